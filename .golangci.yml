@@ -1,0 +1,8 @@
+version: "2"
+run:
+  build-tags: [browser]
+linters:
+  default: standard
+  enable: [bodyclose, errorlint, misspell, unconvert, unparam, usestdlibvars]
+  exclusions:
+    presets: [std-error-handling]

@@ -1,0 +1,112 @@
+package history
+
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+// InputKind is something that the world does to the cluster.
+type InputKind uint8
+
+// The kinds of input.
+const (
+	Scale        InputKind = iota // From and To are replicas
+	OutsideWrite                  // From and To are capacities
+	NotReady                      // To is the number of nodes
+	Ready                         // To is the number of nodes
+	Evict                         // To is the number of VMs
+	Restart
+	Load // From and To are concurrent requests
+)
+
+// Input is an event of the scenario, or a pod autoscaler's write.
+type Input struct {
+	Entry
+	Kind     InputKind
+	Workload int // for Scale and Load
+	From, To int
+}
+
+// AddInput records an input.
+func (h *History) AddInput(in Input) Ref {
+	h.stamp(&in.Entry)
+	return add(Inputs, &h.Inputs, in)
+}
+
+// SpanKind is a condition that lasts.
+type SpanKind uint8
+
+// The kinds of span, with the cause that each names.
+const (
+	// Blind: reads of the pool fail or lie. The fault, or the BadRead.
+	Blind SpanKind = iota
+	// Barred: a fault, the quota or the subnet keeps the pool from one more VM.
+	// The fault, if it is one.
+	Barred
+	// Down: no autoscaler process runs. The Exit.
+	Down
+	// Outage: Client is cut off from the API server. The fault, or the Call that set it off.
+	Outage
+	// StaleView: Client's informers are frozen or have never synced. The Outage.
+	StaleView
+	// Spinning: iterations follow each other with no pause. The last Decision.
+	Spinning
+
+	// The rest are the main loop's reasons for leaving pending pods without a
+	// scale-up. A backoff is one too, and has a table of its own.
+
+	// AwaitingNodes: it counts on nodes that it takes to be on their way to the
+	// pool. The Decision that asked for them, or else the SizeChange.
+	AwaitingNodes
+	// BelievedAtMax: the size that it believes in is at the pool's max. The SizeChange.
+	BelievedAtMax
+	// ClusterAtLimit: max-nodes-total, cores-total or memory-total is reached.
+	ClusterAtLimit
+	// PoolUnhealthy: too many of the pool's nodes are missing. The Mishap or the SizeChange.
+	PoolUnhealthy
+	// ClusterUnhealthy: too many nodes are not ready. What made the latest one so.
+	ClusterUnhealthy
+	// LoopCutShort: iterations end before they come to scale-up. The BadRead or Decision.
+	LoopCutShort
+)
+
+// Span is a time in which a condition held, from At on. Spans may overlap.
+type Span struct {
+	Entry
+	Kind SpanKind
+	// Until is sim.Never if it held to the end.
+	Until  time.Duration
+	Client string
+}
+
+// OpenSpan records the start of a condition.
+func (h *History) OpenSpan(kind SpanKind, pool int, cause Ref) Ref {
+	s := Span{Entry: Because(pool, cause), Kind: kind, Until: sim.Never}
+	h.stamp(&s.Entry)
+	return add(Spans, &h.Spans, s)
+}
+
+// CloseSpan ends the span, if ref names one, and clears ref.
+func (h *History) CloseSpan(ref *Ref) {
+	if ref.Table == Spans {
+		h.Spans[ref.Index].Until = h.engine.Now()
+		*ref = Ref{}
+	}
+}
+
+// Wait is pods that were pending from Since until At, when they were placed or
+// removed, or the run ended. Its cause is the Input, Removal or Decision that
+// made them. Pods placed in the second in which they were made have none.
+type Wait struct {
+	Entry
+	Workload int
+	Pods     int
+	Since    time.Duration
+}
+
+// AddWait records the end of some pods' wait.
+func (h *History) AddWait(w Wait) Ref {
+	h.stamp(&w.Entry)
+	return add(Waits, &h.Waits, w)
+}

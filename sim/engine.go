@@ -1,0 +1,94 @@
+// Package sim is a deterministic discrete-event engine: a virtual clock, an
+// event queue, processes that can wait or take a lock, and named random
+// streams. Only one event or process runs at a time.
+//
+// An instant is a [time.Duration] since the start of the run.
+package sim
+
+import "time"
+
+// Never is later than every instant of a run, yet small enough to add to.
+const Never time.Duration = 1 << 62
+
+// Phase orders the events of one instant, lowest first. Within a phase they
+// run in the order in which they were scheduled.
+type Phase uint8
+
+// Engine owns the clock of one run. It is not safe for concurrent use.
+type Engine struct {
+	seed  uint64
+	now   time.Duration
+	limit time.Duration // the clock may not pass it before the caller is back in control
+	phase Phase
+	queue queue
+
+	running   *process
+	processes []*process
+	idle      []*process
+}
+
+// New returns an engine at instant 0. Close it when the run is over.
+func New(seed uint64) *Engine {
+	return &Engine{seed: seed, queue: queue{events: make([]event, 0, 32)}}
+}
+
+// Now returns the current instant.
+func (e *Engine) Now() time.Duration { return e.now }
+
+// Phase returns the phase of the event that is running.
+func (e *Engine) Phase() Phase { return e.phase }
+
+// At schedules fn, which must not wait. An instant in the past means now.
+func (e *Engine) At(at time.Duration, phase Phase, fn func()) {
+	e.queue.push(phase, event{at: max(at, e.now), fn: fn})
+}
+
+// Next returns the instant of the next event, or Never.
+func (e *Engine) Next() time.Duration {
+	if len(e.queue.events) == 0 {
+		return Never
+	}
+	return e.queue.events[0].at
+}
+
+// Step runs the next event, if there is one.
+func (e *Engine) Step() {
+	if len(e.queue.events) > 0 {
+		e.limit = -1
+		e.dispatch(e.queue.pop())
+	}
+}
+
+// RunUntil runs every event up to and including the instant end, and leaves
+// the clock there.
+func (e *Engine) RunUntil(end time.Duration) {
+	e.limit = end
+	for len(e.queue.events) > 0 && e.queue.events[0].at <= e.limit {
+		e.dispatch(e.queue.pop())
+	}
+	e.now = max(e.now, e.limit)
+}
+
+// Stop makes RunUntil return at the end of the current instant.
+func (e *Engine) Stop() { e.limit = min(e.limit, e.now) }
+
+// Close ends every process and frees its stack.
+func (e *Engine) Close() {
+	for _, p := range e.processes {
+		e.running = p
+		p.stop()
+	}
+	e.running, e.processes, e.idle, e.queue.events = nil, nil, nil, nil
+}
+
+func (e *Engine) dispatch(ev event) {
+	e.now, e.phase = ev.at, ev.phase()
+	switch {
+	case ev.group != nil:
+		e.start(ev.group, ev.fn)
+	case ev.fn != nil:
+		ev.fn()
+	case ev.waiter.waiting():
+		e.resume(ev.waiter.process)
+	}
+}

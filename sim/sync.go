@@ -1,0 +1,73 @@
+package sim
+
+import "time"
+
+// A Signal is a flag that processes can wait for. Its zero value is not raised.
+type Signal struct {
+	raised  bool
+	waiters []waiter
+}
+
+// Raised reports whether the signal is raised.
+func (s *Signal) Raised() bool { return s.raised }
+
+// Raise raises the signal and wakes all who wait for it, later in this instant.
+func (s *Signal) Raise(e *Engine) {
+	s.raised = true
+	for _, w := range s.waiters {
+		if w.waiting() {
+			e.wake(w, e.now)
+		}
+	}
+	s.waiters = s.waiters[:0]
+}
+
+// Clear lowers the signal.
+func (s *Signal) Clear() { s.raised = false }
+
+// Wait makes the running process wait until the signal is raised or the
+// deadline comes, and reports whether it is raised.
+func (s *Signal) Wait(e *Engine, deadline time.Duration) bool {
+	w := e.waiter()
+	if s.raised || deadline <= e.now || e.skipTo(deadline) {
+		return s.raised
+	}
+	// A process that timed out is still listed.
+	if n := len(s.waiters); n > 0 && !s.waiters[n-1].waiting() {
+		s.waiters = s.waiters[:n-1]
+	}
+	s.waiters = append(s.waiters, w)
+	if deadline < Never {
+		e.wake(w, deadline)
+	}
+	e.park()
+	return s.raised
+}
+
+// A Mutex is a lock that a process can hold while it waits. Those who want it
+// get it in the order in which they asked. Its zero value is unlocked. Share it
+// only within one Group: a killed process may never unlock it.
+type Mutex struct {
+	held    bool
+	waiters []waiter
+}
+
+// Lock makes the running process wait until it holds the mutex.
+func (m *Mutex) Lock(e *Engine) {
+	if !m.held {
+		m.held = true
+		return
+	}
+	m.waiters = append(m.waiters, e.waiter())
+	e.park()
+}
+
+// Unlock hands the mutex to the process that has waited longest, if any.
+func (m *Mutex) Unlock(e *Engine) {
+	if len(m.waiters) == 0 {
+		m.held = false
+		return
+	}
+	e.wake(m.waiters[0], e.now)
+	m.waiters = m.waiters[1:]
+}
