@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set for a release with -ldflags "-X main.version=v1.2.3".
+var version string
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "simrun",
+		Short: "Replay the Kubernetes cluster-autoscaler against a fault-injected Azure",
+		Long: `simrun replays the Kubernetes cluster-autoscaler against a fault-injected Azure,
+and says what broke and why.
+
+A SCENARIO is a YAML file, - for standard input, or the name of a built-in.
+Exit status: 0 as expected, 1 not as expected, 2 bad input or usage.`,
+		Example: `  simrun list                 # the built-in incidents
+  simrun run size-drift       # replay one, and see its chain of causes
+  simrun compare size-drift   # which releases are affected?`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(
+	// One line for each command, in alphabetical order.
+	)
+	return root
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// usageError adds the command's synopsis to a mistake in its flags or arguments.
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nUsage: %s\nSee '%s --help'", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// argCount accepts from least to most arguments.
+func argCount(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			name := strings.TrimSuffix(strings.Fields(cmd.Use)[1+len(args)], "...")
+			return usageError(cmd, fmt.Errorf("%s is missing", name))
+		case len(args) > most:
+			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[most]))
+		}
+		return nil
+	}
+}
