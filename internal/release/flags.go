@@ -6,9 +6,9 @@ import "time"
 // lacks has the value that describes what the release does without it.
 type Flags struct {
 	ScanInterval  time.Duration `flag:"scan-interval" default:"10s"`
-	FrequentLoops bool          `flag:"frequent-loops-enabled"`
+	FrequentLoops bool          `flag:"frequent-loops-enabled" in:"1.30.0-" default:"false;1.32.0-=true"`
 
-	Expanders           []Expander    `flag:"expander"`
+	Expanders           []Expander    `flag:"expander" default:"random;1.33.0-=least-waste"`
 	BalanceSimilar      bool          `flag:"balance-similar-node-groups"`
 	NewPodScaleUpDelay  time.Duration `flag:"new-pod-scale-up-delay"`
 	MaxNodesTotal       int           `flag:"max-nodes-total"`
@@ -55,7 +55,7 @@ type Flags struct {
 
 	MaxInactivity  time.Duration `flag:"max-inactivity" default:"10m"`
 	MaxFailingTime time.Duration `flag:"max-failing-time" default:"15m"`
-	MaxStartupTime time.Duration `flag:"max-startup-time"` // 0 where the release lacks it
+	MaxStartupTime time.Duration `flag:"max-startup-time" in:"1.36.0-" default:"0s;1.36.0-=20m"` // 0 where the release lacks it
 
 	LeaderElect   bool          `flag:"leader-elect" default:"true"`
 	LeaseDuration time.Duration `flag:"leader-elect-lease-duration" default:"15s"`

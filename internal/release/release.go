@@ -1,0 +1,161 @@
+package release
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// tags are the upstream releases, oldest first. Upstream never tagged 1.27.0.
+const tags = "1.3.5 1.3.8-1.3.9 1.19.1 1.26.0-1.26.8 1.27.1-1.27.8 1.28.0-1.28.7 1.29.0-1.29.5 1.30.0-1.30.7 " +
+	"1.31.0-1.31.5 1.32.0-1.32.7 1.33.0-1.33.6 1.34.0-1.34.5 1.35.0-1.35.2 1.36.0-1.36.1"
+
+// The releases of which testdata holds recordings.
+const (
+	providerRecorded = "1.28.6 1.30.3 1.31.5 1.34.5 1.35.0 1.35.2 1.36.1"
+	loopRecorded     = "1.28.6 1.31.5 1.36.1"
+)
+
+// Provider is a kind of node group, spelled as in a scenario.
+type Provider string
+
+// The providers.
+const (
+	VMSS       Provider = "vmss"
+	AgentPool  Provider = "agentPool"
+	ClusterAPI Provider = "clusterAPI"
+)
+
+// providers says in which releases each provider is modelled.
+var providers = []struct {
+	name Provider
+	in   string
+}{
+	{VMSS, "1.26.0-"},
+	{AgentPool, "1.3"},
+	{ClusterAPI, "1.19.1-"},
+}
+
+// Evidence is how we know what a release does.
+type Evidence string
+
+// The kinds of evidence.
+const (
+	Recorded Evidence = "recorded" // the model is held against recordings of the released code
+	Derived  Evidence = "derived"  // the model follows a reading of the tagged source
+)
+
+// Release is one upstream tag. It is shared, and must not be changed.
+type Release struct {
+	Name string
+	// Provider is the evidence for the scale-set provider, and Loop that for the main loop.
+	Provider, Loop Evidence
+	// Providers are the kinds of node group that are modelled for this release.
+	Providers []Provider
+
+	version  version
+	defaults func() *Settings
+}
+
+var releases = sync.OnceValue(func() []*Release {
+	var all []*Release
+	withProvider, withLoop := parseSpans(providerRecorded), parseSpans(loopRecorded)
+	for _, s := range parseSpans(tags) {
+		for v := s.from; v <= s.to; v++ {
+			r := &Release{Name: v.String(), Provider: evidence(withProvider, v), Loop: evidence(withLoop, v), version: v}
+			r.defaults = sync.OnceValue(r.buildDefaults)
+			all = append(all, r)
+		}
+	}
+	for _, p := range providers {
+		in := parseSpans(p.in)
+		for _, r := range all {
+			if in.has(r.version) {
+				r.Providers = append(r.Providers, p.name)
+			}
+		}
+	}
+	return all
+})
+
+func evidence(recorded spans, v version) Evidence {
+	if recorded.has(v) {
+		return Recorded
+	}
+	return Derived
+}
+
+// All returns every release, oldest first.
+func All() []*Release { return slices.Clone(releases()) }
+
+// For returns the releases for which p is modelled, oldest first.
+func For(p Provider) []*Release {
+	return slices.DeleteFunc(All(), func(r *Release) bool { return !r.Serves(p) })
+}
+
+// Serves reports whether p is modelled for this release.
+func (r *Release) Serves(p Provider) bool { return slices.Contains(r.Providers, p) }
+
+// CheckProvider says, if p is not modelled for this release, for which releases it is.
+func (r *Release) CheckProvider(p Provider) error {
+	if r.Serves(p) {
+		return nil
+	}
+	return fmt.Errorf("provider %s is not modelled for release %s, only for %s", p, r.Name, Fold(For(p)))
+}
+
+// Lookup finds a release by a name such as "1.28.6", "v1.28.6" or
+// "cluster-autoscaler-1.28.6". A bare "1.31" is the newest patch of that line.
+func Lookup(name string) (*Release, error) {
+	text := strings.ToLower(strings.TrimSpace(name))
+	text = strings.TrimPrefix(strings.TrimPrefix(text, "cluster-autoscaler-"), "v")
+	all := releases()
+	s, ok := parseVersion(text)
+	if !ok {
+		return nil, fmt.Errorf("unknown release %.40q: write it as 1.28.6 or 1.31; the known ones are %s", name, Fold(all))
+	}
+	next, _ := slices.BinarySearchFunc(all, s.to+1, func(r *Release, v version) int { return cmp.Compare(r.version, v) })
+	switch {
+	case next > 0 && all[next-1].version >= s.from:
+		return all[next-1], nil
+	case next == 0:
+		return nil, fmt.Errorf("unknown release %q; the nearest known one is %s", name, all[0].Name)
+	case next == len(all):
+		return nil, fmt.Errorf("unknown release %q; the nearest known one is %s", name, all[next-1].Name)
+	}
+	return nil, fmt.Errorf("unknown release %q; the nearest known ones are %s and %s", name, all[next-1].Name, all[next].Name)
+}
+
+// Fold names the releases, joining neighbours in the table: "1.28.7, 1.30.3–1.36.1".
+func Fold(some []*Release) string {
+	var runs []string
+	all := releases()
+	for i := 0; i < len(all); i++ {
+		if !slices.Contains(some, all[i]) {
+			continue
+		}
+		run := all[i].Name
+		first := i
+		for i+1 < len(all) && slices.Contains(some, all[i+1]) && all[i].adjoins(all[i+1]) {
+			i++
+		}
+		if i > first {
+			run += "–" + all[i].Name
+		}
+		runs = append(runs, run)
+	}
+	return strings.Join(runs, ", ")
+}
+
+// adjoins reports whether next is the following patch or starts the following
+// line, so that a range over the two claims nothing of releases that we lack.
+func (r *Release) adjoins(next *Release) bool {
+	return next.version == r.version+1 || next.version.line() == r.version.line()+1
+}
+
+// within returns the releases that in covers.
+func within(in spans) []*Release {
+	return slices.DeleteFunc(All(), func(r *Release) bool { return !in.has(r.version) })
+}
