@@ -6,7 +6,7 @@ import "time"
 // lacks has the value that describes what the release does without it.
 type Flags struct {
 	ScanInterval  time.Duration `flag:"scan-interval" default:"10s"`
-	FrequentLoops bool          `flag:"frequent-loops-enabled" in:"1.30.0-" default:"false;1.32.0-=true"`
+	FrequentLoops bool          `flag:"frequent-loops-enabled" in:"1.30.0-" default:"false;1.35.0-=true"`
 
 	Expanders           []Expander    `flag:"expander" default:"random;1.33.0-=least-waste"`
 	BalanceSimilar      bool          `flag:"balance-similar-node-groups"`
@@ -44,7 +44,7 @@ type Flags struct {
 	MaxEmptyBulkDelete      int           `flag:"max-empty-bulk-delete" default:"10"`
 	MaxScaleDownParallelism int           `flag:"max-scale-down-parallelism" default:"10"`
 	MaxDrainParallelism     int           `flag:"max-drain-parallelism" default:"1"`
-	ParallelDrain           bool          `flag:"parallel-drain" default:"true"`
+	ParallelDrain           bool          `flag:"parallel-drain" in:"1.26-1.31" default:"false;1.28.0-=true"`
 	DeleteDelayAfterTaint   time.Duration `flag:"node-delete-delay-after-taint" default:"5s"`
 	DynamicDeleteDelay      bool          `flag:"dynamic-node-delete-delay-after-taint-enabled"`
 	BatcherInterval         time.Duration `flag:"node-deletion-batcher-interval"`

@@ -3,9 +3,9 @@ package release
 // LoopBehaviors are the ways in which the main loop differs between releases.
 type LoopBehaviors struct {
 	// SecondEagerLoop: with frequent loops, two iterations follow a productive one with no pause, not one.
-	SecondEagerLoop bool `in:"1.35.0-"`
+	SecondEagerLoop bool `in:"1.33.0-"`
 	// StartAwaitsSync: start-up waits for the informers' first lists.
-	StartAwaitsSync bool `in:"1.35.0-"`
+	StartAwaitsSync bool `in:"1.33.0-"`
 	// SuccessKeepsBackoff: a fulfilled scale-up does not erase the group's backoff.
 	SuccessKeepsBackoff bool `in:"1.30.0-"`
 	// UntaintsOwnNodesOnly: start-up removes leftover taints only from nodes of known groups.
@@ -15,7 +15,7 @@ type LoopBehaviors struct {
 	// FailedCleanupKeepsList: a refused delete of such VMs leaves the cached instance list.
 	FailedCleanupKeepsList bool `in:"1.31.0-"`
 	// ScaleUpCarriesOn: the iteration goes on after a scale-up, failed or not.
-	ScaleUpCarriesOn bool `in:"1.35.0-"`
+	ScaleUpCarriesOn bool `in:"1.34.0-"`
 	// NodeLimitCountsAll: max-nodes-total counts every node, not only the ready and upcoming ones.
 	NodeLimitCountsAll bool `in:"1.35.0-"`
 	// TotalsFromNodes: core and memory totals are summed over nodes, without TargetSize.
@@ -27,5 +27,5 @@ type LoopBehaviors struct {
 	// TimeoutDecreasesTarget: a request that times out is taken back with DecreaseTargetSize.
 	TimeoutDecreasesTarget bool `in:"1.36.0-"`
 	// ThresholdIsUnneeded: a node exactly at the utilisation threshold can be removed.
-	ThresholdIsUnneeded bool `in:"1.35.0-"`
+	ThresholdIsUnneeded bool `in:"1.32.6-1.32 1.33.4-1.33 1.34.3-"`
 }
