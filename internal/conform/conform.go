@@ -1,0 +1,13 @@
+// Package conform holds the models against recordings of the real autoscaler.
+// Where the two differ, the model is wrong.
+package conform
+
+// Result is the outcome of replaying one recording.
+type Result struct {
+	Release, Name string
+	// Exact says that the recording matched with no use of any tolerance.
+	Exact bool
+	// Difference is the first place where the model departs from the recording.
+	// It is empty if the model conforms.
+	Difference string
+}

@@ -1,0 +1,186 @@
+package vmss
+
+import (
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/tick"
+)
+
+var (
+	branchSkipped      = history.NewBranch("vmss: a VM is skipped as already deleting")
+	branchUnforced     = history.NewBranch("vmss: a forced delete is repeated unforced")
+	branchFloor        = history.NewBranch("vmss: a delete is larger than the size")
+	branchResent       = history.NewBranch("vmss: a pre-empted delete is sent again")
+	branchDeleteFailed = history.NewBranch("vmss: an accepted delete fails")
+	branchLateReload   = history.NewBranch("vmss: the end of a delete reloads")
+)
+
+// DeleteNodes is also ForceDeleteNodes, which does not look at the size. The
+// minimum is checked once, whatever the number of VMs, and under no lock.
+func (s *scaleSet) DeleteNodes(d nodegroup.Deletion) error {
+	room := len(d.IDs)
+	if d.Force {
+		if !s.does.CanForceDeleteNodes {
+			return nodegroup.ErrNotImplemented
+		}
+	} else {
+		size, err := s.TargetSize()
+		if err != nil {
+			return err
+		}
+		if size <= s.min {
+			return nodegroup.ErrMinSize
+		}
+		if s.does.DecrementOnSuccess {
+			room = size - s.min
+		}
+	}
+	s.awaitList()
+	for _, id := range d.IDs {
+		if !s.Owns(id) {
+			return nodegroup.ErrUnknownInstance
+		}
+	}
+	if d.IDs = s.notDeleting(d.IDs); len(d.IDs) == 0 {
+		return nil
+	}
+	if len(d.IDs) > room {
+		if s.History.Tracing {
+			s.History.Notef(s.pool, "a delete of %d VMs is trimmed to %d, to stay at the minimum", len(d.IDs), room)
+		}
+		d.IDs = d.IDs[:room]
+	}
+	return s.deleteInstances(d)
+}
+
+// notDeleting returns the ids that the VM list does not show as Deleting.
+func (s *scaleSet) notDeleting(ids []int32) []int32 {
+	left := make([]int32, 0, len(ids))
+	for _, id := range ids {
+		if !s.isDeleting(id) {
+			left = append(left, id)
+			continue
+		}
+		s.History.Reach(branchSkipped)
+		if s.History.Tracing {
+			s.History.Notef(s.pool, "VM %d is not deleted again: the provider has it as Deleting", id)
+		}
+	}
+	return left
+}
+
+// deleteInstances follows DeleteInstances. Unless cache updates are strict, it
+// books the VMs as gone as soon as Azure accepts the call.
+func (s *scaleSet) deleteInstances(d nodegroup.Deletion) error {
+	op, err := s.sendDelete(d)
+	if err != nil {
+		return err
+	}
+	if !s.does.DecrementOnSuccess {
+		s.subtract(d, op)
+	}
+	if !s.config.Strict {
+		for _, id := range d.IDs {
+			s.markDeleting(id)
+			if s.does.HasInstanceSeesDeleting {
+				s.flagDeleting(id)
+			}
+		}
+	}
+	s.Processes.Go(tick.Watcher, func() { s.watchDelete(d, op) })
+	return nil
+}
+
+// sendDelete follows deleteInstances.
+func (s *scaleSet) sendDelete(d nodegroup.Deletion) (cloud.Operation, error) {
+	s.vmsMu.Lock(s.Engine)
+	if s.does.DeleteLooksUpSKU {
+		s.awaitList()
+	}
+	force := s.config.ForceDelete
+	op, err := s.client.DeleteInstances(s.pool, d.IDs, force, d.Cause)
+	if err != nil && force && s.forceNotAllowed(failureOf(err)) {
+		s.History.Reach(branchUnforced)
+		s.note("Azure does not allow a forced delete, so it is sent again unforced")
+		op, err = s.client.DeleteInstances(s.pool, d.IDs, false, d.Cause)
+	}
+	s.vmsMu.Unlock(s.Engine)
+	return op, err
+}
+
+// subtract takes a delete off the size, as that stands by now. This gives the size
+// a new life, so deletes that come often enough keep it from ever being read again.
+func (s *scaleSet) subtract(d nodegroup.Deletion, op cloud.Operation) {
+	if s.config.Strict || d.Unregistered {
+		return
+	}
+	s.sizeMu.Lock(s.Engine)
+	if s.does.SizeHasFloor && s.curSize < len(d.IDs) {
+		s.History.Reach(branchFloor)
+		s.note("the delete names more VMs than the size in memory, which is expired instead of lowered")
+		s.sizeAt = never
+	} else {
+		s.believe(figure{s.curSize - len(d.IDs), history.SizeAfterDelete, op.Call})
+	}
+	s.sizeMu.Unlock(s.Engine)
+}
+
+// watchDelete follows waitForDeleteInstances.
+func (s *scaleSet) watchDelete(d nodegroup.Deletion, op cloud.Operation) {
+	deadline := s.deadline()
+	_, err := s.client.Wait(op, deadline)
+	resent := err != nil && s.preempted(err)
+	if resent {
+		s.History.Reach(branchResent)
+		s.note("the delete was pre-empted, and is sent once more")
+		if op, err = s.sendDelete(d); err == nil {
+			if !s.does.ResendKeepsDeadline {
+				deadline = s.deadline()
+			}
+			_, err = s.client.Wait(op, deadline)
+		}
+	}
+	if err != nil {
+		s.History.Reach(branchDeleteFailed)
+		if s.History.Tracing {
+			s.History.Notef(s.pool, "the provider learns that the delete of %v failed (%s)", d.IDs, failureOf(err).Code)
+		}
+		s.repair()
+		return
+	}
+	if s.does.DecrementOnSuccess {
+		s.subtract(d, op)
+	}
+	switch {
+	case resent:
+		s.expireVMs()
+	case s.config.Strict:
+		s.reloadAfterDelete()
+		s.expireVMs()
+	}
+}
+
+// repair is what a failed delete sets off. No release adds back what was
+// subtracted: at best it has the size read again.
+func (s *scaleSet) repair() {
+	if s.does.FailedDeleteExpiresSize || s.does.InvalidateBothCaches || s.does.FailedDeleteExpiresVMs && !s.config.Strict {
+		s.expireVMs()
+	}
+	if s.does.InvalidateBothCaches {
+		s.expireList()
+	}
+	if s.does.FailedDeleteExpiresSize {
+		s.expireSize()
+	}
+	if s.does.FailedDeleteReloads {
+		s.reloadAfterDelete()
+	}
+}
+
+func (s *scaleSet) reloadAfterDelete() {
+	s.History.Reach(branchLateReload)
+	if err := s.reload(); err != nil && s.does.FailedReloadExpiresList {
+		s.expireList()
+	}
+}

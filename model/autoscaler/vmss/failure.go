@@ -1,0 +1,70 @@
+package vmss
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+)
+
+// failureOf returns what Azure or its client said, which is nothing for an error
+// of the provider's own.
+func failureOf(err error) cloud.Failure {
+	if f := (*cloud.Failure)(nil); errors.As(err, &f) {
+		return *f
+	}
+	return cloud.Failure{}
+}
+
+// worthRetrying follows IsErrorRetriable of cloud-provider-azure, and the
+// provider's own isErrorRetriable that took its place.
+func (p *provider) worthRetrying(err error) bool {
+	if errors.Is(err, nodegroup.ErrNoScaleSet) {
+		return false
+	}
+	status := failureOf(err).Status
+	if p.does.StartRetriesNeedStatus {
+		return status == http.StatusTooManyRequests || status/100 == 5
+	}
+	switch status {
+	case 0, http.StatusRequestTimeout, http.StatusInternalServerError,
+		http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return true
+	}
+	return false
+}
+
+// notFound follows GetVMSSFailedError.
+func (p *provider) notFound(err error) bool {
+	switch {
+	case errors.Is(err, nodegroup.ErrNoScaleSet):
+		return true
+	case p.does.NotFoundNeedsCode:
+		return failureOf(err).Code == cloud.CodeResourceNotFound
+	default:
+		return failureOf(err).Status == http.StatusNotFound
+	}
+}
+
+// throttled follows isAzureRequestsThrottled.
+func (p *provider) throttled(f cloud.Failure) bool {
+	return f.Status == http.StatusTooManyRequests || p.does.RefusalIsThrottling && f.Status == 0 && f.RetryAfter > 0
+}
+
+// forceNotAllowed follows isOperationNotAllowed.
+func (p *provider) forceNotAllowed(f cloud.Failure) bool {
+	final := p.does.QuotaRefusalIsFinal && mentions(f, "quota increase")
+	return f.Code == cloud.CodeNotAllowed && !final
+}
+
+// preempted reports whether a failed delete is to be sent again (isOperationPreempted).
+func (p *provider) preempted(err error) bool {
+	return p.does.ResendsOnPreemptedCode && failureOf(err).Code == cloud.CodePreempted ||
+		p.does.ResendsOnPreemptedMessage && mentions(failureOf(err), cloud.MessagePreempted)
+}
+
+func mentions(f cloud.Failure, text string) bool {
+	return strings.Contains(strings.ToLower(f.Message), strings.ToLower(text))
+}

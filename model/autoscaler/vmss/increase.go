@@ -1,0 +1,154 @@
+package vmss
+
+import (
+	"net/http"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/tick"
+)
+
+var (
+	branchStaleETag      = history.NewBranch("vmss: a scale-up meets a stale ETag")
+	branchLargeEnough    = history.NewBranch("vmss: after a stale ETag the set is large enough")
+	branchIncreaseFailed = history.NewBranch("vmss: an accepted scale-up fails")
+)
+
+// An increase is one scale-up on its way.
+type increase struct {
+	target int
+	cause  history.Ref
+	// entry is the one whose ETag the PUT carries.
+	entry *entry
+	// accepted says that Azure began op. With no error and no operation, the set
+	// turned out to be large enough.
+	accepted bool
+	op       cloud.Operation
+}
+
+// IncreaseSize sends the believed size plus delta as an absolute capacity. No
+// lock is held between the read of that size and the PUT.
+func (s *scaleSet) IncreaseSize(delta int, cause history.Ref) error {
+	if delta <= 0 {
+		return nodegroup.ErrBadDelta
+	}
+	size, err := s.TargetSize()
+	switch {
+	case err != nil:
+		return err
+	case size == unknownSize:
+		return nodegroup.ErrSizeUnknown
+	case delta > s.max-size:
+		return nodegroup.ErrMaxSize
+	case !s.isListed():
+		return nodegroup.ErrNoScaleSet
+	}
+	return s.setCapacity(&increase{target: size + delta, cause: cause, entry: s.keepEntry()})
+}
+
+// setCapacity follows createOrUpdateInstances. The cached list has the new
+// capacity before Azure is asked.
+func (s *scaleSet) setCapacity(inc *increase) error {
+	narrow := s.does.IncreaseLocksOnlyCall
+	if !narrow {
+		s.sizeMu.Lock(s.Engine)
+		defer s.sizeMu.Unlock(s.Engine)
+	}
+	first, before := inc.entry, inc.entry.capacity
+	first.capacity = figure{inc.target, history.SizeUnsent, inc.cause}
+
+	if narrow {
+		s.sizeMu.Lock(s.Engine)
+	}
+	err := s.putOrRetry(inc)
+	if narrow {
+		s.sizeMu.Unlock(s.Engine)
+	}
+	if err != nil {
+		if s.does.RefusedIncreaseIsTakenBack {
+			first.capacity = before
+		}
+		return err
+	}
+
+	if inc.accepted {
+		inc.entry.capacity = figure{inc.target, history.SizeAfterIncrease, inc.op.Call}
+	}
+	size := inc.entry.capacity
+	if narrow {
+		s.sizeMu.Lock(s.Engine)
+		defer s.sizeMu.Unlock(s.Engine)
+	}
+	s.believe(size)
+	if inc.accepted {
+		s.Processes.Go(tick.Watcher, func() { s.watchIncrease(inc) })
+	}
+	return nil
+}
+
+// putOrRetry follows initCreateOrUpdate. The caller holds sizeMu.
+func (s *scaleSet) putOrRetry(inc *increase) error {
+	err := s.put(inc)
+	if err == nil || !s.config.ETag || failureOf(err).Status != http.StatusPreconditionFailed {
+		return err
+	}
+	s.History.Reach(branchStaleETag)
+	if err = s.putWithFreshETag(inc); err != nil {
+		s.expireVMs()
+		s.expireSizeLocked()
+		s.expireList()
+	}
+	return err
+}
+
+func (s *scaleSet) put(inc *increase) (err error) {
+	var ifMatch cloud.ETag
+	if s.config.ETag {
+		ifMatch = inc.entry.etag
+	}
+	inc.op, err = s.client.SetCapacity(s.pool, inc.target, ifMatch, inc.cause)
+	inc.accepted = err == nil
+	return err
+}
+
+// putWithFreshETag keeps the target that was computed from the old size
+// (retryCreateOrUpdateWithFreshETag).
+func (s *scaleSet) putWithFreshETag(inc *increase) error {
+	set, err := s.client.GetScaleSet(s.pool)
+	if err != nil {
+		return err
+	}
+	s.store(set)
+	inc.entry = s.keepEntry()
+	if s.History.Tracing {
+		s.History.Notef(s.pool, "the PUT of %d had a stale ETag; read again, the set has a capacity of %d", inc.target, set.Capacity)
+	}
+	if set.Capacity >= inc.target {
+		s.History.Reach(branchLargeEnough)
+		return nil
+	}
+	return s.put(inc)
+}
+
+// watchIncrease follows waitForCreateOrUpdateInstances.
+func (s *scaleSet) watchIncrease(inc *increase) {
+	etag, err := s.client.Wait(inc.op, s.deadline())
+	if err == nil || s.does.FailedIncreaseExpiresVMs {
+		s.expireVMs()
+	}
+	switch {
+	case err != nil:
+		s.History.Reach(branchIncreaseFailed)
+		if s.History.Tracing {
+			s.History.Notef(s.pool, "the provider learns that the scale-up to %d failed (%s)", inc.target, failureOf(err).Code)
+		}
+	case !s.config.ETag:
+		return
+	case etag != 0:
+		inc.entry.etag = etag
+		return
+	}
+	s.expireSize()
+	s.expireList()
+}

@@ -1,0 +1,177 @@
+package vmss
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+)
+
+var (
+	branchNoNodes   = history.NewBranch("vmss: a missing scale set has no instances")
+	branchThrottled = history.NewBranch("vmss: a throttled list keeps the old VMs")
+)
+
+// Nodes lists the VMs again whenever their number is not the size, which wipes
+// the provider's own Deleting marks.
+func (s *scaleSet) Nodes() ([]nodegroup.Instance, error) {
+	size, err := s.readSize()
+	if err != nil {
+		if s.does.MissingSetHasNoNodes && s.notFound(err) {
+			s.History.Reach(branchNoNodes)
+			s.note("the scale set is not found, so the provider reports no instances")
+			return nil, nil
+		}
+		return nil, err
+	}
+	s.vmsMu.Lock(s.Engine)
+	if len(s.vms) != size || !s.fresh(s.vmsAt, s.config.VMListLife) {
+		err = s.fetchVMs()
+	}
+	vms := s.vms
+	s.vmsMu.Unlock(s.Engine)
+	if err != nil {
+		return nil, err
+	}
+	return vms, nil
+}
+
+// topUp renews a stale VM list for a delete, in the releases that do
+// (validateInstanceCacheWithoutLock). The caller holds vmsMu.
+func (s *scaleSet) topUp() error {
+	if !s.does.DeleteTopsUpVMs || s.fresh(s.vmsAt, s.config.VMListLife) {
+		return nil
+	}
+	return s.fetchVMs()
+}
+
+// fetchVMs follows updateInstanceCache. The caller holds vmsMu.
+func (s *scaleSet) fetchVMs() error {
+	if s.does.VMListNeedsScaleSet && !s.isListed() {
+		return nodegroup.ErrNoScaleSet
+	}
+	at := s.now() // the list's life begins before the call
+	if jitter := int64(s.config.VMJitter / time.Second); jitter > 0 {
+		at -= stamp(s.jitter.Int64N(jitter+1)) * stamp(time.Second)
+	}
+	vms, err := s.client.ListVMs(s.pool)
+	if err == nil {
+		s.replaceVMs(vms)
+		s.vmsAt = at
+		return nil
+	}
+	failure := failureOf(err)
+	if !s.throttled(failure) {
+		return err
+	}
+	s.History.Reach(branchThrottled)
+	s.note("the list of VMs is throttled; the provider goes on with the old one")
+	if s.does.ThrottledVMListWaits {
+		at = max(at, s.now()+stamp(failure.RetryAfter-s.config.VMListLife))
+	}
+	s.vmsAt = at
+	return nil
+}
+
+// replaceVMs makes a new slice, so that those who hold the old one see no later mark.
+func (s *scaleSet) replaceVMs(listed []cloud.VM) {
+	vms, ascend, last := make([]nodegroup.Instance, len(listed)), true, int32(-1)
+	for i, vm := range listed {
+		if vm.Provisioning == cloud.Succeeded { // nearly all are
+			vms[i] = nodegroup.Instance{ID: vm.ID, State: nodegroup.Running}
+		} else {
+			vms[i] = s.instanceOf(vm)
+		}
+		if vm.ID <= last {
+			ascend = false
+		}
+		last = vm.ID
+	}
+	s.vms, s.vmsAscend, s.current = vms, ascend, nil
+}
+
+// instanceOf follows instanceStatusFromVM.
+func (s *scaleSet) instanceOf(vm cloud.VM) nodegroup.Instance {
+	in := nodegroup.Instance{ID: vm.ID, State: nodegroup.Running}
+	switch vm.Provisioning {
+	case cloud.Creating:
+		in.State = nodegroup.Creating
+	case cloud.Deleting:
+		in.State = nodegroup.Deleting
+	case cloud.Failed:
+		if s.does.FailedVMIsCreateError || s.config.FastDelete {
+			if vm.Power != cloud.Running && vm.Power != cloud.Starting {
+				in.State, in.Failed = nodegroup.Creating, true
+			}
+		} else if s.does.FailedVMHasNoState {
+			in.State = nodegroup.Unset
+		}
+	case cloud.Updating, cloud.ProvisioningAbsent:
+		if s.does.UpdatingVMKeepsState {
+			if old := s.vm(vm.ID); old != nil {
+				return *old
+			}
+		}
+		if s.does.UpdatingVMKeepsState || vm.Provisioning == cloud.ProvisioningAbsent {
+			in.State = nodegroup.Unset
+		}
+	}
+	return in
+}
+
+// isDeleting reports whether the VM list shows the VM as Deleting. A list that
+// could not be renewed shows nothing (getInstanceByProviderID).
+func (s *scaleSet) isDeleting(id int32) bool {
+	s.vmsMu.Lock(s.Engine)
+	err := s.topUp()
+	vm := s.vm(id)
+	s.vmsMu.Unlock(s.Engine)
+	return err == nil && vm != nil && vm.State == nodegroup.Deleting
+}
+
+// markDeleting writes into the slice that Nodes has handed out
+// (setInstanceStatusByProviderID).
+func (s *scaleSet) markDeleting(id int32) {
+	s.vmsMu.Lock(s.Engine)
+	_ = s.topUp() // an old list is marked all the same
+	if vm := s.vm(id); vm != nil && vm.State != nodegroup.Deleting {
+		vm.State, vm.Failed = nodegroup.Deleting, false
+		s.current = nil
+		s.revision++
+	}
+	if !s.does.DeleteTopsUpVMs {
+		s.vmsAt = s.now()
+	}
+	s.vmsMu.Unlock(s.Engine)
+}
+
+// vm returns the VM's place in the cached list, or nil.
+func (s *scaleSet) vm(id int32) *nodegroup.Instance {
+	if s.vmsAscend {
+		return find(s.vms, id)
+	}
+	if i := slices.IndexFunc(s.vms, func(in nodegroup.Instance) bool { return in.ID == id }); i >= 0 {
+		return &s.vms[i]
+	}
+	return nil
+}
+
+// find returns the instance's place in a list whose ids ascend, or nil.
+func find(list []nodegroup.Instance, id int32) *nodegroup.Instance {
+	if len(list) == 0 {
+		return nil
+	}
+	// Most lists have no gaps.
+	if i := int(id - list[0].ID); i >= 0 && i < len(list) && list[i].ID == id {
+		return &list[i]
+	}
+	if i, ok := slices.BinarySearchFunc(list, nodegroup.Instance{ID: id}, byID); ok {
+		return &list[i]
+	}
+	return nil
+}
+
+func byID(a, b nodegroup.Instance) int { return cmp.Compare(a.ID, b.ID) }

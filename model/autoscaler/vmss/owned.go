@@ -1,0 +1,86 @@
+package vmss
+
+import (
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+)
+
+// A roster is the VMs of a set in order of id. Their state is Deleting where
+// HasInstance is to take them for gone, and otherwise Unset.
+type roster []nodegroup.Instance
+
+// ownership is a set's part of upstream's instanceToNodeGroup and instanceStates.
+type ownership struct {
+	// owned is what the last complete reload found.
+	owned roster
+	// private says that owned is a copy, which may be written to.
+	private bool
+	// current is the roster of the cached VMs, or nil if they have changed since
+	// it was made. It spares an idle reload a pass over them.
+	current roster
+}
+
+// rosterOf returns the roster of what Nodes has just answered.
+func (s *scaleSet) rosterOf(vms []nodegroup.Instance) roster {
+	if len(vms) == 0 {
+		return nil
+	}
+	if s.current == nil {
+		s.current = make(roster, len(vms))
+		for i, vm := range vms {
+			s.current[i].ID = vm.ID
+			if vm.State == nodegroup.Deleting && s.does.HasInstanceSeesDeleting {
+				s.current[i].State = nodegroup.Deleting
+			}
+		}
+		if !s.vmsAscend {
+			slices.SortFunc(s.current, byID)
+		}
+	}
+	return s.current
+}
+
+// own ends a reload. It overwrites the flag of a delete that was accepted after
+// the roster was made.
+func (s *scaleSet) own(r roster) {
+	if len(r) > 0 && len(s.owned) > 0 && &r[0] == &s.owned[0] {
+		return
+	}
+	if !slices.Equal(r, s.owned) {
+		s.revision++
+	}
+	s.owned, s.private = r, false
+}
+
+// flagDeleting follows setInstanceStateByProviderID.
+func (s *scaleSet) flagDeleting(id int32) {
+	s.awaitList()
+	if s.HasInstance(id) != nodegroup.Present {
+		return
+	}
+	if !s.private {
+		s.owned, s.private = slices.Clone(s.owned), true
+	}
+	find(s.owned, id).State = nodegroup.Deleting
+	s.revision++
+}
+
+// Owns follows FindForInstance.
+func (s *scaleSet) Owns(id int32) bool { return find(s.owned, id) != nil }
+
+func (s *scaleSet) HasInstance(id int32) nodegroup.Presence {
+	if !s.does.HasInstanceLooksUp {
+		return nodegroup.MaybePresent
+	}
+	switch in := find(s.owned, id); {
+	case in == nil:
+		return nodegroup.MaybeGone
+	case in.State == nodegroup.Deleting:
+		return nodegroup.Gone
+	default:
+		return nodegroup.Present
+	}
+}
+
+func (s *scaleSet) Revision() uint64 { return s.revision }

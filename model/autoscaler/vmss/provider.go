@@ -1,0 +1,182 @@
+// Package vmss models how the cluster-autoscaler's Azure provider keeps track of
+// uniform scale sets. It is one body of logic for all releases, and asks
+// [release.ProviderBehaviors] where they differ. Names in parentheses are
+// upstream's functions, in cloudprovider/azure.
+//
+// The provider remembers three things, each with a stamp of its own: the list of
+// scale sets, each set's size, and each set's VMs. Each has a lock, which is held
+// across calls to Azure:
+//
+//	sizeMu (one for each set)  the PUT, and the GET of a Spot set or after a 412
+//	vmsMu  (one for each set)  the list of VMs, and the call that begins a delete
+//	listMu (one for all)       the list of scale sets
+//
+// They are taken in that order, so they cannot deadlock. None is released on the
+// way out of a killed process, since the whole provider dies with it.
+package vmss
+
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+const (
+	startTries       = 6
+	startPause       = 2 * time.Minute
+	startPauseJitter = startPause / 10
+
+	watchLimit   = 30 * time.Minute // the provider's
+	pollingLimit = 15 * time.Minute // the client's, where the provider sets none
+)
+
+var branchStartRetried = history.NewBranch("vmss: the first reload is tried again")
+
+// provider is upstream's AzureManager and azureCache.
+type provider struct {
+	nodegroup.Env
+	client cloud.Client
+	does   *release.ProviderBehaviors
+	config *release.Config
+	sets   []scaleSet
+
+	listMu   sim.Mutex
+	listedAt stamp // of the last complete reload
+	// spare is scratch space for a reload, and nil while one has it.
+	spare []roster
+}
+
+// scaleSet is one node group.
+type scaleSet struct {
+	*provider
+	pool     int
+	min, max int
+	name     string
+
+	listed *entry
+
+	sizeMu   sim.Mutex
+	curSize  int
+	sizeAt   stamp
+	sizeLife time.Duration
+	spot     bool // and the release treats it so
+
+	vmsMu     sim.Mutex
+	vms       []nodegroup.Instance
+	vmsAscend bool
+	vmsAt     stamp
+	jitter    sim.Rand
+
+	ownership
+	revision uint64
+}
+
+// Start builds a provider and fills its caches (createAzureManagerInternal). It
+// must run in a process.
+func Start(env nodegroup.Env, client cloud.Client) (nodegroup.Provider, error) {
+	p := &provider{
+		Env:      env,
+		client:   client,
+		does:     &env.Settings.ProviderBehaviors,
+		config:   &env.Settings.Config,
+		sets:     make([]scaleSet, len(env.Pools)),
+		listedAt: never,
+	}
+	for i, pool := range env.Pools {
+		p.addScaleSet(i, pool)
+	}
+	_ = p.list() // the cache is filled once before it knows any group, and a failure is only logged
+	if err := p.firstReload(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// addScaleSet follows NewScaleSet.
+func (p *provider) addScaleSet(i int, pool nodegroup.Pool) {
+	s := &p.sets[i]
+	*s = scaleSet{
+		provider: p, pool: i, name: pool.Name, min: pool.Min, max: pool.Max,
+		listed: &entry{}, curSize: unknownSize, sizeAt: never, vmsAt: never,
+		sizeLife: p.config.ListLife, spot: pool.Spot && p.does.SpotSizeFromGet,
+	}
+	ownLife := s.spot && p.config.SpotSizeLife != 0
+	if ownLife {
+		s.sizeLife = p.config.SpotSizeLife
+	}
+	p.History.Pools[i].SizeLife = s.sizeLife
+	if s.spot && !ownLife && p.does.SpotSizeLifeOverflows {
+		s.sizeLife *= time.Second
+	}
+	if p.config.VMJitter > 0 {
+		s.jitter = p.Engine.Rand("vmssVmsCacheJitter", pool.Name)
+	}
+}
+
+func (p *provider) firstReload() error {
+	err := p.reload()
+	if err == nil || !p.does.StartRetries {
+		return err
+	}
+	pauses := p.Engine.Rand("startPause")
+	for try := 1; try < startTries && err != nil && p.worthRetrying(err); try++ {
+		p.History.Reach(branchStartRetried)
+		pause := pauses.Between(startPause, startPause+startPauseJitter)
+		if p.History.Tracing {
+			p.History.Notef(history.NoPool, "the provider cannot start (%v) and tries again in %v", err, pause.Round(time.Second))
+		}
+		p.Engine.Sleep(pause)
+		err = p.reload()
+	}
+	return err
+}
+
+func (p *provider) Group(pool int) nodegroup.Group { return &p.sets[pool] }
+
+// Refresh reloads once the list of scale sets is stale.
+func (p *provider) Refresh() error {
+	if p.fresh(p.listedAt, p.config.ListLife) {
+		return nil
+	}
+	return p.reload()
+}
+
+// reload lists the scale sets, and learns anew which VMs belong to each
+// (forceRefresh, regenerate). It leaves a fresh size alone, whatever capacity is
+// listed. No lock covers the whole, so two reloads can overlap.
+func (p *provider) reload() error {
+	if err := p.list(); err != nil {
+		return err
+	}
+	rosters := p.spare[:0]
+	p.spare = nil
+	for i := range p.sets {
+		s := &p.sets[i]
+		vms, err := s.Nodes()
+		if err != nil {
+			return err
+		}
+		rosters = append(rosters, s.rosterOf(vms))
+		if p.History.Tracing {
+			s.noteIgnoredCapacity()
+		}
+	}
+	p.awaitList()
+	for i, r := range rosters {
+		p.sets[i].own(r)
+	}
+	p.spare, p.listedAt = rosters, p.now()
+	return nil
+}
+
+// deadline returns when the watch of an operation that begins now is given up.
+func (p *provider) deadline() time.Duration {
+	if p.does.WatchTimesOut {
+		return p.Engine.Now() + watchLimit
+	}
+	return p.Engine.Now() + pollingLimit
+}

@@ -1,0 +1,115 @@
+package vmss
+
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+)
+
+// unknownSize is the size before the first read. Upstream cannot tell it from a
+// size that deletes have brought to the same value.
+const unknownSize = -1
+
+var (
+	branchPanic      = history.NewBranch("vmss: a size of -1 panics")
+	branchLostGet    = history.NewBranch("vmss: a failed read of a Spot set passes for a size of -1")
+	branchUnsentSize = history.NewBranch("vmss: a refused capacity becomes the size")
+)
+
+// TargetSize follows getScaleSetSize.
+func (s *scaleSet) TargetSize() (int, error) {
+	size, err := s.readSize()
+	if err != nil || size != unknownSize {
+		return size, err
+	}
+	if s.does.MinusOnePanics {
+		s.History.Reach(branchPanic)
+		s.Crash(s.pool, s.History.Size(s.pool))
+	}
+	if s.does.MinusOneIsError {
+		return size, nodegroup.ErrSizeUnknown
+	}
+	return size, nil
+}
+
+// DecreaseTargetSize writes nothing to Azure, and ignores its delta.
+func (s *scaleSet) DecreaseTargetSize(int, history.Ref) error {
+	s.expireVMs()
+	_, err := s.TargetSize()
+	return err
+}
+
+// readSize returns curSize, renewed first if it is stale (getCurSize).
+func (s *scaleSet) readSize() (size int, err error) {
+	s.sizeMu.Lock(s.Engine)
+	switch {
+	case s.does.SizeNeedsScaleSet && !s.isListed():
+		size, err = unknownSize, nodegroup.ErrNoScaleSet
+	case s.fresh(s.sizeAt, s.sizeLife):
+		size = s.curSize
+	default:
+		size, err = s.renewSize()
+	}
+	s.sizeMu.Unlock(s.Engine)
+	return size, err
+}
+
+// renewSize asks Azure only for a Spot set. Any other size comes from the cached
+// list, however old that is.
+func (s *scaleSet) renewSize() (int, error) {
+	if !s.does.SizeNeedsScaleSet && !s.isListed() {
+		return unknownSize, nodegroup.ErrNoScaleSet
+	}
+	capacity := s.listed.capacity
+	if s.spot {
+		set, err := s.client.GetScaleSet(s.pool)
+		if err != nil {
+			if s.does.FailedGetIsLost {
+				s.History.Reach(branchLostGet)
+				s.note("the read of the Spot set failed; the provider drops the error and answers a size of -1")
+				return unknownSize, nil
+			}
+			return unknownSize, err
+		}
+		if s.does.GetReplacesListed {
+			s.store(set)
+		}
+		capacity = capacityOf(set)
+	}
+	if capacity.size != s.curSize {
+		if capacity.reason == history.SizeUnsent {
+			s.History.Reach(branchUnsentSize)
+		}
+		if s.History.Tracing && s.sizeAt != never {
+			s.History.Notef(s.pool, "the size in memory, %d, has expired and is renewed as %d", s.curSize, capacity.size)
+		}
+		s.expireVMs()
+	}
+	s.believe(capacity)
+	return capacity.size, nil
+}
+
+// believe sets curSize and gives it a whole new life. The caller holds sizeMu.
+func (s *scaleSet) believe(f figure) {
+	if f.size != s.curSize {
+		s.History.SetSize(s.pool, f.size, f.reason, f.cause)
+	}
+	s.curSize, s.sizeAt = f.size, s.now()
+}
+
+// noteIgnoredCapacity traces the heart of every drift: a reload that had the true
+// capacity in hand and did not use it.
+func (s *scaleSet) noteIgnoredCapacity() {
+	if s.listed.present && s.listed.capacity.size != s.curSize && s.fresh(s.sizeAt, s.sizeLife) {
+		s.History.Notef(s.pool, "Azure lists a capacity of %d, but the size in memory, %d, is %v old and still counts as fresh",
+			s.listed.capacity.size, s.curSize, time.Duration(s.now()-s.sizeAt).Round(time.Second))
+	}
+}
+
+// note adds a fixed line to the trace.
+func (s *scaleSet) note(text string) {
+	if s.History.Tracing {
+		s.History.Notef(s.pool, "%s", text)
+	}
+}

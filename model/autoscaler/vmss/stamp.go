@@ -1,0 +1,39 @@
+package vmss
+
+import (
+	"math"
+	"time"
+)
+
+// A stamp is the instant from which the life of something cached is counted.
+type stamp time.Duration
+
+// never is stale for every life.
+const never stamp = math.MinInt64
+
+func (p *provider) now() stamp { return stamp(p.Engine.Now()) }
+
+func (p *provider) fresh(at stamp, life time.Duration) bool {
+	return at != never && time.Duration(p.now()-at) < life
+}
+
+// expireList makes the next Refresh reload (invalidateCache).
+func (p *provider) expireList() { p.listedAt = never }
+
+// expireVMs follows invalidateInstanceCache.
+func (s *scaleSet) expireVMs() {
+	s.vmsMu.Lock(s.Engine)
+	s.vmsAt = never
+	s.vmsMu.Unlock(s.Engine)
+}
+
+// expireSize follows invalidateLastSizeRefreshWithLock.
+func (s *scaleSet) expireSize() {
+	s.sizeMu.Lock(s.Engine)
+	s.expireSizeLocked()
+	s.sizeMu.Unlock(s.Engine)
+}
+
+// expireSizeLocked dates the size back by the life of the list, not by its own. A
+// Spot size that lives longer is therefore fresh afterwards, even if it was stale.
+func (s *scaleSet) expireSizeLocked() { s.sizeAt = s.now() - stamp(s.config.ListLife) }
