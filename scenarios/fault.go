@@ -89,6 +89,8 @@ const (
 	LeavesSurvivors Leaves = "survivors"
 	LeavesStopped   Leaves = "stopped"
 	LeavesUnseen    Leaves = "unseen"
+	LeavesRunning   Leaves = "running"
+	LeavesCapacity  Leaves = "capacity"
 )
 
 // Trigger is what sets off a cut of the link to the API server.

@@ -36,6 +36,8 @@ type ScaleSet struct {
 	Capacity int
 	ETag     ETag
 	Missing  bool // the list lacks it
+	// Provisioning is Updating during a PUT, and else how the last operation ended.
+	Provisioning Provisioning
 	// Misread names the history.BadRead if a fault made this answer stale or wrong.
 	// It is for the record of causes; no logic may look at it.
 	Misread history.Ref
@@ -45,6 +47,8 @@ type ScaleSet struct {
 type Operation struct {
 	ID   int
 	Call history.Ref // the history.Call that began it
+	// RetryAfter is how long Azure asks the caller to wait before the first poll.
+	RetryAfter time.Duration
 }
 
 // VM is an instance of a scale set.
@@ -52,6 +56,7 @@ type VM struct {
 	ID           int32
 	Provisioning Provisioning
 	Power        Power
+	Zone         uint8 // 0 in a scale set without zones
 }
 
 // Provisioning is a VM's provisioningState.

@@ -13,6 +13,9 @@ type Failure struct {
 	Code       string
 	Message    string
 	RetryAfter time.Duration
+	// Target is what the error is about: a field, an instance id, or the policy
+	// that throttled the call.
+	Target string
 }
 
 // Codes and texts that clients act on.

@@ -1,0 +1,157 @@
+package azure
+
+// This file has what each effect of a fault does.
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// refuses reports whether there is a fault, and it keeps the request from landing.
+func (f *fault) refuses() bool {
+	return f != nil && (f.Effect == scenarios.Reject || f.Effect == scenarios.Reset ||
+		f.Effect == scenarios.Missing && f.API == scenarios.GetScaleSet)
+}
+
+// delays reports whether there is a fault, and it holds back the reply to a read.
+func (f *fault) delays() bool {
+	return f != nil && (f.Effect == scenarios.Slow || f.Effect == scenarios.Hang)
+}
+
+// bars reports whether the fault can keep a new VM from coming.
+func (f *fault) bars() bool {
+	if f.API != scenarios.SetCapacity || f.Probability == 0 {
+		return false
+	}
+	switch f.Effect {
+	case scenarios.LostReply:
+		return false
+	case scenarios.Preempt:
+		return f.Leaves != ""
+	default:
+		return f.Leaves != scenarios.LeavesSurvivors
+	}
+}
+
+// staleInstant is the instant that a stale read shows.
+func (f *fault) staleInstant(now time.Duration) time.Duration {
+	// The start is the state before anything that happened at 0.
+	return max(now-f.after.draw(), -1)
+}
+
+// misreadSet returns what a read of the scale set says under the fault.
+func (f *fault) misreadSet(set *scaleSet, now time.Duration) cloud.ScaleSet {
+	read := set.published
+	switch f.Effect {
+	case scenarios.Stale:
+		read = set.past.setAt(f.staleInstant(now), read)
+	case scenarios.Wrong:
+		read.Capacity = f.Capacity
+	case scenarios.Missing:
+		read = cloud.ScaleSet{Missing: true}
+	}
+	return read
+}
+
+// misreadVMs returns what a list of the VMs says under the fault.
+func (f *fault) misreadVMs(set *scaleSet, now time.Duration) []cloud.VM {
+	if f.Effect == scenarios.Stale {
+		return set.past.vmsAt(f.staleInstant(now), set.list())
+	}
+	return set.list()
+}
+
+// bend changes the course of an accepted write, and reports whether it did. The
+// operation's main batch has the VMs that it creates, or else those that it removes.
+func (f *fault) bend(op *operation) bool {
+	// A PUT's removals are out of reach of any fault that does not ask for them.
+	reachable := op.API == history.DeleteInstances || op.main.fate == boots || f.Leaves == scenarios.LeavesSurvivors
+	switch f.Effect {
+	case scenarios.LostReply:
+		op.replyLost = true
+	case scenarios.Slow, scenarios.Hang:
+		usual := op.takes
+		op.takes = f.takes(usual)
+		if reachable {
+			f.divert(op, op.main.fate, op.takes)
+		}
+		return op.takes != usual || op.hit.unseen
+	case scenarios.NeverRegister:
+		if op.main.fate != boots || len(op.main.ids) == 0 {
+			return false
+		}
+		f.divert(op, neverRegisters, op.takes)
+	case scenarios.Fail:
+		if !reachable || op.API == history.SetCapacity && len(op.main.ids) == 0 {
+			return false
+		}
+		f.fail(op)
+	case scenarios.Preempt:
+		if op.API == history.DeleteInstances || reachable && f.Leaves != "" {
+			f.fail(op)
+		} else { // the newer operation finishes a PUT's work
+			op.takes, op.failure = f.takes(op.takes), f.failure
+		}
+	}
+	return true
+}
+
+// divert gives the VMs that the fault affects a fate and a time of their own.
+func (f *fault) divert(op *operation, to fate, takes time.Duration) {
+	op.hit = batch{fate: to, takes: takes, unseen: f.Leaves == scenarios.LeavesUnseen}
+	op.hit.ids, op.main.ids = f.split(op.main.ids)
+}
+
+func (f *fault) fail(op *operation) {
+	op.takes, op.failure = f.takes(op.takes), f.failure
+	if op.main.fate == boots {
+		f.divert(op, fateOfFailedCreation(f.Leaves), op.takes)
+		return
+	}
+	to := survives
+	if f.Leaves == scenarios.LeavesStopped {
+		to = survivesStopped
+	}
+	f.divert(op, to, op.takes)
+	op.main.takes = op.takes
+	if len(op.hit.ids) > 0 && f.Effect == scenarios.Fail {
+		failure := *f.failure
+		failure.Target = strconv.Itoa(int(op.hit.ids[0]))
+		op.failure = &failure
+	}
+}
+
+func fateOfFailedCreation(leaves scenarios.Leaves) fate {
+	switch leaves {
+	case scenarios.LeavesNothing:
+		return rolledBack
+	case scenarios.LeavesCapacity:
+		return leavesCapacity
+	case scenarios.LeavesRunning:
+		return failsRunning
+	default:
+		return fails
+	}
+}
+
+// joinSurvivors lets the later faults that fail the delete of certain VMs have
+// their way too, once the first of them has won.
+func (c *Cloud) joinSurvivors(op *operation, first *fault) {
+	failsNamed := func(f *fault) bool { return f.Effect == scenarios.Fail && len(f.ids) > 0 }
+	if !failsNamed(first) {
+		return
+	}
+	faults := c.faults[op.API]
+	for _, f := range faults[slices.Index(faults, first)+1:] {
+		if failsNamed(f) && f.covers(op.Pool) && f.selects(op.main.ids) && f.strikes(c.engine.Now()) {
+			hit, rest := f.split(op.main.ids)
+			op.hit.ids, op.main.ids = ascending(append(hit, op.hit.ids...)), rest
+			c.fire(f)
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package azure
+
+import (
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+)
+
+var readLies = history.NewBranch("azure: a read lies")
+
+// ListScaleSets returns an entry for each pool. Nobody may write to the list.
+func (c *Cloud) ListScaleSets() ([]cloud.ScaleSet, cloud.Reply) {
+	c.history.Reads.ListScaleSets++
+	whole, liars := c.matchList()
+	reply := c.admitRead(history.ListScaleSets, history.NoPool, whole)
+	if reply.Err != nil {
+		return nil, reply
+	}
+	if c.listed == nil {
+		c.listed = make([]cloud.ScaleSet, len(c.sets))
+		for pool := range c.sets {
+			c.listed[pool] = c.sets[pool].published
+		}
+	}
+	if liars == nil {
+		return c.listed, reply
+	}
+	list := slices.Clone(c.listed)
+	var fired []*fault
+	for pool, f := range liars {
+		if list[pool] = c.readSet(history.ListScaleSets, pool, f); list[pool] != c.listed[pool] && !slices.Contains(fired, f) {
+			fired = append(fired, f)
+		}
+	}
+	for _, f := range fired {
+		c.fire(f)
+	}
+	return list, reply
+}
+
+// matchList finds each pool's first matching fault. One that fails or delays the
+// call does so for the whole list; liars, if not nil, has the others by pool.
+func (c *Cloud) matchList() (whole *fault, liars []*fault) {
+	for _, f := range c.faults[history.ListScaleSets] {
+		if !f.strikes(c.engine.Now()) {
+			continue
+		}
+		for pool := range c.sets {
+			if !f.covers(pool) || liars != nil && liars[pool] != nil {
+				continue
+			}
+			if f.refuses() || f.delays() {
+				return f, liars
+			}
+			if liars == nil {
+				liars = make([]*fault, len(c.sets))
+			}
+			liars[pool] = f
+		}
+	}
+	return nil, liars
+}
+
+// GetScaleSet returns one scale set.
+func (c *Cloud) GetScaleSet(pool int) (cloud.ScaleSet, cloud.Reply) {
+	c.history.Reads.GetScaleSet++
+	f := c.match(history.GetScaleSet, pool, nil)
+	reply := c.admitRead(history.GetScaleSet, pool, f)
+	if reply.Err != nil {
+		return cloud.ScaleSet{}, reply
+	}
+	read := c.readSet(history.GetScaleSet, pool, f)
+	if read != c.sets[pool].published {
+		c.fire(f)
+	}
+	return read, reply
+}
+
+func (c *Cloud) readSet(api history.API, pool int, f *fault) cloud.ScaleSet {
+	set := &c.sets[pool]
+	if f == nil {
+		return set.published
+	}
+	read := f.misreadSet(set, c.engine.Now())
+	if read != set.published {
+		read.Misread = c.lie(api, pool, f)
+	}
+	return read
+}
+
+// ListVMs returns the pool's VMs in id order. Nobody may write to the list.
+func (c *Cloud) ListVMs(pool int) ([]cloud.VM, cloud.Reply) {
+	c.history.Reads.ListVMs++
+	f, set := c.match(history.ListVMs, pool, nil), &c.sets[pool]
+	reply := c.admitRead(history.ListVMs, pool, f)
+	if reply.Err != nil {
+		return nil, reply
+	}
+	if f != nil {
+		if vms := f.misreadVMs(set, c.engine.Now()); !slices.Equal(vms, set.list()) {
+			reply.Cause = c.lie(history.ListVMs, pool, f)
+			c.fire(f)
+			return vms, reply
+		}
+	}
+	return set.list(), reply
+}
+
+// Poll asks how far the operation of that ID has come.
+func (c *Cloud) Poll(id int) (cloud.Progress, cloud.Reply) {
+	c.history.Reads.Polls++
+	op := c.Watch(id)
+	if op == nil {
+		failure := known(cloud.CodeResourceNotFound)
+		failure.Message = "The operation does not exist."
+		return cloud.Progress{}, cloud.Reply{Err: failure}
+	}
+	reply := c.admitRead(history.Poll, op.Pool, c.match(history.Poll, op.Pool, nil))
+	if reply.Err != nil {
+		return cloud.Progress{}, reply
+	}
+	return op.Progress, reply
+}
+
+// admitRead decides whether a read is answered, and how soon.
+func (c *Cloud) admitRead(api history.API, pool int, f *fault) cloud.Reply {
+	if f.refuses() {
+		reply := c.failRead(api, pool, f.failure, f.ref)
+		c.blind(api, pool, f)
+		c.fire(f)
+		return reply
+	}
+	if empty := c.spend(api, pool, 0); empty != nil {
+		reply := c.failRead(api, pool, empty.refusal(c.engine.Now()), history.Ref{})
+		if empty != &c.throttle.polls {
+			c.recordEmpty(empty, history.Blind, reply.Cause)
+		}
+		return reply
+	}
+	if f.delays() {
+		if delay := f.takes(0); delay > 0 {
+			c.blind(api, pool, f)
+			c.fire(f)
+			return cloud.Reply{Delay: delay, Cause: f.ref}
+		}
+	}
+	return cloud.Reply{}
+}
+
+func (c *Cloud) failRead(api history.API, pool int, failure *cloud.Failure, cause history.Ref) cloud.Reply {
+	row := history.BadRead{Entry: history.Because(pool, cause), API: api, Code: failure.Code}
+	return cloud.Reply{Err: failure, Cause: c.history.AddBadRead(row)}
+}
+
+func (c *Cloud) lie(api history.API, pool int, f *fault) history.Ref {
+	c.history.Reach(readLies)
+	c.blind(api, f.pool, f)
+	return c.history.AddBadRead(history.BadRead{Entry: history.Because(pool, f.ref), API: api, Lied: true})
+}
+
+// blind opens the fault's span at the first read that it spoils. A poll says
+// nothing of a pool's size, so nobody is blind without it.
+func (c *Cloud) blind(api history.API, pool int, f *fault) {
+	if api == history.Poll || f.span != (history.Ref{}) {
+		return
+	}
+	if f.pool == history.NoPool {
+		pool = history.NoPool
+	}
+	f.span = c.history.OpenSpan(history.Blind, pool, f.ref)
+}

@@ -1,0 +1,217 @@
+package azure
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// A scaleSet keeps the books of one pool's VMs.
+type scaleSet struct {
+	pool int
+	spec *scenarios.Pool
+
+	createTime, deleteTime, forceDeleteTime timer
+
+	// vms is in id order. Those that are gone stay until they are half of it, so
+	// that removing one costs no more in a large set than in a small one.
+	vms    []vm
+	nextID int32
+	// count is the VMs listed. Of these, deleting are on their way out, and
+	// uncounted are no part of the capacity.
+	count, deleting, uncounted int
+	// unfilled is capacity that a failed PUT left without VMs.
+	unfilled int
+	// unsettled has the VMs whose delete began or failed since the last PUT.
+	unsettled []int32
+	// staying is, for each zone, the VMs that are not being deleted.
+	staying [scenarios.MaxZone + 1]int
+
+	etag       cloud.ETag
+	puts       int          // those that still run
+	deletes    []*operation // those that a newer write would displace
+	lastFailed bool
+
+	published cloud.ScaleSet
+	listed    []cloud.VM  // nil after a change
+	charged   int         // the VMs that the subscription's limits know of
+	barred    history.Ref // the span in which those limits leave no room for one more
+	past      *past       // nil unless a read can be stale
+}
+
+type vm struct {
+	// VM is its state apart from a delete, to which it returns if that fails.
+	cloud.VM
+	deletedBy int32 // the operation that is deleting it
+	unseen    bool  // that does not show
+	uncounted bool
+	gone      bool
+}
+
+func (v *vm) deleting() bool { return v.deletedBy != 0 }
+
+func (v *vm) working() bool { return v.Power == cloud.Running && v.Provisioning != cloud.Failed }
+
+func (v *vm) shown() cloud.VM {
+	shown := v.VM
+	if v.deleting() && !v.unseen {
+		shown.Provisioning = cloud.Deleting
+	}
+	return shown
+}
+
+func (s *scaleSet) capacity() int { return s.count - s.uncounted + s.unfilled }
+
+// cores is the quota that one VM takes.
+func (s *scaleSet) cores() int64 { return (int64(s.spec.CPU) + 999) / 1000 }
+
+func (s *scaleSet) summary() cloud.ScaleSet {
+	state := cloud.Succeeded
+	if s.puts > 0 {
+		state = cloud.Updating
+	} else if s.lastFailed {
+		state = cloud.Failed
+	}
+	return cloud.ScaleSet{Capacity: s.capacity(), ETag: s.etag, Provisioning: state}
+}
+
+// list returns the VMs as a read shows them. Nobody writes to the result again.
+func (s *scaleSet) list() []cloud.VM {
+	if s.listed == nil {
+		listed := make([]cloud.VM, 0, s.count)
+		for i := range s.vms {
+			if v := &s.vms[i]; !v.gone {
+				listed = append(listed, v.shown())
+			}
+		}
+		s.listed = listed
+	}
+	return s.listed
+}
+
+// find returns the VM if it is listed. The pointer lasts until VMs come or go.
+func (s *scaleSet) find(id int32) *vm {
+	i, found := slices.BinarySearchFunc(s.vms, id, func(v vm, id int32) int { return cmp.Compare(v.ID, id) })
+	if !found || s.vms[i].gone {
+		return nil
+	}
+	return &s.vms[i]
+}
+
+// keep returns those of the ids that name a listed VM which passes the test. It
+// does not write to ids.
+func (s *scaleSet) keep(ids []int32, test func(*vm) bool) []int32 {
+	fails := func(id int32) bool {
+		v := s.find(id)
+		return v == nil || !test(v)
+	}
+	if !slices.ContainsFunc(ids, fails) {
+		return ids
+	}
+	return slices.DeleteFunc(slices.Clone(ids), fails)
+}
+
+// touch comes before each change that a list would show.
+func (s *scaleSet) touch(v *vm) {
+	s.listed = nil
+	s.past.noteVM(v.shown())
+}
+
+func (s *scaleSet) add(n int, state cloud.Provisioning, power cloud.Power) {
+	for range n {
+		zone := s.emptiestZone()
+		s.past.noteVM(cloud.VM{ID: s.nextID})
+		s.vms = append(s.vms, vm{VM: cloud.VM{ID: s.nextID, Provisioning: state, Power: power, Zone: zone}})
+		s.staying[zone]++
+		s.nextID++
+	}
+	s.count += n
+	s.listed = nil
+}
+
+func (s *scaleSet) setState(ids []int32, state cloud.Provisioning, power cloud.Power) {
+	for _, id := range ids {
+		v := s.find(id)
+		s.touch(v)
+		v.Provisioning, v.Power = state, power
+	}
+}
+
+// setDeletion marks the VM as being deleted by an operation, or by none.
+func (s *scaleSet) setDeletion(v *vm, operation int32, unseen bool) {
+	change := delta(v.deleting(), operation != 0)
+	s.deleting += change
+	s.staying[v.Zone] -= change
+	if !unseen && (!v.unseen || operation != 0) {
+		s.touch(v)
+	}
+	v.deletedBy, v.unseen = operation, unseen
+	s.unsettled = append(s.unsettled, v.ID)
+}
+
+func (s *scaleSet) setUncounted(v *vm, uncounted bool) {
+	s.uncounted += delta(v.uncounted, uncounted)
+	v.uncounted = uncounted
+}
+
+// settle makes the capacity the number of VMs that are not being deleted, as each
+// PUT does.
+func (s *scaleSet) settle() {
+	for _, id := range s.unsettled {
+		if v := s.find(id); v != nil {
+			s.setUncounted(v, v.deleting())
+		}
+	}
+	s.unsettled, s.unfilled = s.unsettled[:0], 0
+}
+
+func (s *scaleSet) remove(ids []int32) {
+	for _, id := range ids {
+		v := s.find(id)
+		s.touch(v)
+		s.setUncounted(v, false)
+		if v.deleting() {
+			s.deleting--
+		} else {
+			s.staying[v.Zone]--
+		}
+		v.gone = true
+	}
+	s.count -= len(ids)
+	if len(s.vms) > 2*s.count {
+		s.vms = slices.DeleteFunc(s.vms, func(v vm) bool { return v.gone })
+	}
+}
+
+// delta is how a count of things with a property changes when one of them does.
+func delta(was, is bool) int {
+	switch {
+	case was == is:
+		return 0
+	case is:
+		return 1
+	default:
+		return -1
+	}
+}
+
+func idRange(from, to int32) []int32 {
+	ids := make([]int32, 0, to-from)
+	for id := from; id < to; id++ {
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+// ascending returns the ids in order, each once. It does not write to ids.
+func ascending(ids []int32) []int32 {
+	for i := 1; i < len(ids); i++ {
+		if ids[i-1] >= ids[i] {
+			return slices.Compact(slices.Sorted(slices.Values(ids)))
+		}
+	}
+	return ids
+}

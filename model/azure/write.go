@@ -1,0 +1,201 @@
+package azure
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// maxCapacity is far above Azure's own limit of 1,000, so that one pool can stand
+// for a whole cluster. It keeps a wild PUT from using up the memory.
+const maxCapacity = 1_000_000
+
+var (
+	putShrinks    = history.NewBranch("azure: a PUT removes VMs")
+	etagIsStale   = history.NewBranch("azure: a PUT has a stale ETag")
+	deleteIgnored = history.NewBranch("azure: a delete names a VM that is gone or going")
+	evicted       = history.NewBranch("azure: Spot VMs are evicted")
+)
+
+// SetCapacity is the PUT. It compares the capacity with the VMs that are not being
+// deleted, and creates or removes the difference. An ifMatch of zero sends no
+// precondition.
+func (c *Cloud) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause history.Ref) (cloud.Operation, cloud.Reply) {
+	set := &c.sets[pool]
+	call := c.newPut(set, capacity, history.Autoscaler, cause)
+	var removes []int32
+	if len(c.faults[call.API]) > 0 {
+		removes = c.surplus(set, capacity)
+	}
+	f := c.match(call.API, pool, removes)
+	if reply := c.admitWrite(&call, f); reply.Err != nil {
+		return cloud.Operation{}, reply
+	}
+	if ifMatch != 0 && ifMatch != set.etag {
+		c.history.Reach(etagIsStale)
+		return cloud.Operation{}, c.refuse(&call, known(codePrecondition))
+	}
+	return c.put(set, &call, f)
+}
+
+// SetCapacityFromOutside is someone else's PUT. No fault or throttling touches it,
+// but the quota and the subnet do.
+func (c *Cloud) SetCapacityFromOutside(pool, capacity int, cause history.Ref) {
+	call := c.newPut(&c.sets[pool], capacity, history.Outside, cause)
+	c.put(&c.sets[pool], &call, nil)
+}
+
+func (c *Cloud) newPut(set *scaleSet, capacity int, by history.Actor, cause history.Ref) history.Call {
+	return history.Call{
+		Entry: history.Because(set.pool, cause), API: history.SetCapacity, By: by,
+		Capacity: capacity, CapacityBefore: set.capacity(),
+	}
+}
+
+// surplus returns, in id order, the VMs that a PUT would remove.
+func (c *Cloud) surplus(set *scaleSet, capacity int) []int32 {
+	n := set.count - set.deleting - capacity
+	if n <= 0 || capacity < 0 {
+		return nil
+	}
+	ids := set.victims(n, c.settings.UnhealthyFirst)
+	slices.Sort(ids)
+	return ids
+}
+
+func (c *Cloud) put(set *scaleSet, call *history.Call, f *fault) (cloud.Operation, cloud.Reply) {
+	if call.Capacity < 0 || call.Capacity > maxCapacity {
+		return cloud.Operation{}, c.refuse(call, &cloud.Failure{
+			Status: http.StatusBadRequest, Code: codeInvalidParameter, Target: "sku.capacity",
+			Message: "The capacity is out of range.",
+		})
+	}
+	staying := set.count - set.deleting + c.wouldSurvive(set)
+	if failure := c.checkLimits(set, int64(call.Capacity-staying)); failure != nil {
+		return cloud.Operation{}, c.refuse(call, failure)
+	}
+	c.displaceDeletes(set)
+
+	op := c.newOperation(set, call)
+	if removes := c.surplus(set, call.Capacity); len(removes) > 0 {
+		c.history.Reach(putShrinks)
+		op.plan(vanishes, removes, set.deleteTime.draw())
+	} else {
+		first := set.nextID
+		call.Creates = call.Capacity - staying
+		set.add(call.Creates, cloud.Creating, cloud.PowerUnknown)
+		op.plan(boots, idRange(first, set.nextID), set.createTime.draw())
+	}
+	set.etag++
+	set.puts++
+	return c.accept(op, call, f)
+}
+
+// DeleteInstances deletes the VMs that it names, and with that lowers the capacity.
+// It passes over those that are gone or going.
+func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (cloud.Operation, cloud.Reply) {
+	set := &c.sets[pool]
+	call := history.Call{
+		Entry: history.Because(pool, cause), API: history.DeleteInstances, By: history.Autoscaler,
+		IDs: slices.Clone(ids), CapacityBefore: set.capacity(),
+	}
+	f := c.match(call.API, pool, ids)
+	if reply := c.admitWrite(&call, f); reply.Err != nil {
+		return cloud.Operation{}, reply
+	}
+	if c.settings.RejectUnknownIDs && slices.ContainsFunc(ids, func(id int32) bool { return set.find(id) == nil }) {
+		failure := known(codeInvalidParameter)
+		failure.Target = "instanceIds"
+		return cloud.Operation{}, c.refuse(&call, failure)
+	}
+	if c.settings.Preemption == scenarios.PreemptByAnyWrite {
+		c.displaceDeletes(set)
+	}
+
+	op, deleteTime := c.newOperation(set, &call), &set.deleteTime
+	if force && c.settings.ForceDeleteTime != nil {
+		deleteTime = &set.forceDeleteTime
+	}
+	op.plan(vanishes, set.keep(ascending(call.IDs), func(v *vm) bool { return !v.deleting() }), deleteTime.draw())
+	if len(op.main.ids) < len(ids) {
+		c.history.Reach(deleteIgnored)
+	}
+	if c.settings.DeletesMoveETag {
+		set.etag++
+	}
+	if c.settings.Preemption != scenarios.PreemptNever {
+		set.deletes = append(set.deletes, op)
+	}
+	return c.accept(op, &call, f)
+}
+
+// admitWrite refuses a write that a fault or throttling keeps from landing.
+func (c *Cloud) admitWrite(call *history.Call, f *fault) cloud.Reply {
+	if f.refuses() {
+		call.Fault = f.ref
+		c.fire(f)
+		return c.refuse(call, f.failure)
+	}
+	if empty := c.spend(call.API, call.Pool, len(call.IDs)); empty != nil {
+		if empty != &c.throttle.deletes {
+			c.recordEmpty(empty, history.Barred, history.Ref{})
+		}
+		return c.refuse(call, empty.refusal(c.engine.Now()))
+	}
+	return cloud.Reply{}
+}
+
+func (c *Cloud) refuse(call *history.Call, failure *cloud.Failure) cloud.Reply {
+	set := &c.sets[call.Pool]
+	call.Outcome, call.Code, call.Ends = history.Rejected, failure.Code, c.engine.Now()
+	call.Leaves = set.count - set.deleting
+	return cloud.Reply{Err: failure, Cause: c.history.AddCall(*call)}
+}
+
+// Evict takes Spot VMs away at once: those of ids, or else the count highest that
+// run. The pool's eviction policy says whether they vanish and lower the capacity,
+// or stay deallocated (Microsoft Learn, "Azure Spot Virtual Machines for scale sets").
+func (c *Cloud) Evict(pool int, ids []int32, count int, cause history.Ref) {
+	set := &c.sets[pool]
+	runs := func(v *vm) bool { return v.Power == cloud.Running }
+	if len(ids) == 0 {
+		ids = nil
+		for i := len(set.vms) - 1; i >= 0 && len(ids) < count; i-- {
+			if v := &set.vms[i]; !v.gone && !v.deleting() && runs(v) {
+				ids = append(ids, v.ID)
+			}
+		}
+	}
+	if ids = set.keep(ascending(ids), runs); len(ids) == 0 {
+		return
+	}
+	c.history.Reach(evicted)
+	if c.settings.DeletesMoveETag {
+		set.etag++
+	}
+	if set.spec.EvictionPolicy == scenarios.EvictDeallocate {
+		removal := c.recordRemoval(set, ids, history.Azure, cause)
+		set.setState(ids, cloud.Succeeded, cloud.Deallocated)
+		c.mishap(set, history.LeftStopped, ids, cause)
+		c.observer.Stopped(pool, ids, removal)
+	} else {
+		c.remove(set, ids, history.Azure, cause)
+	}
+	c.publish(set)
+}
+
+func (c *Cloud) remove(set *scaleSet, ids []int32, by history.Actor, cause history.Ref) {
+	removal := c.recordRemoval(set, ids, by, cause)
+	set.remove(ids)
+	c.observer.Removed(set.pool, ids, by, removal)
+}
+
+func (c *Cloud) recordRemoval(set *scaleSet, ids []int32, by history.Actor, cause history.Ref) history.Ref {
+	busy, pods := c.observer.Busy(set.pool, ids)
+	return c.history.AddRemoval(history.Removal{
+		Entry: history.Because(set.pool, cause), By: by, VMs: len(ids), Busy: busy, Pods: pods,
+	})
+}
