@@ -5,62 +5,63 @@ import "time"
 // Flags are the command-line flags that bear on sizes. A flag that the release
 // lacks has the value that describes what the release does without it.
 type Flags struct {
-	ScanInterval  time.Duration `flag:"scan-interval" default:"10s"`
-	FrequentLoops bool          `flag:"frequent-loops-enabled" in:"1.30.0-" default:"false;1.35.0-=true"`
+	ScanInterval  time.Duration `flag:"scan-interval" default:"10s" min:"1s" aks:"s"`
+	FrequentLoops bool          `flag:"frequent-loops-enabled" default:"false;1.35.0-=true" in:"1.30.0-"`
 
-	Expanders           []Expander    `flag:"expander" default:"random;1.33.0-=least-waste"`
-	BalanceSimilar      bool          `flag:"balance-similar-node-groups"`
-	NewPodScaleUpDelay  time.Duration `flag:"new-pod-scale-up-delay"`
+	Expanders           []Expander    `flag:"expander" default:"random;1.33.0-=least-waste" aks:""`
+	BalanceSimilar      bool          `flag:"balance-similar-node-groups" aks:""`
+	NewPodScaleUpDelay  time.Duration `flag:"new-pod-scale-up-delay" in:"1.19.1-" aks:"s"`
 	MaxNodesTotal       int           `flag:"max-nodes-total"`
 	CoresTotal          Limits        `flag:"cores-total" default:"0:320000"`
-	MemoryTotal         Limits        `flag:"memory-total" default:"0:6400000"` // GiB
-	MaxNodesPerScaleUp  int           `flag:"max-nodes-per-scaleup" default:"1000"`
-	EnforceMinSize      bool          `flag:"enforce-node-group-min-size"`
-	ScaleUpFromZero     bool          `flag:"scale-up-from-zero" default:"true"`
-	ParallelScaleUp     bool          `flag:"parallel-scale-up"`
-	SalvoScaleUp        bool          `flag:"salvo-scale-up"`
-	SalvoBudget         time.Duration `flag:"salvo-scale-up-budget" default:"1m"`
-	MaxProvisionTime    time.Duration `flag:"max-node-provision-time" default:"15m"`
-	MaxUnreadyPercent   Decimal       `flag:"max-total-unready-percentage" default:"45"`
-	OKUnreadyCount      int           `flag:"ok-total-unready-count" default:"3"`
-	MaxNodeStartupTime  time.Duration `flag:"max-node-startup-time" default:"15m"`
-	InitialBackoff      time.Duration `flag:"initial-node-group-backoff-duration" default:"5m"`
-	MaxBackoff          time.Duration `flag:"max-node-group-backoff-duration" default:"30m"`
-	BackoffResetTimeout time.Duration `flag:"node-group-backoff-reset-timeout" default:"3h"`
+	MemoryTotal         Limits        `flag:"memory-total" default:"0:6400000"`                                // GiB
+	MaxNodesPerScaleUp  int           `flag:"max-nodes-per-scaleup" default:"1000;-1.19=1000000" in:"1.26.0-"` // 0 is no limit
+	EnforceMinSize      bool          `flag:"enforce-node-group-min-size" in:"1.26.0-"`
+	ScaleUpFromZero     bool          `flag:"scale-up-from-zero" default:"true;1.3=false" in:"1.19.1-"`
+	ParallelScaleUp     bool          `flag:"parallel-scale-up" in:"1.28.0-"`
+	SalvoScaleUp        bool          `flag:"salvo-scale-up" in:"1.36.0-"`
+	SalvoBudget         time.Duration `flag:"salvo-scale-up-budget" default:"1m" in:"1.36.0-"`
+	MaxProvisionTime    time.Duration `flag:"max-node-provision-time" default:"15m" aks:"m"`
+	MaxUnreadyPercent   Decimal       `flag:"max-total-unready-percentage" default:"45" aks:"%"`
+	OKUnreadyCount      int           `flag:"ok-total-unready-count" default:"3" aks:""`
+	MaxNodeStartupTime  time.Duration `flag:"max-node-startup-time" default:"15m" in:"1.35.0-"`
+	InitialBackoff      time.Duration `flag:"initial-node-group-backoff-duration" default:"5m" in:"1.26.0-"`
+	MaxBackoff          time.Duration `flag:"max-node-group-backoff-duration" default:"30m" in:"1.26.0-"`
+	BackoffResetTimeout time.Duration `flag:"node-group-backoff-reset-timeout" default:"3h" in:"1.26.0-"`
 
-	ForceDeleteFailed       bool `flag:"force-delete-failed-nodes"`
-	ForceDeleteUnregistered bool `flag:"force-delete-unregistered-nodes"`
+	ForceDeleteFailed       bool `flag:"force-delete-failed-nodes" in:"1.31.5 1.32.3-1.32 1.33.1-"`
+	ForceDeleteUnregistered bool `flag:"force-delete-unregistered-nodes" in:"1.32.0-"`
 
 	ScaleDownEnabled        bool          `flag:"scale-down-enabled" default:"true"`
-	UtilizationThreshold    Decimal       `flag:"scale-down-utilization-threshold" default:"0.5"`
-	UnneededTime            time.Duration `flag:"scale-down-unneeded-time" default:"10m"`
-	UnreadyTime             time.Duration `flag:"scale-down-unready-time" default:"20m"`
-	UnreadyEnabled          bool          `flag:"scale-down-unready-enabled" default:"true"`
-	DelayAfterAdd           time.Duration `flag:"scale-down-delay-after-add" default:"10m"`
-	DelayAfterDelete        time.Duration `flag:"scale-down-delay-after-delete"`
-	DelayAfterFailure       time.Duration `flag:"scale-down-delay-after-failure" default:"3m"`
-	DelayTypeLocal          bool          `flag:"scale-down-delay-type-local"`
-	UnremovableRecheck      time.Duration `flag:"unremovable-node-recheck-timeout" default:"5m"`
-	MaxEmptyBulkDelete      int           `flag:"max-empty-bulk-delete" default:"10"`
-	MaxScaleDownParallelism int           `flag:"max-scale-down-parallelism" default:"10"`
-	MaxDrainParallelism     int           `flag:"max-drain-parallelism" default:"1"`
-	ParallelDrain           bool          `flag:"parallel-drain" in:"1.26-1.31" default:"false;1.28.0-=true"`
-	DeleteDelayAfterTaint   time.Duration `flag:"node-delete-delay-after-taint" default:"5s"`
-	DynamicDeleteDelay      bool          `flag:"dynamic-node-delete-delay-after-taint-enabled"`
-	BatcherInterval         time.Duration `flag:"node-deletion-batcher-interval"`
-	MaxPodEvictionTime      time.Duration `flag:"max-pod-eviction-time" default:"2m"`
-	MaxGracefulTermination  int           `flag:"max-graceful-termination-sec" default:"600"`
-	MaxBulkSoftTaintCount   int           `flag:"max-bulk-soft-taint-count" default:"10"`
-	DeletionCandidateTTL    time.Duration `flag:"node-deletion-candidate-ttl"`
+	UtilizationThreshold    Decimal       `flag:"scale-down-utilization-threshold" default:"0.5" aks:""`
+	UnneededTime            time.Duration `flag:"scale-down-unneeded-time" default:"10m" aks:"m"`
+	UnreadyTime             time.Duration `flag:"scale-down-unready-time" default:"20m" aks:"m"`
+	UnreadyEnabled          bool          `flag:"scale-down-unready-enabled" default:"true" in:"1.27.1-"`
+	DelayAfterAdd           time.Duration `flag:"scale-down-delay-after-add" default:"10m" aks:"m"`
+	DelayAfterDelete        time.Duration `flag:"scale-down-delay-after-delete" default:"0s;1.3=10s" aks:"m"`
+	DelayAfterFailure       time.Duration `flag:"scale-down-delay-after-failure" default:"3m" aks:"m"`
+	DelayTypeLocal          bool          `flag:"scale-down-delay-type-local" in:"1.29.2-"`
+	UnremovableRecheck      time.Duration `flag:"unremovable-node-recheck-timeout" default:"5m" in:"1.19.1-"`
+	MaxEmptyBulkDelete      int           `flag:"max-empty-bulk-delete" default:"10" in:"-1.32" aks:""`
+	MaxScaleDownParallelism int           `flag:"max-scale-down-parallelism" default:"10;-1.19=1000000" in:"1.26.0-"`
+	MaxDrainParallelism     int           `flag:"max-drain-parallelism" default:"1" in:"1.26.0-"`
+	ParallelDrain           bool          `flag:"parallel-drain" default:"false;1.28.0-=true" in:"1.26.0-1.31"`
+	DeleteDelayAfterTaint   time.Duration `flag:"node-delete-delay-after-taint" default:"5s" in:"1.26.0-"`
+	DynamicDeleteDelay      bool          `flag:"dynamic-node-delete-delay-after-taint-enabled" in:"1.29.0-"`
+	BatcherInterval         time.Duration `flag:"node-deletion-batcher-interval" in:"1.26.0-"`
+	MaxPodEvictionTime      time.Duration `flag:"max-pod-eviction-time" default:"2m" in:"1.26.0-"`
+	MaxGracefulTermination  int           `flag:"max-graceful-termination-sec" default:"600" aks:""`
+	MaxBulkSoftTaintCount   int           `flag:"max-bulk-soft-taint-count" default:"10;1.3=0" in:"1.19.1-"`
+	DeletionCandidateTTL    time.Duration `flag:"node-deletion-candidate-ttl" in:"1.34.0-"`
 
 	MaxInactivity  time.Duration `flag:"max-inactivity" default:"10m"`
 	MaxFailingTime time.Duration `flag:"max-failing-time" default:"15m"`
-	MaxStartupTime time.Duration `flag:"max-startup-time" in:"1.36.0-" default:"0s;1.36.0-=20m"` // 0 where the release lacks it
+	MaxStartupTime time.Duration `flag:"max-startup-time" default:"0s;1.36.0-=20m" in:"1.36.0-"` // 0 where the release lacks it
 
-	LeaderElect   bool          `flag:"leader-elect" default:"true"`
-	LeaseDuration time.Duration `flag:"leader-elect-lease-duration" default:"15s"`
-	RenewDeadline time.Duration `flag:"leader-elect-renew-deadline" default:"10s"`
-	RetryPeriod   time.Duration `flag:"leader-elect-retry-period" default:"2s"`
+	// Four releases parse the command line before they define these, and so lack them.
+	LeaderElect   bool          `flag:"leader-elect" default:"true" in:"-1.26.4 1.26.6-1.27.3 1.27.5-1.28.0 1.28.2-1.31 1.32.1-"`
+	LeaseDuration time.Duration `flag:"leader-elect-lease-duration" default:"15s" in:"-1.26.4 1.26.6-1.27.3 1.27.5-1.28.0 1.28.2-1.31 1.32.1-" min:"100ms"`
+	RenewDeadline time.Duration `flag:"leader-elect-renew-deadline" default:"10s" in:"-1.26.4 1.26.6-1.27.3 1.27.5-1.28.0 1.28.2-1.31 1.32.1-" min:"100ms"`
+	RetryPeriod   time.Duration `flag:"leader-elect-retry-period" default:"2s" in:"-1.26.4 1.26.6-1.27.3 1.27.5-1.28.0 1.28.2-1.31 1.32.1-" min:"100ms"`
 }
 
 // Decimal is a fraction in millionths, which keeps floats out of a run.
@@ -71,15 +72,3 @@ const One Decimal = 1_000_000
 
 // Limits is a flag of the form min:max.
 type Limits struct{ Min, Max int64 }
-
-// Expander is a way to choose among the pools that could be scaled up.
-type Expander string
-
-// The expanders.
-const (
-	Random     Expander = "random"
-	LeastWaste Expander = "least-waste"
-	LeastNodes Expander = "least-nodes"
-	MostPods   Expander = "most-pods"
-	Priority   Expander = "priority"
-)

@@ -1,6 +1,11 @@
 package release
 
-import "slices"
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
 
 // Resolve returns the named release with a user's flags, config and patches on
 // top. What the release lacks is left out; [Release.Warnings] tells of it. The
@@ -10,19 +15,24 @@ func Resolve(name string, flags, config map[string]string, patches []string) (*S
 	if err != nil {
 		return nil, err
 	}
-	s := r.Defaults()
-	if err := flagTable().apply(s, r.version, flags); err != nil {
-		return nil, err
-	}
-	if err := configTable().apply(s, r.version, config); err != nil {
+	res := resolver{release: r, settings: r.Defaults()}
+	if err := res.resolve(flags, config); err != nil {
 		return nil, err
 	}
 	for _, p := range patches {
-		if err := s.patch(p); err != nil {
+		if err := res.settings.patch(p); err != nil {
 			return nil, err
 		}
 	}
-	return s, nil
+	return res.settings, nil
+}
+
+// Warnings says which of the settings [Resolve] leaves out, and why. It never
+// shows a value. Of settings that Resolve refuses, it may not tell all.
+func (r *Release) Warnings(flags, config map[string]string) []string {
+	res := resolver{release: r, settings: r.Defaults(), explain: true}
+	_ = res.resolve(flags, config)
+	return res.warnings
 }
 
 // Defaults returns the release as it runs when nothing is set. The result is the caller's own.
@@ -38,8 +48,7 @@ func (r *Release) buildDefaults() *Settings {
 		b.field(s).SetBool(b.in.has(r.version))
 	}
 	for _, t := range []*table{flagTable(), configTable()} {
-		for i := range t.options {
-			o := &t.options[i]
+		for _, o := range t.options {
 			if text := o.defaultIn(r.version); text != "" {
 				if err := t.set(s, o, text); err != nil {
 					panic("release: bad default: " + err.Error())
@@ -48,4 +57,135 @@ func (r *Release) buildDefaults() *Settings {
 		}
 	}
 	return s
+}
+
+const refusesToStart = " (the real autoscaler would not start)"
+
+// resolver puts a user's settings on a release. Resolve and Warnings share it,
+// so that what is said and what is run cannot differ.
+type resolver struct {
+	release  *Release
+	settings *Settings
+	explain  bool
+	warnings []string
+}
+
+func (res *resolver) warn(format string, args ...any) {
+	if res.explain {
+		res.warnings = append(res.warnings, fmt.Sprintf(format, args...))
+	}
+}
+
+func (res *resolver) warnLacking(t *table, name, what string, in spans) {
+	if res.explain {
+		res.warn("%s %s is ignored: release %s lacks %s%s; it is in %s", t.noun, name, res.release.Name, what, t.lacking, Fold(within(in)))
+	}
+}
+
+func (res *resolver) resolve(flags, config map[string]string) error {
+	if len(config) > 0 {
+		if _, err := res.apply(configTable(), config); err != nil {
+			return err
+		}
+	}
+	if len(flags) == 0 {
+		return nil
+	}
+	given, err := res.apply(flagTable(), flags)
+	if err != nil {
+		return err
+	}
+	res.checkExpanders()
+	res.pairParallelism(given)
+	res.checkParallelDrain()
+	return res.settings.Flags.checkLease()
+}
+
+// apply sets the options that the release has, and returns all that were named.
+func (res *resolver) apply(t *table, values map[string]string) ([]*option, error) {
+	names := slices.Sorted(maps.Keys(values))
+	given := make([]*option, len(names))
+	for i, name := range names {
+		o, err := t.find(name)
+		if err != nil {
+			return nil, err
+		}
+		if first := slices.Index(given, o); first >= 0 {
+			return nil, fmt.Errorf("%s %s is given twice, as %q and %q", t.noun, o.name, names[first], name)
+		}
+		given[i] = o
+	}
+	var idleNames []string
+	for i, o := range given {
+		into := res.settings
+		switch {
+		case !o.in.has(res.release.version):
+			res.warnLacking(t, o.name, "it", o.in)
+			into = new(Settings) // a bad value is an error in every release
+		case o.aliasOf != nil && slices.Contains(given, o.aliasOf):
+			res.warn("%s %s is ignored: %s overrides it", t.noun, o.name, o.aliasOf.name)
+			into = new(Settings)
+		case o.bearing == idle, o.bearing == unmodelled && o.defaults != "" && o.defaults == values[names[i]]:
+			idleNames = append(idleNames, o.name)
+		case o.bearing == unmodelled:
+			res.warn("%s %s is ignored: it can bear on sizes but is not modelled, so the result is that of its default", t.noun, o.name)
+		}
+		if err := t.set(into, o, values[names[i]]); err != nil {
+			return nil, err
+		}
+	}
+	if len(idleNames) == 1 {
+		res.warn("%s %s is ignored: it has no bearing here", t.noun, idleNames[0])
+	} else if len(idleNames) > 1 {
+		res.warn("%ss %s are ignored: they have no bearing here", t.noun, strings.Join(idleNames, ", "))
+	}
+	return given, nil
+}
+
+func (res *resolver) checkExpanders() {
+	if what, in := res.release.lacks(res.settings.Flags.Expanders); what != "" {
+		res.warnLacking(flagTable(), "expander", what, in)
+		res.settings.Flags.Expanders = res.release.Defaults().Flags.Expanders
+	}
+}
+
+// pairedIn are the releases in which each of the two limits on deletions, given alone, sets the other.
+var pairedIn = parseSpans("1.26.4-1.26 1.27.3-1.32")
+
+// pairParallelism follows upstream's createAutoscalingOptions.
+func (res *resolver) pairParallelism(given []*option) {
+	if !pairedIn.has(res.release.version) {
+		return
+	}
+	f := &res.settings.Flags
+	bulk, parallel := slices.Contains(given, flagTable().get(bulkDelete)), slices.Contains(given, flagTable().get(scaleDownParallelism))
+	if bulk && !parallel {
+		f.MaxScaleDownParallelism = f.MaxEmptyBulkDelete
+	} else if parallel && !bulk {
+		f.MaxEmptyBulkDelete = f.MaxScaleDownParallelism
+	}
+}
+
+// checkParallelDrain warns where upstream would exit, so that one scenario can be compared across releases.
+func (res *resolver) checkParallelDrain() {
+	f := &res.settings.Flags
+	if f.MaxDrainParallelism > 1 && !f.ParallelDrain {
+		res.warn("flag max-drain-parallelism is ignored: above 1 it needs parallel-drain%s", refusesToStart)
+		f.MaxDrainParallelism = 1
+	}
+	if f.ParallelDrain && !res.release.defaults().Flags.ParallelDrain {
+		res.warn("flag parallel-drain: the early form that release %s has is not modelled, so it runs as in 1.28", res.release.Name)
+	}
+}
+
+// checkLease follows client-go's NewLeaderElector, whose jitter factor is 1.2.
+func (f *Flags) checkLease() error {
+	switch {
+	case !f.LeaderElect:
+	case f.LeaseDuration <= f.RenewDeadline:
+		return fmt.Errorf("flag leader-elect-lease-duration (%v) must be longer than leader-elect-renew-deadline (%v)", f.LeaseDuration, f.RenewDeadline)
+	case f.RenewDeadline*5 <= f.RetryPeriod*6:
+		return fmt.Errorf("flag leader-elect-renew-deadline (%v) must be longer than 1.2 times leader-elect-retry-period (%v)", f.RenewDeadline, f.RetryPeriod)
+	}
+	return nil
 }

@@ -2,10 +2,18 @@
 // cluster-autoscaler does, which flags and config keys it has, and their
 // defaults. Logic asks for a behaviour by name and never compares versions.
 //
-// The table is the struct tags of Behaviors, Flags and Config. The tag "in"
-// lists the releases that have the field, as "1.30.3", "1.28.0-1.28.6",
-// "1.29.5-1.29" (to the end of that line), "-1.30.2" or "1.35.2-". Without it,
-// all have it. A behaviour with the tag "patch" belongs to that candidate fix.
+// The table is the struct tags of Behaviors, Flags and Config:
+//
+//	in       the releases that have the field, as a list of "1.30.3", "1.31" (the whole line),
+//	         "1.28.0-1.28.6", "1.29.5-1.29", "-1.30.2" or "1.35.2-"; without it, all have it
+//	patch    the candidate fixes that turn a behaviour on; without "in", no release has it
+//	flag     the name of a flag
+//	key      the name of a config key; "env" is its variable and "alias" its weaker spelling
+//	default  a value, then the exceptions: "random;1.33.0-=least-waste"
+//	min      the shortest time allowed
+//	aks      the AKS profile has the flag, in whole seconds ("s"), minutes ("m"), percent ("%") or as it is ("")
+//
+// Upstream's other flags and keys are listed in ignored.go.
 package release
 
 // Settings is a release with a user's flags, config and patches on top: all that

@@ -1,43 +1,127 @@
 package release
 
 import (
+	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"strconv"
 	"strings"
 	"time"
 )
 
-func parseFlag(_ *option, into reflect.Value, text string) (err error) {
-	switch p := into.Addr().Interface().(type) {
+// These bounds lie far above real use, and keep the model's sums and products within 64 bits.
+const (
+	day         = 24 * time.Hour
+	longestTime = 365 * day
+	mostCount   = 1_000_000
+	mostTotal   = 1_000_000_000
+	mostDecimal = 100
+)
+
+func parseFlag(o *option, into any, text string) (err error) {
+	switch p := into.(type) {
 	case *bool:
-		*p, err = strconv.ParseBool(text)
-	case *int:
-		*p, err = strconv.Atoi(text)
-	case *time.Duration:
-		*p, err = time.ParseDuration(text)
-	case *Decimal:
-		var f float64
-		f, err = strconv.ParseFloat(text, 64)
-		*p = Decimal(math.Round(f * float64(One)))
-	case *Limits:
-		_, err = fmt.Sscanf(text, "%d:%d", &p.Min, &p.Max)
-	case *[]Expander:
-		*p = nil
-		for name := range strings.SplitSeq(text, ",") {
-			*p = append(*p, Expander(name))
+		// A boolean flag may stand alone.
+		if *p = true; text != "" {
+			*p, err = parseBool(text)
 		}
+	case *int:
+		*p, err = parseCount(text)
+	case *time.Duration:
+		*p, err = parseDuration(text, o.field.Tag.Get("min"))
+	case *Decimal:
+		*p, err = parseDecimal(text)
+	case *Limits:
+		*p, err = parseLimits(text)
+	case *[]Expander:
+		*p, err = parseExpanders(text)
+	default:
+		panic(fmt.Sprintf("release: %s has the type %T, which has no parser", o.name, into))
 	}
 	return err
 }
 
-func parseKey(o *option, into reflect.Value, text string) error {
-	if _, ok := into.Interface().(time.Duration); ok {
-		if text == "0" {
-			return nil
-		}
-		text += "s"
+// parseKey leaves the default alone if the value is empty, or a time of 0.
+func parseKey(o *option, into any, text string) error {
+	p, isTime := into.(*time.Duration)
+	switch {
+	case text == "":
+		return nil
+	case !isTime:
+		return parseFlag(o, into, text)
 	}
-	return parseFlag(o, into, text)
+	n, err := strconv.ParseInt(text, 10, 64)
+	if most := int64(longestTime / time.Second); err != nil || n < 0 || n > most {
+		return fmt.Errorf("want whole seconds with no unit, from 0 to %d", most)
+	}
+	if n > 0 {
+		*p = time.Duration(n) * time.Second
+	}
+	return nil
+}
+
+// parseBool takes Go's spellings, and those that Helm's YAML turns into them.
+func parseBool(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "t", "1", "yes", "on":
+		return true, nil
+	case "false", "f", "0", "no", "off":
+		return false, nil
+	}
+	return false, errors.New("want true or false")
+}
+
+func parseCount(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	switch {
+	case err != nil || n < 0 || n > mostCount:
+		return 0, fmt.Errorf("want a whole number from 0 to %d", mostCount)
+	case n > 0 && text[0] == '0':
+		return 0, errors.New("the real autoscaler reads a leading zero as octal; leave it out")
+	}
+	return n, nil
+}
+
+// parseDuration takes Go's spelling, after whole days as elsewhere in a scenario.
+func parseDuration(text, least string) (time.Duration, error) {
+	var days uint64
+	text = strings.ToLower(text)
+	if head, rest, ok := strings.Cut(text, "d"); ok {
+		if n, err := strconv.ParseUint(head, 10, 16); err == nil {
+			days, text = n, "0h"+rest
+		}
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		return 0, errors.New("want a time with its unit, such as 30s, 10m or 1h30m")
+	}
+	whole := time.Duration(days) * day
+	if d < 0 || d > longestTime-whole {
+		return 0, fmt.Errorf("want a time from 0s to %d days", longestTime/day)
+	}
+	if least != "" {
+		if bound, _ := time.ParseDuration(least); whole+d < bound {
+			return 0, errors.New("want at least " + least)
+		}
+	}
+	return whole + d, nil
+}
+
+func parseDecimal(text string) (Decimal, error) {
+	f, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(f) || f < 0 || f > mostDecimal {
+		return 0, fmt.Errorf("want a number from 0 to %d", mostDecimal)
+	}
+	return Decimal(math.Round(f * float64(One))), nil
+}
+
+// parseLimits follows upstream's parseMinMaxFlag.
+func parseLimits(text string) (Limits, error) {
+	first, second, _ := strings.Cut(text, ":")
+	least, err1 := strconv.ParseInt(first, 10, 64)
+	most, err2 := strconv.ParseInt(second, 10, 64)
+	if err1 != nil || err2 != nil || least < 0 || least > most || most > mostTotal {
+		return Limits{}, fmt.Errorf("want min:max, whole numbers with 0 <= min <= max <= %d", mostTotal)
+	}
+	return Limits{least, most}, nil
 }
