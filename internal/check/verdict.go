@@ -3,6 +3,7 @@
 package check
 
 import (
+	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/history"
@@ -29,34 +30,20 @@ type Violation struct {
 	Count int
 	// Row is the row of the history that shows it, if one does.
 	Row history.Ref
+	// Since and Within are for an invariant that allows some time: when the
+	// trouble began, and how long it was allowed to last.
+	Since, Within time.Duration
+
+	workload int // for replicas-track-load, which has neither a pool nor a row
 }
 
-// Scores measure harm and cost, whoever caused them.
-type Scores struct {
-	VMsLost VMsLost `json:"vmsLost"`
-	// PodMinutesPending and VMHours are rounded to two decimals.
-	PodMinutesPending float64 `json:"podMinutesPending"`
-	VMHours           float64 `json:"vmHours"`
-	// MaxDrift is the widest gap between a believed size and Azure's capacity.
-	MaxDrift int `json:"maxDrift"`
-	Restarts int `json:"restarts"`
-	// AzureCalls counts the autoscaler's reads, writes and polls.
-	AzureCalls int `json:"azureCalls"`
-}
-
-// VMsLost counts the VMs that were removed while they ran pods, by who did it.
-type VMsLost struct {
-	Autoscaler int `json:"autoscaler"`
-	Azure      int `json:"azure"`
-	Outside    int `json:"outside"`
-}
-
-// Step is one link of a chain of causes.
-type Step struct {
-	// At and Until are the same unless the step lasts, or folds repeats.
-	At, Until time.Duration
-	// Pool is history.NoPool if it concerns no single pool.
-	Pool int
-	// Text holds users' names as they are: escape it for where it goes.
-	Text string
+// Broken returns the invariants that broke, each once, in their usual order.
+func (v Verdict) Broken() []scenarios.Invariant {
+	broken := []scenarios.Invariant{}
+	for _, inv := range invariants {
+		if slices.ContainsFunc(v.Violations, func(v Violation) bool { return v.Invariant == inv.name }) {
+			broken = append(broken, inv.name)
+		}
+	}
+	return broken
 }

@@ -1,0 +1,56 @@
+package check
+
+import "github.com/azscalesim/azscalesim/internal/history"
+
+// autoscalerStaysUp breaks when the process ends, unless the scenario restarted it.
+type autoscalerStaysUp struct{}
+
+// exits has the words for each reason. A message follows "the autoscaler".
+var exits = [...]struct{ message, label, cause string }{
+	history.Restarted:        {"was restarted by the scenario", "restarted", causeRestart},
+	history.Panicked:         {"panicked", "panic", causeOther},
+	history.ProviderFailed:   {"exited at start, as its provider could not read Azure", "exit at start", causeFailedReads},
+	history.APIServerMissing: {"exited at start, as it could not reach the API server", "exit at start", causeOutage},
+	history.LostLease:        {"lost its lease and exited", "lease lost", causeOutage},
+	history.KilledInactive:   {"was killed by its liveness probe, as a loop had blocked for too long", "killed: blocked", causeBlockedCall},
+	history.KilledFailing:    {"was killed by its liveness probe, as no loop had succeeded for too long", "killed: failing", causeFailingLoops},
+}
+
+// ExitReason says why the process ended, in words that follow "the autoscaler".
+func ExitReason(r history.ExitReason) string { return exits[r].message }
+
+func (autoscalerStaysUp) find(j *judge) {
+	for i := range j.h.Exits {
+		if j.h.Exits[i].Reason != history.Restarted {
+			j.reportRow(history.Exits, i)
+		}
+	}
+}
+
+func (autoscalerStaysUp) words(h *history.History, v Violation) (message, label string) {
+	e := &h.Exits[v.Row.Index]
+	return "the autoscaler " + exitWords(h, e), exits[e.Reason].label
+}
+
+func (autoscalerStaysUp) gather(c *chain, v Violation) {
+	c.add(v.Row)
+	switch e := &c.h.Exits[v.Row.Index]; e.Cause.Table {
+	case history.Sizes:
+		c.addDrift(driftAtExit(c.h, e))
+	case history.Decisions:
+		c.addDecision(e.Cause)
+	}
+}
+
+func (autoscalerStaysUp) cause(h *history.History, v Violation) string {
+	e := &h.Exits[v.Row.Index]
+	if e.Cause.Table == history.Sizes {
+		return driftAtExit(h, e).cause()
+	}
+	return exits[e.Reason].cause
+}
+
+func driftAtExit(h *history.History, e *history.Exit) drift {
+	size := h.Entry(e.Cause)
+	return driftOf(h, size.Pool, e.Cause, size.At, tooLow)
+}

@@ -1,0 +1,54 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+)
+
+// capacityWithinBounds breaks when Azure accepts a call of the autoscaler that
+// takes working VMs from a pool to below its min, or asks for more than its max.
+type capacityWithinBounds struct{}
+
+func aboveMax(h *history.History, c *history.Call) bool {
+	return c.API == history.SetCapacity && c.Capacity > h.Pools[c.Pool].Max
+}
+
+func (capacityWithinBounds) find(j *judge) {
+	for i := range j.h.Calls {
+		c := &j.h.Calls[i]
+		if c.By != history.Autoscaler || c.Outcome == history.Rejected {
+			continue
+		}
+		if aboveMax(j.h, c) || c.RemovesWorking > 0 && c.Leaves < j.h.Pools[c.Pool].Min {
+			j.reportRow(history.Calls, i)
+		}
+	}
+}
+
+func (capacityWithinBounds) words(h *history.History, v Violation) (message, label string) {
+	c, pool := callOf(h, v.Row), &h.Pools[v.Pool]
+	if aboveMax(h, c) {
+		return fmt.Sprintf("Azure accepted a capacity of %d, above the maximum of %d", c.Capacity, pool.Max),
+			fmt.Sprintf("sent %d, max %d", c.Capacity, pool.Max)
+	}
+	what := "a delete"
+	if c.API == history.SetCapacity {
+		what = fmt.Sprintf("a capacity of %d", c.Capacity)
+	}
+	return fmt.Sprintf("%s took %s and left %d, below the minimum of %d", what, Count(c.RemovesWorking, "working VM"), c.Leaves, pool.Min),
+		fmt.Sprintf("left %d, min %d", c.Leaves, pool.Min)
+}
+
+func (capacityWithinBounds) gather(c *chain, v Violation) {
+	c.add(v.Row)
+	c.addDrift(driftBehind(c.h, callOf(c.h, v.Row)))
+}
+
+func (capacityWithinBounds) cause(h *history.History, v Violation) string {
+	c := callOf(h, v.Row)
+	if size, ok := believed(h, c); c.API == history.DeleteInstances && (!ok || size-len(c.IDs) < h.Pools[v.Pool].Min) {
+		return causeOfCrossing(c) // it crossed by its own count too
+	}
+	return driftBehind(h, c).cause()
+}

@@ -1,0 +1,236 @@
+package check
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+)
+
+// Step is one link of a chain of causes.
+type Step struct {
+	// At and Until are the same unless the step lasts, or folds repeats.
+	At, Until time.Duration
+	// Pool is history.NoPool if it concerns no single pool.
+	Pool int
+	// Text holds users' names as they are: escape it for where it goes.
+	Text string
+}
+
+// Story is violations that have causes in common, and the chain that led to them.
+type Story struct {
+	Violations []Violation
+	Steps      []Step
+}
+
+// Explain returns the chain of causes of one violation, in order of time, with repeats folded.
+func Explain(h *history.History, v Violation) []Step {
+	return newTeller(h).chainOf(v).steps()
+}
+
+// Stories explains all the violations of a verdict, and tells each cause once.
+func Stories(h *history.History, verdict Verdict) []Story {
+	t := newTeller(h)
+	var stories []Story
+	var chains []*chain
+	for _, v := range verdict.Violations {
+		c := t.chainOf(v)
+		if i := slices.IndexFunc(chains, c.meets); i >= 0 {
+			chains[i].absorb(c)
+			stories[i].Violations = append(stories[i].Violations, v)
+		} else {
+			chains, stories = append(chains, c), append(stories, Story{Violations: []Violation{v}})
+		}
+	}
+	for i, c := range chains {
+		stories[i].Steps = c.steps()
+	}
+	return stories
+}
+
+// chain is the rows of a history that led to some violations.
+type chain struct {
+	*teller
+	pool   int
+	rows   map[history.Ref]bool
+	drifts []drift
+}
+
+func (t *teller) chainOf(v Violation) *chain {
+	c := &chain{teller: t, pool: v.Pool, rows: map[history.Ref]bool{}}
+	ruleOf(v).gather(c, v)
+	return c
+}
+
+// add takes in the rows, their causes, and the causes of those.
+func (c *chain) add(rows ...history.Ref) {
+	for _, r := range rows {
+		for ; r.Table > history.Faults && !c.rows[r]; r = c.h.Entry(r).Cause {
+			c.rows[r] = true
+			// A scale-up that shrinks makes no sense without the size behind it. One such
+			// account is enough, and more would make a long run's chain quadratic.
+			if call := callOf(c.h, r); call != nil && shrinks(c.h, call) && len(c.drifts) == 0 {
+				c.addDrift(driftBehind(c.h, call))
+			}
+		}
+	}
+}
+
+// addDecision takes in a decision with the calls that carried it out.
+func (c *chain) addDecision(r history.Ref) {
+	c.add(r)
+	c.add(c.callsOf[r]...)
+}
+
+func (c *chain) addDrift(d drift) {
+	c.keepDrift(d)
+	c.add(d.changes...)
+	c.add(d.missed...)
+}
+
+// keepDrift keeps the longest account of each time that a size was wrong.
+func (c *chain) keepDrift(d drift) {
+	i := slices.IndexFunc(c.drifts, func(o drift) bool { return o.pool == d.pool && o.from == d.from && o.side == d.side })
+	if i < 0 {
+		c.drifts = append(c.drifts, d)
+	} else if d.until > c.drifts[i].until {
+		c.drifts[i] = d
+	}
+}
+
+// meets reports whether the two chains are about one pool, or one about none, and
+// share more than the scenario's own events.
+func (c *chain) meets(o *chain) bool {
+	if c.pool != o.pool && c.pool != history.NoPool && o.pool != history.NoPool {
+		return false
+	}
+	for r := range c.rows {
+		if o.rows[r] && (r.Table != history.Inputs || c.h.Inputs[r.Index].Kind != history.Scale) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *chain) absorb(o *chain) {
+	maps.Copy(c.rows, o.rows)
+	for _, d := range o.drifts {
+		c.keepDrift(d)
+	}
+}
+
+// steps folds the rows and puts them into words.
+func (c *chain) steps() []Step {
+	var steps []Step
+	for _, rows := range c.fold() {
+		step := c.step(rows)
+		if rows[0].Table == history.Calls {
+			step.Text = c.purpose(rows) + step.Text + c.bookkeeping(rows)
+		}
+		step.Text = sentence(step.Text)
+		steps = append(steps, step)
+	}
+	for _, d := range c.drifts {
+		if text := d.tell(); text != "" {
+			// It follows the rows of its first second, which are what began it.
+			i := slices.IndexFunc(steps, func(s Step) bool { return s.At >= d.from+time.Second })
+			if i < 0 {
+				i = len(steps)
+			}
+			steps = slices.Insert(steps, i, Step{At: d.from, Until: d.until, Pool: d.pool, Text: text})
+		}
+	}
+	return steps
+}
+
+// fold groups the rows that are told in one step: neighbours of one kind, and all
+// of a kind that comes up three times or more. So a cycle is told once.
+func (c *chain) fold() [][]history.Ref {
+	rows := slices.SortedFunc(maps.Keys(c.rows), func(a, b history.Ref) int {
+		return cmp.Or(cmp.Compare(startOf(c.h, a), startOf(c.h, b)), cmp.Compare(c.h.Entry(a).Seq, c.h.Entry(b).Seq))
+	})
+	rows = slices.DeleteFunc(rows, c.toldElsewhere)
+	count := map[kind]int{}
+	for _, r := range rows {
+		count[c.kindOf(r)]++
+	}
+	var groups [][]history.Ref
+	latest := map[kind]int{}
+	for _, r := range rows {
+		k := c.kindOf(r)
+		if i, ok := latest[k]; ok && (count[k] >= 3 || i == len(groups)-1) {
+			groups[i] = append(groups[i], r)
+		} else {
+			latest[k], groups = len(groups), append(groups, []history.Ref{r})
+		}
+	}
+	return groups
+}
+
+// toldElsewhere reports whether the row is part of another's step, or says nothing new.
+func (c *chain) toldElsewhere(r history.Ref) bool {
+	switch r.Table {
+	case history.Decisions:
+		return slices.ContainsFunc(c.callsOf[r], func(call history.Ref) bool { return c.rows[call] })
+	case history.Sizes:
+		s := &c.h.Sizes[r.Index]
+		trueRead := s.Reason == history.SizeRead && s.Cause.Table == history.None && int32(s.To) == staying(stateAt(c.h, s.Pool, s.At))
+		return s.Cause.Table == history.Calls || trueRead
+	case history.Inputs:
+		kind := c.h.Inputs[r.Index].Kind
+		return kind == history.Restart || kind == history.OutsideWrite && len(c.callsOf[r]) > 0 && c.rows[c.callsOf[r][0]]
+	default:
+		return false
+	}
+}
+
+// kind is what rows must have in common to be told as one.
+type kind struct {
+	table          history.Table
+	pool           int
+	variety, shade int
+	name           string
+}
+
+func (c *chain) kindOf(r history.Ref) kind {
+	h := c.h
+	k := kind{table: r.Table, pool: h.Entry(r).Pool}
+	switch i := r.Index; r.Table {
+	case history.Inputs:
+		in := &h.Inputs[i]
+		k.variety = int(in.Kind)
+		if in.Kind == history.Scale || in.Kind == history.Load {
+			k.name, k.shade = h.Workloads[in.Workload].Name, cmp.Compare(in.To, in.From)
+		}
+	case history.Decisions:
+		k.variety, k.name = int(h.Decisions[i].Kind), h.Decisions[i].Err
+	case history.Calls:
+		call := &h.Calls[i]
+		k.name, k.variety = call.By.String()+call.API.String(), -1
+		if d := decisionOf(h, call.Cause); d != nil {
+			k.variety = int(d.Kind)
+		}
+		if shrinks(h, call) {
+			k.shade = 1
+		}
+	case history.BadReads:
+		k.variety, k.shade, k.name = int(h.BadReads[i].API), int(h.BadReads[i].Cause.Index), h.BadReads[i].Code
+	case history.Sizes:
+		k.variety, k.shade = int(h.Sizes[i].Reason), int(h.Sizes[i].Cause.Table)
+	case history.Mishaps:
+		k.variety = int(h.Mishaps[i].Kind)
+	case history.Removals:
+		k.variety = int(h.Removals[i].By)
+	case history.Backoffs:
+		k.variety = int(h.Backoffs[i].Reason)
+	case history.Exits:
+		k.variety = int(h.Exits[i].Reason)
+	case history.Spans:
+		k.variety, k.name = int(h.Spans[i].Kind), h.Spans[i].Client
+	case history.Waits:
+		k.variety = h.Waits[i].Workload
+	}
+	return k
+}

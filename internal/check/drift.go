@@ -1,0 +1,230 @@
+package check
+
+import (
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/tick"
+)
+
+// side is the way in which a believed size departs from the VMs that are not being deleted.
+type side bool
+
+const (
+	tooLow  side = false
+	tooHigh side = true
+)
+
+func (s side) holds(state history.PoolState) bool {
+	if s == tooHigh {
+		return state.CurSize > staying(state)
+	}
+	return state.CurSize < staying(state)
+}
+
+// drift is how a believed size came to be wrong. Two things can part it from
+// Azure: a change of the size that Azure did not share, and a change in Azure
+// that the size did not follow. Only the first has a Cause link, so the second
+// is looked for in the time for which the samples show the two apart.
+type drift struct {
+	h    *history.History
+	pool int
+	side side
+	interval
+	// changes are those of the size that still bore on it, newest first.
+	changes []history.Ref
+	// missed are the calls, evictions and failed reads of which it knew nothing.
+	missed []history.Ref
+}
+
+// driftBehind explains the size on which the autoscaler based a call.
+func driftBehind(h *history.History, c *history.Call) drift {
+	if c.API == history.DeleteInstances {
+		return driftOf(h, c.Pool, c.Size, c.At, tooHigh)
+	}
+	// While a PUT is on its way, a read can put the size right without helping it.
+	size := c.Size
+	if d := decisionOf(h, c.Cause); d != nil {
+		for r, change := range sizesBack(h, c.Size) {
+			if change.To == c.Capacity-d.Nodes {
+				size = r
+				break
+			}
+			if change.At < d.At {
+				break
+			}
+		}
+	}
+	return driftOf(h, c.Pool, size, c.At, tooLow)
+}
+
+// driftOf explains the size that a change gave, as it stood at the instant.
+func driftOf(h *history.History, pool int, size history.Ref, at time.Duration, s side) drift {
+	d := drift{h: h, pool: pool, side: s, interval: interval{tick.Floor(at), at}}
+	if size.Table != history.Sizes {
+		return d
+	}
+	samples := h.Pools[pool].Samples
+	for i := sampleAt(samples, d.from-1); i >= 0 && s.holds(samples[i].PoolState); i-- {
+		d.from = samples[i].At
+	}
+
+	unseenFrom := d.from
+	for r, c := range sizesBack(h, size) {
+		call := callOf(h, c.Cause)
+		if c.At < d.from && (call == nil || call.Ends < d.from) {
+			break
+		}
+		d.changes = append(d.changes, r)
+		if call == nil {
+			// A read wipes out what came before, but its list may be a life old.
+			if first := h.Sizes[r.Index].Previous.Table == history.None; !first {
+				unseenFrom -= h.Pools[pool].SizeLife
+			}
+			break
+		}
+	}
+	d.findMissed(unseenFrom)
+	return d
+}
+
+func (d *drift) findMissed(from time.Duration) {
+	h := d.h
+	counted := map[history.Ref]bool{}
+	for _, r := range d.changes {
+		counted[h.Sizes[r.Index].Cause] = true
+	}
+	within := func(e history.Entry, until time.Duration) bool {
+		return (e.Pool == d.pool || e.Pool == history.NoPool) && e.At <= d.until && until >= from
+	}
+	for i := range h.Calls {
+		c, r := &h.Calls[i], ref(history.Calls, i)
+		if c.At > d.until {
+			break
+		}
+		if !within(c.Entry, max(c.At, c.Ends)) || counted[r] {
+			continue
+		}
+		// What a PUT adds shows at once, however long its operation runs.
+		if vms, _ := d.moves(c); vms > 0 && (c.At >= from || c.Creates == 0 || d.side == tooHigh) {
+			d.missed = append(d.missed, r)
+		}
+	}
+	for i, in := range h.Inputs {
+		if in.Kind == history.Evict && d.side == tooHigh && within(in.Entry, in.At) {
+			d.missed = append(d.missed, ref(history.Inputs, i))
+		}
+	}
+	for i, r := range h.BadReads {
+		if r.API <= history.GetScaleSet && r.At >= d.from && within(r.Entry, r.At) {
+			d.missed = append(d.missed, ref(history.BadReads, i))
+		}
+	}
+}
+
+// moves returns by how many VMs a call that the size did not follow took Azure
+// away from it, and the name for that.
+func (d *drift) moves(c *history.Call) (vms int, cause string) {
+	failed := c.Outcome == history.Failed && c.Ends <= d.until
+	switch {
+	case d.side == tooLow && failed && c.Removes > 0:
+		return c.Removes, causeFailingDeletes
+	case d.side == tooLow:
+		vms, cause = c.Creates, causeStaleAfterScaleUp
+	case failed && c.Creates > 0:
+		return c.Creates, causeFailedScaleUp
+	case failed && len(c.IDs) == 1:
+		return 0, ""
+	default:
+		vms, cause = c.Removes, causeStaleAfterDeletes
+	}
+	switch {
+	case c.By != history.Autoscaler && d.side == tooLow:
+		cause = causeOutsideGrowth
+	case c.By != history.Autoscaler:
+		cause = causeOutsideShrink
+	case c.Outcome == history.LostReply:
+		cause = causeLostReply
+	}
+	return vms, cause
+}
+
+// subtracted reports whether the size was lowered for a delete while it was wrong.
+func (d *drift) subtracted() bool {
+	return slices.ContainsFunc(d.changes, func(r history.Ref) bool {
+		c := &d.h.Sizes[r.Index]
+		return c.Reason == history.SizeAfterDelete && c.At >= d.from
+	})
+}
+
+// unread reports whether a read of the size failed or lied while it was wrong.
+func (d *drift) unread() bool {
+	return slices.ContainsFunc(d.missed, func(r history.Ref) bool { return r.Table == history.BadReads })
+}
+
+// frozen reports whether the size stood still and wrong for longer than its cache explains.
+func (d *drift) frozen() bool {
+	still := d.interval
+	for _, r := range d.changes {
+		if c := &d.h.Sizes[r.Index]; c.Reason != history.SizeAfterIncrease && c.Reason != history.SizeAfterDelete || d.side == tooLow {
+			still.from = max(still.from, c.At)
+		}
+	}
+	patience := 3 * d.h.Pools[d.pool].SizeLife
+	if still.length() <= patience || d.unread() {
+		return false
+	}
+	samples := d.h.Pools[d.pool].Samples
+	lately := samples[max(0, sampleAt(samples, d.until-patience)) : sampleAt(samples, tick.Floor(d.until)-1)+1]
+	return !slices.ContainsFunc(lately, func(s history.Sample) bool { return !offTrack(s.PoolState) })
+}
+
+// cause returns the kind of cause that accounts for the most VMs of the drift.
+func (d drift) cause() string {
+	if d.frozen() {
+		return causeFrozenSize
+	}
+	h, parts := d.h, map[string]int{}
+	for _, r := range d.changes {
+		c := &h.Sizes[r.Index]
+		call := callOf(h, c.Cause)
+		switch {
+		case c.Cause.Table == history.BadReads:
+			return causeWrongRead
+		case c.Reason == history.SizeUnsent:
+			return causeFailedScaleUp
+		case call == nil:
+		case call.API == history.DeleteInstances && d.side == tooLow:
+			parts[causeUnseenDeletes] += len(call.IDs) - call.Removes
+			fallthrough
+		case call.Outcome == history.Failed:
+			if vms, cause := d.moves(call); call.Outcome == history.Failed && call.Ends <= d.until {
+				parts[cause] += vms
+			}
+		}
+	}
+	for _, r := range d.missed {
+		switch r.Table {
+		case history.Calls:
+			vms, cause := d.moves(callOf(h, r))
+			parts[cause] += vms
+		case history.Inputs:
+			parts[causeOutsideShrink] += h.Inputs[r.Index].To
+		}
+	}
+	return largest(parts)
+}
+
+func largest(parts map[string]int) string {
+	// The autoscaler's own healthy calls are in most stories, and explain one only if nothing else does.
+	for _, rank := range [][]string{
+		{causeFailingDeletes, causeUnseenDeletes, causeLostReply, causeOutsideGrowth, causeOutsideShrink, causeFailedScaleUp},
+		{causeStaleAfterDeletes, causeStaleAfterScaleUp},
+	} {
+		if cause := slices.MaxFunc(rank, func(a, b string) int { return parts[a] - parts[b] }); parts[cause] > 0 {
+			return cause
+		}
+	}
+	return causeOther
+}

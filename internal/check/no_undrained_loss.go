@@ -1,0 +1,74 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+)
+
+// noUndrainedLoss breaks when a call of the autoscaler removes a VM whose Ready
+// node still runs pods.
+type noUndrainedLoss struct{}
+
+func (noUndrainedLoss) find(j *judge) {
+	for i := range j.h.Removals {
+		if r := &j.h.Removals[i]; r.By == history.Autoscaler && r.Busy > 0 {
+			j.reportRow(history.Removals, i)
+		}
+	}
+}
+
+func (noUndrainedLoss) words(h *history.History, v Violation) (message, label string) {
+	r := &h.Removals[v.Row.Index]
+	return fmt.Sprintf("%s went with no drain, and %s with them", Count(r.Busy, "busy VM"), Count(r.Pods, "pod")),
+		Count(r.Busy, "busy VM") + " lost"
+}
+
+func (r noUndrainedLoss) gather(c *chain, v Violation) {
+	c.add(v.Row)
+	c.add(r.exitsDuringDelete(c.h, v)...)
+}
+
+func (r noUndrainedLoss) cause(h *history.History, v Violation) string {
+	call := callOf(h, h.Removals[v.Row.Index].Cause)
+	if call == nil {
+		return causeOther
+	}
+	if shrinks(h, call) {
+		return driftBehind(h, call).cause()
+	}
+	if d := decisionOf(h, call.Cause); d != nil && (d.Kind == history.RemoveUnregistered || d.Kind == history.RemoveFailed) {
+		switch {
+		case d.Cause.Table == history.Spans:
+			return causeOutage
+		case d.Cause.Table == history.Mishaps && h.Mishaps[d.Cause.Index].Kind == history.IDMismatch:
+			return causeIDMismatch
+		}
+		return causeCleanUp
+	}
+	switch {
+	case call.Outcome == history.LostReply:
+		return causeLostReply
+	case len(r.exitsDuringDelete(h, v)) > 0:
+		return causeRestart
+	case call.Outcome == history.Failed:
+		return causeFailingDeletes
+	case call.Fault.Table != history.None:
+		return causeUnseenDeletes
+	}
+	return causeUntainted
+}
+
+// exitsDuringDelete returns the exits between a delete and its end. A new process
+// takes the taints off, so that pods come back to the doomed nodes.
+func (noUndrainedLoss) exitsDuringDelete(h *history.History, v Violation) []history.Ref {
+	var exits []history.Ref
+	if call := callOf(h, h.Removals[v.Row.Index].Cause); call != nil && call.API == history.DeleteInstances {
+		for i, e := range h.Exits {
+			if call.At <= e.At && e.At <= v.At {
+				exits = append(exits, ref(history.Exits, i))
+			}
+		}
+	}
+	return exits
+}

@@ -1,0 +1,238 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+)
+
+// purpose says what the calls were for, in words that the calls' own follow.
+func (t *teller) purpose(rows []history.Ref) string {
+	var decisions []*history.Decision
+	for _, c := range pick(t.h.Calls, rows) {
+		if d := decisionOf(t.h, c.Cause); d != nil {
+			decisions = append(decisions, d)
+		}
+	}
+	if len(decisions) == 0 {
+		return ""
+	}
+	return "to " + aim(slices.Compact(decisions)) + ", "
+}
+
+// aim says what decisions of one kind meant to do, in words that follow "to".
+func aim(ds []*history.Decision) string {
+	d := ds[0]
+	some := func(noun string) string {
+		if len(ds) > 1 {
+			return noun + "s"
+		}
+		return Count(d.Nodes, noun)
+	}
+	switch d.Kind {
+	case history.ScaleUp:
+		if len(ds) > 1 {
+			return "add nodes for pending pods"
+		}
+		return fmt.Sprintf("add %s for %s", some("node"), Count(d.Pods, "pending pod"))
+	case history.ScaleUpToMin:
+		return fmt.Sprintf("add %s and so reach the pool's minimum", some("node"))
+	case history.ScaleDown:
+		return "remove " + some("unneeded node")
+	case history.RemoveUnregistered:
+		return fmt.Sprintf("remove %s for which it saw no node", some("VM"))
+	case history.RemoveFailed:
+		return "clear away " + some("failed VM")
+	default:
+		return fmt.Sprintf("give up on %s that never came", some("node"))
+	}
+}
+
+func (t *teller) decisions(ds []*history.Decision) string {
+	text := fmt.Sprintf("believing in a size of %s, the autoscaler decided%s to %s",
+		numbers(ds, func(d *history.Decision) int { return d.Target }), times(len(ds)), aim(ds))
+	if ds[0].Err != "" {
+		text += ". The provider answered: " + strings.TrimRight(ds[0].Err, ".")
+	}
+	return text
+}
+
+func (t *teller) calls(calls []*history.Call) string {
+	text := t.request(calls) + ". " + t.answer(calls)
+	if calls[0].API == history.DeleteInstances {
+		return text + t.overlap(calls)
+	}
+	creates := sum(calls, func(c *history.Call) int { return c.Creates })
+	removes := sum(calls, func(c *history.Call) int { return c.Removes })
+	var work []string
+	if removes > 0 {
+		work = append(work, "remove "+Count(removes, "VM"))
+	}
+	if creates > 0 {
+		work = append(work, "create "+Count(creates, "VM"))
+	}
+	switch {
+	case len(work) == 0:
+		return text
+	case !slices.ContainsFunc(calls, troubled):
+		return t.request(calls) + ". Azure began to " + List(work, 2)
+	}
+	return t.request(calls) + ", enough to " + List(work, 2) + ". " + t.answer(calls)
+}
+
+func troubled(c *history.Call) bool {
+	return c.Outcome != history.Succeeded || c.Fault.Table != history.None
+}
+
+// request says what was sent.
+func (t *teller) request(calls []*history.Call) string {
+	first, n := calls[0], len(calls)
+	if first.API == history.DeleteInstances {
+		ids := slices.Concat(each(calls, func(c *history.Call) []int32 { return c.IDs })...)
+		if n == 1 {
+			return "the autoscaler sent a delete of " + vmNames(ids)
+		}
+		return fmt.Sprintf("the autoscaler sent %d deletes of %s%s", n, vmNames(ids), pace(calls))
+	}
+	sent := numbers(calls, func(c *history.Call) int { return c.Capacity })
+	if first.By != history.Autoscaler {
+		return fmt.Sprintf("someone else set the capacity from %d to %s", first.CapacityBefore, sent)
+	}
+	had := first.CapacityBefore
+	if first.Removes > 0 {
+		had = first.Leaves + first.Removes
+	}
+	if size, ok := believed(t.h, first); ok && size != had {
+		return fmt.Sprintf("the autoscaler, which believed %d while Azure had %d, sent a capacity of %s%s", size, had, sent, repeats(n))
+	}
+	return fmt.Sprintf("the autoscaler sent a capacity of %s, where Azure had %d%s", sent, had, repeats(n))
+}
+
+// pace says how often the calls came, if they were evenly spaced.
+func pace(calls []*history.Call) string {
+	gap := func(i int) time.Duration { return (calls[i].At - calls[i-1].At).Round(time.Second) }
+	for i := 2; i < len(calls); i++ {
+		if gap(i) != gap(1) {
+			return ""
+		}
+	}
+	if len(calls) < 3 || gap(1) == 0 {
+		return ""
+	}
+	return ", one every " + Clock(gap(1))
+}
+
+// answer says what Azure made of the calls.
+func (t *teller) answer(calls []*history.Call) string {
+	by := map[history.Outcome][]*history.Call{}
+	for _, c := range calls {
+		if troubled(c) {
+			by[c.Outcome] = append(by[c.Outcome], c)
+		}
+	}
+	refused := by[history.Rejected]
+	accepted := len(calls) - len(refused)
+	share := func(n int) string {
+		switch {
+		case len(calls) == 1:
+			return "it"
+		case n == len(calls):
+			return plural(n-1, "both", fmt.Sprintf("all %d", n))
+		}
+		return fmt.Sprint(n)
+	}
+	if accepted == 0 {
+		return "Azure refused " + share(len(refused)) + t.blame(refused)
+	}
+	text := "Azure accepted " + share(accepted)
+	if len(refused) > 0 {
+		text = fmt.Sprintf("Azure refused %d%s and accepted %d", len(refused), t.blame(refused), accepted)
+	}
+	var troubles []string
+	for _, outcome := range []history.Outcome{history.Failed, history.Hung, history.LostReply, history.Succeeded} {
+		if these := by[outcome]; len(these) > 0 {
+			who := plural(len(calls), "it", fmt.Sprintf("%d of them", len(these)))
+			troubles = append(troubles, who+" "+fate(these)+t.blame(these))
+		}
+	}
+	if len(troubles) > 0 {
+		text += ", but " + List(troubles, len(troubles))
+	}
+	return text
+}
+
+// fate says how accepted calls with one outcome ended.
+func fate(calls []*history.Call) string {
+	took := each(calls, func(c *history.Call) time.Duration { return (c.Ends - c.At).Round(time.Second) })
+	after := Clock(slices.Max(took))
+	if slices.Min(took) < slices.Max(took) {
+		after = "up to " + after
+	}
+	switch calls[0].Outcome {
+	case history.Failed:
+		return "failed after " + after
+	case history.Hung:
+		return "never ended"
+	case history.LostReply:
+		return "seemed to fail, as the reply was lost"
+	default:
+		return "met a fault and took " + after
+	}
+}
+
+func (t *teller) blame(calls []*history.Call) string {
+	var notes []string
+	for _, c := range calls {
+		notes = append(notes, t.fault(c.Fault), c.Code)
+	}
+	return aside(notes...)
+}
+
+// overlap tells of deletes that had nothing to do, and of one that left too little.
+func (t *teller) overlap(calls []*history.Call) string {
+	var text string
+	idle := sum(calls, func(c *history.Call) int {
+		if c.Outcome != history.Rejected && c.Removes < len(c.IDs) {
+			return 1
+		}
+		return 0
+	})
+	if idle > 0 {
+		text = fmt.Sprintf(". %s named a VM that was gone or already being deleted", plural(len(calls), "It", fmt.Sprint(idle)))
+	}
+	if last := calls[len(calls)-1]; last.Removes > 0 && last.Leaves < t.h.Pools[last.Pool].Min {
+		text += fmt.Sprintf(". That left %d, where the minimum is %d", last.Leaves, t.h.Pools[last.Pool].Min)
+	}
+	return text
+}
+
+// bookkeeping says what deletes did to the believed size, in words that follow the calls' own.
+func (t *teller) bookkeeping(rows []history.Ref) string {
+	calls := pick(t.h.Calls, rows)
+	var changes []*history.SizeChange
+	for _, r := range rows {
+		if c := t.sizeOf[r]; c != nil {
+			changes = append(changes, c)
+		}
+	}
+	if len(changes) == 0 {
+		removed := sum(calls, func(c *history.Call) int { return c.Removes })
+		if calls[0].API == history.DeleteInstances && removed > 0 && calls[0].Size.Table == history.Sizes {
+			return ". Nothing was taken off the believed size"
+		}
+		return ""
+	}
+	first, last := changes[0], changes[len(changes)-1]
+	drop := func(c *history.SizeChange) int { return c.From - c.To }
+	text := fmt.Sprintf(". %s took %d off the believed size", plural(len(calls), "It", "They"), sum(changes, drop))
+	if drops := each(changes, drop); len(changes) > 1 && len(changes) == len(calls) && slices.Min(drops) == slices.Max(drops) {
+		text = fmt.Sprintf(". Each took %s off the believed size", plural(drops[0], "one", fmt.Sprint(drops[0])))
+	}
+	if first.From-last.To == sum(changes, drop) {
+		return fmt.Sprintf("%s, which went from %d to %d", text, first.From, last.To)
+	}
+	return fmt.Sprintf("%s, which ended at %d", text, last.To)
+}

@@ -1,0 +1,201 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+)
+
+func (t *teller) inputs(ins []*history.Input) string {
+	first := ins[0]
+	to := func(in *history.Input) int { return in.To }
+	switch first.Kind {
+	case history.Scale:
+		return fmt.Sprintf("the replicas of %s went from %d to %s", t.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
+	case history.Load:
+		return fmt.Sprintf("the load on %s went from %d to %s concurrent requests", t.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
+	case history.OutsideWrite:
+		return fmt.Sprintf("someone else resized the scale set from %d to %s", first.From, numbers(ins, to))
+	case history.NotReady:
+		return Count(sum(ins, to), "node") + " went NotReady"
+	case history.Ready:
+		return Count(sum(ins, to), "node") + " became Ready again"
+	case history.Evict:
+		return "Azure evicted " + Count(sum(ins, to), "Spot VM")
+	default:
+		return "the scenario called for a restart" + times(len(ins))
+	}
+}
+
+func (t *teller) badReads(reads []*history.BadRead) string {
+	r := reads[0]
+	who := Count(len(reads), r.API.String()+" call")
+	if r.Lied {
+		summary := ""
+		if r.Cause.Table == history.Faults {
+			summary = t.h.Faults[r.Cause.Index].Summary
+		}
+		return who + " got an answer that was not true" + aside(t.fault(r.Cause), summary)
+	}
+	if r.Cause.Table == history.None {
+		return "Azure throttled " + who + aside(r.Code)
+	}
+	return who + " failed" + aside(t.fault(r.Cause), r.Code)
+}
+
+func (t *teller) sizes(changes []*history.SizeChange) string {
+	first := changes[0]
+	to := numbers(changes, func(c *history.SizeChange) int { return c.To })
+	moved := fmt.Sprintf("the believed size went from %d to %s", first.From, to)
+	if first.From == noSize && (first.Previous.Table == history.None || t.h.Sizes[first.Previous.Index].Reason == history.SizeForgotten) {
+		moved = "the believed size started at " + to
+	}
+	switch first.Reason {
+	case history.SizeUnsent:
+		return moved + ", a capacity that the provider had written into its own cache and Azure never accepted"
+	case history.SizeAfterDelete:
+		return moved + ", as a delete was subtracted"
+	case history.SizeAfterIncrease:
+		return moved + ", the capacity that was sent"
+	case history.SizeForgotten:
+		return "the believed size was lost with the process" + times(len(changes))
+	}
+	switch s := stateAt(t.h, first.Pool, first.At); {
+	case first.Cause.Table == history.BadReads:
+		return fmt.Sprintf("%s on that answer, while Azure had %d", moved, s.Capacity)
+	case int32(first.To) != s.Capacity:
+		return fmt.Sprintf("%s, read from a cached list, while Azure's capacity was %d", moved, s.Capacity)
+	case s.Capacity > staying(s):
+		return fmt.Sprintf("%s, Azure's capacity, which still counted %s being deleted", moved, Count(int(s.Capacity-staying(s)), "VM"))
+	}
+	return moved + ", read from Azure"
+}
+
+func (t *teller) mishaps(mishaps []*history.Mishap) string {
+	vms := vmNames(slices.Concat(each(mishaps, func(m *history.Mishap) []int32 { return m.IDs })...))
+	why := aside(each(mishaps, func(m *history.Mishap) string { return t.fault(m.Cause) })...)
+	switch mishaps[0].Kind {
+	case history.FailedAtStart:
+		return vms + " had failed before the run began, and still counted in the capacity"
+	case history.FailedToCreate:
+		return vms + " failed to provision" + why + ", and still counted in the capacity"
+	case history.NeverRegisters:
+		return vms + " would run but never join the cluster" + why
+	case history.LeftStopped:
+		return vms + " stopped, and stayed in the scale set" + why
+	default:
+		return "the provider ID of " + vms + " was spelled differently on the node, so the autoscaler could not match the two"
+	}
+}
+
+func (t *teller) removals(rs []*history.Removal) string {
+	vms := sum(rs, func(r *history.Removal) int { return r.VMs })
+	busy := sum(rs, func(r *history.Removal) int { return r.Busy })
+	pods := Count(sum(rs, func(r *history.Removal) int { return r.Pods }), "pod")
+	went := [...]string{
+		history.Autoscaler: " went", history.Azure: " went, taken by Azure", history.Outside: " went, removed by someone else",
+	}[rs[0].By]
+	switch busy {
+	case 0:
+		return Count(vms, "idle VM") + went
+	case vms:
+		return fmt.Sprintf("%s%s, with %s still running", Count(vms, "busy VM"), went, pods)
+	}
+	return fmt.Sprintf("%s%s, %d of them busy, with %s still running", Count(vms, "VM"), went, busy, pods)
+}
+
+func (t *teller) backoffs(bs []*history.Backoff) string {
+	why := [...]string{
+		history.IncreaseFailed:  "a scale-up had failed",
+		history.RequestTimedOut: "the nodes of a scale-up had not come within max-node-provision-time",
+		history.CreationFailed:  "VMs had failed to provision",
+	}[bs[0].Reason]
+	lengths := each(bs, func(b *history.Backoff) string { return Clock((b.Until - b.At).Round(time.Second)) })
+	return fmt.Sprintf("the pool was backed off%s for %s, as %s", times(len(bs)), series(lengths), why)
+}
+
+// exitWords follow "the autoscaler".
+func exitWords(h *history.History, e *history.Exit) string {
+	if e.Reason == history.Panicked && e.Cause.Table == history.Sizes {
+		return fmt.Sprintf("%s on a believed size of %d", ExitReason(e.Reason), h.Sizes[e.Cause.Index].To)
+	}
+	return ExitReason(e.Reason)
+}
+
+func (t *teller) spans(spans []*history.Span) string {
+	s := spans[0]
+	client := "the autoscaler"
+	if ofOtherClient(s) {
+		client = fmt.Sprintf("the client %q", s.Client)
+	}
+	var text string
+	switch s.Kind {
+	case history.Blind:
+		text = "reads of Azure failed or were not true"
+	case history.Barred:
+		text = "the pool could not get another VM, so this time is not held against the autoscaler"
+		if s.Cause.Table == history.None {
+			text = "the quota or the subnet had no room for another VM, so this time is not held against the autoscaler"
+		}
+	case history.Down:
+		text = "no autoscaler ran"
+	case history.Outage:
+		text = client + " was cut off from the API server"
+		if s.Cause.Table == history.Calls {
+			return text + " after a scale operation" + repeats(len(spans))
+		}
+	case history.StaleView:
+		text = client + " had no current view of the cluster"
+	case history.Spinning:
+		text = "the main loop ran with no pause"
+	case history.AwaitingNodes:
+		text = "the autoscaler asked for no more, as it counted on nodes that it took to be on their way"
+	case history.BelievedAtMax:
+		text = "the autoscaler asked for no more, as it believed the pool to be at its maximum"
+	case history.ClusterAtLimit:
+		text = "the autoscaler asked for no more, as max-nodes-total, cores-total or memory-total was reached"
+	case history.PoolUnhealthy:
+		text = "the autoscaler would not grow the pool, as too many of its nodes were missing or not ready"
+	case history.ClusterUnhealthy:
+		text = "the autoscaler did nothing, as more nodes were not ready than max-total-unready-percentage allows"
+	case history.LoopCutShort:
+		text = "each loop ended before it came to scale-up"
+	}
+	if s.Cause.Table == history.Faults {
+		text += aside(t.fault(s.Cause))
+	}
+	return text + repeats(len(spans))
+}
+
+func (t *teller) waits(waits []*history.Wait) string {
+	text := fmt.Sprintf("%s of %s waited for a node", Count(sum(waits, func(w *history.Wait) int { return w.Pods }), "pod"), t.h.Workloads[waits[0].Workload].Name)
+	if waits[len(waits)-1].At >= t.h.End {
+		text += " until the run ended"
+	}
+	return text
+}
+
+// tell says why the size was not put right, if it was wrong for long enough to ask.
+func (d *drift) tell() string {
+	if d.length() < time.Second {
+		return ""
+	}
+	life := d.h.Pools[d.pool].SizeLife
+	text := "The believed size stayed too low"
+	if d.side == tooHigh {
+		text = "The believed size stayed above the VMs that were not being deleted"
+	}
+	switch last := stateAt(d.h, d.pool, d.until-time.Second); {
+	case d.frozen():
+		return fmt.Sprintf("%s. It should be read again after %s, but no read changed it.", text, Clock(life))
+	case d.side == tooLow && d.subtracted() && d.length() > life:
+		return fmt.Sprintf("%s. It is read again when it is %s old, but each subtraction makes it count as fresh.", text, Clock(life))
+	case d.unread():
+		return text + ", as reads of the scale set were failing or untrue."
+	case last.CurSize == last.Capacity && d.side == tooHigh:
+		return text + ": Azure's capacity counts a VM until its delete has ended."
+	}
+	return fmt.Sprintf("%s. The provider trusts a size for %s before it reads again.", text, Clock(life))
+}

@@ -1,0 +1,95 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Clock writes an instant or a length of time in whole seconds, as "7m10s" or "2h".
+func Clock(d time.Duration) string {
+	text := d.Truncate(time.Second).String()
+	if strings.HasSuffix(text, "m0s") {
+		text = strings.TrimSuffix(strings.TrimSuffix(text, "0s"), "h0m")
+		if !strings.HasSuffix(text, "m") {
+			text += "h"
+		}
+	}
+	return text
+}
+
+// Count writes a number with its noun, as "1 VM" or "33 VMs".
+func Count(n int, noun string) string { return strconv.Itoa(n) + " " + plural(n, noun, noun+"s") }
+
+// List joins the items as a sentence does. Past most, it counts the rest.
+func List(items []string, most int) string {
+	if len(items) > most {
+		items = append(slices.Clone(items[:most-1]), fmt.Sprintf("%d more", len(items)-most+1))
+	}
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+func plural(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}
+
+// times is empty for once, and otherwise starts with a space.
+func times(n int) string {
+	switch n {
+	case 1:
+		return ""
+	case 2:
+		return " twice"
+	}
+	return fmt.Sprintf(" %d times", n)
+}
+
+// series writes a sequence of values, and leaves out the middle of a long one.
+func series(values []string) string {
+	values = slices.Compact(values)
+	if len(values) > 5 {
+		values = []string{values[0], values[1], "…", values[len(values)-1]}
+	}
+	return strings.Join(values, ", ")
+}
+
+// vmNames names a few VMs by their instance ids, and counts more than that.
+func vmNames(ids []int32) string {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	if len(ids) == 0 || len(ids) > 3 {
+		return Count(len(ids), "VM")
+	}
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = "#" + strconv.Itoa(int(id))
+	}
+	return plural(len(ids), "VM ", "VMs ") + List(names, len(names))
+}
+
+// aside puts the distinct notes in brackets, after a space. It is empty if they all are.
+func aside(notes ...string) string {
+	var kept []string
+	for _, note := range notes {
+		if note != "" && len(kept) < 4 && !slices.Contains(kept, note) {
+			kept = append(kept, note)
+		}
+	}
+	if len(kept) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(kept, ", ") + ")"
+}
+
+// sentence gives a text its capital and its full stop. No text starts with a user's name.
+func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] + "." }
+
+// repeats is times for the end of a long clause.
+func repeats(n int) string { return aside(strings.TrimSpace(times(n))) }
