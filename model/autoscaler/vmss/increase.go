@@ -50,37 +50,32 @@ func (s *scaleSet) IncreaseSize(delta int, cause history.Ref) error {
 // setCapacity follows createOrUpdateInstances. The cached list has the new
 // capacity before Azure is asked.
 func (s *scaleSet) setCapacity(inc *increase) error {
-	narrow := s.does.IncreaseLocksOnlyCall
-	if !narrow {
+	onlyCall := s.does.IncreaseLocksOnlyCall
+	if !onlyCall {
 		s.sizeMu.Lock(s.Engine)
-		defer s.sizeMu.Unlock(s.Engine)
 	}
 	first, before := inc.entry, inc.entry.capacity
 	first.capacity = figure{inc.target, history.SizeUnsent, inc.cause}
-
-	if narrow {
+	if onlyCall {
 		s.sizeMu.Lock(s.Engine)
 	}
-	err := s.putOrRetry(inc)
-	if narrow {
-		s.sizeMu.Unlock(s.Engine)
-	}
-	if err != nil {
+	if err := s.putOrRetry(inc); err != nil {
 		if s.does.RefusedIncreaseIsTakenBack {
 			first.capacity = before
 		}
+		s.sizeMu.Unlock(s.Engine)
 		return err
 	}
-
 	if inc.accepted {
 		inc.entry.capacity = figure{inc.target, history.SizeAfterIncrease, inc.op.Call}
 	}
 	size := inc.entry.capacity
-	if narrow {
+	if onlyCall { // those who waited go first, and what they make of the size is lost
+		s.sizeMu.Unlock(s.Engine)
 		s.sizeMu.Lock(s.Engine)
-		defer s.sizeMu.Unlock(s.Engine)
 	}
 	s.believe(size)
+	s.sizeMu.Unlock(s.Engine)
 	if inc.accepted {
 		s.Processes.Go(tick.Watcher, func() { s.watchIncrease(inc) })
 	}
