@@ -45,7 +45,7 @@ type Flags struct {
 	MaxScaleDownParallelism int           `flag:"max-scale-down-parallelism" default:"10;-1.19=1000000" in:"1.26.0-"`
 	MaxDrainParallelism     int           `flag:"max-drain-parallelism" default:"1" in:"1.26.0-"`
 	ParallelDrain           bool          `flag:"parallel-drain" default:"false;1.28.0-=true" in:"1.26.0-1.31"`
-	DeleteDelayAfterTaint   time.Duration `flag:"node-delete-delay-after-taint" default:"5s" in:"1.26.0-"`
+	DeleteDelayAfterTaint   time.Duration `flag:"node-delete-delay-after-taint" default:"5s;-1.19=0s" in:"1.26.0-"`
 	DynamicDeleteDelay      bool          `flag:"dynamic-node-delete-delay-after-taint-enabled" in:"1.29.0-"`
 	BatcherInterval         time.Duration `flag:"node-deletion-batcher-interval" in:"1.26.0-"`
 	MaxPodEvictionTime      time.Duration `flag:"max-pod-eviction-time" default:"2m" in:"1.26.0-"`

@@ -187,24 +187,3 @@ func VariableOfKey(key string) string {
 	}
 	return ""
 }
-
-// Option is a modelled flag or config key that a release has.
-type Option struct{ Name, Default string }
-
-// Options lists the release's modelled flags, then its config keys.
-func (r *Release) Options() []Option {
-	var all []Option
-	for _, t := range []*table{flagTable(), configTable()} {
-		for _, o := range t.options {
-			if o.bearing != modelled || o.aliasOf != nil || !o.in.has(r.version) {
-				continue
-			}
-			zero := "0"
-			if o.field.Type.Kind() == reflect.Bool {
-				zero = "false"
-			}
-			all = append(all, Option{o.name, cmp.Or(o.defaultIn(r.version), zero)})
-		}
-	}
-	return all
-}

@@ -121,6 +121,9 @@ func (res *resolver) apply(t *table, values map[string]string) ([]*option, error
 		switch {
 		case !o.in.has(res.release.version):
 			res.warnLacking(t, o.name, "it", o.in)
+			if o.name == bulkDelete {
+				res.warn("flag %s takes the place of %s", scaleDownParallelism, bulkDelete)
+			}
 			into = new(Settings) // a bad value is an error in every release
 		case o.aliasOf != nil && slices.Contains(given, o.aliasOf):
 			res.warn("%s %s is ignored: %s overrides it", t.noun, o.name, o.aliasOf.name)
