@@ -1,0 +1,112 @@
+package chart
+
+// Timeline is one run on a time axis, from 0 to End.
+type Timeline struct {
+	Heading
+	End       int       `json:"end"`
+	Faults    []Fault   `json:"faults,omitempty"`
+	Panels    []Panel   `json:"panels"`
+	Strip     []Lane    `json:"strip,omitempty"`
+	Galleries []Gallery `json:"galleries,omitempty"`
+	// Thinned says that some detail was dropped.
+	Thinned bool `json:"thinned,omitempty"`
+}
+
+// Span is a stretch of time.
+type Span struct {
+	From  int `json:"from"`
+	Until int `json:"until"`
+}
+
+// Fault is the window of an injected fault.
+type Fault struct {
+	Span
+	Text  string `json:"text"`
+	Fired bool   `json:"fired"`
+}
+
+// Panel is some series on one scale.
+type Panel struct {
+	Title string `json:"title"`
+	// Subject tells a page that holds the picture what the panel shows: "pool 3".
+	Subject string  `json:"subject,omitempty"`
+	Bounds  *Bounds `json:"bounds,omitempty"`
+	Steps
+	// Shade is where a fault that fired applies.
+	Shade []Span `json:"shade,omitempty"`
+	Marks []Mark `json:"marks,omitempty"`
+}
+
+// Bounds are a pool's min and max.
+type Bounds struct {
+	Min int `json:"min"`
+	Max int `json:"max"`
+}
+
+// Mark is a violation, or another point that the reader must not miss.
+type Mark struct {
+	At int `json:"at"`
+	// On is the series that it sits on.
+	On   Series `json:"on"`
+	Text string `json:"text"`
+}
+
+// Series is a quantity, by the words that the legend has for it.
+type Series string
+
+// The series.
+const (
+	Believed Series = "size the autoscaler believes"
+	Capacity Series = "Azure's capacity"
+	Ready    Series = "Ready nodes"
+	Pending  Series = "pending pods"
+	Load     Series = "load"
+	Replicas Series = "replicas"
+	Needed   Series = "replicas the load needs"
+)
+
+// Lane is a row of the strip below the panels.
+type Lane struct {
+	Title string `json:"title"`
+	// Tally counts the events. It is shown if there is room.
+	Tally  string  `json:"tally,omitempty"`
+	Spans  []Span  `json:"spans,omitempty"`
+	Events []Event `json:"events,omitempty"`
+}
+
+// Event is a symbol in a lane. Its text is shown if there is room.
+type Event struct {
+	At     int    `json:"at"`
+	Symbol Symbol `json:"is"`
+	Text   string `json:"text,omitempty"`
+}
+
+// Symbol is a kind of event, by the words that the legend has for it.
+type Symbol string
+
+// The symbols.
+const (
+	Happened  Symbol = "event"
+	Succeeded Symbol = "succeeded"
+	Failed    Symbol = "failed"
+	Hung      Symbol = "hung"
+	Rejected  Symbol = "rejected"
+	LostReply Symbol = "reply lost"
+	Lied      Symbol = "wrong answer"
+)
+
+// Gallery is small panels on one time axis.
+type Gallery struct {
+	Title string `json:"title"`
+	// Shared puts them on the same scales too.
+	Shared bool   `json:"shared,omitempty"`
+	Tiles  []Tile `json:"tiles"`
+}
+
+// Tile is a small panel of a pool's size, with its pending pods below.
+type Tile struct {
+	Panel
+	End     int    `json:"end"`
+	Caption string `json:"caption"`
+	Harm    Harm   `json:"harm"`
+}

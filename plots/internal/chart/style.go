@@ -1,0 +1,118 @@
+package chart
+
+import (
+	"image/color"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/azscalesim/azscalesim/plots/internal/sheet"
+)
+
+// No meaning rests on hue alone: lines also differ in width and dashes, symbols in
+// shape and fills in lightness. The hues are blue and orange, which all readers tell apart.
+var (
+	black      = rgb(0x1b1f24)
+	grey       = rgb(0x555c66)
+	lightGrey  = rgb(0xdfe2e6)
+	faultShade = rgb(0xeeeef0)
+	blue       = rgb(0x005a9c)
+	skyBlue    = rgb(0x8ccbf2)
+	paleBlue   = rgb(0xeaf4fc)
+	red        = rgb(0xa62b00)
+	orange     = rgb(0xf5a95f)
+	paleOrange = rgb(0xfbd3a6)
+	purple     = rgb(0x5e3c99)
+	palePurple = rgb(0xcfc4e6)
+)
+
+func rgb(hex uint32) color.Color {
+	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
+}
+
+var (
+	headline = sheet.Style{Size: 16, Bold: true, Color: black}
+	strong   = sheet.Style{Size: 11, Bold: true, Color: black}
+	body     = sheet.Style{Size: 10, Color: black}
+	note     = sheet.Style{Size: 10, Color: grey}
+	small    = sheet.Style{Size: 9, Color: grey}
+	alarm    = sheet.Style{Size: 10, Bold: true, Color: red}
+
+	rule     = draw.LineStyle{Color: lightGrey, Width: 0.6}
+	axis     = draw.LineStyle{Color: grey, Width: 0.6}
+	boundary = draw.LineStyle{Color: grey, Width: 0.6, Dashes: []vg.Length{6, 3}}
+	leader   = draw.LineStyle{Color: red, Width: 0.7}
+)
+
+var harms = [...]struct {
+	meaning   string
+	ink       color.Color // for text on white
+	fill, pen color.Color // for a cell and its text
+}{
+	Harmless: {"nothing broke", blue, paleBlue, black},
+	Untested: {"not exercised: a fault never fired", grey, lightGrey, black},
+	Broken:   {"an invariant broke", red, orange, black},
+	Lost:     {"the autoscaler removed busy VMs", red, red, color.White},
+}
+
+type seriesStyle struct {
+	series Series
+	line   draw.LineStyle
+	fill   color.Color
+	// truth is the series that this one should equal, and gap names the space between them.
+	truth Series
+	gap   string
+}
+
+// Series often coincide, so they are drawn in this order, from the widest to the finest.
+var seriesStyles = []seriesStyle{
+	{series: Capacity, line: draw.LineStyle{Color: skyBlue, Width: 5}},
+	{series: Needed, line: draw.LineStyle{Color: skyBlue, Width: 5}},
+	{series: Believed, line: draw.LineStyle{Color: red, Width: 1.6}, truth: Capacity, gap: "belief is wrong"},
+	{series: Replicas, line: draw.LineStyle{Color: red, Width: 1.6}, truth: Needed, gap: "too few or too many"},
+	{series: Ready, line: draw.LineStyle{Color: black, Width: 1.6, Dashes: []vg.Length{1.6, 2.4}}},
+	{series: Pending, line: draw.LineStyle{Color: purple, Width: 1.2}, fill: palePurple},
+	{series: Load, line: draw.LineStyle{Color: blue, Width: 1.2}, fill: paleBlue},
+}
+
+// Bad outcomes are drawn last, so that a crowd of good ones cannot hide them.
+var symbols = []struct {
+	symbol Symbol
+	glyph  draw.GlyphStyle
+}{
+	{Happened, draw.GlyphStyle{Color: black, Radius: 3, Shape: draw.PyramidGlyph{}}},
+	{Succeeded, draw.GlyphStyle{Color: blue, Radius: 2.4, Shape: draw.CircleGlyph{}}},
+	{LostReply, draw.GlyphStyle{Color: purple, Radius: 3.2, Shape: draw.RingGlyph{}}},
+	{Lied, draw.GlyphStyle{Color: purple, Radius: 3.2, Shape: draw.PlusGlyph{}}},
+	{Rejected, draw.GlyphStyle{Color: red, Radius: 3.2, Shape: draw.SquareGlyph{}}},
+	{Hung, draw.GlyphStyle{Color: red, Radius: 4, Shape: draw.TriangleGlyph{}}},
+	{Failed, draw.GlyphStyle{Color: red, Radius: 3, Shape: cross{}}},
+}
+
+// cross is draw.CrossGlyph with a line heavy enough to survive printing.
+type cross struct{}
+
+func (cross) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	r := style.Radius * 0.7
+	var path vg.Path
+	for _, corner := range []vg.Point{{X: r, Y: r}, {X: r, Y: -r}} {
+		path.Move(at.Sub(corner))
+		path.Line(at.Add(corner))
+	}
+	c.SetLineStyle(draw.LineStyle{Color: style.Color, Width: 1})
+	c.Stroke(path)
+}
+
+// target marks a violation: a ring with a white rim, which shows on any line.
+func target(s *sheet.Sheet, at sheet.Point) {
+	for i, clr := range []color.Color{color.White, red, color.White} {
+		s.Glyph(draw.GlyphStyle{Color: clr, Radius: [...]vg.Length{5, 4, 1.8}[i], Shape: draw.CircleGlyph{}}, at)
+	}
+}
+
+func swatch(text string, clr color.Color) key {
+	return key{text, func(s *sheet.Sheet, in sheet.Box) {
+		s.Fill(clr, in)
+		s.Outline(rule, in)
+	}}
+}

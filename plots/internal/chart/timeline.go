@@ -1,0 +1,261 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/azscalesim/azscalesim/plots/internal/sheet"
+)
+
+// The gutters beside the panels: for titles and the scale, and for min and max.
+const (
+	titleWidth  = 74
+	leftGutter  = titleWidth + 32
+	rightGutter = 46
+)
+
+// Draw lays the timeline out.
+func (t *Timeline) Draw(format sheet.Format) *sheet.Sheet {
+	c := newPage(format)
+	c.timeline(t)
+	c.Height += margin
+	return c.Sheet
+}
+
+// timeline returns the frame that holds all the stacked panels.
+func (c column) timeline(t *Timeline) frame {
+	c.heading(t.Heading)
+	var shown []Series
+	for _, p := range t.Panels {
+		if len(p.Series) > len(shown) && p.Bounds != nil {
+			shown = p.Series
+		}
+	}
+	c.legend(c.left()+leftGutter, seriesKeys(shown))
+	c.Height += 6
+
+	stack := c.frame(t, 0)
+	c.faults(t)
+	var shade []Span
+	var unlabelled []string
+	for i, p := range t.Panels {
+		for _, m := range c.panel(t, p, i == 0) {
+			unlabelled = append(unlabelled, fmt.Sprintf("%s: %s (%s)", clock(m.At), m.Text, p.Title))
+		}
+		shade = append(shade, p.Shade...)
+	}
+	c.strip(t, Merge(shade, 0))
+	stack.H = c.Height - stack.Y
+	c.AddArea(sheet.Area{Box: stack.Box, End: t.End, Subject: "run"})
+	stack.level(axis, stack.Bottom())
+	c.Text(small, sheet.Point{X: stack.X - 16, Y: stack.Bottom() + 6}, sheet.Right, "minutes")
+	c.Height = stack.timeAxis() + 4
+	c.legend(stack.X, t.symbolKeys())
+
+	for _, words := range unlabelled {
+		c.Height += 2
+		target(c.Sheet, sheet.Point{X: stack.X + 8, Y: c.Height + body.Leading()/2})
+		text := c.Wrap(body, words, stack.W-20, 2)
+		c.Height = c.Lines(body, sheet.Point{X: stack.X + 20, Y: c.Height}, sheet.Left, text)
+	}
+	if t.Thinned {
+		c.Height += 4
+		c.paragraph(small, "Thinned to fit: each short stretch of time keeps its highest and lowest values, and one symbol of each kind.", 1)
+	}
+	for _, g := range t.Galleries {
+		c.gallery(g)
+	}
+	return stack
+}
+
+// frame returns a frame on the time axis, at the foot of the sheet.
+func (c column) frame(t *Timeline, height float64) frame {
+	x := c.left() + leftGutter
+	return frame{sheet: c.Sheet, Box: sheet.Box{X: x, Y: c.Height, W: c.right() - rightGutter - x, H: height}, end: t.End}
+}
+
+// faults gives each fault a bar over the window that it shades, with its words beside or above it.
+func (c column) faults(t *Timeline) {
+	if len(t.Faults) > 0 {
+		c.Text(strong, sheet.Point{X: c.left(), Y: c.Height}, sheet.Left, "Injected "+pick(len(t.Faults) == 1, "fault", "faults"))
+	}
+	for _, fault := range t.Faults {
+		f := c.frame(t, body.Leading()+2)
+		bar, text := f.during(fault.Span), c.Fit(body, fault.Text, f.W)
+		width := c.TextWidth(body, text)
+		at := sheet.Point{Y: f.Y + 1}
+		switch {
+		case width+8 <= bar.W:
+			at.X = bar.X + 4
+		case bar.Right()+4+width <= c.right():
+			at.X = bar.Right() + 4
+		case bar.X-4-width >= f.X:
+			at.X = bar.X - 4 - width
+		default:
+			at.X = min(bar.X, f.Right()-width)
+			bar.Y, bar.H = bar.Bottom(), 5
+		}
+		if fault.Fired {
+			c.Fill(lightGrey, bar)
+		}
+		c.Outline(pick(fault.Fired, axis, boundary), bar)
+		c.Text(pick(fault.Fired, body, note), at, sheet.Left, text)
+		c.Height = bar.Bottom() + 2
+	}
+}
+
+// panel draws a panel, and returns the marks whose words found no room in it.
+func (c column) panel(t *Timeline, p Panel, first bool) []Mark {
+	height := 46.0
+	switch {
+	case first:
+		height = 170
+	case p.Bounds != nil:
+		height = 110
+	case len(p.Series) > 1 || len(p.Marks) > 0:
+		height = 70
+	}
+	if p.Bounds == nil && len(p.Series) > 1 {
+		c.legend(c.left()+leftGutter, seriesKeys(p.Series))
+		c.Height += 2
+	}
+	const gap = 12
+	whole := c.frame(t, height+gap)
+	c.Fill(faultShade, whole.boxes(p.Shade)...)
+	c.AddArea(sheet.Area{Box: whole.Box, End: t.End, Subject: p.Subject})
+
+	lo, hi := p.extent(p.Series...)
+	f := c.frame(t, height).scaled(lo, p.Bounds.include(hi))
+	c.Lines(strong, sheet.Point{X: c.left(), Y: f.Y + 2}, sheet.Left, c.Wrap(strong, p.Title, titleWidth, int(height/strong.Leading())))
+	f.valueAxis()
+	f.bounds(p.Bounds)
+	f.boundLabels(p.Bounds)
+	f.curves(p.Steps, p.Series, t.End, pick[vg.Length](len(p.Rows) > 300, 0.6, 1))
+	c.Height = whole.Bottom()
+	return f.callouts(p)
+}
+
+// include stretches a scale to the pool's max, unless that would flatten the curves.
+func (b *Bounds) include(hi int) int {
+	switch {
+	case b == nil:
+		return hi
+	case b.Max <= hi+hi/2+2:
+		return max(hi, b.Max)
+	}
+	return max(hi, b.Min)
+}
+
+func (f frame) bounds(b *Bounds) {
+	if b == nil {
+		return
+	}
+	for _, v := range []int{b.Min, b.Max} {
+		if v > 0 && float64(v) <= f.hi {
+			f.level(boundary, f.y(v))
+		}
+	}
+}
+
+func (f frame) boundLabels(b *Bounds) {
+	if b == nil {
+		return
+	}
+	x, half := f.Right()+4, small.Leading()/2
+	upper := []string{fmt.Sprint("max ", b.Max)}
+	y := f.y(b.Max) - half
+	if float64(b.Max) > f.hi {
+		upper, y = append(upper, "(off scale)"), f.Y
+	}
+	for i := range upper {
+		upper[i] = f.sheet.Fit(small, upper[i], rightGutter+margin-5)
+	}
+	below := f.sheet.Lines(small, sheet.Point{X: x, Y: min(y, f.Bottom()-3*half)}, sheet.Left, upper)
+	f.sheet.Text(small, sheet.Point{X: x, Y: max(f.y(b.Min)-half, below)}, sheet.Left, f.sheet.Fit(small, fmt.Sprint("min ", b.Min), rightGutter+margin-5))
+}
+
+func (c column) strip(t *Timeline, shade []Span) {
+	for _, lane := range t.Strip {
+		title := c.Wrap(body, lane.Title, leftGutter-6, 2)
+		f := c.frame(t, float64(max(len(title), 1))*body.Leading()+3)
+		c.Fill(faultShade, f.boxes(shade)...)
+		f.level(rule, f.Y)
+		c.Lines(body, sheet.Point{X: c.left(), Y: f.Y + 1.5}, sheet.Left, title)
+		c.Height = f.Bottom()
+
+		f.Y, f.H = middle(f.Box).Y-3.5, 7
+		c.Fill(grey, f.boxes(lane.Spans)...)
+		for _, s := range symbols {
+			for _, e := range lane.Events {
+				if e.Symbol == s.symbol {
+					c.Glyph(s.glyph, sheet.Point{X: f.x(e.At), Y: middle(f.Box).Y})
+				}
+			}
+		}
+		f.eventLabels(lane, c.right())
+	}
+}
+
+// eventLabels writes the words of those events that have room after or before them.
+func (f frame) eventLabels(lane Lane, right float64) {
+	taken := f.boxes(lane.Spans)
+	for _, e := range lane.Events {
+		taken = append(taken, f.during(Span{e.At, e.At}).Grow(3))
+	}
+	y := middle(f.Box).Y - small.Leading()/2
+	events, tallied := lane.Events, ""
+	if n := len(events); n > 0 {
+		events = append(events[:n:n], Event{At: events[n-1].At, Text: lane.Tally}, Event{At: events[0].At, Text: lane.Tally})
+	}
+	for _, e := range events {
+		if e.Text == "" || e.Text == tallied {
+			continue
+		}
+		from := f.x(e.At)
+		if i := slices.IndexFunc(lane.Spans, func(s Span) bool { return s.From <= e.At && e.At <= s.Until }); i >= 0 {
+			from = f.x(lane.Spans[i].Until)
+		}
+		for _, box := range []sheet.Box{
+			f.sheet.Measure(small, sheet.Point{X: from + 6, Y: y}, sheet.Left, e.Text),
+			f.sheet.Measure(small, sheet.Point{X: f.x(e.At) - 6, Y: y}, sheet.Right, e.Text),
+		} {
+			if box.X >= f.X && box.Right() <= right && !slices.ContainsFunc(taken, box.Overlaps) {
+				taken = append(taken, f.sheet.Text(small, sheet.Point{X: box.X, Y: y}, sheet.Left, e.Text).Grow(4))
+				tallied = pick(e.Text == lane.Tally, e.Text, tallied)
+				break
+			}
+		}
+	}
+}
+
+// symbolKeys returns the legend of the symbols that occur.
+func (t *Timeline) symbolKeys() []key {
+	var keys []key
+	for _, s := range symbols {
+		occurs := slices.ContainsFunc(t.Strip, func(l Lane) bool {
+			return slices.ContainsFunc(l.Events, func(e Event) bool { return e.Symbol == s.symbol })
+		})
+		if occurs && s.symbol != Happened {
+			keys = append(keys, key{string(s.symbol), func(sh *sheet.Sheet, in sheet.Box) { sh.Glyph(s.glyph, middle(in)) }})
+		}
+	}
+	if slices.ContainsFunc(t.Panels, func(p Panel) bool { return len(p.Marks) > 0 }) {
+		keys = append(keys, key{"an invariant first breaks", func(s *sheet.Sheet, in sheet.Box) { target(s, middle(in)) }})
+	}
+	if slices.ContainsFunc(t.Faults, func(f Fault) bool { return f.Fired }) {
+		keys = append(keys, swatch("a fault is on", faultShade))
+	}
+	return keys
+}
+
+func clock(seconds int) string { return (time.Duration(seconds) * time.Second).String() }
+
+func pick[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}

@@ -1,0 +1,137 @@
+package plots
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/plots/internal/chart"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// poolPanel returns a pool's size, and for a tile its pending pods too.
+func (r *run) poolPanel(pool int, tile bool) chart.Panel {
+	source := r.Pools[pool]
+	p := chart.Panel{Bounds: &chart.Bounds{Min: source.Min, Max: source.Max}, Shade: r.shade(pool)}
+	p.Marks = r.marks(func(v check.Violation) bool { return v.Pool == pool && (tile || seriesOf(v) != chart.Pending) })
+
+	// A curSize of -1 means that there is none, unless subtraction led there.
+	var changes []history.SizeChange
+	for _, c := range r.Sizes {
+		if c.Pool == pool {
+			changes = append(changes, c)
+		}
+	}
+	p.Series = []chart.Series{chart.Believed, chart.Capacity, chart.Ready, chart.Pending}
+	first, last := 0, len(p.Series)-count(!tile)
+	if len(changes) == 0 { // the provider keeps no size
+		first = 1
+	}
+	p.Series = p.Series[first:last]
+	known := false
+	for _, s := range source.Samples {
+		for ; len(changes) > 0 && seconds(changes[0].At) <= seconds(s.At); changes = changes[1:] {
+			known = changes[0].Reason != history.SizeForgotten
+		}
+		values := [...]int32{s.CurSize, s.Capacity, s.ReadyNodes, s.PendingPods}
+		if !known {
+			values[0] = chart.Unknown
+		}
+		p.Add(seconds(s.At), values[first:last]...)
+	}
+	return p
+}
+
+// pendingPanel adds up the workloads, as one pod can be pending in several pools.
+func (r *run) pendingPanel() chart.Panel {
+	p := chart.Panel{Title: "Pending pods", Subject: "pending", Shade: r.shade(history.NoPool)}
+	p.Series = []chart.Series{chart.Pending}
+	p.Marks = r.marks(func(v check.Violation) bool { return seriesOf(v) == chart.Pending })
+	if len(p.Marks) > mostPanels {
+		p.Marks[mostPanels-1].Text += fmt.Sprintf(" (and in %d more pools)", len(p.Marks)-mostPanels)
+		p.Marks = p.Marks[:mostPanels]
+	}
+	deltas := map[int]int32{0: 0}
+	for _, w := range r.Workloads {
+		var before int32
+		for _, d := range w.Demand {
+			deltas[seconds(d.At)] += d.Pending - before
+			before = d.Pending
+		}
+	}
+	var total int32
+	for _, at := range slices.Sorted(maps.Keys(deltas)) {
+		total += deltas[at]
+		p.Add(at, total)
+	}
+	return p
+}
+
+// loadPanels returns the load and the replicas of the autoscaled workloads that fell furthest behind.
+func (r *run) loadPanels() []chart.Panel {
+	var autoscaled []int
+	shortfall := make([]int32, len(r.Workloads))
+	for i, w := range r.Workloads {
+		if w.Autoscaled {
+			autoscaled = append(autoscaled, i)
+			for _, d := range w.Demand {
+				shortfall[i] = max(shortfall[i], d.Needed-d.Replicas)
+			}
+		}
+	}
+	slices.SortStableFunc(autoscaled, func(a, b int) int { return cmp.Compare(shortfall[b], shortfall[a]) })
+
+	var panels []chart.Panel
+	for rank, i := range autoscaled[:min(len(autoscaled), mostWorkloads)] {
+		w := r.Workloads[i]
+		load := chart.Panel{Title: "Requests to " + w.Name, Subject: fmt.Sprint("workload ", i), Shade: r.shade(history.NoPool)}
+		replicas := load
+		replicas.Title = "Replicas of " + w.Name
+		if len(autoscaled) > mostWorkloads {
+			replicas.Title += fmt.Sprintf(" (%d of %d)", rank+1, len(autoscaled))
+		}
+		load.Series, replicas.Series = []chart.Series{chart.Load}, []chart.Series{chart.Replicas, chart.Needed}
+		for _, d := range w.Demand {
+			load.Add(seconds(d.At), d.Load)
+			replicas.Add(seconds(d.At), d.Replicas, d.Needed)
+		}
+		if rank == 0 {
+			replicas.Marks = r.marks(func(v check.Violation) bool { return seriesOf(v) == chart.Replicas })
+		}
+		panels = append(panels, load, replicas)
+	}
+	return panels
+}
+
+// seriesOf returns the curve on which a violation shows best.
+func seriesOf(v check.Violation) chart.Series {
+	switch v.Invariant {
+	case scenarios.SizeNotBelowMin, scenarios.SizeTracksCapacity, scenarios.ScaleUpNeverShrinks:
+		return chart.Believed
+	case scenarios.CapacityWithinBounds:
+		return chart.Capacity
+	case scenarios.PodsGetNodes:
+		return chart.Pending
+	case scenarios.ReplicasTrackLoad:
+		return chart.Replicas
+	default:
+		return chart.Ready
+	}
+}
+
+func (r *run) marks(belongs func(check.Violation) bool) []chart.Mark {
+	var marks []chart.Mark
+	for _, v := range r.verdict.Violations {
+		if belongs(v) {
+			m := chart.Mark{At: seconds(v.At), On: seriesOf(v), Text: check.Label(r.History, v)}
+			if v.Invariant == scenarios.AutoscalerStaysUp {
+				m.Text = "autoscaler down (" + m.Text + ")"
+			}
+			marks = append(marks, m)
+		}
+	}
+	return marks
+}

@@ -1,0 +1,162 @@
+package plots
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/plots/internal/chart"
+)
+
+var outcomeSymbols = map[history.Outcome]chart.Symbol{
+	history.Succeeded: chart.Succeeded,
+	history.Failed:    chart.Failed,
+	history.Hung:      chart.Hung,
+	history.Rejected:  chart.Rejected,
+	history.LostReply: chart.LostReply,
+}
+
+var exitWords = map[history.ExitReason]string{
+	history.Restarted:        "restarted",
+	history.Panicked:         "panicked",
+	history.ProviderFailed:   "failed to start",
+	history.APIServerMissing: "no API server at start",
+	history.LostLease:        "lost its lease",
+	history.KilledInactive:   "killed: blocked",
+	history.KilledFailing:    "killed: kept failing",
+}
+
+// spanLanes are the conditions that get a lane, in the order of cause and effect.
+var spanLanes = []struct {
+	kind  history.SpanKind
+	title string
+}{
+	{history.Outage, "API server cut off"},
+	{history.StaleView, "stale view of cluster"},
+	{history.LoopCutShort, "loop ends early"},
+	{history.Spinning, "loop never pauses"},
+	{history.BelievedAtMax, "believed to be at max"},
+	{history.ClusterAtLimit, "cluster at its limit"},
+	{history.PoolUnhealthy, "pool unhealthy"},
+	{history.ClusterUnhealthy, "cluster unhealthy"},
+	{history.AwaitingNodes, "waits for new nodes"},
+}
+
+// strip returns the lanes in which something happened.
+func (r *run) strip() []chart.Lane {
+	lanes := slices.Concat([]chart.Lane{r.inputLane()}, r.callLanes(), []chart.Lane{r.readLane(), r.backoffLane()})
+	for _, l := range spanLanes {
+		lanes = append(lanes, chart.Lane{Title: l.title, Spans: r.spans(l.kind)})
+	}
+	exits := chart.Lane{Title: "autoscaler down", Spans: r.spans(history.Down)}
+	for _, e := range r.Exits {
+		exits.Events = append(exits.Events, chart.Event{At: seconds(e.At), Symbol: chart.Happened, Text: exitWords[e.Reason]})
+	}
+	lanes = slices.DeleteFunc(append(lanes, exits), func(l chart.Lane) bool { return len(l.Events)+len(l.Spans) == 0 })
+	for i := range lanes {
+		slices.SortStableFunc(lanes[i].Events, func(a, b chart.Event) int { return a.At - b.At })
+		lanes[i].Events, lanes[i].Spans = slices.Compact(lanes[i].Events), chart.Merge(lanes[i].Spans, 0)
+	}
+	return lanes
+}
+
+func (r *run) spans(kind history.SpanKind) []chart.Span {
+	var spans []chart.Span
+	for _, s := range r.Spans {
+		if s.Kind == kind {
+			spans = append(spans, r.span(s.At, s.Until))
+		}
+	}
+	return spans
+}
+
+func (r *run) inputLane() chart.Lane {
+	lane := chart.Lane{Title: "events"}
+	for _, in := range r.Inputs {
+		var text string
+		switch in.Kind {
+		case history.Scale:
+			if r.Workloads[in.Workload].Autoscaled {
+				continue // it has a panel
+			}
+			text = fmt.Sprintf("%s: %d → %d pods", r.Workloads[in.Workload].Name, in.From, in.To)
+		case history.OutsideWrite:
+			text = fmt.Sprintf("someone else resizes %d → %d", in.From, in.To)
+		case history.NotReady:
+			text = check.Count(in.To, "node") + " NotReady"
+		case history.Ready:
+			text = check.Count(in.To, "node") + " Ready again"
+		case history.Evict:
+			text = "Azure evicts " + check.Count(in.To, "VM")
+		default: // a restart and the load are drawn elsewhere
+			continue
+		}
+		lane.Events = append(lane.Events, chart.Event{At: seconds(in.At), Symbol: chart.Happened, Text: text})
+	}
+	return lane
+}
+
+// callLanes returns the autoscaler's writes.
+func (r *run) callLanes() []chart.Lane {
+	lanes := []chart.Lane{{Title: "delete calls"}, {Title: "set-capacity calls"}}
+	var tallies [2]tally
+	for _, c := range r.Calls {
+		if c.By == history.Autoscaler {
+			i := count(c.API == history.SetCapacity)
+			lanes[i].Events = append(lanes[i].Events, tallies[i].add(c.At, outcomeSymbols[c.Outcome]))
+		}
+	}
+	for i := range lanes {
+		tallies[i].label(&lanes[i])
+	}
+	return lanes
+}
+
+func (r *run) readLane() chart.Lane {
+	lane := chart.Lane{Title: "bad reads"}
+	var t tally
+	for _, read := range r.BadReads {
+		symbol := chart.Failed
+		if read.Lied {
+			symbol = chart.Lied
+		}
+		lane.Events = append(lane.Events, t.add(read.At, symbol))
+	}
+	t.label(&lane)
+	return lane
+}
+
+func (r *run) backoffLane() chart.Lane {
+	lane := chart.Lane{Title: "backoff"}
+	for _, b := range r.Backoffs {
+		lane.Spans = append(lane.Spans, r.span(b.At, b.Until))
+	}
+	return lane
+}
+
+// tally counts the events of a lane, as they may be too dense to count by eye.
+type tally struct {
+	order  []chart.Symbol
+	counts map[chart.Symbol]int
+}
+
+func (t *tally) add(at time.Duration, symbol chart.Symbol) chart.Event {
+	if t.counts == nil {
+		t.counts = map[chart.Symbol]int{}
+	}
+	if t.counts[symbol]++; t.counts[symbol] == 1 {
+		t.order = append(t.order, symbol)
+	}
+	return chart.Event{At: seconds(at), Symbol: symbol}
+}
+
+func (t *tally) label(lane *chart.Lane) {
+	for i, symbol := range t.order {
+		if i > 0 {
+			lane.Tally += ", "
+		}
+		lane.Tally += fmt.Sprintf("%d %s", t.counts[symbol], symbol)
+	}
+}

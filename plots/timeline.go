@@ -1,0 +1,166 @@
+package plots
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/plots/internal/chart"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// How much one picture shows. It says what it leaves out.
+const (
+	mostPanels    = 3  // pools with a panel of their own
+	mostTiles     = 18 // further pools, drawn small
+	mostWorkloads = 2  // autoscaled workloads
+	mostFaults    = 8
+)
+
+// Timeline draws a run: each pool's believed size against the truth, the pods
+// that waited, the calls, the faults and the violations.
+func Timeline(s *scenarios.Scenario, h *history.History, v check.Verdict) *Figure {
+	return timelineFigure(newRun(s, h, v).timeline())
+}
+
+func timelineFigure(t *chart.Timeline) *Figure {
+	t.Thin()
+	return &Figure{t.Heading, t}
+}
+
+// run is a result, with what several parts of its picture need.
+type run struct {
+	*history.History
+	scenario *scenarios.Scenario
+	verdict  check.Verdict
+	end      int
+	// worstFirst orders the pools by the harm in them.
+	worstFirst []int
+}
+
+func newRun(s *scenarios.Scenario, h *history.History, v check.Verdict) *run {
+	r := &run{History: h, scenario: s, verdict: v, end: max(seconds(h.End), 1)}
+	r.rankPools()
+	return r
+}
+
+// seconds is safe for a time that never comes, on 32 bits too.
+func seconds(d time.Duration) int { return int(min(d/time.Second, 1<<30)) }
+
+func (r *run) span(from, until time.Duration) chart.Span {
+	return chart.Span{From: min(seconds(from), r.end), Until: min(seconds(until), r.end)}
+}
+
+func (r *run) rankPools() {
+	// Compared in this order: busy VMs lost, violations, widest drift, most pods waiting, changes.
+	harm := make([][5]int, len(r.Pools))
+	for _, removal := range r.Removals {
+		if removal.By == history.Autoscaler {
+			harm[removal.Pool][0] += removal.Busy
+		}
+	}
+	for _, v := range r.verdict.Violations {
+		if v.Pool != history.NoPool {
+			harm[v.Pool][1]++
+		}
+	}
+	for i, p := range r.Pools {
+		for _, s := range p.Samples {
+			if s.CurSize != -1 {
+				harm[i][2] = max(harm[i][2], int(s.CurSize-s.Capacity), int(s.Capacity-s.CurSize))
+			}
+			harm[i][3] = max(harm[i][3], int(s.PendingPods))
+		}
+		harm[i][4] = len(p.Samples)
+		r.worstFirst = append(r.worstFirst, i)
+	}
+	slices.SortStableFunc(r.worstFirst, func(a, b int) int { return slices.Compare(harm[b][:], harm[a][:]) })
+}
+
+func (r *run) timeline() *chart.Timeline {
+	t := &chart.Timeline{Heading: r.heading(), End: r.end, Faults: r.faults(), Strip: r.strip()}
+	large, rest := r.worstFirst, []int(nil)
+	if len(large) > mostPanels {
+		large, rest = large[:mostPanels-1], large[mostPanels-1:]
+	}
+	for _, pool := range large {
+		p := r.poolPanel(pool, false)
+		p.Title, p.Subject = "Nodes in "+r.Pools[pool].Name, poolSubject(pool)
+		t.Panels = append(t.Panels, p)
+	}
+	// The process belongs to no pool, so what befalls it goes on the first panel.
+	if len(t.Panels) > 0 {
+		t.Panels[0].Marks = r.marks(func(v check.Violation) bool {
+			return seriesOf(v) != chart.Pending && seriesOf(v) != chart.Replicas && (v.Pool == large[0] || v.Pool == history.NoPool)
+		})
+	}
+	t.Panels = append(append(t.Panels, r.pendingPanel()), r.loadPanels()...)
+	if len(rest) > 0 {
+		t.Galleries = append(t.Galleries, r.otherPools(rest))
+	}
+	return t
+}
+
+func poolSubject(pool int) string { return fmt.Sprint("pool ", pool) }
+
+func (r *run) otherPools(pools []int) chart.Gallery {
+	g := chart.Gallery{Title: fmt.Sprintf("The other %d pools, worst first", len(pools))}
+	if len(pools) > mostTiles {
+		g.Title = fmt.Sprintf("The next worst %d of the %d pools; %d are not shown", mostTiles, len(r.Pools), len(pools)-mostTiles)
+		pools = pools[:mostTiles]
+	}
+	for _, pool := range pools {
+		tile := chart.Tile{Panel: r.poolPanel(pool, true), End: r.end}
+		tile.Title, tile.Subject = r.Pools[pool].Name, poolSubject(pool)
+		if len(tile.Marks) > 0 {
+			tile.Harm, tile.Caption = chart.Broken, markCaption(tile.Marks)
+		}
+		g.Tiles = append(g.Tiles, tile)
+	}
+	return g
+}
+
+func (r *run) faults() []chart.Fault {
+	var faults []chart.Fault
+	for _, f := range r.Faults {
+		text := f.Summary
+		if f.Pool != history.NoPool && len(r.Pools) > 1 {
+			text += " in " + r.Pools[f.Pool].Name
+		}
+		if f.Fired == 0 {
+			text += " (never fired)"
+		}
+		faults = append(faults, chart.Fault{Span: r.span(f.From, f.Until), Text: text, Fired: f.Fired > 0})
+	}
+	if len(faults) <= mostFaults {
+		return faults
+	}
+	slices.SortStableFunc(faults, func(a, b chart.Fault) int { return cmp.Compare(count(b.Fired), count(a.Fired)) })
+	rest, fired := faults[mostFaults-1], 0
+	for _, f := range faults[mostFaults-1:] {
+		rest.From, rest.Until, fired = min(rest.From, f.From), max(rest.Until, f.Until), fired+count(f.Fired)
+	}
+	rest.Text = fmt.Sprintf("%d more faults, of which %d fired", len(faults)-mostFaults+1, fired)
+	return append(faults[:mostFaults-1], rest)
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// shade returns when faults that fired applied to a pool, or with NoPool to any.
+func (r *run) shade(pool int) []chart.Span {
+	var spans []chart.Span
+	for _, f := range r.Faults {
+		if f.Fired > 0 && (f.Pool == pool || f.Pool == history.NoPool || pool == history.NoPool) {
+			spans = append(spans, r.span(f.From, f.Until))
+		}
+	}
+	return chart.Merge(spans, r.end/400)
+}

@@ -1,0 +1,123 @@
+package plots
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/plots/internal/chart"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// plainWords say what a broken invariant means to someone who has not met its
+// name. The gravest comes first.
+var plainWords = []struct {
+	invariant scenarios.Invariant
+	words     string
+}{
+	{scenarios.ScaleUpNeverShrinks, "a scale-up shrank the pool"},
+	{scenarios.NoUndrainedLoss, "nodes were removed undrained"},
+	{scenarios.AutoscalerStaysUp, "the autoscaler went down"},
+	{scenarios.CapacityWithinBounds, "the pool was taken outside its min or max"},
+	{scenarios.ReplicasTrackLoad, "the replicas did not follow the load"},
+	{scenarios.PodsGetNodes, "pods waited too long for nodes"},
+	{scenarios.SizeNotBelowMin, "the believed size fell below the minimum"},
+	{scenarios.SizeTracksCapacity, "the believed size stayed wrong"},
+}
+
+// outcome is what one or many runs came to.
+type outcome struct {
+	broken  []scenarios.Invariant
+	scores  check.Scores
+	unfired int
+	// byScaleUp says that every busy VM that the autoscaler removed went in a scale-up.
+	byScaleUp bool
+}
+
+func (r *run) outcome() outcome {
+	o := outcome{broken: r.verdict.Broken(), scores: r.verdict.Scores, unfired: len(r.verdict.UnfiredFaults)}
+	o.byScaleUp = o.broke(scenarios.ScaleUpNeverShrinks) && !slices.ContainsFunc(r.Removals, func(gone history.Removal) bool {
+		return gone.By == history.Autoscaler && gone.Busy > 0 &&
+			(gone.Cause.Table != history.Calls || r.Calls[gone.Cause.Index].API != history.SetCapacity)
+	})
+	return o
+}
+
+func (o outcome) harm() chart.Harm {
+	switch {
+	case len(o.broken) > 0 && o.scores.VMsLost.Autoscaler > 0:
+		return chart.Lost
+	case len(o.broken) > 0:
+		return chart.Broken
+	case o.unfired > 0:
+		return chart.Untested
+	}
+	return chart.Harmless
+}
+
+// words says the outcome in a phrase, with at most so many of the things that broke.
+func (o outcome) words(most int) string {
+	switch o.harm() {
+	case chart.Harmless:
+		if lost := o.scores.VMsLost.Azure + o.scores.VMsLost.Outside; lost > 0 {
+			return "no invariant broke, though others removed " + check.Count(lost, "busy VM")
+		}
+		return "no invariant broke"
+	case chart.Untested:
+		return "not exercised: " + check.Count(o.unfired, "fault") + " never fired"
+	}
+	var phrases []string
+	for _, plain := range plainWords {
+		if o.broke(plain.invariant) {
+			phrases = append(phrases, plain.words)
+		}
+	}
+	if lost := o.scores.VMsLost.Autoscaler; lost > 0 {
+		who := "the autoscaler"
+		if o.byScaleUp {
+			who = "a scale-up"
+		}
+		return fmt.Sprintf("%s removed %s", who, check.Count(lost, "busy VM"))
+	}
+	if len(phrases) == 0 {
+		return "it broke " + string(o.broken[0])
+	}
+	return strings.Join(phrases[:min(len(phrases), most)], ", and ")
+}
+
+func (o outcome) broke(invariant scenarios.Invariant) bool {
+	return slices.Contains(o.broken, invariant)
+}
+
+func (r *run) heading() chart.Heading {
+	o := r.outcome()
+	finding := o.words(2)
+	if o.harm() == chart.Lost && o.byScaleUp {
+		finding = "the autoscaler misjudged the pool's size, and " + finding
+	}
+	h := heading(r.scenario, finding, o.harm())
+	h.Conditions += fmt.Sprint(", seed ", r.scenario.Seed)
+	return h
+}
+
+func heading(s *scenarios.Scenario, finding string, harm chart.Harm) chart.Heading {
+	return chart.Heading{
+		Title:      cmp.Or(s.Name, "scenario"),
+		Conditions: "simulated cluster-autoscaler " + strings.Join(append([]string{s.Autoscaler.Release}, s.Autoscaler.Patches...), " + "),
+		Finding:    strings.ToUpper(finding[:1]) + finding[1:],
+		Harm:       harm,
+		About:      s.About,
+	}
+}
+
+// markCaption gives the words of marks that are too small to carry their own.
+func markCaption(marks []chart.Mark) string {
+	var words []string
+	for _, m := range marks {
+		words = append(words, m.Text)
+	}
+	return strings.Join(words, "; ")
+}
