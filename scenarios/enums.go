@@ -1,5 +1,7 @@
 package scenarios
 
+import "slices"
+
 // Invariants returns every invariant, in the order in which they are reported.
 func Invariants() []Invariant {
 	return []Invariant{
@@ -35,4 +37,29 @@ func Effects(api API) []Effect {
 		return []Effect{Reset, Refuse, Drop}
 	}
 	return nil
+}
+
+// The values of the other enumerated types. A new value needs a constant and a place here.
+var (
+	providers        = []Provider{VMSS, AgentPool, ClusterAPI}
+	clients          = []Client{SDK, Instant}
+	capacityDrops    = []CapacityDrops{OnCompletion, OnAccept}
+	evictionPolicies = []EvictionPolicy{EvictDelete, EvictDeallocate}
+	scaleInPolicies  = []ScaleInPolicy{ScaleInDefault, ScaleInNewestVM, ScaleInOldestVM}
+	leftovers        = []Leaves{LeavesNothing, LeavesSurvivors, LeavesStopped, LeavesUnseen}
+	triggers         = []Trigger{OnScaleOperation}
+	scores           = []Score{VMsLostToAutoscaler, VMsLostToAzure, VMsLostToOutside, PodMinutesPending, VMHours, MaxDrift, Restarts, AzureCalls}
+)
+
+// allEffects returns the effects of every kind of call, each once.
+func allEffects() []Effect {
+	var all []Effect
+	for _, api := range APIs() {
+		for _, e := range Effects(api) {
+			if !slices.Contains(all, e) {
+				all = append(all, e)
+			}
+		}
+	}
+	return all
 }

@@ -19,9 +19,8 @@ const (
 
 // Bound changes how one invariant is judged.
 type Bound struct {
-	Off bool `yaml:"off"`
-	// Within is the time allowed; 0 selects the invariant's default.
-	Within time.Duration `yaml:"within"`
+	Off    bool          `yaml:"off" doc:"The invariant is not judged."`
+	Within time.Duration `yaml:"within" doc:"The time allowed. Without it (0 in Go), the invariant's default."`
 }
 
 // Score is a measure of harm or cost.
@@ -41,18 +40,16 @@ const (
 
 // Expect is what a run should give.
 type Expect struct {
-	// Violates lists exactly the invariants that break.
-	Violates []Invariant `yaml:"violates"`
-	// Scores are compared after rounding to two decimals.
-	Scores map[Score]float64 `yaml:"scores"`
+	Violates []Invariant       `yaml:"violates" doc:"Exactly the invariants that break."`
+	Scores   map[Score]float64 `yaml:"scores" doc:"Scores, compared after rounding to two decimals."`
 }
 
 // Variant is the same world with something changed.
 type Variant struct {
-	Name   string   `yaml:"name"`
-	About  string   `yaml:"about"`
-	Set    []Change `yaml:"set"`
-	Expect *Expect  `yaml:"expect"`
+	Name   string   `yaml:"name" doc:"What --variant and test results call it."`
+	About  string   `yaml:"about" doc:"What it shows."`
+	Set    []Change `yaml:"set" doc:"New values by path, such as pools.workers.min; null removes."`
+	Expect *Expect  `yaml:"expect" doc:"What the variant should give. Without it, no violation is expected."`
 }
 
 // Change gives the field at a path, such as "pools.workers.min", a new value.

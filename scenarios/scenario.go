@@ -8,22 +8,22 @@ import "time"
 
 // Scenario is a cluster, what happens to it, and what should come of that.
 type Scenario struct {
-	Version    int                 `yaml:"version"`
-	Name       string              `yaml:"name"`
-	About      string              `yaml:"about"`
-	Source     string              `yaml:"source"`
-	Duration   time.Duration       `yaml:"duration"`
-	Seed       uint64              `yaml:"seed"`
-	Autoscaler Autoscaler          `yaml:"autoscaler"`
-	Azure      Azure               `yaml:"azure"`
-	Kubernetes Kubernetes          `yaml:"kubernetes"`
-	Pools      []Pool              `yaml:"pools"`
-	Workloads  []Workload          `yaml:"workloads"`
-	Events     []Event             `yaml:"events"`
-	Faults     []Fault             `yaml:"faults"`
-	Invariants map[Invariant]Bound `yaml:"invariants"`
-	Expect     *Expect             `yaml:"expect"`
-	Variants   []Variant           `yaml:"variants"`
+	Version    int                 `yaml:"version" doc:"The version of this format, which fixes every default."`
+	Name       string              `yaml:"name" doc:"What results call the scenario."`
+	About      string              `yaml:"about" doc:"What it shows, in a sentence or two."`
+	Source     string              `yaml:"source" doc:"Where it comes from, such as the address of a report."`
+	Duration   time.Duration       `yaml:"duration" doc:"How much time is simulated."`
+	Seed       uint64              `yaml:"seed" doc:"Decides every random draw."`
+	Autoscaler Autoscaler          `yaml:"autoscaler" doc:"The cluster-autoscaler and its settings."`
+	Azure      Azure               `yaml:"azure" doc:"How Azure behaves when no fault applies."`
+	Kubernetes Kubernetes          `yaml:"kubernetes" doc:"The cluster's own timing."`
+	Pools      []Pool              `yaml:"pools" doc:"The node groups."`
+	Workloads  []Workload          `yaml:"workloads" doc:"The pods that ask for nodes."`
+	Events     []Event             `yaml:"events" doc:"What happens, and when."`
+	Faults     []Fault             `yaml:"faults" doc:"The calls that go wrong. The first match wins."`
+	Invariants map[Invariant]Bound `yaml:"invariants" doc:"Sets an invariant's bound, or turns it off."`
+	Expect     *Expect             `yaml:"expect" doc:"What a run should give. Without it, no violation is expected."`
+	Variants   []Variant           `yaml:"variants" doc:"The same world with something changed: control cases."`
 }
 
 // New returns a scenario with the defaults of version 1, and no duration or pool.
@@ -39,17 +39,14 @@ func New() *Scenario {
 
 // Autoscaler is the cluster-autoscaler and its settings.
 type Autoscaler struct {
-	Release  string            `yaml:"release"`
-	Provider Provider          `yaml:"provider"`
-	Flags    map[string]string `yaml:"flags"`
-	Config   map[string]string `yaml:"config"`
-	Patches  []string          `yaml:"patches"`
-	// LoopTime is how long an iteration takes, apart from its calls.
-	LoopTime time.Duration `yaml:"loopTime"`
-	// LivenessProbe is the Helm chart's probe: three failures, 10 s apart.
-	LivenessProbe bool `yaml:"livenessProbe"`
-	// Managed says that AKS runs the autoscaler, so only the profile's keys can be changed.
-	Managed bool `yaml:"managed"`
+	Release       string            `yaml:"release" doc:"The upstream release. A bare 1.31 is its newest patch."`
+	Provider      Provider          `yaml:"provider" doc:"The kind of node group."`
+	Flags         map[string]string `yaml:"flags" doc:"Command-line flags, as upstream spells them."`
+	Config        map[string]string `yaml:"config" doc:"Keys of the Azure provider's config file."`
+	Patches       []string          `yaml:"patches" doc:"Candidate fixes, on top of the release."`
+	LoopTime      time.Duration     `yaml:"loopTime" doc:"How long an iteration takes, apart from its calls."`
+	LivenessProbe bool              `yaml:"livenessProbe" doc:"Whether the Helm chart's probe runs: three failures, 10 s apart."`
+	Managed       bool              `yaml:"managed" doc:"AKS runs the autoscaler, so only the profile's keys can be changed."`
 }
 
 // Provider is the kind of node group.
@@ -64,10 +61,8 @@ const (
 
 // Kubernetes is the cluster's own timing.
 type Kubernetes struct {
-	// RegisterTime runs from a VM's start until its node appears, Ready.
-	RegisterTime Range `yaml:"registerTime"`
-	// GhostTime is how long the node of a VM that Azure evicted stays, NotReady.
-	GhostTime time.Duration `yaml:"ghostTime"`
+	RegisterTime Range         `yaml:"registerTime" doc:"From a VM's start until its node appears, Ready."`
+	GhostTime    time.Duration `yaml:"ghostTime" doc:"How long the node of a VM that Azure evicted stays, NotReady."`
 }
 
 // Range is a time that is drawn anew at each use, from Min to Max.
@@ -84,28 +79,26 @@ type Bytes int64
 
 // Workload is a ReplicaSet.
 type Workload struct {
-	Name     string   `yaml:"name"`
-	Replicas int      `yaml:"replicas"`
-	CPU      MilliCPU `yaml:"cpu"`
-	Memory   Bytes    `yaml:"memory"`
-	// Pools are those that its pods may run in; none means any.
-	Pools           []string      `yaml:"pools"`
-	TerminationTime time.Duration `yaml:"terminationTime"`
+	Name            string        `yaml:"name" doc:"What events and paths call it. A lone workload needs none."`
+	Replicas        int           `yaml:"replicas" doc:"Its pods at the start."`
+	CPU             MilliCPU      `yaml:"cpu" doc:"Each pod's CPU request, such as 3 or 900m."`
+	Memory          Bytes         `yaml:"memory" doc:"Each pod's memory request, such as 512Mi."`
+	Pools           []string      `yaml:"pools" doc:"The pools that its pods may run in; none means any."`
+	TerminationTime time.Duration `yaml:"terminationTime" doc:"How long an evicted pod takes to go."`
 }
 
 // Event is something that happens at a given time. An empty Pool or Workload
 // means the only one.
 type Event struct {
-	Name     string        `yaml:"name"`
-	At       time.Duration `yaml:"at"`
-	Do       Action        `yaml:"do"`
-	Workload string        `yaml:"workload"`
-	Replicas int           `yaml:"replicas"`
-	Pool     string        `yaml:"pool"`
-	Capacity int           `yaml:"capacity"`
-	IDs      []int32       `yaml:"ids"`
-	// Count takes that many of the nodes or VMs that it can change, highest ids first.
-	Count int `yaml:"count"`
+	Name     string        `yaml:"name" doc:"What paths call it."`
+	At       time.Duration `yaml:"at" doc:"When it happens, from the start of the run."`
+	Do       Action        `yaml:"do" doc:"What happens."`
+	Workload string        `yaml:"workload" doc:"For scale: the workload, if there are several."`
+	Replicas int           `yaml:"replicas" doc:"For scale: the new number of pods."`
+	Pool     string        `yaml:"pool" doc:"The pool, if there are several."`
+	Capacity int           `yaml:"capacity" doc:"For setCapacity: the capacity that someone else sends."`
+	IDs      []int32       `yaml:"ids" doc:"The instance ids of the nodes or VMs to change."`
+	Count    int           `yaml:"count" doc:"In place of ids: that many of those that it can change, highest ids first." zero:"or else leave the event out"`
 }
 
 // Action is what an event does.

@@ -1,0 +1,103 @@
+package tree
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// MaxProblems is how many problems are told. Looking for more is a waste.
+const MaxProblems = 100
+
+// Problem is one thing that is wrong with a document.
+type Problem struct {
+	Line int
+	// Where is the path of the value, if the cause does not make that plain.
+	Where string
+	Cause string
+}
+
+// Locate returns a problem with the value at a path of keys and indexes. Its line
+// is that of the value, or else of the nearest thing around it that has one.
+func Locate(root *Node, path []string, cause string) Problem {
+	var where strings.Builder
+	n, line := root, root.Line
+	for _, step := range path {
+		inList := n != nil && n.Kind == List
+		n = n.Child(step)
+		switch name := n.Name(); {
+		case !inList:
+			where.WriteString("." + Shorten(step))
+		case name != "":
+			where.WriteString("." + Shorten(name))
+		default:
+			where.WriteString("[" + step + "]")
+		}
+		if n == nil {
+			continue
+		}
+		for c := range n.All {
+			if c.Line != 0 {
+				line = c.Line
+				break
+			}
+		}
+	}
+	return Problem{Line: line, Where: strings.TrimPrefix(where.String(), "."), Cause: cause}
+}
+
+// Report returns an error with a line for each problem, or nil if there is none.
+func Report(file string, problems []Problem) error {
+	if len(problems) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	problems = slices.Compact(problems)
+	var lines []string
+	for _, p := range problems[:min(len(problems), MaxProblems)] {
+		place := file
+		switch {
+		case p.Line > 0 && file != "":
+			place += ":" + strconv.Itoa(p.Line)
+		case p.Line > 0:
+			place = "line " + strconv.Itoa(p.Line)
+		}
+		parts := slices.DeleteFunc([]string{place, p.Where, p.Cause}, func(s string) bool { return s == "" })
+		lines = append(lines, Escape(strings.Join(parts, ": ")))
+	}
+	if len(problems) >= MaxProblems {
+		lines = append(lines, fmt.Sprintf("stopped after %d problems", MaxProblems))
+	}
+	return fmt.Errorf("%s", strings.Join(lines, "\n"))
+}
+
+// Escape spells out the characters that a terminal would obey or hide.
+func Escape(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+// Shorten cuts a user's text to a length that fits in a message.
+func Shorten(s string) string {
+	const most = 80
+	count := 0
+	for i := range s {
+		if count++; count > most {
+			return s[:i] + "…"
+		}
+	}
+	return s
+}
+
+// Quote returns a user's text for use in a message.
+func Quote(s string) string { return strconv.Quote(Shorten(s)) }

@@ -1,0 +1,79 @@
+package tree
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	utf16 "golang.org/x/text/encoding/unicode"
+)
+
+// toText turns a file as an editor saved it into UTF-8 with Unix line ends.
+func toText(data []byte) (string, []Problem) {
+	if e := encodingOf(data); e != nil {
+		decoded, err := e.NewDecoder().Bytes(data)
+		if err != nil {
+			return "", []Problem{{Line: 1, Cause: "this is not a text file: " + err.Error()}}
+		}
+		data = decoded
+	}
+	text := strings.TrimRight(strings.TrimLeft(string(data), "\ufeff"), "\x00\x1a")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	for i, r := range text {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || r == 0xfffe || r == 0xffff {
+			return "", []Problem{{Line: lineAt(text, i), Cause: fmt.Sprintf("control character %U; a scenario is a text file in YAML or JSON", r)}}
+		}
+	}
+	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{") && json.Valid([]byte(trimmed)) {
+		return jsonAsYAML(text), nil
+	}
+	// Web pages indent with no-break spaces, and YAML takes a tab on a blank line for indentation.
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		rest := strings.TrimLeft(line, " \t\u00a0")
+		indent := strings.ReplaceAll(line[:len(line)-len(rest)], "\u00a0", " ")
+		if rest == "" || rest[0] == '\n' || rest[0] == '#' {
+			indent = strings.ReplaceAll(indent, "\t", " ")
+		}
+		b.WriteString(indent)
+		b.WriteString(rest)
+	}
+	return b.String(), nil
+}
+
+// encodingOf returns nil for UTF-8. A document starts with an ASCII character,
+// so a zero beside it gives away UTF-16 that has no byte-order mark.
+func encodingOf(data []byte) encoding.Encoding {
+	wide := len(data) >= 2
+	switch {
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), wide && data[0] != 0 && data[1] == 0:
+		return utf16.UTF16(utf16.LittleEndian, utf16.IgnoreBOM)
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), wide && data[0] == 0 && data[1] != 0:
+		return utf16.UTF16(utf16.BigEndian, utf16.IgnoreBOM)
+	case !utf8.Valid(data):
+		return charmap.Windows1252
+	}
+	return nil
+}
+
+var jsonEscape = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
+
+// jsonAsYAML mends the JSON that yaml.v3 refuses: tabs, \/ and surrogate pairs.
+func jsonAsYAML(text string) string {
+	return jsonEscape.ReplaceAllStringFunc(strings.ReplaceAll(text, "\t", " "), func(escape string) string {
+		var s string
+		if (len(escape) > 2 || escape == `\/`) && json.Unmarshal([]byte(`"`+escape+`"`), &s) == nil {
+			r, _ := utf8.DecodeRuneInString(s)
+			return fmt.Sprintf(`\U%08x`, r)
+		}
+		return escape
+	})
+}
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }

@@ -1,0 +1,66 @@
+package scenarios
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
+	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
+	"github.com/azscalesim/azscalesim/scenarios/internal/units"
+)
+
+// YAML writes the scenario as a file: its version, its full release, and what differs from the defaults.
+func (s *Scenario) YAML() []byte { return s.document().YAML(nil) }
+
+// CommentedYAML is [Scenario.YAML] with a comment above the line of each given path,
+// whose value is written even if it is the default. The path "" heads the file.
+func (s *Scenario) CommentedYAML(comments map[string]string) ([]byte, error) {
+	root := s.document()
+	byNode := map[*tree.Node]string{}
+	for _, path := range slices.Sorted(maps.Keys(comments)) {
+		n := root.Items[0]
+		if path != "" {
+			var err error
+			if n, err = codec.Reach(format(), root, s, path); err != nil {
+				return nil, fmt.Errorf("comment on %q: %w", path, err)
+			}
+		}
+		if byNode[n] != "" {
+			byNode[n] += "\n"
+		}
+		byNode[n] += comments[path]
+	}
+	return root.YAML(byNode), nil
+}
+
+// JSON writes the same document as [Scenario.YAML], in JSON.
+func (s *Scenario) JSON() []byte { return indentJSON(s.document()) }
+
+func indentJSON(value any) []byte {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		panic(err) // trees and schemas hold nothing that JSON lacks
+	}
+	return append(data, '\n')
+}
+
+func (s *Scenario) document() *tree.Node {
+	root := format().Encode(s)
+	autoscaler := root.Get("autoscaler")
+	if r, err := release.Lookup(s.Autoscaler.Release); err == nil {
+		autoscaler.Get("release").Text = r.Name
+	}
+	// Settings are kept as text, but a number or a boolean reads better without quotes.
+	for _, key := range []string{"flags", "config"} {
+		if settings := autoscaler.Get(key); settings != nil {
+			for _, value := range settings.Items {
+				_, err := units.ParseFloat(value.Text)
+				value.Quoted = err != nil && value.Text != "true" && value.Text != "false"
+			}
+		}
+	}
+	return root
+}
