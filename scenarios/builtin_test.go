@@ -17,7 +17,6 @@ func TestBuiltinsOpen(t *testing.T) {
 			assert.NotEmpty(t, s.About)
 			assert.NotNil(t, s.Expect)
 			requireRoundTrip(t, s)
-			t.Log(string(s.YAML()))
 			for _, v := range s.Variants {
 				variant, err := s.Variant(v.Name)
 				require.NoError(t, err)
