@@ -150,7 +150,7 @@ func (r releaseRow) sameAs(other releaseRow) bool {
 
 // printReleaseTable gives one row to neighbours that the model cannot tell apart.
 func printReleaseTable(w io.Writer, rows []releaseRow) {
-	const format = "%-15s %-9s %-9s %s"
+	const format = "%-19s %-9s %-9s %s"
 	bold := term.PaletteFor(w).Bold
 	fmt.Fprintf(w, format+"\n", "RELEASES", "PROVIDER", "LOOP", "MODELLED FOR")
 	for first := 0; first < len(rows); {

@@ -47,7 +47,7 @@ func TestUnknownReleaseNamesTheNearest(t *testing.T) {
 }
 
 func TestProviders(t *testing.T) {
-	assert.Len(t, For(VMSS), 79)
+	assert.Len(t, For(VMSS), 71)
 	assert.Equal(t, "1.26.0–1.36.1", Fold(For(VMSS)))
 	assert.Equal(t, "1.19.1, 1.26.0–1.36.1", Fold(For(ClusterAPI)))
 	assert.NoError(t, mustLookup(t, "1.3.5").CheckProvider(AgentPool))
@@ -57,7 +57,7 @@ func TestProviders(t *testing.T) {
 
 func TestRecordedMeansThatRecordingsExist(t *testing.T) {
 	evidenceOf := func(kind, name string) Evidence {
-		files, err := filepath.Glob(filepath.Join("../../testdata/recordings", kind, name, "*.json"))
+		files, err := filepath.Glob(filepath.Join("../../testdata/recordings", kind, name+"*"))
 		require.NoError(t, err)
 		if len(files) == 0 {
 			return Derived

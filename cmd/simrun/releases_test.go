@@ -1,0 +1,76 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/internal/release"
+)
+
+func releasesOutput(t *testing.T, args ...string) string {
+	t.Helper()
+	var out bytes.Buffer
+	root := newRootCommand()
+	root.SetOut(&out)
+	root.SetArgs(append([]string{"releases"}, args...))
+	require.NoError(t, root.Execute())
+	return out.String()
+}
+
+func TestReleasesJSON(t *testing.T) {
+	type row struct{ Release, Provider, Loop string }
+	var rows []row
+	require.NoError(t, json.Unmarshal([]byte(releasesOutput(t, "--json")), &rows))
+	assert.Len(t, rows, len(release.All()))
+	assert.Subset(t, rows, []row{{"1.28.6", "recorded", "recorded"}, {"1.30.3", "recorded", "derived"}, {"1.26.0", "derived", "derived"}})
+}
+
+func TestReleasesFoldsOnlyWhatIsAlike(t *testing.T) {
+	all := release.All()
+	folded := 0
+	for i, r := range all[1:] {
+		if describeRelease(r).sameAs(describeRelease(all[i])) {
+			before, after := all[i].Defaults(), r.Defaults()
+			before.Release = after.Release
+			assert.Equal(t, before, after)
+			folded++
+		}
+	}
+	assert.Positive(t, folded)
+}
+
+func TestReleasesShowsGainsAndLosses(t *testing.T) {
+	change := func(from, to string) releaseChange {
+		a, err := release.Lookup(from)
+		require.NoError(t, err)
+		b, err := release.Lookup(to)
+		require.NoError(t, err)
+		return describeRelease(b).changeFrom(describeRelease(a))
+	}
+	c := change("1.32.7", "1.33.0")
+	assert.Contains(t, c.gains, "SecondEagerLoop")
+	assert.Subset(t, c.loses, []string{"ThresholdIsUnneeded", "--max-empty-bulk-delete"})
+	assert.Equal(t, []string{"--expander=random to least-waste"}, c.changes)
+	c = change("1.36.0", "1.36.1")
+	assert.Empty(t, slices.Concat(c.gains, c.loses, c.changes))
+
+	text := releasesOutput(t)
+	assert.Contains(t, text, "changes --expander=random to least-waste\n")
+	assert.Regexp(t, `(?m)^1\.28\.6 +recorded +recorded +vmss, clusterAPI$`, text)
+	assert.Regexp(t, `(?m)^1\.31\.0–1\.31\.1 +derived`, text)
+}
+
+func TestReleasesExplainsOne(t *testing.T) {
+	lines := strings.Split(releasesOutput(t, "v1.36"), "\n")
+	assert.Equal(t, "1.36.1: provider recorded, loop recorded; modelled for vmss, clusterAPI", lines[0])
+	assert.Contains(t, lines, "  --frequent-loops-enabled=true")
+	assert.True(t, slices.ContainsFunc(lines, func(line string) bool {
+		return strings.Contains(line, "ThresholdIsUnneeded") && strings.Contains(line, "utilisation threshold")
+	}))
+}
