@@ -29,16 +29,25 @@ type VMsLost struct {
 
 // Get returns a score by the name that it has in a scenario's expect.
 func (s Scores) Get(name scenarios.Score) float64 {
-	return map[scenarios.Score]float64{
-		scenarios.VMsLostToAutoscaler: float64(s.VMsLost.Autoscaler),
-		scenarios.VMsLostToAzure:      float64(s.VMsLost.Azure),
-		scenarios.VMsLostToOutside:    float64(s.VMsLost.Outside),
-		scenarios.PodMinutesPending:   s.PodMinutesPending,
-		scenarios.VMHours:             s.VMHours,
-		scenarios.MaxDrift:            float64(s.MaxDrift),
-		scenarios.Restarts:            float64(s.Restarts),
-		scenarios.AzureCalls:          float64(s.AzureCalls),
-	}[name]
+	switch name {
+	case scenarios.VMsLostToAutoscaler:
+		return float64(s.VMsLost.Autoscaler)
+	case scenarios.VMsLostToAzure:
+		return float64(s.VMsLost.Azure)
+	case scenarios.VMsLostToOutside:
+		return float64(s.VMsLost.Outside)
+	case scenarios.PodMinutesPending:
+		return s.PodMinutesPending
+	case scenarios.VMHours:
+		return s.VMHours
+	case scenarios.MaxDrift:
+		return float64(s.MaxDrift)
+	case scenarios.Restarts:
+		return float64(s.Restarts)
+	case scenarios.AzureCalls:
+		return float64(s.AzureCalls)
+	}
+	panic("check: unknown score " + name)
 }
 
 func score(h *history.History) Scores {
