@@ -45,14 +45,14 @@ func (replicasTrackLoad) find(j *judge) {
 				stuck.until = demand[0].At
 			}
 			if way != 0 && stuck.length() > within {
-				j.report(Violation{Pool: history.NoPool, At: stuck.from + within, Since: stuck.from, Within: within, workload: w})
+				j.report(Violation{Pool: history.NoPool, At: stuck.from + within, Since: stuck.from, Within: within, Workload: w})
 			}
 		}
 	}
 }
 
 func (replicasTrackLoad) words(h *history.History, v Violation) (message, label string) {
-	w := &h.Workloads[v.workload]
+	w := &h.Workloads[v.Workload]
 	d := w.Demand[sort.Search(len(w.Demand), func(i int) bool { return w.Demand[i].At > v.At })-1]
 	replicas := Count(int(d.Replicas), "replica")
 	return fmt.Sprintf("%s had not followed its load for %s: %s, where a load of %d needs %d", w.Name, Clock(v.Within), replicas, d.Load, d.Needed),
@@ -61,7 +61,7 @@ func (replicasTrackLoad) words(h *history.History, v Violation) (message, label 
 
 func (r replicasTrackLoad) gather(c *chain, v Violation) {
 	for i, in := range slices.Backward(c.h.Inputs) {
-		if in.Kind == history.Load && in.Workload == v.workload && in.At <= v.At {
+		if in.Kind == history.Load && in.Workload == v.Workload && in.At <= v.At {
 			c.add(ref(history.Inputs, i))
 			if in.At < v.Since+time.Second {
 				break

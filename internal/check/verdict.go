@@ -33,8 +33,8 @@ type Violation struct {
 	// Since and Within are for an invariant that allows some time: when the
 	// trouble began, and how long it was allowed to last.
 	Since, Within time.Duration
-
-	workload int // for replicas-track-load, which has neither a pool nor a row
+	// Workload is set for replicas-track-load, which has neither a pool nor a row.
+	Workload int
 }
 
 // Broken returns the invariants that broke, each once, in their usual order.

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/azscalesim/azscalesim/internal/load"
+	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// scenarioFlags are the flags that change a SCENARIO. A command adds those that it has.
+type scenarioFlags struct {
+	release, variant string
+	set              []string
+	seed             *uint64 // nil unless given
+}
+
+// addConditions adds --release and --set, and completes the names of built-ins.
+func (f *scenarioFlags) addConditions(cmd *cobra.Command) {
+	cmd.Flags().Func("release", "the autoscaler's release `R`, such as 1.28.6 or 1.31", func(name string) error {
+		r, err := release.Lookup(name)
+		if err == nil {
+			f.release = r.Name
+		}
+		return err
+	})
+	cmd.Flags().StringArrayVar(&f.set, "set", nil, "change the scenario: `path=value`, as pools.workers.min=3; null removes")
+	_ = cmd.RegisterFlagCompletionFunc("release", completeReleases)
+	if cmd.ValidArgsFunction == nil {
+		cmd.ValidArgsFunction = completeScenarios
+	}
+}
+
+func (f *scenarioFlags) addVariant(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.variant, "variant", "", "use the scenario's variant `V`")
+	_ = cmd.RegisterFlagCompletionFunc("variant", completeVariants)
+}
+
+func (f *scenarioFlags) addSeed(cmd *cobra.Command) {
+	cmd.Flags().Func("seed", "use the seed `N` in place of the scenario's", func(text string) error {
+		seed, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			return fmt.Errorf("want a whole number from 0 to %d", ^uint64(0))
+		}
+		f.seed = &seed
+		return nil
+	})
+}
+
+// load returns the SCENARIO as the flags change it, and prints its warnings.
+func (f *scenarioFlags) load(cmd *cobra.Command, arg string) (*scenarios.Scenario, error) {
+	s, err := load.Scenario(arg, cmd.InOrStdin())
+	if err != nil {
+		return nil, err
+	}
+	return f.apply(cmd, s)
+}
+
+// apply returns the scenario as the flags change it, and prints its warnings.
+func (f *scenarioFlags) apply(cmd *cobra.Command, s *scenarios.Scenario) (*scenarios.Scenario, error) {
+	changes, err := f.changes()
+	if err != nil {
+		return nil, err
+	}
+	if f.variant != "" {
+		if s, err = s.Variant(f.variant); err != nil {
+			return nil, err
+		}
+	}
+	if len(changes) > 0 {
+		// What the file expects holds only under its own conditions, and so do its variants.
+		s.Expect, s.Variants = nil, nil
+		if s, err = s.With(changes...); err != nil {
+			return nil, err
+		}
+	}
+	if f.seed != nil {
+		s.Seed = *f.seed
+	}
+	for _, warning := range s.Warnings() {
+		warn(cmd, warning)
+	}
+	return s, nil
+}
+
+// changes returns --set and --release as changes to a scenario.
+func (f *scenarioFlags) changes() ([]scenarios.Change, error) {
+	var changes []scenarios.Change
+	for _, item := range f.set {
+		path, value, ok := strings.Cut(item, "=")
+		if path = strings.TrimSpace(path); !ok || path == "" || strings.TrimSpace(value) == "" {
+			return nil, fmt.Errorf("--set %q: write path=value, as in pools.workers.min=3, or path=null to remove it", item)
+		}
+		changes = append(changes, scenarios.Change{Path: path, Value: value})
+	}
+	if f.release != "" {
+		changes = append(changes, scenarios.Change{Path: "autoscaler.release", Value: f.release})
+	}
+	return changes, nil
+}
+
+// command returns the command line that gives the same scenario to the same command.
+func (f *scenarioFlags) command(cmd *cobra.Command, arg string, more ...string) string {
+	words := append(strings.Fields(cmd.CommandPath()), arg)
+	if f.variant != "" {
+		words = append(words, "--variant", f.variant)
+	}
+	if f.release != "" {
+		words = append(words, "--release", f.release)
+	}
+	for _, item := range f.set {
+		words = append(words, "--set", item)
+	}
+	if f.seed != nil {
+		words = append(words, "--seed", strconv.FormatUint(*f.seed, 10))
+	}
+	return term.Command(slices.Concat(words, more)...)
+}
