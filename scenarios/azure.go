@@ -4,35 +4,27 @@ import "time"
 
 // Azure is how the cloud behaves when no fault applies.
 type Azure struct {
-	CreateTime    Range         `yaml:"createTime"`
-	DeleteTime    Range         `yaml:"deleteTime"`
-	CallTime      Range         `yaml:"callTime"`
-	Client        Client        `yaml:"client"`
-	CapacityDrops CapacityDrops `yaml:"capacityDrops"`
-	// QuotaCores and SubnetAddresses are totals over all pools; 0 means no limit.
-	QuotaCores      int        `yaml:"quotaCores"`
-	SubnetAddresses int        `yaml:"subnetAddresses"`
-	Throttling      Throttling `yaml:"throttling"`
+	CreateTime      Range         `yaml:"createTime" doc:"How long a new VM takes until it runs."`
+	DeleteTime      Range         `yaml:"deleteTime" doc:"How long a delete takes."`
+	CallTime        Range         `yaml:"callTime" doc:"The round trip of each request, which lands half-way."`
+	Client          Client        `yaml:"client" doc:"The layer under the provider: sdk polls, retries and locks out as the release does, and instant does not."`
+	CapacityDrops   CapacityDrops `yaml:"capacityDrops" doc:"When a delete lowers the capacity."`
+	QuotaCores      int           `yaml:"quotaCores" doc:"The cores that all pools may use together." zero:"leave it out for no limit"`
+	SubnetAddresses int           `yaml:"subnetAddresses" doc:"The VMs that all pools may have together." zero:"leave it out for no limit"`
+	Throttling      Throttling    `yaml:"throttling" doc:"Azure's limits on requests: true for the documented ones, or the buckets that differ from them."`
 
 	// The rest is what Azure does not document.
 
-	// ForceDeleteTime is nil where a forced delete takes DeleteTime.
-	ForceDeleteTime *Range `yaml:"forceDeleteTime"`
-	// SurvivorsCount says that a VM whose delete failed counts in the capacity.
-	SurvivorsCount bool `yaml:"survivorsCount"`
-	// RejectUnknownIDs refuses a delete that names a VM that is not listed.
-	RejectUnknownIDs bool `yaml:"rejectUnknownIDs"`
-	// UnhealthyFirst makes a lower capacity remove VMs that do not work before any that do.
-	UnhealthyFirst bool `yaml:"unhealthyFirst"`
-	// DeletesMoveETag says that a delete or an eviction changes the ETag, as a PUT does.
-	DeletesMoveETag bool       `yaml:"deletesMoveETag"`
-	Preemption      Preemption `yaml:"preemption"`
-	// FinishPreempted says that the VMs of a displaced delete go all the same.
-	FinishPreempted bool `yaml:"finishPreempted"`
-	// PutRetryAfter and PollRetryAfter are the Retry-After on the reply to a PUT,
-	// and on that to a poll of an operation that still runs. 0 sends none.
-	PutRetryAfter  time.Duration `yaml:"putRetryAfter"`
-	PollRetryAfter time.Duration `yaml:"pollRetryAfter"`
+	ForceDeleteTime  *Range        `yaml:"forceDeleteTime" doc:"How long a forced delete takes, if not deleteTime."`
+	SurvivorsCount   bool          `yaml:"survivorsCount" doc:"Whether a VM whose delete failed counts in the capacity."`
+	RejectUnknownIDs bool          `yaml:"rejectUnknownIDs" doc:"Whether a delete that names a VM that is not listed is refused."`
+	UnhealthyFirst   bool          `yaml:"unhealthyFirst" doc:"Whether a lower capacity removes the VMs that do not work before any that do."`
+	DeletesMoveETag  bool          `yaml:"deletesMoveETag" doc:"Whether a delete or an eviction changes the ETag, as a PUT does."`
+	Preemption       Preemption    `yaml:"preemption" doc:"Which writes displace the deletes that run in their scale set."`
+	FinishPreempted  bool          `yaml:"finishPreempted" doc:"Whether the VMs of a displaced delete go all the same."`
+	PutRetryAfter    time.Duration `yaml:"putRetryAfter" doc:"The Retry-After on the reply to a PUT, which delays its first poll; 0s sends none."`
+	PollRetryAfter   time.Duration `yaml:"pollRetryAfter" doc:"The Retry-After on the reply to a poll, which sets the time until the next; 0s sends none."`
+	PageSize         int           `yaml:"pageSize" doc:"The entries on each page of a list over HTTP." zero:"leave it out for one page"`
 }
 
 func defaultAzure() Azure {
@@ -51,27 +43,24 @@ func defaultAzure() Azure {
 // Throttling is Azure's limits on requests. A bucket that is left empty has the
 // values that Azure documents.
 type Throttling struct {
-	Enabled bool `yaml:"enabled"`
-	// Resource Manager's buckets, which every request passes first.
-	Reads  Bucket `yaml:"reads"`
-	Writes Bucket `yaml:"writes"`
-	// Compute's buckets for the whole subscription. Lists serves both kinds of list.
-	Lists   Bucket `yaml:"lists"`
-	Gets    Bucket `yaml:"gets"`
-	Puts    Bucket `yaml:"puts"`
-	Deletes Bucket `yaml:"deletes"`
-	Polls   Bucket `yaml:"polls"`
-	// Compute's buckets for each scale set.
-	GetsPerSet Bucket `yaml:"getsPerSet"`
-	PutsPerSet Bucket `yaml:"putsPerSet"`
+	Enabled    bool   `yaml:"enabled" doc:"Whether requests are throttled at all."`
+	Reads      Bucket `yaml:"reads" doc:"Resource Manager's bucket for all reads and polls."`
+	Writes     Bucket `yaml:"writes" doc:"Resource Manager's bucket for all writes."`
+	Lists      Bucket `yaml:"lists" doc:"The subscription's bucket for lists of scale sets and of their VMs."`
+	Gets       Bucket `yaml:"gets" doc:"The subscription's bucket for reads of one scale set."`
+	Puts       Bucket `yaml:"puts" doc:"The subscription's bucket for PUTs."`
+	Deletes    Bucket `yaml:"deletes" doc:"The subscription's bucket for deletes, which take a token for each VM."`
+	Polls      Bucket `yaml:"polls" doc:"The subscription's bucket for polls."`
+	GetsPerSet Bucket `yaml:"getsPerSet" doc:"Each scale set's own bucket for reads of it."`
+	PutsPerSet Bucket `yaml:"putsPerSet" doc:"Each scale set's own bucket for PUTs."`
 }
 
 // Bucket is a token bucket. It starts with Size tokens, and gains Refill at each
 // multiple of Every. A Refill of 0 fills it; an Every of 0 is a minute.
 type Bucket struct {
-	Size   int           `yaml:"size"`
-	Refill int           `yaml:"refill"`
-	Every  time.Duration `yaml:"every"`
+	Size   int           `yaml:"size" doc:"The tokens that the bucket starts with, and holds at most." zero:"leave the bucket out for the documented one, or reject the calls with a fault"`
+	Refill int           `yaml:"refill" doc:"The tokens that it gains each time, if not all." zero:"leave it out to fill the bucket each time"`
+	Every  time.Duration `yaml:"every" doc:"The time between refills, if not a minute." zero:"leave it out for a minute"`
 }
 
 // Preemption is which writes displace the deletes that run in their scale set.
@@ -104,20 +93,19 @@ const (
 
 // Pool is a node group and the scale set behind it.
 type Pool struct {
-	Name string `yaml:"name"`
-	Min  int    `yaml:"min"`
-	Max  int    `yaml:"max"`
-	// VMs run at the start, with Ready nodes. FailedVMs come on top of them.
-	VMs              int            `yaml:"vms"`
-	FailedVMs        int            `yaml:"failedVMs"`
-	CPU              MilliCPU       `yaml:"cpu"`
-	Memory           Bytes          `yaml:"memory"`
-	MaxPods          int            `yaml:"maxPods"`
-	Spot             bool           `yaml:"spot"`
-	EvictionPolicy   EvictionPolicy `yaml:"evictionPolicy"`
-	Zones            Zones          `yaml:"zones"`
-	ScaleInPolicy    ScaleInPolicy  `yaml:"scaleInPolicy"`
-	ExpanderPriority int            `yaml:"expanderPriority"`
+	Name             string         `yaml:"name" doc:"The name of the node group and its scale set."`
+	Min              int            `yaml:"min" doc:"The node group's minimum size."`
+	Max              int            `yaml:"max" doc:"The node group's maximum size."`
+	VMs              int            `yaml:"vms" doc:"The VMs that run at the start, with Ready nodes."`
+	FailedVMs        int            `yaml:"failedVMs" doc:"The VMs that have failed at the start, on top of vms."`
+	CPU              MilliCPU       `yaml:"cpu" doc:"The allocatable CPU of a node; rounded up, also the cores of quota that its VM takes."`
+	Memory           Bytes          `yaml:"memory" doc:"The allocatable memory of a node."`
+	MaxPods          int            `yaml:"maxPods" doc:"The pod slots of a node."`
+	Spot             bool           `yaml:"spot" doc:"Whether the VMs are Spot VMs."`
+	EvictionPolicy   EvictionPolicy `yaml:"evictionPolicy" doc:"What becomes of an evicted Spot VM."`
+	Zones            Zones          `yaml:"zones" doc:"The availability zones over which the VMs are spread."`
+	ScaleInPolicy    ScaleInPolicy  `yaml:"scaleInPolicy" doc:"How Azure picks the VMs that a lower capacity removes."`
+	ExpanderPriority int            `yaml:"expanderPriority" doc:"The pool's rank for the priority expander; the highest wins."`
 }
 
 // NewPool returns an empty pool of the default machines.

@@ -4,35 +4,30 @@ import "time"
 
 // Fault makes calls of one kind go wrong. The first fault that matches a call wins.
 type Fault struct {
-	Name   string `yaml:"name"`
-	API    API    `yaml:"api"`
-	Effect Effect `yaml:"effect"`
-	// It applies from From until just before Until; an Until of 0 means for ever.
-	From  time.Duration `yaml:"from"`
-	Until time.Duration `yaml:"until"`
-	// Pool is the only pool that it touches; empty means all.
-	Pool        string      `yaml:"pool"`
-	Probability Probability `yaml:"probability"`
-	// Times is how often it fires at most; 0 means no limit.
-	Times int `yaml:"times"`
+	Name        string        `yaml:"name" doc:"A name for results, and for paths that change the fault."`
+	API         API           `yaml:"api" doc:"The kind of call that it touches."`
+	Effect      Effect        `yaml:"effect" doc:"What it does to such a call."`
+	From        time.Duration `yaml:"from" doc:"It applies from this time on."`
+	Until       time.Duration `yaml:"until" doc:"It applies until just before this time." zero:"leave it out for a fault that never ends"`
+	Pool        string        `yaml:"pool" doc:"The only pool that it touches."`
+	Probability Probability   `yaml:"probability" doc:"The chance that it matches a call, from 0 to 1."`
+	Times       int           `yaml:"times" doc:"How often it fires at most." zero:"leave it out for no limit"`
 
-	// Status is nil where the code or the effect decides it. 0 is an error with no status.
-	Status     *int          `yaml:"status"`
-	Code       string        `yaml:"code"`
-	Message    string        `yaml:"message"`
-	RetryAfter time.Duration `yaml:"retryAfter"`
+	Status     *int          `yaml:"status" doc:"The HTTP status of the error, if not that of its code; 0 is an error with no status."`
+	Code       string        `yaml:"code" doc:"The code of the error; a known one brings its status and message."`
+	Message    string        `yaml:"message" doc:"The text of the error, if not that of its code."`
+	RetryAfter time.Duration `yaml:"retryAfter" doc:"The Retry-After of the error."`
 
-	// After is nil where the operation takes its usual time.
-	After    *Range  `yaml:"after"`
-	Count    int     `yaml:"count"`
-	IDs      []int32 `yaml:"ids"`
-	Leaves   Leaves  `yaml:"leaves"`
-	Capacity int     `yaml:"capacity"`
+	After    *Range  `yaml:"after" doc:"How long the operation takes or the read is held back, how old a stale read is, or how long after its trigger a cut begins."`
+	Count    int     `yaml:"count" doc:"How many of the write's VMs it affects, highest ids first." zero:"leave it out for all"`
+	IDs      []int32 `yaml:"ids" doc:"The only VMs whose removal it affects; it matches no call that removes none of them."`
+	Leaves   Leaves  `yaml:"leaves" doc:"What becomes of the VMs, where that is not the usual."`
+	Capacity int     `yaml:"capacity" doc:"The capacity that a wrong read gives."`
 
 	// The rest is for faults of the link to the API server.
-	Client  string  `yaml:"client"`
-	Trigger Trigger `yaml:"trigger"`
-	Lasts   Range   `yaml:"lasts"`
+	Client  string  `yaml:"client" doc:"Whose link to the API server it cuts, if not the autoscaler's."`
+	Trigger Trigger `yaml:"trigger" doc:"What sets off each cut."`
+	Lasts   Range   `yaml:"lasts" doc:"How long each cut lasts."`
 }
 
 // NewFault returns a fault that always fires.

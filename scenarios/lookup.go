@@ -37,6 +37,7 @@ func (s *Scenario) Clone() *Scenario {
 	c.Autoscaler.Flags = maps.Clone(s.Autoscaler.Flags)
 	c.Autoscaler.Config = maps.Clone(s.Autoscaler.Config)
 	c.Autoscaler.Patches = slices.Clone(s.Autoscaler.Patches)
+	c.Azure.ForceDeleteTime = clonePointer(s.Azure.ForceDeleteTime)
 	c.Pools = cloneEach(s.Pools, func(p *Pool) { p.Zones = slices.Clone(p.Zones) })
 	c.Workloads = cloneEach(s.Workloads, func(w *Workload) { w.Pools = slices.Clone(w.Pools) })
 	c.Events = cloneEach(s.Events, func(e *Event) { e.IDs = slices.Clone(e.IDs) })

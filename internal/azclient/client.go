@@ -9,12 +9,14 @@ import (
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/tick"
 	"github.com/azscalesim/azscalesim/model/azure"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
 // callTimeout is what the provider allows each list and write (vmssContextTimeout).
+// It sets no limit on the read of one scale set.
 const callTimeout = 3 * time.Minute
 
 var (
@@ -22,67 +24,181 @@ var (
 	errPollingTimeout = &cloud.Failure{Code: cloud.CodePollingTimeout, Message: "context deadline exceeded"}
 )
 
-type client struct {
-	engine  *sim.Engine
-	history *history.History
-	cloud   *azure.Cloud
+var timedOut = history.NewBranch("client: a request times out")
 
-	callTime scenarios.Range
-	rand     sim.Rand
-}
+// Jitter draws one pause before a retry, from lo to hi.
+type Jitter func(lo, hi time.Duration) time.Duration
 
 // New returns the scenario's client, for one life of the autoscaler.
 func New(env nodegroup.Env, c *azure.Cloud, s *scenarios.Scenario) cloud.Client {
-	return &client{engine: env.Engine, history: env.History, cloud: c, callTime: s.Azure.CallTime, rand: env.Engine.Rand("callTime")}
+	// Each life has a stream of its own, so that a crash loop does not repeat itself.
+	rand := env.Engine.Rand("retry", env.Engine.Now().String())
+	return NewWithJitter(env, c, s, rand.Between)
 }
 
+// NewWithJitter is New for a caller who wants to choose the pauses before retries.
+func NewWithJitter(env nodegroup.Env, c *azure.Cloud, s *scenarios.Scenario, jitter Jitter) cloud.Client {
+	cl := &client{link: link{engine: env.Engine, history: env.History, cloud: c}}
+	if s.Azure.Client == scenarios.SDK {
+		cl.sdk = newSDK(cl.link, env.Settings, jitter)
+	}
+	return cl
+}
+
+type client struct {
+	link
+	sdk *sdk // nil for the instant client
+}
+
+// A request is one call of the client, however many tries it takes.
+type request struct {
+	api      history.API
+	pool     int
+	deadline time.Duration
+	ofWait   bool // it is a poll, or the read that follows the last poll
+}
+
+func (r request) writes() bool {
+	return r.api == history.SetCapacity || r.api == history.DeleteInstances
+}
+
+// A sender makes a request land in Azure, and keeps its result.
+type sender func() cloud.Reply
+
 func (c *client) ListScaleSets() (sets []cloud.ScaleSet, err error) {
-	err = c.call(func() (r cloud.Reply) { sets, r = c.cloud.ListScaleSets(); return r })
-	return sets, err
+	err = c.call(history.ListScaleSets, history.NoPool, func() (reply cloud.Reply) {
+		sets, reply = c.cloud.ListScaleSets()
+		return reply
+	})
+	return result(sets, err)
 }
 
 func (c *client) GetScaleSet(pool int) (set cloud.ScaleSet, err error) {
-	err = c.call(func() (r cloud.Reply) { set, r = c.cloud.GetScaleSet(pool); return r })
-	return set, err
+	err = c.call(history.GetScaleSet, pool, func() (reply cloud.Reply) {
+		set, reply = c.cloud.GetScaleSet(pool)
+		return reply
+	})
+	return result(set, err)
 }
 
 func (c *client) ListVMs(pool int) (vms []cloud.VM, err error) {
-	err = c.call(func() (r cloud.Reply) { vms, r = c.cloud.ListVMs(pool); return r })
-	return vms, err
+	err = c.call(history.ListVMs, pool, func() (reply cloud.Reply) {
+		vms, reply = c.cloud.ListVMs(pool)
+		return reply
+	})
+	return result(vms, err)
 }
 
 func (c *client) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause history.Ref) (op cloud.Operation, err error) {
-	err = c.call(func() (r cloud.Reply) { op, r = c.cloud.SetCapacity(pool, capacity, ifMatch, cause); return r })
-	return op, err
+	err = c.call(history.SetCapacity, pool, func() (reply cloud.Reply) {
+		op, reply = c.cloud.SetCapacity(pool, capacity, ifMatch, cause)
+		return reply
+	})
+	return result(op, err)
 }
 
 func (c *client) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (op cloud.Operation, err error) {
-	err = c.call(func() (r cloud.Reply) { op, r = c.cloud.DeleteInstances(pool, ids, force, cause); return r })
-	return op, err
+	err = c.call(history.DeleteInstances, pool, func() (reply cloud.Reply) {
+		op, reply = c.cloud.DeleteInstances(pool, ids, force, cause)
+		return reply
+	})
+	return result(op, err)
 }
 
 func (c *client) Wait(op cloud.Operation, deadline time.Duration) (cloud.ETag, error) {
-	w := c.cloud.Watch(op.ID)
-	if !w.Done.Wait(c.engine, deadline) {
+	if c.sdk != nil {
+		return c.sdk.wait(op, deadline)
+	}
+	watch := c.cloud.Watch(op.ID)
+	if !watch.Done.Wait(c.engine, deadline) {
 		return 0, errPollingTimeout
 	}
-	if w.Err != nil {
-		return 0, w.Err
-	}
-	return w.ETag, nil
+	return watch.ETag, asError(watch.Err)
 }
 
-func (c *client) call(send func() cloud.Reply) error {
-	trip := c.rand.Between(c.callTime.Min, c.callTime.Max)
-	c.engine.Sleep(trip / 2)
+func (c *client) call(api history.API, pool int, send sender) error {
+	r := request{api: api, pool: pool, deadline: c.engine.Now() + callTimeout}
+	if api == history.GetScaleSet {
+		r.deadline = sim.Never
+	}
+	if c.sdk != nil {
+		return asError(c.sdk.call(r, send))
+	}
+	return asError(c.exchange(r, r.deadline, send).Err)
+}
+
+// result drops an answer that Azure gave but the caller never got.
+func result[T any](answer T, err error) (T, error) {
+	if err != nil {
+		var none T
+		return none, err
+	}
+	return answer, nil
+}
+
+func asError(failure *cloud.Failure) error {
+	if failure == nil {
+		return nil
+	}
+	return failure
+}
+
+// A link carries single requests to Azure.
+type link struct {
+	engine  *sim.Engine
+	history *history.History
+	cloud   *azure.Cloud
+}
+
+// exchange sends a request once, and waits for its reply until the deadline.
+func (l *link) exchange(r request, deadline time.Duration, send sender) cloud.Reply {
+	trip := l.cloud.RoundTrip()
+	if !l.sleep(trip/2, deadline) {
+		return l.timeOut(r, history.Ref{})
+	}
 	reply := send()
-	if trip+reply.Delay >= callTimeout {
-		c.engine.Sleep(callTimeout - trip/2)
-		return errTimeout
+	back := trip - trip/2 + reply.Delay
+	if reply.Delay > 0 && !r.writes() && !r.ofWait {
+		// The fault may be over before the wait is. The span's end is fixed now, and
+		// so must be near, since a restart can cut the wait short.
+		l.record(history.Blind, r.pool, reply.Cause, min(l.engine.Now()+min(back, callTimeout), deadline))
 	}
-	c.engine.Sleep(trip - trip/2 + reply.Delay)
-	if reply.Err != nil {
-		return reply.Err
+	if !l.sleep(back, deadline) {
+		return l.timeOut(r, reply.Cause)
 	}
-	return nil
+	return reply
+}
+
+func (l *link) timeOut(r request, cause history.Ref) cloud.Reply {
+	l.history.Reach(timedOut)
+	if cause.Table == history.Calls {
+		if call := &l.history.Calls[cause.Index]; call.Outcome != history.Rejected {
+			call.Outcome, call.Code = history.LostReply, errTimeout.Code
+		}
+	}
+	return l.fail(r, errTimeout, cause)
+}
+
+// fail is a failure that Azure knows nothing of, and so has not recorded.
+func (l *link) fail(r request, failure *cloud.Failure, cause history.Ref) cloud.Reply {
+	if !r.writes() && r.api != history.Poll {
+		cause = l.history.AddBadRead(history.BadRead{Entry: history.Because(r.pool, cause), API: r.api, Code: failure.Code})
+	}
+	return cloud.Reply{Err: failure, Cause: cause}
+}
+
+// sleep waits for d and reports true, unless the deadline comes first.
+func (l *link) sleep(d, deadline time.Duration) bool {
+	left := deadline - l.engine.Now()
+	l.engine.Sleep(min(d, left))
+	return d < left
+}
+
+// record adds a span from now on.
+func (l *link) record(kind history.SpanKind, pool int, cause history.Ref, until time.Duration) {
+	h := l.history
+	span := h.OpenSpan(kind, pool, cause)
+	if until < sim.Never {
+		l.engine.At(until, tick.World, func() { h.CloseSpan(&span) })
+	}
 }

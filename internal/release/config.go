@@ -20,4 +20,14 @@ type Config struct {
 	ETag         bool          `key:"enableVMSSEtag" in:"1.35.1-" env:"AZURE_ENABLE_VMSS_ETAG"`
 	Backoff      bool          `key:"cloudProviderBackoff" in:"1.19.1-" env:"ENABLE_BACKOFF"`
 	RateLimit    bool          `key:"cloudProviderRateLimit" in:"1.19.1-" env:"CLOUD_PROVIDER_RATE_LIMIT"`
+
+	BackoffTries  int           `key:"cloudProviderBackoffRetries" default:"6" in:"1.19.1-" env:"BACKOFF_RETRIES"`
+	BackoffPause  time.Duration `key:"cloudProviderBackoffDuration" default:"5" in:"1.19.1-" env:"BACKOFF_DURATION"`
+	BackoffFactor Decimal       `key:"cloudProviderBackoffExponent" default:"1.5" in:"1.19.1-" env:"BACKOFF_EXPONENT"`
+	BackoffJitter Decimal       `key:"cloudProviderBackoffJitter" default:"1" in:"1.19.1-" env:"BACKOFF_JITTER"`
+	// The rate limits are 0 unless the user set them; their defaults are the client's business.
+	ReadRate   Decimal `key:"cloudProviderRateLimitQPS" in:"1.19.1-" env:"RATE_LIMIT_READ_QPS"`
+	ReadBurst  int     `key:"cloudProviderRateLimitBucket" in:"1.19.1-" env:"RATE_LIMIT_READ_BUCKETS"`
+	WriteRate  Decimal `key:"cloudProviderRateLimitQPSWrite" in:"1.19.1-" env:"RATE_LIMIT_WRITE_QPS"`
+	WriteBurst int     `key:"cloudProviderRateLimitBucketWrite" in:"1.19.1-" env:"RATE_LIMIT_WRITE_BUCKETS"`
 }

@@ -93,10 +93,7 @@ var idleKeys = []names{
 
 // unmodelledKeys could change a result, but the model runs as if they were not set.
 var unmodelledKeys = []names{
-	{"1.19.1-", `cloudProviderBackoffDuration cloudProviderBackoffExponent cloudProviderBackoffJitter
-		cloudProviderBackoffRetries cloudProviderRateLimitBucket cloudProviderRateLimitBucketWrite
-		cloudProviderRateLimitQPS cloudProviderRateLimitQPSWrite virtualMachineRateLimit
-		virtualMachineScaleSetRateLimit`},
+	{"1.19.1-", `virtualMachineRateLimit virtualMachineScaleSetRateLimit`},
 	{"1.27.1-", `enableVmssFlex`},
 	{sharedConfig, `enableVmssFlexNodes`},
 	{"1.30.5-1.30 1.31.3-1.31 1.32.2-", `enableVMsAgentPool`},

@@ -43,12 +43,14 @@ type Cloud struct {
 	faults     [history.Poll + 1][]*fault
 	limits     limits
 	throttle   *throttle // nil without throttling
+	callTime   timer
 }
 
 // New returns the scenario's Azure at the start of a run. The history must already
 // have its pools and faults.
 func New(e *sim.Engine, h *history.History, s *scenarios.Scenario, o Observer) *Cloud {
 	c := &Cloud{engine: e, history: h, settings: &s.Azure, observer: o, sets: make([]scaleSet, len(s.Pools))}
+	c.callTime = newTimer(e, s.Azure.CallTime, "callTime", "")
 	for pool := range c.sets {
 		c.populate(pool, &s.Pools[pool])
 	}
@@ -88,6 +90,9 @@ func (c *Cloud) CanRegister(pool int, id int32) bool {
 	v := c.sets[pool].find(id)
 	return v != nil && v.Power == cloud.Running && !v.deleting()
 }
+
+// RoundTrip draws how long the next request takes. It is to land half-way.
+func (c *Cloud) RoundTrip() time.Duration { return c.callTime.draw() }
 
 // Peek returns the scale set as it is. It is no request: nothing counts it, and no
 // fault touches it.
