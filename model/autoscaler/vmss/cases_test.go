@@ -93,6 +93,13 @@ var derivedCases = []testCase{{
 	run:  startAfter(2, 429),
 	want: map[string]string{"1.34.5": "fails after 2 lists", "1.35.0": "starts after 3 lists"},
 }, {
+	name: "start finds no scale set",
+	run: func(w *world) string {
+		w.sets[0].Missing = true
+		return fmt.Sprint(w.tryStart(), " at ", w.engine.Now())
+	},
+	want: map[string]string{"1.30.0 1.32.0": "the scale set is not listed at 0s", "1.32.1": "<nil> at 0s"},
+}, {
 	name: "a VM has failed",
 	run:  stateOfFailedVM,
 	want: map[string]string{
@@ -119,6 +126,14 @@ var derivedCases = []testCase{{
 		"1.27.1 1.31.1 1.32.0": "the scale set is not listed, owned: true",
 		"1.31.2 1.32.1":        "<nil>, owned: false",
 	},
+}, {
+	name: "the GET of a Spot set finds no resource group",
+	run: func(w *world) string {
+		w.spot().start().wait(time.Minute)
+		w.fail(history.GetScaleSet, 1, cloud.Failure{Status: 404, Code: "ResourceGroupNotFound"})
+		return fmt.Sprint("Nodes fails: ", w.do(w.readNodes) != nil)
+	},
+	want: map[string]string{"1.34.5": "Nodes fails: false", "1.35.0": "Nodes fails: true"},
 }, {
 	name: "Azure lists a capacity of -1",
 	run: func(w *world) string {

@@ -77,6 +77,13 @@ var lockCases = []testCase{{
 	},
 	want: map[string]string{"1.31.5 1.36.1": "returns at 1m10s: 1m0s getScaleSet"},
 }, {
+	name: "the GET of a Spot set ends during a list of scale sets",
+	run: func(w *world) string {
+		w.spot().slow().spawn(65*second, w.refresh)
+		return w.returns(w.spawn(60*second, w.readSize))
+	},
+	want: map[string]string{"1.35.0": "returns at 1m10s", "1.35.1": "returns at 1m15s"},
+}, {
 	name: "deletes take turns, but all have checked the minimum before the first subtracts",
 	run: func(w *world) string {
 		w.slow()
