@@ -41,8 +41,9 @@ type History struct {
 	Notes   []Note   `json:"-"`
 	Reached Branches `json:"-"`
 
-	engine *sim.Engine
-	seq    int32
+	engine  *sim.Engine
+	seq     int32
+	scaleIn Ref
 }
 
 // New returns an empty history that reads the time from the engine.

@@ -31,7 +31,11 @@ type Input struct {
 // AddInput records an input.
 func (h *History) AddInput(in Input) Ref {
 	h.stamp(&in.Entry)
-	return add(Inputs, &h.Inputs, in)
+	ref := add(Inputs, &h.Inputs, in)
+	if in.Kind == Scale && in.To < in.From {
+		h.scaleIn = ref
+	}
+	return ref
 }
 
 // SpanKind is a condition that lasts.

@@ -1,0 +1,28 @@
+package kubeapi
+
+// Resources is CPU in thousandths of a core, memory in bytes, and pod slots.
+type Resources struct{ CPU, Memory, Pods int64 }
+
+// Plus returns r with n times other added.
+func (r Resources) Plus(n int32, other Resources) Resources {
+	k := int64(n)
+	return Resources{r.CPU + k*other.CPU, r.Memory + k*other.Memory, r.Pods + k*other.Pods}
+}
+
+// Minus returns r with n times other taken off.
+func (r Resources) Minus(n int32, other Resources) Resources { return r.Plus(-n, other) }
+
+// Holds returns how many pods with that request fit in r.
+func (r Resources) Holds(request Resources) int32 {
+	if r.CPU < request.CPU || r.Memory < request.Memory || r.Pods < 1 {
+		return 0
+	}
+	n := r.Pods
+	if request.CPU > 0 {
+		n = min(n, r.CPU/request.CPU)
+	}
+	if request.Memory > 0 {
+		n = min(n, r.Memory/request.Memory)
+	}
+	return int32(n)
+}

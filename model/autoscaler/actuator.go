@@ -1,0 +1,185 @@
+package autoscaler
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/tick"
+)
+
+// The pace of a drain (actuation.Evictor).
+const (
+	evictionRetry    = 10 * time.Second
+	evictionPoll     = 5 * time.Second
+	evictionHeadroom = 30 * time.Second
+)
+
+var (
+	branchTaintFailed  = history.NewBranch("scale-down: tainting fails")
+	branchDrained      = history.NewBranch("scale-down: a node is drained")
+	branchDeleteFailed = history.NewBranch("scale-down: a deletion fails and the taint comes off")
+
+	errNotEmpty = errors.New("the node is no longer empty")
+	errPodsStay = errors.New("its pods did not go in time")
+)
+
+// deletions follows upstream's NodeDeletionTracker. A deletion is in progress
+// from tainting until DeleteNodes returns, not until the VM is gone.
+type deletions struct {
+	inProgress []deletion
+	changed    bool
+	// marked is inProgress as the iteration found it, and draining its drains.
+	marked, draining []deletion
+}
+
+type deletion struct {
+	pool     int
+	id       int32
+	drain    bool
+	decision history.Ref
+}
+
+func (l *loop) markLeaving() {
+	d := &l.deletions
+	mark := func(leaving bool) {
+		for _, del := range d.marked {
+			g := &l.groups[del.pool]
+			if n := g.find(del.id); n != nil {
+				n.leaving = leaving
+			}
+			if !leaving {
+				g.leaving = 0
+				continue
+			}
+			if g.leaving++; del.drain {
+				d.draining = append(d.draining, del)
+			}
+		}
+	}
+	mark(false)
+	d.marked, d.draining, d.changed = append(d.marked[:0], d.inProgress...), d.draining[:0], false
+	mark(true)
+}
+
+// startDeletions follows Actuator.StartDeletion: the empty nodes, then the others.
+func (l *loop) startDeletions(nodes []candidate) outcome {
+	if len(nodes) == 0 {
+		return carryOn
+	}
+	empty := 0
+	for empty < len(nodes) && nodes[empty].empty {
+		empty++
+	}
+	for _, batch := range [...][]candidate{nodes[:empty], nodes[empty:]} {
+		if !l.taint(batch) {
+			l.History.Reach(branchTaintFailed)
+			l.cooldown.failed, l.health.trouble = l.now, l.api.Outage()
+			return failed
+		}
+		for _, c := range batch {
+			l.startDeletion(c)
+		}
+	}
+	l.cooldown.deleted = l.now
+	l.recalculate()
+	l.productive()
+	return carryOn
+}
+
+// taint taints all the nodes or none.
+func (l *loop) taint(nodes []candidate) bool {
+	for i, c := range nodes {
+		if l.api.SetTaint(c.group.index, c.node.ID, kubeapi.ToBeDeleted, true) != nil {
+			for _, c := range nodes[:i] {
+				_ = l.api.SetTaint(c.group.index, c.node.ID, kubeapi.ToBeDeleted, false)
+			}
+			return false
+		}
+	}
+	return true
+}
+
+func (l *loop) startDeletion(c candidate) {
+	g := c.group
+	d := deletion{pool: g.index, id: c.node.ID, drain: !c.empty}
+	d.decision = l.decide(g, history.ScaleDown, 1, int(c.node.Used.Pods), l.History.LastScaleIn())
+	l.deletions.inProgress, l.deletions.changed = append(l.deletions.inProgress, d), true
+	// The dynamic delay is twice the time that a taint takes to show, which is none here.
+	delay := l.flags.DeleteDelayAfterTaint
+	if l.flags.DynamicDeleteDelay {
+		delay = 0
+	}
+	l.processes.GoAt(l.Engine.Now()+delay, tick.Actuator, func() {
+		if err := l.clear(d); err != nil {
+			l.endDeletion(d, err)
+			return
+		}
+		if l.flags.BatcherInterval == 0 {
+			l.deleteBatch(g, d)
+			return
+		}
+		if g.batch = append(g.batch, d); len(g.batch) == 1 {
+			l.Engine.Sleep(l.flags.BatcherInterval)
+			batch := g.batch
+			g.batch = nil
+			l.deleteBatch(g, batch...)
+		}
+	})
+}
+
+// clear sees to it that the node has no pods (Actuator.deleteNodesAsync, Evictor.DrainNode).
+func (l *loop) clear(d deletion) error {
+	pool := &l.api.View().Pools[d.pool]
+	if i, found := pool.Find(d.id); !found || pool.Nodes[i].Used.Pods == 0 {
+		return nil
+	}
+	if !d.drain {
+		return errNotEmpty
+	}
+	l.History.Reach(branchDrained)
+	e, grace := l.Engine, time.Duration(l.flags.MaxGracefulTermination)*time.Second
+	for giveUp := e.Now() + l.flags.MaxPodEvictionTime; ; e.Sleep(evictionRetry) {
+		err := l.api.Evict(d.pool, d.id, grace, d.decision)
+		if err == nil {
+			break
+		}
+		if e.Now()+evictionRetry >= giveUp {
+			return err
+		}
+	}
+	for giveUp := e.Now() + grace + evictionHeadroom; e.Now() < giveUp; e.Sleep(evictionPoll) {
+		if pods, err := l.api.PodsOn(d.pool, d.id); err == nil && pods == 0 {
+			return nil
+		}
+	}
+	return errPodsStay
+}
+
+// deleteBatch follows NodeDeletionBatcher. Nothing checks later that the VMs went.
+func (l *loop) deleteBatch(g *group, batch ...deletion) {
+	ids := make([]int32, len(batch))
+	for i, d := range batch {
+		ids[i] = d.id
+	}
+	err := g.DeleteNodes(nodegroup.Deletion{IDs: ids, Cause: batch[0].decision})
+	for _, d := range batch {
+		l.endDeletion(d, err)
+	}
+}
+
+func (l *loop) endDeletion(d deletion, err error) {
+	g := &l.groups[d.pool]
+	if l.settle(d.decision, err) == nil {
+		g.cooldown.deleted = l.Engine.Now()
+	} else {
+		l.History.Reach(branchDeleteFailed)
+		g.cooldown.failed = l.Engine.Now()
+		_ = l.api.SetTaint(d.pool, d.id, kubeapi.ToBeDeleted, false)
+	}
+	i := slices.Index(l.deletions.inProgress, d)
+	l.deletions.inProgress, l.deletions.changed = slices.Delete(l.deletions.inProgress, i, i+1), true
+}

@@ -1,0 +1,151 @@
+package autoscaler
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+// sampleAge is how long a node must have been ready to serve as a template.
+const sampleAge = time.Minute
+
+// census sorts a group's nodes and instances into the classes of upstream's
+// clusterstate.Readiness. Each half is taken again only when what it rests on
+// has changed, or one of its timers has run out.
+type census struct {
+	registered, ready, unready, notStarted int // of the nodes that the group owns
+	allUnready                             int // of those and the rest
+	nodesValid                             bool
+	nodesUntil                             time.Duration
+	membership                             uint64
+
+	absent                         []absentee
+	unregistered, longUnregistered int // of the absent that the group owns
+	failed                         int // instances with a creation error
+	instancesUntil                 time.Duration
+	revision                       uint64
+}
+
+// absentee is an instance that should have a node and has none.
+type absentee struct {
+	id    int32
+	since time.Duration
+}
+
+// empty reports that upstream has no readiness record for the group.
+func (c *census) empty() bool { return c.registered+c.unregistered+c.longUnregistered == 0 }
+
+func (l *loop) takeCensus(g *group) {
+	c := &g.census
+	membership, revision := g.Revisions()
+	nodesChanged := l.thorough || !c.nodesValid || membership != c.membership || l.now >= c.nodesUntil
+	if nodesChanged {
+		l.countNodes(g)
+	}
+	if nodesChanged || revision != c.revision || l.now >= c.instancesUntil || !sameList(g.instances.current, g.instances.previous) {
+		l.countInstances(g)
+	}
+	c.nodesValid, c.membership, c.revision = true, membership, revision
+}
+
+// countNodes follows ClusterStateRegistry.updateReadinessStats.
+func (l *loop) countNodes(g *group) {
+	c := &g.census
+	c.registered, c.ready, c.unready, c.notStarted, c.allUnready, c.nodesUntil = 0, 0, 0, 0, 0, sim.Never
+	l.changes++
+	for i := range g.nodes {
+		n := &g.nodes[i]
+		n.owned, n.notStarted = g.Owns(n.ID), false
+		owned := 0
+		if n.owned {
+			owned = 1
+			l.trySample(g, n)
+		}
+		c.registered += owned
+		switch started := n.Created + l.flags.MaxNodeStartupTime; {
+		case g.deleted(n):
+		case n.Ready:
+			c.ready += owned
+		case l.now < started:
+			n.notStarted = n.owned
+			c.notStarted += owned
+			c.nodesUntil = min(c.nodesUntil, started)
+		default:
+			c.unready += owned
+			c.allUnready++
+		}
+	}
+}
+
+// deleted follows ClusterStateRegistry.hasCloudProviderInstance.
+func (g *group) deleted(n *node) bool {
+	switch g.HasInstance(n.ID) {
+	case nodegroup.Present:
+		return false
+	case nodegroup.Gone:
+		return true
+	default:
+		return n.Taints&kubeapi.ToBeDeleted != 0
+	}
+}
+
+// trySample follows nodeinfosprovider.isNodeGoodTemplateCandidate.
+func (l *loop) trySample(g *group, n *node) {
+	if g.hasSample || !l.usable(n) {
+		return
+	}
+	if stable := n.ReadyChanged + sampleAge; l.now > stable {
+		g.hasSample = true
+	} else {
+		g.census.nodesUntil = min(g.census.nodesUntil, stable+1)
+	}
+}
+
+// countInstances follows getNotRegisteredNodes. An instance keeps its timer only
+// if the last iteration found it absent too.
+func (l *loop) countInstances(g *group) {
+	c := &g.census
+	c.unregistered, c.longUnregistered, c.failed, c.instancesUntil = 0, 0, 0, sim.Never
+	absent, next := l.scratch.absent[:0], 0
+	for _, in := range g.instances.current {
+		if hasCreationError(in) {
+			c.failed++
+		}
+		// Lists and nodes both go by ID, so the search is seldom needed.
+		if next < len(g.nodes) && g.nodes[next].ID == in.ID {
+			next++
+		} else if in.State != nodegroup.Deleting && !in.Failed && g.find(in.ID) == nil {
+			absent = append(absent, absentee{in.ID, l.now})
+		} else {
+			for next < len(g.nodes) && g.nodes[next].ID <= in.ID {
+				next++
+			}
+		}
+	}
+	slices.SortFunc(absent, func(a, b absentee) int { return cmp.Compare(a.id, b.id) })
+	before := c.absent
+	for i := range absent {
+		a := &absent[i]
+		for len(before) > 0 && before[0].id < a.id {
+			before = before[1:]
+		}
+		if len(before) > 0 && before[0].id == a.id {
+			a.since = before[0].since
+		}
+		switch {
+		case !g.Owns(a.id):
+		case l.overdue(*a):
+			c.longUnregistered++
+		default:
+			c.unregistered++
+			c.instancesUntil = min(c.instancesUntil, a.since+l.flags.MaxProvisionTime+1)
+		}
+	}
+	c.absent, l.scratch.absent = absent, c.absent
+}
+
+func (l *loop) overdue(a absentee) bool { return l.now-a.since > l.flags.MaxProvisionTime }

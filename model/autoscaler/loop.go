@@ -1,0 +1,222 @@
+package autoscaler
+
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+// longAgo is before every instant of a run, by more than any setting.
+const longAgo = -sim.Never / 2
+
+var (
+	branchRefreshFailed    = history.NewBranch("loop: the provider's refresh fails")
+	branchStateFailed      = history.NewBranch("loop: the cluster state cannot be updated")
+	branchClusterUnhealthy = history.NewBranch("loop: the cluster is unhealthy")
+	branchLeftoverTaint    = history.NewBranch("loop: start-up removes a leftover taint")
+)
+
+// loop is the main loop and its memory.
+type loop struct {
+	*life
+	provider nodegroup.Provider
+	groups   []group
+
+	// now is when this iteration began. Its timers are all judged against it.
+	now        time.Duration
+	iterations int
+
+	// changes counts the changes to what the packing of pods and the search for
+	// unneeded nodes depend on. While it stands still their results are reused.
+	changes uint64
+	// thorough turns all such reuse off. A traced run is thorough, so that a test
+	// can hold the two ways against each other.
+	thorough bool
+
+	pending   kubeapi.PendingPods
+	sketch    sketch
+	planner   planner
+	deletions deletions
+	cooldown  cooldown
+	pace      pace
+	holds     holds
+	scratch   scratch
+}
+
+// scratch is buffers that steps reuse, so that a quiet iteration allocates nothing.
+type scratch struct {
+	groups       []*group
+	absent       []absentee
+	pods, toHelp []kubeapi.Pods
+	cursors      []cursor
+	bins         bins
+	ranks        [4][]candidate
+	chosen       []candidate
+}
+
+func newLoop(life *life, provider nodegroup.Provider) *loop {
+	l := &loop{
+		life: life, provider: provider, groups: make([]group, len(life.pod.pools)),
+		changes: 1, thorough: life.History.Tracing,
+		planner:  planner{lastRun: longAgo, shortestGap: max(life.flags.UnneededTime, 1)},
+		cooldown: noCooldown,
+	}
+	for i := range l.groups {
+		l.groups[i] = group{
+			Group: provider.Group(i), Pool: life.pod.pools[i],
+			index: i, size: life.Shapes.Nodes[i], cooldown: noCooldown,
+		}
+	}
+	return l
+}
+
+func (l *loop) start() {
+	l.startInstanceRefresh()
+	l.processes.Go(tick.Loop, func() {
+		for {
+			l.pause()
+			l.now, l.health.lastActivity = l.Engine.Now(), l.Engine.Now()
+			if l.iterate() {
+				l.iterationSucceeded()
+			}
+			l.settleHolds()
+		}
+	})
+}
+
+// iterate follows upstream's StaticAutoscaler.RunOnce, and reports whether the
+// health check counts the iteration as a success.
+func (l *loop) iterate() (ok bool) {
+	if l.iterations++; l.iterations == 1 {
+		l.removeLeftoverTaints()
+	}
+	l.observe()
+	if !l.flags.ScaleUpFromZero && l.readyNodes() == 0 {
+		l.cutShort(l.api.Staleness())
+		return true
+	}
+	if err := l.provider.Refresh(); err != nil {
+		l.History.Reach(branchRefreshFailed)
+		return l.fail(l.History.Last(history.BadReads))
+	}
+	if err := l.updateState(); err != nil {
+		l.History.Reach(branchStateFailed)
+		l.forgetUnneeded()
+		return l.fail(l.History.Last(history.BadReads))
+	}
+	ok = l.act()
+	// The status ConfigMap is written on the loop, with no deadline; a failure is only logged.
+	_ = l.api.Read(sim.Never)
+	return ok
+}
+
+// act is the part of an iteration that changes things: repairs, then scale-up,
+// then scale-down.
+func (l *loop) act() (ok bool) {
+	l.removeUnregistered()
+	if !l.clusterHealthy() {
+		l.History.Reach(branchClusterUnhealthy)
+		l.forgetUnneeded()
+		l.hold(history.NoPool, history.ClusterUnhealthy, history.Ref{})
+		return true
+	}
+	for _, step := range [...]func(*loop) outcome{
+		(*loop).removeFailed,
+		(*loop).fixSizes,
+		(*loop).scaleUpForPods,
+		(*loop).scaleDown,
+		(*loop).scaleUpToMin,
+	} {
+		if result := step(l); result != carryOn {
+			return result == done
+		}
+	}
+	return true
+}
+
+// outcome is what a step means for the rest of its iteration.
+type outcome uint8
+
+const (
+	carryOn outcome = iota
+	done
+	failed
+)
+
+// fail notes why an iteration ends in an error, and returns false.
+func (l *loop) fail(cause history.Ref) bool {
+	l.health.trouble = cause
+	l.cutShort(cause)
+	return false
+}
+
+// removeLeftoverTaints follows StaticAutoscaler.cleanUpIfRequired. It makes one
+// attempt, also on nodes whose VM is still being deleted.
+func (l *loop) removeLeftoverTaints() {
+	l.observe()
+	for i := range l.groups {
+		g := &l.groups[i]
+		for j := range g.nodes {
+			n := &g.nodes[j]
+			if n.Taints&kubeapi.ToBeDeleted != 0 && (!l.Settings.UntaintsOwnNodesOnly || g.Owns(n.ID)) {
+				l.History.Reach(branchLeftoverTaint)
+				_ = l.api.SetTaint(i, n.ID, kubeapi.ToBeDeleted, false)
+			}
+		}
+	}
+	l.restoreUnneeded()
+}
+
+// together runs the n calls of fn side by side, and waits for them all.
+func (l *loop) together(n int, fn func(i int)) {
+	var finished sim.Signal
+	left := n
+	for i := range n {
+		l.processes.Go(tick.Loop, func() {
+			fn(i)
+			if left--; left == 0 {
+				finished.Raise(l.Engine)
+			}
+		})
+	}
+	finished.Wait(l.Engine, sim.Never)
+}
+
+// decide records what the loop is about to ask of a group's provider.
+func (l *loop) decide(g *group, kind history.DecisionKind, nodes, pods int, cause history.Ref) history.Ref {
+	return l.History.AddDecision(history.Decision{
+		Entry: history.Because(g.index, cause), Kind: kind, Nodes: nodes, Target: g.lastRead, Pods: pods,
+	})
+}
+
+// settle records how a decision ended, and returns err.
+func (l *loop) settle(decision history.Ref, err error) error {
+	if err != nil {
+		l.History.Decisions[decision.Index].Err = err.Error()
+	}
+	return err
+}
+
+// blockedBy names what an iteration that has not ended most likely waits for.
+func (l *loop) blockedBy() history.Ref {
+	latest := history.Ref{}
+	for _, ref := range [...]history.Ref{l.History.Last(history.Decisions), l.History.Last(history.BadReads), l.api.Outage()} {
+		if l.History.Entry(ref).Seq > l.History.Entry(latest).Seq {
+			latest = ref
+		}
+	}
+	return latest
+}
+
+// closeRecords ends what the history shows as going on in this process.
+func (l *loop) closeRecords() {
+	l.History.CloseSpan(&l.pace.spin)
+	l.dropHolds()
+	for i := range l.groups {
+		l.endBackoff(&l.groups[i])
+	}
+}

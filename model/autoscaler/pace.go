@@ -1,0 +1,77 @@
+package autoscaler
+
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+)
+
+// With frequent loops upstream can go on without a pause for good, as fast as
+// its iterations run. So that the clock still moves, iterations without a pause
+// draw on a credit which each pause tops up. No recording comes near the limit.
+const (
+	eagerCredit   = 1000
+	creditOfPause = 4
+	// spinningAfter is how many of them in a row count as a loop that has stopped pausing.
+	spinningAfter = 100
+)
+
+var (
+	branchWoken    = history.NewBranch("loop: an unschedulable pod wakes it")
+	branchSpinning = history.NewBranch("loop: it stops pausing")
+)
+
+// pace decides when the next iteration starts, following upstream's loop.LoopTrigger.
+type pace struct {
+	eager  int // iterations that are still to follow with no pause
+	streak int
+	spent  int
+	spin   history.Ref
+}
+
+// productive notes that this iteration scaled up or began a scale-down.
+func (l *loop) productive() {
+	l.pace.eager = 1
+	if l.Settings.SecondEagerLoop {
+		l.pace.eager = 2
+	}
+}
+
+// pause lets the iteration's own time pass, and waits for the next one.
+func (l *loop) pause() {
+	e, own := l.Engine, l.Scenario.Autoscaler.LoopTime
+	if !l.flags.FrequentLoops {
+		e.Sleep(own + l.flags.ScanInterval)
+		return
+	}
+	marked := l.api.Unschedulable()
+	if l.skipsPause() {
+		e.Sleep(own)
+	} else if due := e.Now() + own + l.flags.ScanInterval; marked.Wait(e, due) {
+		// A woken iteration keeps its place within the second, as in the recordings.
+		l.History.Reach(branchWoken)
+		e.Sleep((due - e.Now()) % time.Second)
+	}
+	marked.Clear()
+}
+
+func (l *loop) skipsPause() bool {
+	p := &l.pace
+	if p.eager == 0 {
+		p.streak, p.spent = 0, max(0, p.spent-creditOfPause)
+		l.History.CloseSpan(&p.spin)
+		return false
+	}
+	p.eager--
+	p.streak++
+	if p.spin.Table == history.None && (p.streak >= spinningAfter+len(l.groups) || p.spent >= eagerCredit) {
+		l.History.Reach(branchSpinning)
+		p.spin = l.History.OpenSpan(history.Spinning, history.NoPool, l.History.Last(history.Decisions))
+	}
+	if p.spent >= eagerCredit {
+		p.spent -= creditOfPause
+		return false
+	}
+	p.spent++
+	return true
+}

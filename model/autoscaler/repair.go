@@ -1,0 +1,152 @@
+package autoscaler
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+)
+
+var (
+	branchUnregisteredRemoved = history.NewBranch("repair: long-unregistered VMs are deleted")
+	branchUnregisteredAtMin   = history.NewBranch("repair: min keeps long-unregistered VMs")
+	branchFailedRemoved       = history.NewBranch("repair: VMs with creation errors are deleted")
+	branchFailedUnowned       = history.NewBranch("repair: a failed VM belongs to no known group")
+	branchSizeFixed           = history.NewBranch("repair: a lasting size mismatch is fixed")
+)
+
+// removeUnregistered follows StaticAutoscaler.removeOldUnregisteredNodes. There
+// is no backoff: a failure is tried again in every iteration.
+func (l *loop) removeUnregistered() {
+	for i := range l.groups {
+		g := &l.groups[i]
+		if len(g.census.absent) == 0 || g.census.longUnregistered == 0 {
+			continue
+		}
+		room := g.census.longUnregistered
+		if !l.flags.ForceDeleteUnregistered {
+			size, err := g.targetSize()
+			if err != nil || size <= g.Min {
+				l.History.Reach(branchUnregisteredAtMin)
+				continue
+			}
+			room = min(room, size-g.Min)
+		}
+		ids := make([]int32, 0, room)
+		for _, a := range g.census.absent {
+			if len(ids) < room && l.overdue(a) && g.Owns(a.id) {
+				ids = append(ids, a.id)
+			}
+		}
+		if len(ids) == 0 {
+			continue
+		}
+		l.History.Reach(branchUnregisteredRemoved)
+		cause := cmp.Or(l.History.MishapOf(i, ids[0]), l.api.Staleness())
+		err := l.delete(g, nodegroup.Deletion{
+			IDs: ids, Unregistered: true, Force: l.flags.ForceDeleteUnregistered,
+			Cause: l.decide(g, history.RemoveUnregistered, len(ids), 0, cause),
+		})
+		g.instances.present = false
+		if err != nil {
+			return
+		}
+	}
+}
+
+// removeFailed follows StaticAutoscaler.deleteCreatedNodesWithErrors. It does so
+// in every iteration that lists them, and leaves min to the provider.
+func (l *loop) removeFailed() outcome {
+	if !l.Settings.CleanupCarriesOn && l.failedUnowned() {
+		l.History.Reach(branchFailedUnowned)
+		l.refreshInstances()
+		l.cutShort(l.History.Last(history.Mishaps))
+		return done
+	}
+	var accepted history.Ref
+	for i := range l.groups {
+		g := &l.groups[i]
+		ids := g.failedInstances()
+		if len(ids) == 0 {
+			continue
+		}
+		l.History.Reach(branchFailedRemoved)
+		decision := l.decide(g, history.RemoveFailed, len(ids), 0, l.History.MishapOf(i, ids[0]))
+		err := l.delete(g, nodegroup.Deletion{IDs: ids, Force: l.flags.ForceDeleteFailed, Cause: decision})
+		if err == nil {
+			accepted = decision
+		}
+		if err == nil || !l.Settings.FailedCleanupKeepsList {
+			g.instances.present = false
+		}
+	}
+	switch {
+	case accepted.Table == history.None:
+	case l.Settings.CleanupCarriesOn:
+		l.recalculate()
+	default:
+		l.cutShort(accepted)
+		return done
+	}
+	return carryOn
+}
+
+func (g *group) failedInstances() []int32 {
+	if g.census.failed == 0 {
+		return nil
+	}
+	ids := make([]int32, 0, g.census.failed)
+	for _, in := range g.instances.current {
+		if hasCreationError(in) {
+			ids = append(ids, in.ID)
+		}
+	}
+	return ids
+}
+
+func (l *loop) failedUnowned() bool {
+	for i := range l.groups {
+		g := &l.groups[i]
+		unowned := func(in nodegroup.Instance) bool { return hasCreationError(in) && !g.Owns(in.ID) }
+		if g.census.failed > 0 && slices.ContainsFunc(g.instances.current, unowned) {
+			return true
+		}
+	}
+	return false
+}
+
+// delete falls back to DeleteNodes where the provider cannot force.
+func (l *loop) delete(g *group, d nodegroup.Deletion) error {
+	err := g.DeleteNodes(d)
+	if d.Force && errors.Is(err, nodegroup.ErrNotImplemented) {
+		d.Force = false
+		err = g.DeleteNodes(d)
+	}
+	return l.settle(d.Cause, err)
+}
+
+// fixSizes follows core.fixNodeGroupSize. More nodes than the target is never repaired.
+func (l *loop) fixSizes() outcome {
+	result := carryOn
+	for i := range l.groups {
+		g := &l.groups[i]
+		if m := &g.mismatch; m.found && m.registered < m.target && l.now-m.since > l.flags.MaxProvisionTime {
+			l.History.Reach(branchSizeFixed)
+			err := l.decreaseTarget(g, m.target-m.registered)
+			if err != nil {
+				l.fail(l.History.Last(history.Decisions))
+				return failed
+			}
+			l.cutShort(l.History.Last(history.Decisions))
+			result = done
+		}
+	}
+	return result
+}
+
+func (l *loop) decreaseTarget(g *group, nodes int) error {
+	decision := l.decide(g, history.DecreaseTarget, nodes, 0, l.History.Size(g.index))
+	return l.settle(decision, g.DecreaseTargetSize(-nodes, decision))
+}

@@ -1,0 +1,209 @@
+package autoscaler
+
+import (
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+)
+
+// sketch stands for upstream's ClusterSnapshot: the iteration's nodes with pods
+// put on them in thought. Each node's part of it is in the node itself.
+//
+// Upstream tries nodes in no fixed order; here a pod takes the first that has
+// room. For pods of one size that changes no count.
+type sketch struct {
+	packedAt uint64 // loop.changes when the pending pods were packed
+	// clean says that the nodes hold those pods, and none that a drain would move.
+	clean bool
+	// unplaced is the pending pods that found no room, oldest first.
+	unplaced []kubeapi.Cohort
+	// awaited is the groups whose placeholders took pods.
+	awaited []int
+
+	guests       []guest
+	cursors      []cursor // by workload
+	placeholders []bins   // by group
+}
+
+// guest is pods put on a node. A node's guests are a list, linked from the last.
+type guest struct {
+	kubeapi.Pods
+	host     *node
+	previous int32 // as node.guests: 1 + an index into sketch.guests, or 0
+}
+
+// cursor is where a workload's pods look for room next: nodes only fill up.
+type cursor struct {
+	pool, node int
+	// room is at least how many of its pods still fit anywhere; negative if not known.
+	room int64
+}
+
+// countUpcoming follows ClusterStateRegistry.GetUpcomingNodes.
+func (l *loop) countUpcoming() {
+	for i := range l.groups {
+		g := &l.groups[i]
+		g.salvo = 0
+		upcoming := max(0, g.missing())
+		if l.Settings.UpcomingNeedsRequest && (g.request.increase == 0 || g.backedOff(l.Engine.Now())) {
+			upcoming = 0
+		}
+		if upcoming != g.upcoming {
+			g.upcoming = upcoming
+			l.changes++
+		}
+	}
+}
+
+// hidden reports whether a placeholder stands in for the node.
+func (g *group) hidden(n *node) bool { return n.notStarted && g.upcoming > 0 }
+
+// packPending follows upstream's pod list processors. It packs the unschedulable
+// pods, and those of nodes being drained, on the nodes and the placeholders.
+func (l *loop) packPending() {
+	s := &l.sketch
+	if s.packedAt == l.changes && !l.thorough {
+		return
+	}
+	s.packedAt, s.clean = l.changes, false
+	s.unplaced, s.awaited = s.unplaced[:0], s.awaited[:0]
+	if len(l.pending.Cohorts) > 0 || len(l.deletions.draining) > 0 {
+		l.drawSketch()
+	}
+}
+
+func (l *loop) drawSketch() {
+	s := &l.sketch
+	if s.cursors == nil {
+		s.cursors, s.placeholders = make([]cursor, len(l.Shapes.Workloads)), make([]bins, len(l.groups))
+	}
+	s.clean, s.guests, s.unplaced, s.awaited = true, s.guests[:0], s.unplaced[:0], s.awaited[:0]
+	for i := range s.cursors {
+		s.cursors[i] = cursor{room: -1}
+	}
+	for i := range l.groups {
+		g := &l.groups[i]
+		for j := range g.nodes {
+			n := &g.nodes[j]
+			n.room, n.takesPods, n.guests = g.size.Minus(1, n.Used), n.Schedulable(), 0
+		}
+		s.placeholders[i] = s.placeholders[i][:0]
+		if g.upcoming > 0 {
+			s.placeholders[i] = append(s.placeholders[i], bin{g.template(), int32(g.upcoming)})
+		}
+	}
+	for _, cohort := range l.pending.Cohorts {
+		if cohort.Unschedulable {
+			l.packCohort(cohort)
+		}
+	}
+	for _, d := range l.deletions.draining {
+		if n := l.groups[d.pool].find(d.id); n != nil {
+			for _, pods := range n.Pods {
+				l.packCohort(kubeapi.Cohort{Pods: pods, Created: longAgo, Cause: d.decision})
+			}
+		}
+	}
+}
+
+func (l *loop) packCohort(cohort kubeapi.Cohort) {
+	s, w := &l.sketch, &l.Shapes.Workloads[cohort.Workload]
+	cohort.Count -= l.place(cohort.Pods)
+	for _, pool := range w.Pools {
+		if placed := s.placeholders[pool].pack(w.Request, cohort.Count); placed > 0 {
+			cohort.Count -= placed
+			s.awaited = append(s.awaited, pool)
+		}
+	}
+	if cohort.Count > 0 {
+		s.unplaced = append(s.unplaced, cohort)
+	}
+}
+
+// place puts pods on real nodes, and returns how many found room.
+func (l *loop) place(pods kubeapi.Pods) (placed int32) {
+	s, w := &l.sketch, &l.Shapes.Workloads[pods.Workload]
+	at := &s.cursors[pods.Workload]
+	for ; at.pool < len(w.Pools); at.pool, at.node = at.pool+1, 0 {
+		nodes := l.groups[w.Pools[at.pool]].nodes
+		for ; at.node < len(nodes); at.node++ {
+			n := &nodes[at.node]
+			if !n.takesPods {
+				continue
+			}
+			count := min(n.room.Holds(w.Request), pods.Count-placed)
+			if count == 0 {
+				continue
+			}
+			n.room = n.room.Minus(count, w.Request)
+			s.guests = append(s.guests, guest{kubeapi.Pods{Workload: pods.Workload, Count: count}, n, n.guests})
+			n.guests = int32(len(s.guests))
+			if placed += count; placed == pods.Count {
+				return placed
+			}
+		}
+	}
+	return placed
+}
+
+var branchNoPlace = history.NewBranch("scale-down: a node's pods fit nowhere else")
+
+// vacate follows RemovalSimulator.SimulateNodeRemoval. If all of a node's pods
+// fit elsewhere it reports true and, if keep is set, leaves them there and takes
+// the node out of the sketch.
+func (l *loop) vacate(n *node, keep bool) bool {
+	s := &l.sketch
+	moving := append(l.scratch.pods[:0], n.Pods...)
+	for i := n.guests; i > 0; i = s.guests[i-1].previous {
+		moving = addPods(moving, s.guests[i-1].Pods)
+	}
+	l.scratch.pods = moving
+	saved := l.scratch.cursors[:0]
+	for _, pods := range moving {
+		saved = append(saved, s.cursors[pods.Workload])
+	}
+	l.scratch.cursors = saved
+
+	tookPods, guests, fits := n.takesPods, len(s.guests), true
+	n.takesPods, s.clean = false, false
+	for i, pods := range moving {
+		own := int64(0)
+		if tookPods {
+			own = int64(n.room.Holds(l.Shapes.Workloads[pods.Workload].Request))
+		}
+		// Without this bound every node of a full cluster would search all the others.
+		if room := saved[i].room; room >= 0 && room-own < int64(pods.Count) {
+			fits = false
+		} else if placed := l.place(pods); placed < pods.Count {
+			if fits = false; i == 0 {
+				saved[i].room = int64(placed) + own
+			}
+		}
+		if !fits {
+			l.History.Reach(branchNoPlace)
+			break
+		}
+	}
+	if fits && keep {
+		return true
+	}
+	for ; len(s.guests) > guests; s.guests = s.guests[:len(s.guests)-1] {
+		g := s.guests[len(s.guests)-1]
+		g.host.room, g.host.guests = g.host.room.Plus(g.Count, l.Shapes.Workloads[g.Workload].Request), g.previous
+	}
+	for i, pods := range moving {
+		s.cursors[pods.Workload] = saved[i]
+	}
+	n.takesPods = tookPods
+	return fits
+}
+
+// addPods adds to the entry of the same workload, if the list has one.
+func addPods(list []kubeapi.Pods, more kubeapi.Pods) []kubeapi.Pods {
+	for i := range list {
+		if list[i].Workload == more.Workload {
+			list[i].Count += more.Count
+			return list
+		}
+	}
+	return append(list, more)
+}

@@ -1,0 +1,113 @@
+package kube
+
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/scenarios"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+const (
+	// client-go repeats a GET that meets a reset (rest.Request.Do).
+	getRetries    = 10
+	getRetryPause = time.Second
+	// HTTP/2 gives a silent connection up after 30 s, and 15 s more for a ping.
+	silenceLimit = 45 * time.Second
+)
+
+// client is one life of a controller, on its link.
+type client struct {
+	cluster   *Cluster
+	link      *link
+	processes *sim.Group
+	onCut     func()
+	informers
+}
+
+// Connect returns a connection for a new life of the named controller, whose
+// informers run in processes. It replaces the controller's last one.
+func (c *Cluster) Connect(name string, processes *sim.Group) kubeapi.Client {
+	l := c.link(name)
+	if l.client != nil {
+		c.history.CloseSpan(&l.client.staleness)
+	}
+	l.client = &client{cluster: c, link: l, processes: processes}
+	return l.client
+}
+
+func (c *client) OnCut(fn func())     { c.onCut = fn }
+func (c *client) Outage() history.Ref { return c.link.latest }
+
+func (c *client) cut() {
+	c.freeze()
+	if c.onCut != nil {
+		c.onCut()
+	}
+}
+
+func (c *client) Read(deadline time.Duration) error {
+	e := c.cluster.engine
+	for try := 0; try < getRetries && c.link.effect() == scenarios.Reset; try++ {
+		if e.Now()+getRetryPause >= deadline {
+			e.Sleep(deadline - e.Now())
+			return kubeapi.ErrUnreachable
+		}
+		e.Sleep(getRetryPause)
+	}
+	return c.Write(deadline)
+}
+
+func (c *client) Write(deadline time.Duration) error {
+	if c.link.up.Raised() {
+		return nil
+	}
+	// Dropped packets are sent again, so the request lives through a short outage.
+	e := c.cluster.engine
+	if c.link.effect() == scenarios.Drop && c.link.up.Wait(e, min(deadline, e.Now()+silenceLimit)) {
+		return nil
+	}
+	return kubeapi.ErrUnreachable
+}
+
+// SetTaint reads the node and writes it back. It fails if the node is gone.
+func (c *client) SetTaint(pool int, id int32, taint kubeapi.Taint, on bool) error {
+	if err := c.Read(sim.Never); err != nil {
+		return err
+	}
+	node := c.cluster.node(pool, id)
+	if node == nil {
+		return kubeapi.ErrNotFound
+	}
+	c.cluster.setTaint(pool, node, taint, on)
+	return nil
+}
+
+func (c *client) Evict(pool int, id int32, grace time.Duration, cause history.Ref) error {
+	if err := c.Write(sim.Never); err != nil {
+		return err
+	}
+	if node := c.cluster.node(pool, id); node != nil {
+		c.cluster.displace(pool, node, grace, cause)
+	}
+	return nil
+}
+
+func (c *client) PodsOn(pool int, id int32) (int, error) {
+	if err := c.Read(sim.Never); err != nil {
+		return 0, err
+	}
+	if node := c.cluster.node(pool, id); node != nil {
+		return int(node.Used.Pods), nil
+	}
+	return 0, nil
+}
+
+func (c *client) Scale(workload, replicas int, cause history.Ref) error {
+	if err := c.Write(sim.Never); err != nil {
+		return err
+	}
+	c.cluster.Scale(workload, replicas, cause)
+	return nil
+}

@@ -1,0 +1,118 @@
+package kube
+
+import (
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/scenarios"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+// The back-off of client-go's cache.Reflector.
+const (
+	firstBackoff   = 800 * time.Millisecond
+	longestBackoff = 30 * time.Second
+	backoffMemory  = 2 * time.Minute
+)
+
+// informers are a client's caches of nodes and of pods. While one is connected
+// the view shows the cluster itself; a cut swaps in a copy. Pods that are bound
+// to a node are part of that node here, and so catch up with it.
+type informers struct {
+	options       kubeapi.Informers
+	watching      bool
+	view          kubeapi.View
+	nodes, pods   informer
+	random        sim.Rand
+	staleness     history.Ref
+	synced        sim.Signal
+	unschedulable sim.Signal
+}
+
+type informer struct {
+	frozen      bool
+	backoff     time.Duration
+	lastBackoff time.Duration
+}
+
+func (c *client) View() kubeapi.View         { return c.view }
+func (c *client) Synced() *sim.Signal        { return &c.synced }
+func (c *client) Unschedulable() *sim.Signal { return &c.unschedulable }
+func (c *client) Staleness() history.Ref     { return c.staleness }
+
+func (c *client) Watch(options kubeapi.Informers) {
+	c.options, c.watching = options, true
+	c.random = c.cluster.engine.Rand("informer", c.link.name)
+	if c.link.up.Raised() {
+		c.view = kubeapi.View{Pools: c.cluster.pools, Pending: &c.cluster.pending}
+		c.synced.Raise(c.cluster.engine)
+		return
+	}
+	c.view = kubeapi.View{Pools: make([]kubeapi.NodePool, len(c.cluster.pools)), Pending: &kubeapi.PendingPods{}}
+	c.freeze()
+}
+
+func (c *client) podMarked() {
+	if c.watching && !c.pods.frozen {
+		c.unschedulable.Raise(c.cluster.engine)
+	}
+}
+
+// freeze leaves the caches as they are now, until each informer is back.
+func (c *client) freeze() {
+	if !c.watching {
+		return
+	}
+	if h := c.cluster.history; c.staleness.Table == history.None {
+		c.staleness = h.OpenSpan(history.StaleView, history.NoPool, c.link.latest)
+		h.Spans[c.staleness.Index].Client = c.link.name
+	}
+	if !c.nodes.frozen {
+		c.view.Pools = slices.Clone(c.view.Pools)
+		for i := range c.view.Pools {
+			c.view.Pools[i].Nodes = slices.Clone(c.view.Pools[i].Nodes)
+		}
+		c.reconnect(&c.nodes, func() { c.view.Pools = c.cluster.pools })
+	}
+	if !c.pods.frozen {
+		c.view.Pending = &kubeapi.PendingPods{Revision: c.view.Pending.Revision, Cohorts: slices.Clone(c.view.Pending.Cohorts)}
+		c.reconnect(&c.pods, func() { c.view.Pending = &c.cluster.pending })
+	}
+}
+
+// reconnect tries to watch again until that works, and then calls catchUp.
+func (c *client) reconnect(inf *informer, catchUp func()) {
+	e := c.cluster.engine
+	inf.frozen = true
+	c.processes.Go(tick.Startup, func() {
+		for c.Read(sim.Never) != nil {
+			// A watch that met only resets counts as closed, and is opened again at once.
+			if c.link.effect() != scenarios.Reset || !c.synced.Raised() {
+				e.Sleep(c.backOff(inf))
+			}
+		}
+		inf.frozen = false
+		catchUp()
+		if !c.nodes.frozen && !c.pods.frozen {
+			c.cluster.history.CloseSpan(&c.staleness)
+			c.synced.Raise(e)
+		}
+	})
+}
+
+func (c *client) backOff(inf *informer) time.Duration {
+	if c.options.FixedRetry {
+		return time.Second
+	}
+	now := c.cluster.engine.Now()
+	if inf.backoff == 0 || now-inf.lastBackoff > backoffMemory {
+		inf.backoff = firstBackoff
+	} else {
+		inf.backoff = min(2*inf.backoff, longestBackoff)
+	}
+	inf.lastBackoff = now
+	return c.random.Between(inf.backoff, 2*inf.backoff)
+}

@@ -1,0 +1,131 @@
+package kube
+
+import (
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/internal/tick"
+)
+
+// node returns the node with that ID, or nil.
+func (c *Cluster) node(pool int, id int32) *kubeapi.Node {
+	if i, found := c.pools[pool].Find(id); found {
+		return &c.pools[pool].Nodes[i]
+	}
+	return nil
+}
+
+// changed notes a change of the pool's nodes, after which a pod may fit.
+func (c *Cluster) changed(pool int) {
+	c.pools[pool].Revision++
+	c.wakeScheduler()
+}
+
+// Register adds a Ready node for a VM.
+func (c *Cluster) Register(pool int, id int32) {
+	p, now := &c.pools[pool], tick.Floor(c.engine.Now())
+	if i, found := p.Find(id); !found {
+		p.Nodes = slices.Insert(p.Nodes, i, kubeapi.Node{ID: id, Ready: true, Created: now, ReadyChanged: now})
+		c.history.Sample(pool).ReadyNodes++
+		c.changed(pool)
+	}
+}
+
+// Remove deletes the nodes of the given VMs, whose IDs ascend. Their pods are
+// made anew.
+func (c *Cluster) Remove(pool int, ids []int32, cause history.Ref) {
+	if len(ids) == 0 {
+		return
+	}
+	p := &c.pools[pool]
+	kept, _ := p.Find(ids[0])
+	for i := kept; i < len(p.Nodes); i++ {
+		n := &p.Nodes[i]
+		for len(ids) > 0 && ids[0] < n.ID {
+			ids = ids[1:]
+		}
+		if len(ids) == 0 {
+			kept += copy(p.Nodes[kept:], p.Nodes[i:])
+			break
+		}
+		if ids[0] != n.ID {
+			p.Nodes[kept] = *n
+			kept++
+			continue
+		}
+		c.setReady(pool, n, false, cause)
+		c.setTaint(pool, n, kubeapi.ToBeDeleted, false)
+	}
+	if kept < len(p.Nodes) {
+		p.Nodes = p.Nodes[:kept]
+		c.changed(pool)
+	}
+}
+
+// SetReady changes the readiness of the named nodes, and of count others,
+// highest IDs first. It returns how many changed.
+func (c *Cluster) SetReady(pool int, ids []int32, count int, ready bool, cause history.Ref) int {
+	changed := 0
+	for _, id := range ids {
+		if n := c.node(pool, id); n != nil && c.setReady(pool, n, ready, cause) {
+			changed++
+		}
+	}
+	nodes, want := c.pools[pool].Nodes, changed+count
+	for i := len(nodes) - 1; i >= 0 && changed < want; i-- {
+		if c.setReady(pool, &nodes[i], ready, cause) {
+			changed++
+		}
+	}
+	return changed
+}
+
+func (c *Cluster) setReady(pool int, n *kubeapi.Node, ready bool, cause history.Ref) bool {
+	if n.Ready == ready {
+		return false
+	}
+	n.Ready, n.ReadyChanged = ready, tick.Floor(c.engine.Now())
+	if ready {
+		c.history.Sample(pool).ReadyNodes++
+	} else {
+		c.history.Sample(pool).ReadyNodes--
+		c.displace(pool, n, 0, cause)
+	}
+	c.changed(pool)
+	return true
+}
+
+// setTaint leaves the timestamp of a taint that is already there, as upstream's
+// taints.AddTaints does.
+func (c *Cluster) setTaint(pool int, n *kubeapi.Node, taint kubeapi.Taint, on bool) {
+	if (n.Taints&taint != 0) == on {
+		return
+	}
+	n.Taints ^= taint
+	now := tick.Floor(c.engine.Now())
+	switch {
+	case taint == kubeapi.DeletionCandidate:
+		n.CandidateAt = now
+	case on:
+		n.TaintedAt = now
+		c.history.Sample(pool).TaintedNodes++
+	default:
+		c.history.Sample(pool).TaintedNodes--
+	}
+	c.changed(pool)
+}
+
+// Busy returns how many of the given VMs have a Ready node that runs pods, and
+// how many pods those are.
+func (c *Cluster) Busy(pool int, ids []int32) (nodes, pods int) {
+	for _, id := range ids {
+		if n := c.node(pool, id); n != nil && n.Ready && len(n.Pods) > 0 {
+			nodes++
+			for _, p := range n.Pods {
+				pods += int(p.Count)
+			}
+		}
+	}
+	return nodes, pods
+}

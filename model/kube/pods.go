@@ -1,0 +1,192 @@
+package kube
+
+import (
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/internal/tick"
+)
+
+// workload is a ReplicaSet.
+type workload struct {
+	replicas int32
+	// cursor is where the scheduler's current pass looks for room next.
+	cursor cursor
+}
+
+// Scale sets a workload's replicas, and records that as an input.
+func (c *Cluster) Scale(workload, replicas int, cause history.Ref) {
+	w := &c.workloads[workload]
+	more := int32(replicas) - w.replicas
+	input := c.history.AddInput(history.Input{
+		Entry: history.Because(history.NoPool, cause),
+		Kind:  history.Scale, Workload: workload, From: int(w.replicas), To: replicas,
+	})
+	w.replicas = int32(replicas)
+	c.history.Demand(workload).Replicas = w.replicas
+	if more >= 0 {
+		c.makePods(kubeapi.Pods{Workload: int32(workload), Count: more}, tick.Floor(c.engine.Now()), input)
+		return
+	}
+	c.removeRunning(int32(workload), c.removePending(int32(workload), -more))
+}
+
+// Running returns how many pods of the workload have a node.
+func (c *Cluster) Running(workload int) int {
+	d := c.history.Workloads[workload].Demand
+	return int(c.workloads[workload].replicas - d[len(d)-1].Pending)
+}
+
+func (c *Cluster) makePods(pods kubeapi.Pods, created time.Duration, cause history.Ref) {
+	if pods.Count == 0 {
+		return
+	}
+	cohort := kubeapi.Cohort{Pods: pods, Created: created, Cause: cause}
+	c.countPending(pods.Workload, pods.Count)
+	c.wakeScheduler()
+	if n := len(c.pending.Cohorts); n > 0 {
+		last := &c.pending.Cohorts[n-1]
+		if last.Workload == pods.Workload && last.Created == created && last.Cause == cause && !last.Unschedulable {
+			last.Count += pods.Count
+			return
+		}
+	}
+	c.pending.Cohorts = append(c.pending.Cohorts, cohort)
+}
+
+func (c *Cluster) countPending(workload, more int32) {
+	c.pending.Revision++
+	c.history.Demand(int(workload)).Pending += more
+	for _, pool := range c.shapes.Workloads[workload].Pools {
+		c.history.Sample(pool).PendingPods += more
+	}
+}
+
+// endWait takes n pods out of a cohort.
+func (c *Cluster) endWait(cohort *kubeapi.Cohort, n int32) {
+	c.recordWait(cohort, n)
+	cohort.Count -= n
+	c.countPending(cohort.Workload, -n)
+}
+
+func (c *Cluster) recordWait(cohort *kubeapi.Cohort, n int32) {
+	if since := max(cohort.Created, 0); since < tick.Floor(c.engine.Now()) {
+		c.history.AddWait(history.Wait{
+			Entry:    history.Because(history.NoPool, cohort.Cause),
+			Workload: int(cohort.Workload), Pods: int(n), Since: since,
+		})
+	}
+}
+
+func (c *Cluster) dropEmptyCohorts() {
+	c.pending.Cohorts = slices.DeleteFunc(c.pending.Cohorts, func(cohort kubeapi.Cohort) bool { return cohort.Count == 0 })
+}
+
+// removePending removes up to n pending pods, newest first, and returns how
+// many are still to go.
+func (c *Cluster) removePending(workload, n int32) int32 {
+	for i := len(c.pending.Cohorts) - 1; i >= 0 && n > 0; i-- {
+		if cohort := &c.pending.Cohorts[i]; cohort.Workload == workload {
+			taken := min(n, cohort.Count)
+			c.endWait(cohort, taken)
+			n -= taken
+		}
+	}
+	c.dropEmptyCohorts()
+	return n
+}
+
+// removeRunning removes n pods as if one at a time, each from the node that has
+// the most of them, and from the last such node. That levels the nodes down: it
+// finds the level, and the first nodes keep one more where it does not come out even.
+func (c *Cluster) removeRunning(workload, n int32) {
+	if n == 0 {
+		return
+	}
+	pools := c.shapes.Workloads[workload].Pools
+	nodesWith := make([]int32, 1, 8) // by their number of pods
+	for _, pool := range pools {
+		for i := range c.pools[pool].Nodes {
+			has := int(podsOf(&c.pools[pool].Nodes[i], workload))
+			for len(nodesWith) <= has {
+				nodesWith = append(nodesWith, 0)
+			}
+			nodesWith[has]++
+		}
+	}
+	level, above := int32(len(nodesWith)-1), int32(0)
+	for ; n > 0; level-- {
+		above += nodesWith[level]
+		n -= above
+	}
+	spared := -n
+	for _, pool := range pools {
+		for i := range c.pools[pool].Nodes {
+			node := &c.pools[pool].Nodes[i]
+			going := podsOf(node, workload) - level
+			if going > 0 && spared > 0 {
+				going--
+				spared--
+			}
+			if going > 0 {
+				c.addPods(node, kubeapi.Pods{Workload: workload, Count: -going})
+				c.terminate(pool, node, kubeapi.Pods{Workload: workload, Count: going}, c.scenario.Workloads[workload].TerminationTime)
+			}
+		}
+	}
+}
+
+// displace ends all pods of a node, which get at most grace to terminate, and
+// has their ReplicaSets make new ones at once.
+func (c *Cluster) displace(pool int, node *kubeapi.Node, grace time.Duration, cause history.Ref) {
+	for _, pods := range node.Pods {
+		c.terminate(pool, node, pods, min(grace, c.scenario.Workloads[pods.Workload].TerminationTime))
+		c.makePods(pods, tick.Floor(c.engine.Now()), cause)
+	}
+	node.Pods = nil
+}
+
+// terminate frees the room of pods that are no longer in node.Pods, after a while.
+func (c *Cluster) terminate(pool int, node *kubeapi.Node, pods kubeapi.Pods, after time.Duration) {
+	if after > 0 {
+		id := node.ID
+		c.engine.At(tick.After(c.engine.Now(), after), tick.World, func() {
+			if node := c.node(pool, id); node != nil {
+				c.terminate(pool, node, pods, 0)
+			}
+		})
+	} else {
+		node.Used = node.Used.Minus(pods.Count, c.shapes.Workloads[pods.Workload].Request)
+	}
+	c.changed(pool)
+}
+
+func podsOf(node *kubeapi.Node, workload int32) int32 {
+	for _, p := range node.Pods {
+		if p.Workload == workload {
+			return p.Count
+		}
+	}
+	return 0
+}
+
+// addPods changes a node's count of one workload's pods, in a new list.
+func (c *Cluster) addPods(node *kubeapi.Node, more kubeapi.Pods) {
+	if need := len(node.Pods) + 1; cap(c.podLists) < need {
+		c.podLists = make([]kubeapi.Pods, 0, max(need, 128))
+	}
+	list := c.podLists
+	for _, p := range node.Pods {
+		if p.Workload == more.Workload {
+			more.Count += p.Count
+		} else {
+			list = append(list, p)
+		}
+	}
+	if more.Count > 0 {
+		list = append(list, more)
+	}
+	node.Pods, c.podLists = slices.Clip(list), list[len(list):]
+}
