@@ -47,15 +47,14 @@ type Group interface {
 	DecreaseTargetSize(delta int, cause history.Ref) error
 	DeleteNodes(Deletion) error
 	// Nodes lists the instances. As upstream, the slice is the provider's own: a
-	// state that the provider changes later shows in it.
+	// state that DeleteNodes changes later shows in it.
 	Nodes() ([]Instance, error)
 
 	// Owns reports whether NodeGroupForNode finds this group for the instance.
 	Owns(id int32) bool
 	HasInstance(id int32) Presence
-	// Revision changes whenever an answer of Owns or HasInstance may have, or a
-	// slice that Nodes returned is written to. While it stands still the main
-	// loop reuses its counts.
+	// Revision changes whenever an answer of Owns or HasInstance may have. While it
+	// stands still the main loop reuses its counts.
 	Revision() uint64
 }
 

@@ -50,6 +50,7 @@ type Flags struct {
 	BatcherInterval         time.Duration `flag:"node-deletion-batcher-interval" in:"1.26.0-"`
 	MaxPodEvictionTime      time.Duration `flag:"max-pod-eviction-time" default:"2m" in:"1.26.0-"`
 	MaxGracefulTermination  int           `flag:"max-graceful-termination-sec" default:"600" aks:""`
+	Cordon                  bool          `flag:"cordon-node-before-terminating" default:"false;1.34.0-=true" in:"1.26.0-"`
 	MaxBulkSoftTaintCount   int           `flag:"max-bulk-soft-taint-count" default:"10;1.3=0" in:"1.19.1-"`
 	DeletionCandidateTTL    time.Duration `flag:"node-deletion-candidate-ttl" in:"1.34.0-"`
 

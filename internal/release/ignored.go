@@ -13,7 +13,7 @@ var idleFlags = []names{
 	{"1.19.1-", `aws-use-static-instance-list clusterapi-cloud-config-authoritative ignore-daemonsets-utilization
 		ignore-mirror-pods-utilization ignore-taint max-bulk-soft-taint-time node-deletion-delay-timeout
 		profiling scale-down-gpu-utilization-threshold`},
-	{"1.26.0-", `cordon-node-before-terminating daemonset-eviction-for-empty-nodes daemonset-eviction-for-occupied-nodes
+	{"1.26.0-", `daemonset-eviction-for-empty-nodes daemonset-eviction-for-occupied-nodes
 		debugging-snapshot-enabled emit-per-nodegroup-metrics gce-concurrent-refreshes grpc-expander-cert
 		grpc-expander-url max-nodegroup-binpacking-duration record-duplicated-events
 		scale-down-simulation-timeout status-config-map-name user-agent`},

@@ -28,4 +28,20 @@ type LoopBehaviors struct {
 	TimeoutDecreasesTarget bool `in:"1.36.0-"`
 	// ThresholdIsUnneeded: a node exactly at the utilisation threshold can be removed.
 	ThresholdIsUnneeded bool `in:"1.32.6-1.32 1.33.4-1.33 1.34.3-"`
+	// RemovesUnregisteredSingly: each long-unregistered VM gets its own size check and DeleteNodes call.
+	RemovesUnregisteredSingly bool `in:"-1.27"`
+	// AnyInstanceIsUnregistered: a VM without a node is unregistered even if it has failed or is being deleted.
+	AnyInstanceIsUnregistered bool `in:"-1.27"`
+	// StatelessIsExempt: a VM that is listed without a state is never unregistered.
+	StatelessIsExempt bool `in:"1.28.0-1.28.5 1.29.0-1.29.3"`
+	// MismatchByRange: a size is incorrect when the registered nodes are outside the acceptable range.
+	MismatchByRange bool `in:"-1.27"`
+	// NotStartedNodesVisible: placeholders do not hide the nodes that have yet to become ready.
+	NotStartedNodesVisible bool `in:"-1.26"`
+	// EstimateIgnoresLimits: the expander sees options that max and max-nodes-total have not capped.
+	EstimateIgnoresLimits bool `in:"-1.27"`
+	// EarlyClientGo: informers try again each second, and a lease round is one period shorter and cancels no request.
+	EarlyClientGo bool `in:"1.3"`
+	// ReleasesLease: a process that has lost its lease tries to release it, with no deadline, before it exits.
+	ReleasesLease bool `in:"1.26.0-"`
 }

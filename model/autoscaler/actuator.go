@@ -70,10 +70,7 @@ func (l *loop) startDeletions(nodes []candidate) outcome {
 	if len(nodes) == 0 {
 		return carryOn
 	}
-	empty := 0
-	for empty < len(nodes) && nodes[empty].empty {
-		empty++
-	}
+	empty := countEmpty(nodes)
 	for _, batch := range [...][]candidate{nodes[:empty], nodes[empty:]} {
 		if !l.taint(batch) {
 			l.History.Reach(branchTaintFailed)
@@ -165,7 +162,7 @@ func (l *loop) deleteBatch(g *group, batch ...deletion) {
 	for i, d := range batch {
 		ids[i] = d.id
 	}
-	err := g.DeleteNodes(nodegroup.Deletion{IDs: ids, Cause: batch[0].decision})
+	err := g.deleteNodes(nodegroup.Deletion{IDs: ids, Cause: batch[0].decision})
 	for _, d := range batch {
 		l.endDeletion(d, err)
 	}

@@ -21,13 +21,12 @@ type census struct {
 	allUnready                             int // of those and the rest
 	nodesValid                             bool
 	nodesUntil                             time.Duration
-	membership                             uint64
+	revision                               uint64
 
 	absent                         []absentee
 	unregistered, longUnregistered int // of the absent that the group owns
 	failed                         int // instances with a creation error
 	instancesUntil                 time.Duration
-	revision                       uint64
 }
 
 // absentee is an instance that should have a node and has none.
@@ -41,15 +40,15 @@ func (c *census) empty() bool { return c.registered+c.unregistered+c.longUnregis
 
 func (l *loop) takeCensus(g *group) {
 	c := &g.census
-	membership, revision := g.Revisions()
-	nodesChanged := l.thorough || !c.nodesValid || membership != c.membership || l.now >= c.nodesUntil
+	revision := g.Revision()
+	nodesChanged := l.thorough || !c.nodesValid || revision != c.revision || l.now >= c.nodesUntil
 	if nodesChanged {
 		l.countNodes(g)
 	}
-	if nodesChanged || revision != c.revision || l.now >= c.instancesUntil || !sameList(g.instances.current, g.instances.previous) {
+	if nodesChanged || g.deleting > 0 || l.now >= c.instancesUntil || !sameList(g.instances.current, g.instances.previous) {
 		l.countInstances(g)
 	}
-	c.nodesValid, c.membership, c.revision = true, membership, revision
+	c.nodesValid, c.revision = true, revision
 }
 
 // countNodes follows ClusterStateRegistry.updateReadinessStats.
@@ -71,7 +70,7 @@ func (l *loop) countNodes(g *group) {
 		case n.Ready:
 			c.ready += owned
 		case l.now < started:
-			n.notStarted = n.owned
+			n.notStarted = n.owned && !l.Settings.NotStartedNodesVisible
 			c.notStarted += owned
 			c.nodesUntil = min(c.nodesUntil, started)
 		default:
@@ -118,7 +117,7 @@ func (l *loop) countInstances(g *group) {
 		// Lists and nodes both go by ID, so the search is seldom needed.
 		if next < len(g.nodes) && g.nodes[next].ID == in.ID {
 			next++
-		} else if in.State != nodegroup.Deleting && !in.Failed && g.find(in.ID) == nil {
+		} else if l.expected(in) && g.find(in.ID) == nil {
 			absent = append(absent, absentee{in.ID, l.now})
 		} else {
 			for next < len(g.nodes) && g.nodes[next].ID <= in.ID {
@@ -146,6 +145,14 @@ func (l *loop) countInstances(g *group) {
 		}
 	}
 	c.absent, l.scratch.absent = absent, c.absent
+}
+
+// expected follows clusterstate.expectedToRegister.
+func (l *loop) expected(in nodegroup.Instance) bool {
+	if in.State == nodegroup.Unset {
+		return !l.Settings.StatelessIsExempt
+	}
+	return in.State != nodegroup.Deleting && !in.Failed || l.Settings.AnyInstanceIsUnregistered
 }
 
 func (l *loop) overdue(a absentee) bool { return l.now-a.since > l.flags.MaxProvisionTime }

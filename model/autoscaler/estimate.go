@@ -2,6 +2,7 @@ package autoscaler
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 	"time"
@@ -41,12 +42,13 @@ func (l *loop) options(pods []kubeapi.Pods, room clusterRoom, now time.Duration)
 	var options []option
 	for _, g := range valid {
 		o := option{group: g, similar: l.similarGroups(g, valid, pods)}
-		limit := g.headroom()
-		for _, other := range o.similar {
-			limit += other.headroom()
-		}
-		if limit = min(limit, room.nodes); l.flags.MaxNodesPerScaleUp > 0 {
-			limit = min(limit, l.flags.MaxNodesPerScaleUp)
+		limit := cmp.Or(l.flags.MaxNodesPerScaleUp, math.MaxInt32)
+		if !l.Settings.EstimateIgnoresLimits {
+			headroom := g.headroom()
+			for _, other := range o.similar {
+				headroom += other.headroom()
+			}
+			limit = min(limit, headroom, room.nodes)
 		}
 		if l.estimate(&o, pods, limit); o.nodes > 0 {
 			options = append(options, o)

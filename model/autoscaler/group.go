@@ -20,6 +20,8 @@ type group struct {
 	revision uint64
 	// leaving is how many of its deletions were in progress when the iteration began.
 	leaving int
+	// deleting counts the calls of DeleteNodes that are under way.
+	deleting int
 	// hasSample says that a live node has served as its template.
 	hasSample bool
 
@@ -71,6 +73,15 @@ func (g *group) targetSize() (int, error) {
 		g.lastRead = size
 	}
 	return size, err
+}
+
+// deleteNodes calls the provider, which may write into the lists that it has handed out.
+func (g *group) deleteNodes(d nodegroup.Deletion) error {
+	g.deleting++
+	err := g.DeleteNodes(d)
+	g.deleting--
+	g.census.instancesUntil = longAgo
+	return err
 }
 
 // find returns the node with that ID, or nil.

@@ -56,9 +56,8 @@ func (l *loop) forgetUnneeded() {
 	p.unneeded, p.count, p.settledAt = p.unneeded[:0], 0, 0
 }
 
-// findUnneeded follows Planner.UpdateClusterState, and reports whether there
-// was a group to look at.
-func (l *loop) findUnneeded() (candidates bool) {
+// findUnneeded follows Planner.UpdateClusterState.
+func (l *loop) findUnneeded() {
 	p := &l.planner
 	for i := range l.groups {
 		g := &l.groups[i]
@@ -67,7 +66,6 @@ func (l *loop) findUnneeded() (candidates bool) {
 		if shrinkable != g.shrinkable {
 			g.shrinkable, p.settledAt = shrinkable, 0
 		}
-		candidates = candidates || shrinkable && g.census.registered > 0
 	}
 	if gap := l.now - p.lastRun; gap < p.shortestGap {
 		p.shortestGap, p.settledAt = max(gap, 1), 0
@@ -76,7 +74,6 @@ func (l *loop) findUnneeded() (candidates bool) {
 	if l.thorough || p.settledAt != l.changes || l.now >= p.settledUntil {
 		l.rebuildUnneeded()
 	}
-	return candidates
 }
 
 // rebuildUnneeded follows Planner.categorizeNodes.
@@ -86,9 +83,10 @@ func (l *loop) rebuildUnneeded() {
 		l.drawSketch()
 	}
 	l.sketch.clean = false
-	limit, settled := l.unneededLimit(), true
 	p.unneeded, p.due, p.settledUntil = p.unneeded[:0], sim.Never, sim.Never
-	for _, rank := range l.rankCandidates() {
+	ranks := l.rankCandidates()
+	limit, settled := l.unneededLimit(len(ranks[0])+len(ranks[1])), true
+	for _, rank := range ranks {
 		for _, c := range rank {
 			if int64(len(p.unneeded)) >= limit {
 				l.History.Reach(branchUnneededLimit)
@@ -168,7 +166,7 @@ func (l *loop) busyFrom(g *group) kubeapi.Resources {
 
 // eligible follows the rest of eligibility.Checker.FilterOutUnremovable.
 func (l *loop) eligible(g *group, n *node) bool {
-	if !n.owned || n.leaving || g.hidden(n) || !n.Ready && !l.flags.UnreadyEnabled {
+	if !n.owned || n.leaving && l.flags.ParallelDrain || g.hidden(n) || !n.Ready && !l.flags.UnreadyEnabled {
 		return false
 	}
 	if until := max(n.beingDeletedUntil(), n.unremovableUntil); l.now < until {
@@ -179,10 +177,10 @@ func (l *loop) eligible(g *group, n *node) bool {
 }
 
 // unneededLimit follows Planner.unneededNodesLimit.
-func (l *loop) unneededLimit() int64 {
+func (l *loop) unneededLimit(empty int) int64 {
 	p, n := &l.planner, int64(l.flags.MaxScaleDownParallelism)
 	if !l.flags.ParallelDrain {
-		return math.MaxInt64
+		return int64(empty) + legacyCandidates
 	}
 	loops := min(max(1, int64(l.flags.UnneededTime/p.shortestGap)), math.MaxInt32)
 	return min(int64(p.count)+2*n, n*loops+n)

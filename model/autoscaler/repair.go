@@ -3,6 +3,7 @@ package autoscaler
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/azscalesim/azscalesim/internal/history"
@@ -21,39 +22,46 @@ var (
 // is no backoff: a failure is tried again in every iteration.
 func (l *loop) removeUnregistered() {
 	for i := range l.groups {
-		g := &l.groups[i]
-		if len(g.census.absent) == 0 || g.census.longUnregistered == 0 {
-			continue
+		if g := &l.groups[i]; g.census.longUnregistered > 0 && l.removeOverdue(g) != nil {
+			return
 		}
-		room := g.census.longUnregistered
+	}
+}
+
+func (l *loop) removeOverdue(g *group) error {
+	var overdue []int32
+	for _, a := range g.census.absent {
+		if l.overdue(a) && g.Owns(a.id) {
+			overdue = append(overdue, a.id)
+		}
+	}
+	for ids := range slices.Chunk(overdue, l.unregisteredPerCall()) {
 		if !l.flags.ForceDeleteUnregistered {
 			size, err := g.targetSize()
 			if err != nil || size <= g.Min {
 				l.History.Reach(branchUnregisteredAtMin)
 				continue
 			}
-			room = min(room, size-g.Min)
-		}
-		ids := make([]int32, 0, room)
-		for _, a := range g.census.absent {
-			if len(ids) < room && l.overdue(a) && g.Owns(a.id) {
-				ids = append(ids, a.id)
-			}
-		}
-		if len(ids) == 0 {
-			continue
+			ids = ids[:min(len(ids), size-g.Min)]
 		}
 		l.History.Reach(branchUnregisteredRemoved)
-		cause := cmp.Or(l.History.MishapOf(i, ids[0]), l.api.Staleness())
+		cause := cmp.Or(l.History.MishapOf(g.index, ids[0]), l.api.Staleness())
 		err := l.delete(g, nodegroup.Deletion{
 			IDs: ids, Unregistered: true, Force: l.flags.ForceDeleteUnregistered,
 			Cause: l.decide(g, history.RemoveUnregistered, len(ids), 0, cause),
 		})
-		g.instances.present = false
-		if err != nil {
-			return
+		if g.instances.present = false; err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+func (l *loop) unregisteredPerCall() int {
+	if l.Settings.RemovesUnregisteredSingly {
+		return 1
+	}
+	return math.MaxInt32
 }
 
 // removeFailed follows StaticAutoscaler.deleteCreatedNodesWithErrors. It does so
@@ -119,10 +127,10 @@ func (l *loop) failedUnowned() bool {
 
 // delete falls back to DeleteNodes where the provider cannot force.
 func (l *loop) delete(g *group, d nodegroup.Deletion) error {
-	err := g.DeleteNodes(d)
+	err := g.deleteNodes(d)
 	if d.Force && errors.Is(err, nodegroup.ErrNotImplemented) {
 		d.Force = false
-		err = g.DeleteNodes(d)
+		err = g.deleteNodes(d)
 	}
 	return l.settle(d.Cause, err)
 }

@@ -28,11 +28,15 @@ func (l *loop) scaleDown() outcome {
 	if !l.flags.ScaleDownEnabled {
 		return carryOn
 	}
-	candidates := l.findUnneeded()
+	l.findUnneeded()
 	cooling := l.cooldown.skipOnce || !l.flags.DelayTypeLocal && l.cooldown.holds(l.flags, l.now)
 	result := carryOn
-	if !cooling && (candidates || !l.Settings.NoCandidatesSkipsScaleDown) {
+	switch {
+	case cooling:
+	case l.flags.ParallelDrain:
 		result = l.startDeletions(l.withinBudget(l.removable()))
+	default:
+		result = l.startDeletions(l.chooseLegacy())
 	}
 	l.updateSoftTaints()
 	return result
@@ -75,12 +79,6 @@ func (l *loop) withinBudget(nodes []candidate) []candidate {
 		return nil
 	}
 	all, drains := l.flags.MaxScaleDownParallelism, l.flags.MaxDrainParallelism
-	if !l.flags.ParallelDrain {
-		// The older logic takes empty nodes, or else drains one.
-		if all, drains = l.flags.MaxEmptyBulkDelete, 1; nodes[0].empty {
-			drains = 0
-		}
-	}
 	for _, d := range l.deletions.inProgress {
 		if all--; d.drain {
 			drains--

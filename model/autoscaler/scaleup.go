@@ -94,6 +94,9 @@ func (l *loop) scaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeapi.Pods, 
 		l.fail(l.History.Last(history.BadReads))
 		return pods, failed
 	}
+	if len(plan) == 0 {
+		return pods, carryOn
+	}
 	if result := l.execute(plan, history.ScaleUp, best.podCount(), began, cause); result != done {
 		return pods, result
 	}

@@ -70,6 +70,11 @@ func (g *group) missing() int {
 	return g.target - (g.census.ready + g.census.unready + g.census.longUnregistered)
 }
 
+// leastAcceptable is the lower end of upstream's AcceptableRange.
+func (g *group) leastAcceptable() int {
+	return g.target - g.census.longUnregistered - g.request.increase
+}
+
 // scalingUp follows ClusterStateRegistry.IsNodeGroupScalingUp.
 func (l *loop) scalingUp(g *group) bool {
 	switch {
@@ -133,6 +138,10 @@ func (l *loop) handleCreationErrors(g *group) {
 func (l *loop) updateMismatch(g *group) {
 	c, m := &g.census, &g.mismatch
 	wrong := c.registered > g.target || c.registered < g.target-c.unregistered-c.longUnregistered
+	if l.Settings.MismatchByRange {
+		// Too many nodes are never repaired, so the range's upper end plays no part.
+		wrong = c.registered < g.leastAcceptable()
+	}
 	switch {
 	case !wrong || c.empty():
 		m.found = false
@@ -154,7 +163,7 @@ func (l *loop) clusterHealthy() bool {
 // healthy follows ClusterStateRegistry.IsNodeGroupHealthy.
 func (l *loop) healthy(g *group) bool {
 	c := &g.census
-	least := g.target - c.longUnregistered - g.request.increase
+	least := g.leastAcceptable()
 	if c.empty() {
 		return g.target == 0 || least == 0 && g.target > 0
 	}

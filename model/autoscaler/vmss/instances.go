@@ -140,7 +140,6 @@ func (s *scaleSet) markDeleting(id int32) {
 	if vm := s.vm(id); vm != nil && vm.State != nodegroup.Deleting {
 		vm.State, vm.Failed = nodegroup.Deleting, false
 		s.current = nil
-		s.revision++
 	}
 	if !s.does.DeleteTopsUpVMs {
 		s.vmsAt = s.now()

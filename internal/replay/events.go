@@ -1,0 +1,46 @@
+package replay
+
+import (
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+func (w *World) planEvents() {
+	for i := range w.Scenario.Events {
+		event := &w.Scenario.Events[i]
+		w.Engine.At(event.At, tick.Input, func() { w.apply(event) })
+	}
+}
+
+func (w *World) apply(event *scenarios.Event) {
+	h, pool := w.History, w.Scenario.PoolIndex(event.Pool)
+	record := func(kind history.InputKind, from, to int) history.Ref {
+		return h.AddInput(history.Input{Entry: history.Because(pool, history.Ref{}), Kind: kind, From: from, To: to})
+	}
+	switch event.Do {
+	case scenarios.DoScale:
+		w.cluster.Scale(w.Scenario.WorkloadIndex(event.Workload), event.Replicas, history.Ref{})
+	case scenarios.DoSetCapacity:
+		input := record(history.OutsideWrite, w.Cloud.Peek(pool).Capacity, event.Capacity)
+		w.Cloud.SetCapacityFromOutside(pool, event.Capacity, input)
+	case scenarios.DoNotReady, scenarios.DoReady:
+		kind := history.NotReady
+		if event.Do == scenarios.DoReady {
+			kind = history.Ready
+		}
+		input := record(kind, 0, 0)
+		h.Inputs[input.Index].To = w.cluster.SetReady(pool, event.IDs, event.Count, kind == history.Ready, input)
+	case scenarios.DoEvict:
+		input, before := record(history.Evict, 0, 0), len(h.Removals)
+		w.Cloud.Evict(pool, event.IDs, event.Count, input)
+		for _, removal := range h.Removals[before:] {
+			h.Inputs[input.Index].To += removal.VMs
+		}
+	case scenarios.DoRestart:
+		pool = history.NoPool
+		if input := record(history.Restart, 0, 0); w.autoscaler != nil {
+			w.autoscaler.Restart(input)
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+// kubelets carries what happens to VMs over to their nodes. It is the
+// azure.Observer of a world.
+type kubelets struct {
+	*World
+	random []sim.Rand // by pool; nil if the time to register is fixed
+}
+
+func newKubelets(w *World) *kubelets {
+	k := &kubelets{World: w}
+	if r := w.Scenario.Kubernetes.RegisterTime; r.Min < r.Max {
+		k.random = make([]sim.Rand, len(w.Scenario.Pools))
+		for i, pool := range w.Scenario.Pools {
+			k.random[i] = w.Engine.Rand("registerTime", pool.Name)
+		}
+	}
+	return k
+}
+
+func (k *kubelets) Booted(pool int, id int32) {
+	r := k.Scenario.Kubernetes.RegisterTime
+	wait := r.Min
+	if k.random != nil {
+		wait = k.random[pool].Between(r.Min, r.Max)
+	}
+	k.Engine.At(tick.After(k.Engine.Now(), wait), tick.World, func() {
+		if k.Cloud.CanRegister(pool, id) {
+			k.cluster.Register(pool, id)
+		}
+	})
+}
+
+func (k *kubelets) Stopped(pool int, ids []int32, cause history.Ref) {
+	k.cluster.SetReady(pool, ids, 0, false, cause)
+}
+
+func (k *kubelets) Removed(pool int, ids []int32, by history.Actor, cause history.Ref) {
+	ghostTime := k.Scenario.Kubernetes.GhostTime
+	if by != history.Azure || ghostTime == 0 {
+		k.cluster.Remove(pool, ids, cause)
+		return
+	}
+	k.Stopped(pool, ids, cause)
+	ghosts := slices.Clone(ids)
+	k.Engine.At(tick.After(k.Engine.Now(), ghostTime), tick.World, func() { k.cluster.Remove(pool, ghosts, cause) })
+}
+
+func (k *kubelets) Busy(pool int, ids []int32) (nodes, pods int) { return k.cluster.Busy(pool, ids) }
+
+func (k *kubelets) Accepted(call history.Ref) {
+	k.cluster.ScaleOperation(k.History.Calls[call.Index].Pool, call)
+}

@@ -1,0 +1,132 @@
+// Package replay builds the world of a scenario and runs it. Built-in scenarios,
+// recordings, property tests and the search all go through it.
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/azclient"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/autoscaler"
+	"github.com/azscalesim/azscalesim/model/autoscaler/vmss"
+	"github.com/azscalesim/azscalesim/model/azure"
+	"github.com/azscalesim/azscalesim/model/kube"
+	"github.com/azscalesim/azscalesim/scenarios"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+// Options are the ways to replay a scenario that are not part of it.
+type Options struct {
+	// Trace fills the history's Notes.
+	Trace bool
+	// Edit changes the resolved settings, so that a test can flip a behaviour.
+	Edit func(*release.Settings)
+	// Provider puts another provider in the place of the scenario's.
+	Provider func(*World) nodegroup.Start
+	// NoAutoscaler leaves Azure to some other client.
+	NoAutoscaler bool
+}
+
+// World is a scenario's models, joined and ready to run.
+type World struct {
+	Scenario *scenarios.Scenario
+	Engine   *sim.Engine
+	History  *history.History
+	Cloud    *azure.Cloud
+
+	cluster    *kube.Cluster
+	autoscaler *autoscaler.Pod
+}
+
+// Run replays a scenario to its end.
+func Run(s *scenarios.Scenario, o Options) (*history.History, error) {
+	w, err := Build(s, o)
+	if err != nil {
+		return nil, err
+	}
+	w.Engine.RunUntil(w.End())
+	return w.Finish(), nil
+}
+
+// Build returns the world at instant 0, for a caller who drives its engine and
+// then calls Finish.
+func Build(s *scenarios.Scenario, o Options) (*World, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	a := &s.Autoscaler
+	settings, err := release.Resolve(a.Release, a.Flags, a.Config, a.Patches)
+	if err != nil {
+		return nil, fmt.Errorf("autoscaler: %w", err)
+	}
+	if o.Edit != nil {
+		o.Edit(settings)
+	}
+	e := sim.New(s.Seed)
+	w := &World{Scenario: s, Engine: e, History: newHistory(e, s, settings)}
+	w.History.Tracing = o.Trace
+	w.cluster = kube.New(e, w.History, s)
+	w.Cloud = azure.New(e, w.History, s, newKubelets(w))
+	w.planEvents()
+	if o.NoAutoscaler {
+		return w, nil
+	}
+	provider := w.provider
+	if o.Provider != nil {
+		provider = o.Provider(w)
+	}
+	w.autoscaler = autoscaler.Start(autoscaler.Config{
+		Engine: e, History: w.History, Scenario: s, Settings: settings, Shapes: w.cluster.Shapes(),
+		Provider: provider,
+		Connect: func(processes *sim.Group) kubeapi.Client {
+			return w.cluster.Connect(scenarios.AutoscalerClient, processes)
+		},
+	})
+	return w, nil
+}
+
+func (w *World) provider(env nodegroup.Env) (nodegroup.Provider, error) {
+	return vmss.Start(env, azclient.New(env, w.Cloud, w.Scenario))
+}
+
+// End returns the last instant of the run: the scenario's duration is the last
+// second that runs.
+func (w *World) End() time.Duration { return tick.End(w.Scenario.Duration) }
+
+// Finish ends the run where the engine stands, and returns its history.
+func (w *World) Finish() *history.History {
+	w.Engine.Close()
+	w.cluster.Finish()
+	w.History.Finish(tick.Floor(w.Engine.Now()))
+	return w.History
+}
+
+func newHistory(e *sim.Engine, s *scenarios.Scenario, settings *release.Settings) *history.History {
+	h := history.New(e)
+	h.ProvisionTime, h.LongestBackoff = settings.Flags.MaxProvisionTime, settings.Flags.MaxBackoff
+	h.Pools = make([]history.Pool, len(s.Pools))
+	for i, p := range s.Pools {
+		h.Pools[i] = history.Pool{Name: p.Name, Min: p.Min, Max: p.Max}
+	}
+	h.Faults = make([]history.Fault, len(s.Faults))
+	for i := range s.Faults {
+		f := &s.Faults[i]
+		h.Faults[i] = history.Fault{
+			Name: f.Name, Summary: summary(f), Pool: history.NoPool, From: f.From, Until: cmp.Or(f.Until, sim.Never),
+		}
+		if f.Name == "" {
+			h.Faults[i].Name = "faults[" + strconv.Itoa(i) + "]"
+		}
+		if f.Pool != "" {
+			h.Faults[i].Pool = s.PoolIndex(f.Pool)
+		}
+	}
+	return h
+}
