@@ -52,6 +52,10 @@ type Mutex struct {
 	waiters []waiter
 }
 
+// Held reports whether a process holds the mutex. One that is not going to wait
+// need not take a mutex that is free.
+func (m *Mutex) Held() bool { return m.held }
+
 // Lock makes the running process wait until it holds the mutex.
 func (m *Mutex) Lock(e *Engine) {
 	if !m.held {

@@ -11,3 +11,20 @@ type Result struct {
 	// It is empty if the model conforms.
 	Difference string
 }
+
+// Replay holds the model against the recording. An error means that the recording
+// is malformed, and names the file and line.
+func (r Recording) Replay() (Result, error) {
+	if r.Kind == LoopKind {
+		result, err := Loop(r.Data)
+		if err != nil {
+			return Result{}, r.locate(err)
+		}
+		return result, nil
+	}
+	p, err := ParseProvider(r.Data)
+	if err != nil {
+		return Result{}, r.locate(err)
+	}
+	return p.Replay(), nil
+}

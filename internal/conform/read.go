@@ -178,7 +178,7 @@ func (r *Recording) cut() error {
 }
 
 // locate puts the file and line in front of an error about Data.
-func (r *Recording) locate(err error) error {
+func (r Recording) locate(err error) error {
 	var (
 		syntax    *json.SyntaxError
 		wrongType *json.UnmarshalTypeError

@@ -42,8 +42,10 @@ func (p *provider) list() error {
 // awaitList waits for a list of scale sets that is under way, as every use of
 // upstream's azureCache does.
 func (p *provider) awaitList() {
-	p.listMu.Lock(p.Engine)
-	p.listMu.Unlock(p.Engine)
+	if p.listMu.Held() {
+		p.listMu.Lock(p.Engine)
+		p.listMu.Unlock(p.Engine)
+	}
 }
 
 // isListed reports whether the cached list has the set (getVMSSFromCache).

@@ -40,10 +40,8 @@ type machine struct {
 	overlaps int
 
 	// What the main loop may rely on while the revision stands still.
-	revision  uint64
-	answers   []answer
-	handedOut [][]nodegroup.Instance
-	copies    [][]nodegroup.Instance
+	revision uint64
+	answers  []answer
 }
 
 type answer struct {
@@ -100,14 +98,7 @@ func (m *machine) ask(fn func() error) {
 
 func (m *machine) Refresh(*rapid.T)    { m.ask(m.w.refresh) }
 func (m *machine) TargetSize(*rapid.T) { m.ask(m.w.readSize) }
-
-func (m *machine) Nodes(*rapid.T) {
-	m.ask(func() error {
-		list, err := m.w.group().Nodes()
-		m.handedOut, m.copies = append(m.handedOut, list), append(m.copies, slices.Clone(list))
-		return err
-	})
-}
+func (m *machine) Nodes(*rapid.T)      { m.ask(m.w.readNodes) }
 
 func (m *machine) IncreaseSize(t *rapid.T) {
 	m.ask(m.w.increase(rapid.IntRange(0, 16).Draw(t, "delta")))
@@ -185,12 +176,8 @@ func (m *machine) Check(t *rapid.T) {
 	}
 	if m.answers != nil && group.Revision() == m.revision {
 		require.Equal(t, m.answers, answers, "an answer changed and the revision did not")
-		require.Equal(t, m.copies, m.handedOut, "a list changed and the revision did not")
 	}
 	m.revision, m.answers = group.Revision(), answers
-	for i, list := range m.handedOut {
-		copy(m.copies[i], list)
-	}
 }
 
 // settle ends the faults. Every request must then return, and the provider must

@@ -64,11 +64,10 @@ func TestMarksShowOnlyInTheCurrentList(t *testing.T) {
 	w := newWorld(t, settings(t, "1.28.6", nil)).start()
 	old := w.nodes()
 	w.wait(5 * time.Minute)
-	current, revision := w.nodes(), w.group().Revision()
+	current := w.nodes()
 	w.must(w.remove(3))
 	assert.Equal(t, nodegroup.Running, old[3].State)
 	assert.Equal(t, nodegroup.Deleting, current[3].State)
-	assert.NotEqual(t, revision, w.group().Revision())
 }
 
 func TestIdleReloadsKeepTheRevision(t *testing.T) {

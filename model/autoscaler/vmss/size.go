@@ -42,6 +42,9 @@ func (s *scaleSet) DecreaseTargetSize(int, history.Ref) error {
 
 // readSize returns curSize, renewed first if it is stale (getCurSize).
 func (s *scaleSet) readSize() (size int, err error) {
+	if !s.sizeMu.Held() && !s.listMu.Held() && s.listed.present && s.fresh(s.sizeAt, s.sizeLife) {
+		return s.curSize, nil // what the rest comes to in an idle loop
+	}
 	s.sizeMu.Lock(s.Engine)
 	switch {
 	case s.does.SizeNeedsScaleSet && !s.isListed():
