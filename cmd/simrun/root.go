@@ -30,6 +30,7 @@ Exit status: 0 as expected, 1 not as expected, 2 bad input or usage.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		// One line for each command, in alphabetical order.
+		newConformCommand(),
 		newListCommand(),
 		newReleasesCommand(),
 		newShowCommand(),
