@@ -26,6 +26,7 @@ var format = sync.OnceValue(func() *codec.Codec {
 	codec.Enum(c, providers...)
 	codec.Enum(c, clients...)
 	codec.Enum(c, capacityDrops...)
+	codec.Enum(c, preemptions...)
 	codec.Enum(c, evictionPolicies...)
 	codec.Enum(c, scaleInPolicies...)
 	codec.Enum(c, leftovers...)

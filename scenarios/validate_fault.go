@@ -37,7 +37,7 @@ func (f *Fault) keyUses() [8]keyUse {
 // leftoversOf returns what a failing operation can leave.
 func leftoversOf(api API) []Leaves {
 	if api == SetCapacity {
-		return []Leaves{LeavesNothing, LeavesSurvivors}
+		return []Leaves{LeavesNothing, LeavesSurvivors, LeavesRunning, LeavesCapacity}
 	}
 	return []Leaves{LeavesStopped, LeavesUnseen}
 }
