@@ -32,8 +32,11 @@ Exit status: 0 as expected, 1 not as expected, 2 bad input or usage.`,
 		// One line for each command, in alphabetical order.
 		newConformCommand(),
 		newListCommand(),
+		newMergeCommand(),
 		newReleasesCommand(),
+		newSearchCommand(),
 		newShowCommand(),
+		newShrinkCommand(),
 	)
 	return root
 }

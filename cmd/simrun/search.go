@@ -1,0 +1,175 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/azscalesim/azscalesim/internal/load"
+	"github.com/azscalesim/azscalesim/internal/search"
+	"github.com/azscalesim/azscalesim/internal/suggest"
+	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+type searchFlags struct {
+	conditions scenarioFlags
+	findingFlags
+	invariants []string
+	without    []string
+	runs       int
+	seed       uint64
+	shard      string
+}
+
+func newSearchCommand() *cobra.Command {
+	var f searchFlags
+	cmd := &cobra.Command{
+		Use:   "search [SCENARIO]",
+		Short: "Hunt for violations, and write each kind as a shrunk scenario",
+		Long: `Replay generated scenarios on all cores, and report each distinct finding: an invariant
+and its cause. Given a SCENARIO, keep its cluster and settings, and draw only the events,
+the faults and callTime. The same --seed and --runs give the same report on any machine.
+
+Ctrl-C keeps what was found. The exit status is 1 if anything was.`,
+		Example: `  simrun search --release 1.28.6
+  simrun search --set autoscaler.config.strictCacheUpdates=true --invariant capacity-within-bounds
+  simrun search my-cluster.yaml --without wrong,kubernetes --runs 100000`,
+		Args: argCount(0, 1),
+		RunE: f.run,
+	}
+	f.conditions.addConditions(cmd)
+	f.findingFlags.add(cmd)
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.invariants, "invariant", nil, "report only this `invariant`; may be repeated")
+	flags.StringSliceVar(&f.without, "without", nil, "leave out the faults of these apis or effects, and these `kinds` of event")
+	flags.IntVar(&f.runs, "runs", 10000, "replay `N` scenarios, over all shards")
+	flags.Uint64Var(&f.seed, "seed", 1, "draw the scenarios from seed `N`")
+	flags.StringVar(&f.shard, "shard", "", "do only part `i/n` of the runs, counting from 0; see 'simrun merge'")
+	return cmd
+}
+
+func (f *searchFlags) run(cmd *cobra.Command, args []string) error {
+	x, err := f.search(cmd, args)
+	if err != nil {
+		return err
+	}
+	// The live heap is tiny, so at the usual pace the collector would hardly ever rest.
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(800))
+	}
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	endProgress := showProgress(cmd.ErrOrStderr(), x)
+	report, err := x.Run(ctx)
+	endProgress()
+	return f.finish(cmd, report, err)
+}
+
+// search checks the arguments.
+func (f *searchFlags) search(cmd *cobra.Command, args []string) (x *search.Search, err error) {
+	x = &search.Search{Seed: f.seed, Runs: f.runs, Workers: runtime.GOMAXPROCS(0)}
+	if f.runs < 1 {
+		return nil, fmt.Errorf("--runs must be at least 1, not %d", f.runs)
+	}
+	if cmd.Flags().Changed("shard") {
+		if x.Shard, err = search.ParseShard(f.shard); err != nil {
+			return nil, fmt.Errorf("--shard: %w", err)
+		}
+	}
+	if x.Invariants, err = parseInvariants(f.invariants); err != nil {
+		return nil, err
+	}
+	if x.Space, err = f.space(cmd, args); err != nil {
+		return nil, err
+	}
+	if err := x.Space.Without(words(f.without)...); err != nil {
+		return nil, fmt.Errorf("--without: %w", err)
+	}
+	return x, f.checkOut()
+}
+
+func (f *searchFlags) space(cmd *cobra.Command, args []string) (*search.Space, error) {
+	changes, err := f.conditions.changes()
+	if err != nil {
+		return nil, err
+	}
+	var given *scenarios.Scenario
+	if len(args) > 0 {
+		if given, err = load.Scenario(args[0], cmd.InOrStdin()); err != nil {
+			return nil, err
+		}
+	}
+	space, err := search.NewSpace(given, changes...)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range space.Warnings() {
+		warn(cmd, warning)
+	}
+	return space, nil
+}
+
+// words trims the items of a list, so that "a, b," means what "a,b" does.
+func words(items []string) []string { return strings.Fields(strings.Join(items, " ")) }
+
+func parseInvariants(names []string) ([]scenarios.Invariant, error) {
+	var invariants []scenarios.Invariant
+	all := scenarios.Invariants()
+	for _, name := range words(names) {
+		if !slices.Contains(all, scenarios.Invariant(name)) {
+			hint := suggest.Hint(name, all)
+			if hint == "" {
+				hint = fmt.Sprintf("; there are %v", all)
+			}
+			return nil, fmt.Errorf("--invariant: %q is no invariant%s", name, hint)
+		}
+		invariants = append(invariants, scenarios.Invariant(name))
+	}
+	return invariants, nil
+}
+
+// findingFlags say where the report of a search, or of its merged shards, goes.
+type findingFlags struct {
+	out    string
+	asJSON bool
+}
+
+func (f *findingFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.out, "out", "findings", "write the findings into this `folder`; no file in it is overwritten")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the report as JSON")
+}
+
+// checkOut spares the user a long search that ends with nowhere to write.
+func (f *findingFlags) checkOut() error {
+	if info, err := os.Stat(f.out); f.out == "" || err == nil && !info.IsDir() {
+		return fmt.Errorf("--out: %q is not a folder", f.out)
+	}
+	return nil
+}
+
+// finish saves and prints a report, even after an error: the text then holds the scenarios.
+func (f *findingFlags) finish(cmd *cobra.Command, r *search.Report, err error) error {
+	err = errors.Join(err, r.Save(f.out))
+	out := cmd.OutOrStdout()
+	if !f.asJSON {
+		r.WriteText(out, term.PaletteFor(out))
+	}
+	switch {
+	case r.Shard != nil: // on one line, which no prefix of a log can split
+		err = errors.Join(err, json.NewEncoder(out).Encode(r))
+	case f.asJSON:
+		err = errors.Join(err, printJSON(cmd, r))
+	}
+	if err == nil && len(r.Found) > 0 {
+		return errUnexpected
+	}
+	return err
+}

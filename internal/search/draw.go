@@ -1,0 +1,145 @@
+package search
+
+import (
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// drawer fills in one scenario.
+type drawer struct {
+	Source
+	s     *scenarios.Scenario
+	kinds *kinds
+	// marks are the times at which something was drawn to happen, and last is the latest.
+	marks []time.Duration
+	last  time.Duration
+}
+
+// DrawPool returns a small pool. Sizes lie close to its bounds, where the logic branches.
+func DrawPool(src Source, name string) scenarios.Pool {
+	p := scenarios.NewPool(name)
+	p.Min = oneOf(src, 0, 0, 1, 1, 2, 3, 5)
+	p.VMs = p.Min + oneOf(src, 0, 1, 2, 3, 4, 6, 12)
+	if percent(src, 35) {
+		p.FailedVMs = oneOf(src, 1, 2, 3, 5)
+	}
+	p.Max = max(1, p.VMs+p.FailedVMs+oneOf(src, 10, 20, 10, 3, 1, 0))
+	if percent(src, 10) {
+		p.CPU = 8000
+	}
+	if p.Spot = percent(src, 20); p.Spot {
+		p.EvictionPolicy = oneOf(src, scenarios.EvictDelete, scenarios.EvictDelete, scenarios.EvictDeallocate)
+	}
+	if percent(src, 10) {
+		p.Zones = scenarios.Zones{1, 2, 3}[:between(src, 2, 3)]
+	}
+	if percent(src, 10) {
+		p.ScaleInPolicy = oneOf(src, scenarios.ScaleInNewestVM, scenarios.ScaleInOldestVM)
+	}
+	return p
+}
+
+func (d *drawer) pools() {
+	names := [...]string{"a", "b", "c"}
+	d.Repeat(1, oneOf(d, 1, 1, 2, 3), func() {
+		d.s.Pools = append(d.s.Pools, DrawPool(d, names[len(d.s.Pools)]))
+	})
+}
+
+func (d *drawer) workloads() {
+	s, names := d.s, [...]string{"web", "batch"}
+	s.Workloads = nil
+	d.Repeat(1, oneOf(d, 1, 1, 2), func() {
+		w := scenarios.Workload{Name: names[len(s.Workloads)], CPU: oneOf[scenarios.MilliCPU](d, 3000, 3000, 3000, 900)}
+		if len(s.Pools) > 1 && percent(d, 40) {
+			w.Pools = []string{oneOf(d, s.Pools...).Name}
+		}
+		if percent(d, 10) {
+			w.TerminationTime = oneOf(d, 30*time.Second, 3*time.Minute)
+		}
+		s.Workloads = append(s.Workloads, w)
+	})
+	for i := range s.Workloads {
+		w := &s.Workloads[i]
+		// Half of them fill their nodes, so that one more pod needs one more node.
+		if w.Replicas, _ = d.room(w); percent(d, 50) {
+			w.Replicas = d.IntN(w.Replicas + 1)
+		}
+	}
+}
+
+// room returns the workload's share of the room on the first nodes, and the most of
+// its pods that one node takes.
+func (d *drawer) room(w *scenarios.Workload) (pods, perNode int) {
+	for i := range d.s.Pools {
+		p := &d.s.Pools[i]
+		if len(w.Pools) > 0 && !slices.Contains(w.Pools, p.Name) {
+			continue
+		}
+		fit := int64(p.MaxPods)
+		if w.CPU > 0 {
+			fit = min(fit, int64(p.CPU/w.CPU))
+		}
+		if w.Memory > 0 {
+			fit = min(fit, int64(p.Memory/w.Memory))
+		}
+		pods, perNode = pods+p.VMs*int(fit), max(perNode, int(fit))
+	}
+	return pods / len(d.s.Workloads), max(1, perNode)
+}
+
+// timeRange draws one of the times, or a range around it.
+func (d *drawer) timeRange(times ...time.Duration) scenarios.Range {
+	t := oneOf(d, times...)
+	if percent(d, 25) {
+		return scenarios.Range{Min: t / 5, Max: t}
+	}
+	return scenarios.Exactly(t)
+}
+
+// busyPhase is the time within which all events come and all faults begin.
+const busyPhase = 30 * time.Minute
+
+// moment draws a time for something to happen. Harm comes of coincidence, so it
+// follows an earlier mark: closely, or by one of the main loop's default delays.
+func (d *drawer) moment(step time.Duration) time.Duration {
+	var at time.Duration
+	if i := d.IntN(len(d.marks) + 1); i > 0 {
+		at = d.marks[i-1]
+	}
+	at += oneOf(d, 0, 0, 0, 0, 0, 0, 10*time.Minute, 15*time.Minute)
+	at += upTo(d, oneOf(d, 20*time.Second, time.Minute, time.Minute, 3*time.Minute, 10*time.Minute), step)
+	return d.mark(at % busyPhase)
+}
+
+func (d *drawer) mark(at time.Duration) time.Duration {
+	d.marks, d.last = append(d.marks, at), max(d.last, at)
+	return at
+}
+
+// pool draws a pool, and its name as a file would give it: empty if it is the only one.
+func (d *drawer) pool() (*scenarios.Pool, string) {
+	p := &d.s.Pools[d.IntN(len(d.s.Pools))]
+	if len(d.s.Pools) == 1 {
+		return p, ""
+	}
+	return p, p.Name
+}
+
+// swarm draws the items that one run may use. Leaving the rest out makes those that
+// remain meet far more often. It keeps at least one.
+func swarm[T any](src Source, items []T) []T {
+	some := make([]T, 0, len(items))
+	out := src.IntN(1 << len(items))
+	for i, item := range items {
+		if out>>i&1 == 0 {
+			some = append(some, item)
+		}
+	}
+	if len(some) == 0 {
+		return items
+	}
+	return some
+}

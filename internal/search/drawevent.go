@@ -1,0 +1,94 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+func (d *drawer) events() {
+	// Nothing makes the autoscaler act but demand, so the swarm never leaves that out.
+	others := slices.DeleteFunc(slices.Clone(d.kinds.actions), func(do scenarios.Action) bool {
+		return do == scenarios.DoScale || do == scenarios.DoEvict && d.spotPool() == nil
+	})
+	if len(others) > 0 && percent(d, 60) {
+		others = swarm(d, others)
+		d.Repeat(1, 3, func() { d.event(weighted(d, others, actionWeight)) })
+	}
+	if slices.Contains(d.kinds.actions, scenarios.DoScale) {
+		d.Repeat(0, 4, func() { d.event(scenarios.DoScale) })
+	}
+	slices.SortStableFunc(d.s.Events, func(a, b scenarios.Event) int { return cmp.Compare(a.At, b.At) })
+}
+
+// actionWeight favours the events that change a scale set behind the provider's back.
+func actionWeight(do scenarios.Action) int {
+	if do == scenarios.DoSetCapacity || do == scenarios.DoEvict {
+		return 3
+	}
+	return 1
+}
+
+func (d *drawer) event(do scenarios.Action) {
+	step := time.Second
+	if do == scenarios.DoSetCapacity && d.s.Azure.CallTime.Max > 0 {
+		step = 100 * time.Millisecond // fine enough to land between a read and the write after it
+	}
+	e := scenarios.Event{At: d.moment(step), Do: do}
+	switch do {
+	case scenarios.DoScale:
+		d.scale(&e)
+	case scenarios.DoSetCapacity:
+		var p *scenarios.Pool
+		p, e.Pool = d.pool()
+		if e.Capacity = p.VMs + p.FailedVMs + d.few(p.VMs); percent(d, 30) {
+			e.Capacity = d.IntN(p.VMs + 1)
+		}
+	case scenarios.DoNotReady, scenarios.DoReady:
+		var p *scenarios.Pool
+		p, e.Pool = d.pool()
+		e.IDs, e.Count = d.someVMs(p)
+	case scenarios.DoEvict:
+		var p *scenarios.Pool
+		if p, e.Pool = d.pool(); !p.Spot {
+			p = d.spotPool()
+			e.Pool = p.Name
+		}
+		e.IDs, e.Count = d.someVMs(p)
+	case scenarios.DoRestart:
+	}
+	d.s.Events = append(d.s.Events, e)
+}
+
+// scale asks for a few nodes more than the workload had room for at the start, or for fewer.
+func (d *drawer) scale(e *scenarios.Event) {
+	w := &d.s.Workloads[d.IntN(len(d.s.Workloads))]
+	if len(d.s.Workloads) > 1 {
+		e.Workload = w.Name
+	}
+	room, perNode := d.room(w)
+	room = max(room, w.Replicas)
+	if e.Replicas = room + perNode*d.few(room/perNode); percent(d, 35) {
+		e.Replicas = d.IntN(room + 1)
+	}
+}
+
+// few draws a number of VMs that matters to a pool of that size.
+func (d *drawer) few(size int) int { return oneOf(d, 1, 1, 2, 3, 5, 1+size/2) }
+
+// someVMs names a VM that the pool starts with, or else draws a count.
+func (d *drawer) someVMs(p *scenarios.Pool) (ids []int32, count int) {
+	if p.VMs > 0 && percent(d, 25) {
+		return []int32{int32(d.IntN(p.VMs))}, 0
+	}
+	return nil, d.few(p.VMs)
+}
+
+func (d *drawer) spotPool() *scenarios.Pool {
+	if i := slices.IndexFunc(d.s.Pools, func(p scenarios.Pool) bool { return p.Spot }); i >= 0 {
+		return &d.s.Pools[i]
+	}
+	return nil
+}

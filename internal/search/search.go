@@ -1,0 +1,188 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// Search is a hunt for violations. Its report does not depend on Workers.
+type Search struct {
+	Space *Space
+	Seed  uint64
+	// Runs counts the runs of all shards together.
+	Runs  int
+	Shard Shard
+	// Invariants are those to report; none means all.
+	Invariants []scenarios.Invariant
+	Workers    int
+	// Done counts the runs that have ended, for a progress bar.
+	Done atomic.Int64
+}
+
+// Run does the search, and shrinks an example of each finding. If ctx ends, or a run
+// cannot be replayed, it still reports on the runs that were done.
+func (x *Search) Run(ctx context.Context) (*Report, error) {
+	r, err := x.Count(ctx)
+	inParallel(context.WithoutCancel(ctx), x.Workers, len(r.Found), func(_, i int) { x.shrink(&r.Found[i]) })
+	return r, err
+}
+
+// Count is Run without the shrinking: its findings have no scenario.
+func (x *Search) Count(ctx context.Context) (*Report, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	tallies := make([]tally, x.Workers)
+	inParallel(ctx, x.Workers, x.Shard.Size(x.Runs), func(worker, i int) {
+		run := x.Shard.run(i)
+		s := x.Space.Scenario(x.Seed, run)
+		h, verdict, err := judge(s)
+		if err != nil {
+			tallies[worker].err = fmt.Errorf("run %d cannot be replayed: %w\nIts scenario:\n%s", run, err, s.YAML())
+			stop(err)
+			return
+		}
+		tallies[worker].add(run, s, h, verdict, x.Invariants)
+		x.Done.Add(1)
+	})
+
+	r := &Report{Shard: x.part(), Release: x.Space.base.Autoscaler.Release, Seed: x.Seed, Planned: x.Shard.Size(x.Runs), Found: []Finding{}}
+	var reached history.Branches
+	var err error
+	for i := range tallies {
+		r.add(&tallies[i].Report)
+		reached.Add(tallies[i].reached)
+		err = cmp.Or(err, tallies[i].err)
+	}
+	r.Unreached = append([]string{}, reached.Missing()...)
+	r.sort()
+	return r, err
+}
+
+// inParallel calls do for 0 to n-1, until ctx ends.
+func inParallel(ctx context.Context, workers, n int, do func(worker, i int)) {
+	var next atomic.Int64
+	var wg sync.WaitGroup
+	for worker := range workers {
+		wg.Go(func() {
+			for i := next.Add(1) - 1; i < int64(n) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				do(worker, int(i))
+			}
+		})
+	}
+	wg.Wait()
+}
+
+// judge replays a scenario. A panic of the model comes back as an error, so that it
+// costs a long search none of its findings.
+func judge(s *scenarios.Scenario) (h *history.History, v check.Verdict, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("the simulator has a fault: %v\n%s", p, debug.Stack())
+		}
+	}()
+	if h, err = replay.Run(s, replay.Options{}); err != nil {
+		return nil, v, err
+	}
+	return h, check.Judge(s, h), nil
+}
+
+// tally is what one worker has seen.
+type tally struct {
+	Report
+	reached history.Branches
+	err     error
+}
+
+func (t *tally) add(run int, s *scenarios.Scenario, h *history.History, v check.Verdict, only []scenarios.Invariant) {
+	t.Runs++
+	t.Totals.add(totalsOf(v.Scores))
+	t.reached.Add(h.Reached)
+	kinds := Kinds(h, v, only)
+	if len(kinds) > 0 {
+		t.Broke++
+	}
+	for _, kind := range kinds {
+		t.addFinding(Finding{Kind: kind, Runs: 1, FirstRun: run, ExampleRun: run, ExampleSize: len(s.Faults) + len(s.Events)})
+	}
+}
+
+// Kinds returns the distinct kinds among the violations of the given invariants, or of all.
+func Kinds(h *history.History, v check.Verdict, only []scenarios.Invariant) []Kind {
+	var kinds []Kind
+	for _, violation := range v.Violations {
+		if len(only) > 0 && !slices.Contains(only, violation.Invariant) {
+			continue
+		}
+		if kind := (Kind{violation.Invariant, check.Cause(h, violation)}); !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
+// shrink gives a finding its scenario, which keeps all that the search was given.
+func (x *Search) shrink(f *Finding) {
+	kinds := []Kind{f.Kind}
+	s := Shrink(context.Background(), x.Space.Scenario(x.Seed, f.ExampleRun), ShrinkOptions{
+		Replays: DefaultReplays,
+		Keeps:   func(s *scenarios.Scenario) bool { return x.Space.keeps(s) && shows(s, kinds) },
+	})
+	s.Name = f.name()
+	f.Message = seal(s, f.Kind)
+	f.Faults, f.Events, f.Scenario = len(s.Faults), len(s.Events), string(s.YAML())
+}
+
+// shows reports whether a replay of s has a violation of each kind.
+func shows(s *scenarios.Scenario, kinds []Kind) bool {
+	h, v, err := judge(s)
+	if err != nil {
+		return false
+	}
+	has := Kinds(h, v, nil)
+	return !slices.ContainsFunc(kinds, func(k Kind) bool { return !slices.Contains(has, k) })
+}
+
+// seal makes a regression test of a scenario that shows the kind: it expects what it
+// breaks. It returns what the violation says.
+func seal(s *scenarios.Scenario, kind Kind) string {
+	h, v, _ := judge(s) // it has been replayed before
+	s.Expect = &scenarios.Expect{Violates: v.Broken()}
+	i := slices.IndexFunc(v.Violations, func(v check.Violation) bool {
+		return Kind{v.Invariant, check.Cause(h, v)} == kind
+	})
+	return check.Message(h, v.Violations[i])
+}
+
+// Smallest shrinks a scenario to one that breaks the same invariants for the same
+// causes, and expects that. Given invariants, it keeps only those. It returns nil if
+// none is broken.
+func Smallest(ctx context.Context, s *scenarios.Scenario, only []scenarios.Invariant) (*scenarios.Scenario, error) {
+	h, v, err := judge(s)
+	if err != nil {
+		return nil, err
+	}
+	// One cause for each invariant, so that a pool with another can go.
+	var kinds []Kind
+	for _, kind := range Kinds(h, v, only) {
+		if !slices.ContainsFunc(kinds, func(k Kind) bool { return k.Invariant == kind.Invariant }) {
+			kinds = append(kinds, kind)
+		}
+	}
+	if len(kinds) == 0 {
+		return nil, nil
+	}
+	s = Shrink(ctx, s, ShrinkOptions{Replays: DefaultReplays, Keeps: func(s *scenarios.Scenario) bool { return shows(s, kinds) }})
+	s.About = "" // it told of the figures that were there
+	seal(s, kinds[0])
+	return s, nil
+}

@@ -1,0 +1,140 @@
+package search
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Shard is one of Of parts of a search: the runs whose number leaves Index when divided
+// by Of. Its zero value is the whole search.
+type Shard struct {
+	Index int `json:"index"`
+	Of    int `json:"of"`
+}
+
+// ParseShard reads "i/n".
+func ParseShard(text string) (Shard, error) {
+	i, n, _ := strings.Cut(text, "/")
+	index, errIndex := strconv.Atoi(strings.TrimSpace(i))
+	of, errOf := strconv.Atoi(strings.TrimSpace(n))
+	if errIndex != nil || errOf != nil || of < 1 {
+		return Shard{}, fmt.Errorf("%q is not of the form i/n, such as 0/4", text)
+	}
+	if index < 0 || index >= of {
+		return Shard{}, fmt.Errorf("there is no shard %s: they count from 0/%d to %d/%d", text, of, of-1, of)
+	}
+	return Shard{index, of}, nil
+}
+
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Of) }
+
+// Size returns how many of the runs belong to the shard.
+func (s Shard) Size(runs int) int {
+	if runs <= s.Index {
+		return 0
+	}
+	return (runs-s.Index-1)/max(1, s.Of) + 1
+}
+
+// run returns the number of the shard's i-th run.
+func (s Shard) run(i int) int { return s.Index + i*max(1, s.Of) }
+
+// Part says of which search a report is a shard.
+type Part struct {
+	Shard
+	Search string `json:"search"`
+}
+
+// part names the search by a hash of all that its report rests on. The first scenarios
+// stand for the generator, which may differ between two builds.
+func (x *Search) part() *Part {
+	if x.Shard.Of == 0 {
+		return nil
+	}
+	sum := sha256.New()
+	fmt.Fprintln(sum, x.Seed, x.Runs, x.Shard.Of, slices.Sorted(slices.Values(x.Invariants)), x.Space.kinds)
+	for run := range 10 {
+		sum.Write(x.Space.Scenario(x.Seed, run).YAML())
+	}
+	return &Part{x.Shard, fmt.Sprintf("%x", sum.Sum(nil)[:8])}
+}
+
+var recordStart = regexp.MustCompile(`\{\s*"shard"\s*:`)
+
+// ReadLog returns the shards' reports that a log holds, whatever text is around them.
+func ReadLog(name string, log []byte) ([]*Report, error) {
+	var reports []*Report
+	for _, at := range recordStart.FindAllIndex(log, -1) {
+		var r Report
+		err := json.NewDecoder(bytes.NewReader(log[at[0]:])).Decode(&r)
+		if err == nil && (r.Shard == nil || r.Shard.Index < 0 || r.Shard.Index >= r.Shard.Of) {
+			err = errors.New("it names no valid shard")
+		}
+		if err != nil {
+			line := 1 + bytes.Count(log[:at[0]], []byte("\n"))
+			return nil, fmt.Errorf("%s:%d: a shard's report is cut short or damaged: %w", name, line, err)
+		}
+		reports = append(reports, &r)
+	}
+	if len(reports) == 0 {
+		return nil, fmt.Errorf("%s: no shard's report is in it; 'simrun search --shard i/n' prints one as its last line", name)
+	}
+	return reports, nil
+}
+
+// Merge adds up the reports of all the shards of one search. A shard that was stopped
+// early gives way to a later attempt that got further.
+func Merge(reports []*Report) (*Report, error) {
+	first := reports[0]
+	shards := map[int]*Report{}
+	for _, r := range reports {
+		other := shards[r.Shard.Index]
+		switch {
+		case r.Shard.Search != first.Shard.Search || r.Shard.Of != first.Shard.Of:
+			return nil, fmt.Errorf("shards %s and %s are of different searches: all must have the same arguments and build",
+				first.Shard.Shard, r.Shard.Shard)
+		case other != nil && other.Runs == other.Planned && r.Runs == r.Planned:
+			return nil, fmt.Errorf("shard %s is there twice", r.Shard.Shard)
+		case other == nil || r.Runs > other.Runs:
+			shards[r.Shard.Index] = r
+		}
+	}
+	if err := checkComplete(shards, first.Shard.Of); err != nil {
+		return nil, err
+	}
+
+	all := &Report{Release: first.Release, Seed: first.Seed, Found: []Finding{}, Unreached: slices.Clone(shards[0].Unreached)}
+	for i := range len(shards) {
+		all.add(shards[i])
+		all.Unreached = slices.DeleteFunc(all.Unreached, func(b string) bool { return !slices.Contains(shards[i].Unreached, b) })
+	}
+	for i := range all.Found {
+		all.Found[i].File = "" // it was on the shard's machine
+	}
+	all.sort()
+	return all, nil
+}
+
+func checkComplete(shards map[int]*Report, of int) error {
+	const named = 10
+	var missing []string
+	for i := 0; i < of && len(missing) < named; i++ {
+		if shards[i] == nil {
+			missing = append(missing, Shard{i, of}.String())
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	if of-len(shards) > named {
+		missing = append(missing, "...")
+	}
+	return fmt.Errorf("the logs lack %d of the %d shards: %s", of-len(shards), of, strings.Join(missing, ", "))
+}

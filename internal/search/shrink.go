@@ -1,0 +1,143 @@
+package search
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// DefaultReplays bounds a shrink by a count, so that its result is the same on any machine.
+const DefaultReplays = 5000
+
+// ShrinkOptions say what a smaller scenario must keep, and how hard to look for one.
+type ShrinkOptions struct {
+	// Keeps reports whether a valid scenario still shows what is sought.
+	Keeps func(*scenarios.Scenario) bool
+	// Replays is the most calls of Keeps.
+	Replays int
+}
+
+// Shrink returns the smallest scenario that it finds which Keeps accepts, or the
+// best so far if ctx ends. It has the release and patches of s, and no expect or variants.
+func Shrink(ctx context.Context, s *scenarios.Scenario, o ShrinkOptions) *scenarios.Scenario {
+	k := shrinker{ctx: ctx, ShrinkOptions: o, best: s.Clone()}
+	k.best.Expect, k.best.Variants = nil, nil
+	// Rounding can move a time up, so rounds need a bound of their own.
+	const rounds = 8
+	for range rounds {
+		before := k.steps
+		k.shortenRun() // first, as it makes every later replay cheaper
+		k.dropParts()
+		k.resetFields()
+		k.shiftTimes()
+		k.shiftCounts()
+		k.lowerNumbers()
+		if k.steps == before {
+			break
+		}
+	}
+	return k.best
+}
+
+type shrinker struct {
+	ShrinkOptions
+	ctx   context.Context
+	best  *scenarios.Scenario
+	steps int // the edits that were kept
+}
+
+// try makes an edit, and keeps it if the scenario still does what it did.
+func (k *shrinker) try(edit func(*scenarios.Scenario)) bool {
+	if k.Replays <= 0 || k.ctx.Err() != nil {
+		return false
+	}
+	s := k.best.Clone()
+	// A new warning means that the file has stopped making sense, if only in a detail.
+	if edit(s); s.Validate() != nil || len(s.Warnings()) > len(k.best.Warnings()) {
+		return false
+	}
+	if k.Replays--; !k.Keeps(s) {
+		return false
+	}
+	k.best = s
+	k.steps++
+	return true
+}
+
+func (k *shrinker) dropParts() {
+	k.dropRuns(len(k.best.Pools), dropPools)
+	k.dropRuns(len(k.best.Workloads), dropWorkloads)
+	k.dropRuns(len(k.best.Faults), func(s *scenarios.Scenario, i, j int) { s.Faults = slices.Delete(s.Faults, i, j) })
+	k.dropRuns(len(k.best.Events), func(s *scenarios.Scenario, i, j int) { s.Events = slices.Delete(s.Events, i, j) })
+	k.foldEvents()
+	dropKeys(k, func(s *scenarios.Scenario) map[string]string { return s.Autoscaler.Flags })
+	dropKeys(k, func(s *scenarios.Scenario) map[string]string { return s.Autoscaler.Config })
+	dropKeys(k, func(s *scenarios.Scenario) map[scenarios.Invariant]scenarios.Bound { return s.Invariants })
+}
+
+// dropRuns tries to drop all of a list of n items, then each half, and so on down
+// to each item, so that a long list costs few replays.
+func (k *shrinker) dropRuns(n int, drop func(s *scenarios.Scenario, from, to int)) {
+	for size := n; size > 0; size /= 2 {
+		for to := n; to > 0; to -= size {
+			from := max(0, to-size)
+			if k.try(func(s *scenarios.Scenario) { drop(s, from, to) }) {
+				n -= to - from
+			}
+		}
+	}
+}
+
+func dropKeys[K ~string, V any](k *shrinker, of func(*scenarios.Scenario) map[K]V) {
+	for _, key := range slices.Sorted(maps.Keys(of(k.best))) {
+		k.try(func(s *scenarios.Scenario) { delete(of(s), key) })
+	}
+}
+
+// dropPools drops pools with their faults and events, and the workloads that run only there.
+func dropPools(s *scenarios.Scenario, from, to int) {
+	s.Pools = slices.Delete(s.Pools, from, to)
+	gone := func(name string) bool { return name != "" && s.PoolIndex(name) < 0 }
+	s.Faults = slices.DeleteFunc(s.Faults, func(f scenarios.Fault) bool { return gone(f.Pool) })
+	s.Events = slices.DeleteFunc(s.Events, func(e scenarios.Event) bool { return gone(e.Pool) })
+	for i := len(s.Workloads) - 1; i >= 0; i-- {
+		if w := &s.Workloads[i]; len(w.Pools) > 0 {
+			if w.Pools = slices.DeleteFunc(w.Pools, gone); len(w.Pools) == 0 {
+				dropWorkloads(s, i, i+1)
+			}
+		}
+	}
+}
+
+// dropWorkloads drops workloads with their events.
+func dropWorkloads(s *scenarios.Scenario, from, to int) {
+	s.Events = slices.DeleteFunc(s.Events, func(e scenarios.Event) bool {
+		i := s.WorkloadIndex(e.Workload)
+		return e.Do == scenarios.DoScale && from <= i && i < to
+	})
+	s.Workloads = slices.Delete(s.Workloads, from, to)
+}
+
+// foldEvents tries to do without an event by starting in the state that it brings about.
+func (k *shrinker) foldEvents() {
+	for i := 0; i < len(k.best.Events); i++ {
+		e := k.best.Events[i]
+		if e.Do != scenarios.DoScale && e.Do != scenarios.DoSetCapacity {
+			continue
+		}
+		fold := func(s *scenarios.Scenario) {
+			if e.Do == scenarios.DoScale {
+				s.Workloads[s.WorkloadIndex(e.Workload)].Replicas = e.Replicas
+			} else {
+				s.Pools[s.PoolIndex(e.Pool)].VMs = e.Capacity
+			}
+			s.Events = slices.Delete(s.Events, i, i+1)
+		}
+		// What followed the event may have to keep its distance from it.
+		if k.try(fold) || e.At > 0 && k.try(func(s *scenarios.Scenario) { fold(s); shift(s, e.At, e.At) }) {
+			i--
+		}
+	}
+}
