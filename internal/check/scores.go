@@ -27,27 +27,34 @@ type VMsLost struct {
 	Outside    int `json:"outside"`
 }
 
-// Get returns a score by the name that it has in a scenario's expect.
-func (s Scores) Get(name scenarios.Score) float64 {
-	switch name {
-	case scenarios.VMsLostToAutoscaler:
-		return float64(s.VMsLost.Autoscaler)
-	case scenarios.VMsLostToAzure:
-		return float64(s.VMsLost.Azure)
-	case scenarios.VMsLostToOutside:
-		return float64(s.VMsLost.Outside)
-	case scenarios.PodMinutesPending:
-		return s.PodMinutesPending
-	case scenarios.VMHours:
-		return s.VMHours
-	case scenarios.MaxDrift:
-		return float64(s.MaxDrift)
-	case scenarios.Restarts:
-		return float64(s.Restarts)
-	case scenarios.AzureCalls:
-		return float64(s.AzureCalls)
+// NamedScore is a score under the name that it has in a scenario's expect.
+type NamedScore struct {
+	Name  scenarios.Score
+	Value float64
+}
+
+// Named returns every score, always in the same order.
+func (s Scores) Named() []NamedScore {
+	return []NamedScore{
+		{scenarios.VMsLostToAutoscaler, float64(s.VMsLost.Autoscaler)},
+		{scenarios.VMsLostToAzure, float64(s.VMsLost.Azure)},
+		{scenarios.VMsLostToOutside, float64(s.VMsLost.Outside)},
+		{scenarios.PodMinutesPending, s.PodMinutesPending},
+		{scenarios.VMHours, s.VMHours},
+		{scenarios.MaxDrift, float64(s.MaxDrift)},
+		{scenarios.Restarts, float64(s.Restarts)},
+		{scenarios.AzureCalls, float64(s.AzureCalls)},
 	}
-	panic("check: unknown score " + name)
+}
+
+// Get returns one score by its name, or 0 if there is none of that name.
+func (s Scores) Get(name scenarios.Score) float64 {
+	for _, score := range s.Named() {
+		if score.Name == name {
+			return score.Value
+		}
+	}
+	return 0
 }
 
 func score(h *history.History) Scores {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // Clock writes an instant or a length of time in whole seconds, as "7m10s" or "2h".
@@ -93,3 +95,12 @@ func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] 
 
 // repeats is times for the end of a long clause.
 func repeats(n int) string { return aside(strings.TrimSpace(times(n))) }
+
+// Names joins the names of invariants as a sentence does.
+func Names(invariants []scenarios.Invariant) string {
+	names := make([]string, len(invariants))
+	for i, name := range invariants {
+		names[i] = string(name)
+	}
+	return List(names, len(names))
+}
