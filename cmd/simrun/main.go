@@ -25,6 +25,14 @@ const (
 // not as expected. Any other error is printed, and exits with exitBadInput.
 var errUnexpected = errors.New("not as expected")
 
+// expected returns errUnexpected, unless the result was as expected.
+func expected(ok bool) error {
+	if ok {
+		return nil
+	}
+	return errUnexpected
+}
+
 func main() {
 	// A reader that leaves early must not stop us half-way through the files that we write.
 	signal.Ignore(syscall.SIGPIPE)

@@ -49,3 +49,17 @@ func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
 }
+
+// printable is a result with a form for people and one for programs.
+type printable interface {
+	WriteText(io.Writer, term.Palette)
+	json.Marshaler
+}
+
+func show(cmd *cobra.Command, result printable, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd, result)
+	}
+	result.WriteText(cmd.OutOrStdout(), term.PaletteFor(cmd.OutOrStdout()))
+	return nil
+}

@@ -30,13 +30,16 @@ Exit status: 0 as expected, 1 not as expected, 2 bad input or usage.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		// One line for each command, in alphabetical order.
+		newCompareCommand(),
 		newConformCommand(),
 		newListCommand(),
 		newMergeCommand(),
 		newReleasesCommand(),
+		newRunCommand(),
 		newSearchCommand(),
 		newShowCommand(),
 		newShrinkCommand(),
+		newTestCommand(),
 	)
 	return root
 }

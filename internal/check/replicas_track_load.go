@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // replicasTrackLoad breaks when a pod autoscaler leaves the replicas where the
@@ -90,4 +91,4 @@ func (replicasTrackLoad) outages(h *history.History, v Violation) []history.Ref 
 
 // ofOtherClient reports whether the span is about a link to the API server that
 // is not the cluster-autoscaler's.
-func ofOtherClient(s *history.Span) bool { return s.Client != "" && s.Client != "autoscaler" }
+func ofOtherClient(s *history.Span) bool { return s.Client != "" && s.Client != scenarios.AutoscalerClient }

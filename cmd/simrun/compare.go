@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/azscalesim/azscalesim/internal/compare"
+	"github.com/azscalesim/azscalesim/internal/release"
+)
+
+type compareFlags struct {
+	scenarioFlags
+	releases, vary []string
+	json           bool
+}
+
+func newCompareCommand() *cobra.Command {
+	var f compareFlags
+	cmd := &cobra.Command{
+		Use:   "compare SCENARIO",
+		Short: "Show which releases and settings are affected, and what to change",
+		Long: `Replay a scenario on every release, and with every combination of the --vary values.
+It ends with the nearest release and the settings that avoid the harm. A row in which
+a fault never fired reads "not exercised", and is never advised.
+
+It exits 0 whatever the table shows.`,
+		Example: `  simrun compare size-drift
+  simrun compare size-drift-scale-down --vary autoscaler.config.strictCacheUpdates=false,true
+  simrun compare ours.yaml --releases 1.31,1.33,1.36.1 --vary 'autoscaler.patches=[[], [guarded]]'`,
+		Args: argCount(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	f.addConditions(cmd)
+	f.addVariant(cmd)
+	f.addSeed(cmd)
+	cmd.Flags().StringSliceVar(&f.releases, "releases", nil, "compare only the releases `R,...`")
+	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "try each value: `path=a,b`, or a YAML list after the =")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON, with no rows folded")
+	_ = cmd.RegisterFlagCompletionFunc("releases", completeReleases)
+	return cmd
+}
+
+func (f *compareFlags) run(cmd *cobra.Command, arg string) (err error) {
+	releases := make([]*release.Release, len(f.releases))
+	for i, name := range f.releases {
+		if releases[i], err = release.Lookup(name); err != nil {
+			return fmt.Errorf("--releases: %w", err)
+		}
+	}
+	axes := make([]compare.Axis, len(f.vary))
+	for i, text := range f.vary {
+		if axes[i], err = compare.ParseAxis(text); err != nil {
+			return fmt.Errorf("--vary %q: %w", text, err)
+		}
+	}
+	s, err := f.load(cmd, arg)
+	if err != nil {
+		return err
+	}
+	table, err := compare.Run(cmd.Context(), s, releases, axes)
+	if err != nil {
+		return err
+	}
+	// Files come first.
+	return show(cmd, table, f.json)
+}

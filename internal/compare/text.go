@@ -1,0 +1,175 @@
+package compare
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/internal/result"
+	"github.com/azscalesim/azscalesim/internal/term"
+)
+
+// WriteText prints the folded table, what it rests on, and the advice.
+func (t *Table) WriteText(w io.Writer, palette term.Palette) {
+	p := term.NewPage(w, palette)
+	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d, on %s (* has the scenario's own, %s)",
+		t.Scenario.Name, t.Scenario.Seed, check.Count(len(t.Releases), "release"), t.Given.Release)})
+	groups := t.Groups()
+	for _, setting := range t.Settings {
+		if len(setting) > 0 {
+			p.Heading("With " + setting.String())
+		} else {
+			p.Line()
+		}
+		rows := [][]term.Cell{term.Plain("  RELEASES", "OUTCOME", "POD-MINUTES PENDING", "")}
+		for ; len(groups) > 0 && slices.Equal(groups[0].Rows[0].Set, setting); groups = groups[1:] {
+			rows = append(rows, t.groupRow(p, groups[0]))
+		}
+		p.Table("", rows)
+	}
+	p.Line()
+	for _, note := range t.Notes() {
+		p.Paragraph(note)
+	}
+	p.Heading("Advice")
+	p.Paragraph(t.Summary())
+	var cures [][]term.Cell
+	for _, cure := range t.Advice.Cures {
+		cures = append(cures, []term.Cell{{Text: "-"}, {Text: cure.Change + t.Caveat(&cure)}})
+	}
+	p.Table("  ", cures)
+}
+
+func (t *Table) groupRow(p *term.Page, g Group) []term.Cell {
+	row, mark := &g.Rows[0], "  "
+	least, most := row.Scores.PodMinutesPending, row.Scores.PodMinutesPending
+	for _, r := range g.Rows {
+		least, most = min(least, r.Scores.PodMinutesPending), max(most, r.Scores.PodMinutesPending)
+		if r.Release == t.Given.Release {
+			mark = "* "
+		}
+	}
+	pending := slices.Compact([]string{fmt.Sprintf("%.0f", least), fmt.Sprintf("%.0f", most)})
+	outcome := term.Cell{Text: row.Outcome(), Paint: p.Bad}
+	if row.Safe() {
+		outcome.Paint = p.Good
+	} else if len(row.Violates) == 0 {
+		outcome.Paint = p.Doubt
+	}
+	return []term.Cell{{Text: mark + g.Releases}, outcome, {Text: strings.Join(pending, "–")}, {Text: row.Detail()}}
+}
+
+// Detail says what broke, and what else bears on the row's outcome.
+func (r *Row) Detail() string {
+	var parts []string
+	if len(r.Violates) > 0 {
+		parts = append(parts, "breaks "+check.Names(r.Violates))
+	}
+	others := r.Scores.VMsLost
+	others.Autoscaler = 0
+	parts = append(parts, result.Losses(others)...)
+	if !r.Exercised() {
+		parts = append(parts, result.NeverFired(r.UnfiredFaults))
+	}
+	if len(r.Ignored) > 0 {
+		parts = append(parts, "lacks "+check.List(r.Ignored, len(r.Ignored)))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Basis lists what the table rests on.
+func (t *Table) Basis() []result.Claim {
+	var claims []result.Claim
+	recorded := slices.DeleteFunc(slices.Clone(t.Releases), func(r *release.Release) bool {
+		s := *t.Scenario
+		s.Autoscaler.Release = r.Name
+		return slices.ContainsFunc(result.ReleaseBasis(&s), func(c result.Claim) bool { return c.Level != result.Recorded })
+	})
+	rest := "every release here"
+	if len(recorded) > 0 {
+		claims, rest = append(claims, result.Claim{Level: result.Recorded, Text: release.Fold(recorded)}), "the other releases"
+	}
+	if len(recorded) < len(t.Releases) {
+		claims = append(claims, result.Claim{Level: result.Derived, Text: rest + ", in whole or in part"})
+	}
+	for rows := range slices.Chunk(t.Rows, len(t.Releases)) {
+		for _, claim := range result.WorldBasis(rows[0].Scenario) {
+			if !slices.Contains(claims, claim) {
+				claims = append(claims, claim)
+			}
+		}
+	}
+	return claims
+}
+
+// Notes says how to read the table, a paragraph each.
+func (t *Table) Notes() []string {
+	var notes []string
+	if slices.ContainsFunc(t.Rows, func(r Row) bool { return !r.Exercised() }) {
+		notes = append(notes, `"Not exercised" is no cure: no call of that release met the fault. To test it, give the fault a longer time or the run a longer duration.`)
+	}
+	return append(notes, strings.Join(result.Sentences(t.Basis()), " "))
+}
+
+// Summary opens the advice.
+func (t *Table) Summary() string {
+	given := &t.Given
+	switch {
+	case given.Safe():
+		return fmt.Sprintf("As given, on %s, the scenario breaks no invariant: there is nothing to change.", given.Release)
+	case len(given.Violates) == 0:
+		return fmt.Sprintf("As given, on %s, the scenario breaks no invariant, but %s, so that proves nothing.", given.Release, result.NeverFired(given.UnfiredFaults))
+	}
+	text := fmt.Sprintf("As given, %s is affected", given.Release)
+	if outcome := given.Outcome(); outcome != "affected" {
+		text += " (" + strings.TrimPrefix(outcome, "affected, ") + ")"
+	}
+	text += ". "
+	if t.Scenario.Autoscaler.Managed {
+		text += "AKS chooses the release, so only what its autoscaler profile can set is advised. "
+	} else if !slices.ContainsFunc(t.Advice.Cures, func(c Cure) bool { return len(c.Row.Set) == 0 }) {
+		text += "No release here is shown to avoid that by itself. "
+	}
+	tried := check.Count(t.Advice.Tried, "setting")
+	switch {
+	case len(t.Advice.Cures) > 0:
+		return text + fmt.Sprintf("With %s tried, each of these meets every fault and breaks nothing:", tried)
+	case !given.Exercised():
+		return text + fmt.Sprintf("Nothing can be advised while a fault goes untested, and %s; remove it or change its time.", result.NeverFired(given.UnfiredFaults))
+	}
+	return text + fmt.Sprintf("Of %s tried, none avoids it; --vary tries others.", tried)
+}
+
+// Caveat is what to know before taking a cure, in brackets after a space, or empty.
+func (t *Table) Caveat(c *Cure) string {
+	var notes []string
+	if calls, before := c.Row.Scores.AzureCalls, t.Given.Scores.AzureCalls; 2*calls > 3*before {
+		notes = append(notes, fmt.Sprintf("%d Azure calls, up from %d", calls, before))
+	}
+	if pending, before := c.Row.Scores.PodMinutesPending, t.Given.Scores.PodMinutesPending; pending > 1.5*before+1 {
+		notes = append(notes, fmt.Sprintf("%.0f pod-minutes pending, up from %.0f", pending, before))
+	}
+	if len(c.Row.Ignored) > 0 {
+		notes = append(notes, "it lacks "+check.List(c.Row.Ignored, len(c.Row.Ignored)))
+	}
+	if len(notes) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(notes, "; ") + ")"
+}
+
+// MarshalJSON gives the result of `compare --json`.
+func (t *Table) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Scenario string         `json:"scenario"`
+		Seed     uint64         `json:"seed"`
+		Given    Row            `json:"given"`
+		Rows     []Row          `json:"rows"`
+		Advice   Advice         `json:"advice"`
+		Basis    []result.Claim `json:"basis"`
+	}{t.Scenario.Name, t.Scenario.Seed, t.Given, t.Rows, t.Advice, t.Basis()})
+}
