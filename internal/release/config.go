@@ -21,13 +21,13 @@ type Config struct {
 	Backoff      bool          `key:"cloudProviderBackoff" in:"1.19.1-" env:"ENABLE_BACKOFF"`
 	RateLimit    bool          `key:"cloudProviderRateLimit" in:"1.19.1-" env:"CLOUD_PROVIDER_RATE_LIMIT"`
 
-	BackoffTries  int           `key:"cloudProviderBackoffRetries" default:"6" in:"1.19.1-" env:"BACKOFF_RETRIES"`
+	BackoffTries  int           `key:"cloudProviderBackoffRetries" default:"6" in:"1.19.1-" env:"BACKOFF_RETRIES" max:"100"`
 	BackoffPause  time.Duration `key:"cloudProviderBackoffDuration" default:"5" in:"1.19.1-" env:"BACKOFF_DURATION"`
 	BackoffFactor Decimal       `key:"cloudProviderBackoffExponent" default:"1.5" in:"1.19.1-" env:"BACKOFF_EXPONENT"`
 	BackoffJitter Decimal       `key:"cloudProviderBackoffJitter" default:"1" in:"1.19.1-" env:"BACKOFF_JITTER"`
 	// The rate limits are 0 unless the user set them; their defaults are the client's business.
-	ReadRate   Decimal `key:"cloudProviderRateLimitQPS" in:"1.19.1-" env:"RATE_LIMIT_READ_QPS"`
+	ReadRate   Decimal `key:"cloudProviderRateLimitQPS" in:"1.19.1-" env:"RATE_LIMIT_READ_QPS" max:"1000000"`
 	ReadBurst  int     `key:"cloudProviderRateLimitBucket" in:"1.19.1-" env:"RATE_LIMIT_READ_BUCKETS"`
-	WriteRate  Decimal `key:"cloudProviderRateLimitQPSWrite" in:"1.19.1-" env:"RATE_LIMIT_WRITE_QPS"`
+	WriteRate  Decimal `key:"cloudProviderRateLimitQPSWrite" in:"1.19.1-" env:"RATE_LIMIT_WRITE_QPS" max:"1000000"`
 	WriteBurst int     `key:"cloudProviderRateLimitBucketWrite" in:"1.19.1-" env:"RATE_LIMIT_WRITE_BUCKETS"`
 }

@@ -69,7 +69,7 @@ func TestSpellings(t *testing.T) {
 	s, warnings := resolved(t, "1.31.5",
 		"--Scan-Interval=1m30s scale_down_unneeded_time=1d12h -balance-similar-node-groups scale-down-enabled=False "+
 			"scale-down-delay-after-add=0 scale-down-utilization-threshold=.65 cores-total=8:64 expander=Priority,least-waste",
-		"VMSSCacheTTL=45 vmssVmsCacheTTL=0 strictCacheUpdates=TRUE enableForceDelete")
+		"VMSSCacheTTL=45 vmssVmsCacheTTL=0 strictCacheUpdates=TRUE enableForceDelete cloudProviderRateLimitQPS=150.5")
 	assert.Empty(t, warnings)
 	want := mustLookup(t, "1.31.5").Defaults()
 	want.Flags.ScanInterval = 90 * time.Second
@@ -82,6 +82,7 @@ func TestSpellings(t *testing.T) {
 	want.Flags.Expanders = []Expander{Priority, LeastWaste}
 	want.Config.ListLife = 45 * time.Second
 	want.Config.Strict = true
+	want.Config.ReadRate = 150_500_000
 	assert.Equal(t, want, s)
 }
 
@@ -123,13 +124,14 @@ func TestBadFlags(t *testing.T) {
 
 func TestBadConfig(t *testing.T) {
 	for config, want := range map[string]string{
-		"strictCacheUpdate=true":   `did you mean "strictCacheUpdates"?`,
-		"scan-interval=10s":        "belongs under flags",
-		"AZURE_VMSS_CACHE_TTL=60":  "environment variable of the config key vmssCacheTTL",
-		"vmssCacheTTL=5m":          "whole seconds with no unit",
-		"vmssCacheTTL=-1":          "whole seconds",
-		"vmssCacheTTL=99999999999": "whole seconds",
-		"enableForceDelete=2":      "true or false",
+		"strictCacheUpdate=true":          `did you mean "strictCacheUpdates"?`,
+		"scan-interval=10s":               "belongs under flags",
+		"AZURE_VMSS_CACHE_TTL=60":         "environment variable of the config key vmssCacheTTL",
+		"vmssCacheTTL=5m":                 "whole seconds with no unit",
+		"vmssCacheTTL=-1":                 "whole seconds",
+		"vmssCacheTTL=99999999999":        "whole seconds",
+		"cloudProviderBackoffRetries=101": "from 0 to 100",
+		"enableForceDelete=2":             "true or false",
 	} {
 		_, err := Resolve("1.31.5", nil, pairs(config), nil)
 		assert.ErrorContains(t, err, want, config)

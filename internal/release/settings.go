@@ -11,6 +11,7 @@
 //	key      the name of a config key; "env" is its variable and "alias" its weaker spelling
 //	default  a value, then the exceptions: "random;1.33.0-=least-waste"
 //	min      the shortest time allowed
+//	max      the largest number allowed, if not the usual one
 //	aks      the AKS profile has the flag, in whole seconds ("s"), minutes ("m"), percent ("%") or as it is ("")
 //
 // Upstream's other flags and keys are listed in ignored.go.

@@ -26,11 +26,11 @@ func parseFlag(o *option, into any, text string) (err error) {
 			*p, err = parseBool(text)
 		}
 	case *int:
-		*p, err = parseCount(text)
+		*p, err = parseCount(text, o.most(mostCount))
 	case *time.Duration:
 		*p, err = parseDuration(text, o.field.Tag.Get("min"))
 	case *Decimal:
-		*p, err = parseDecimal(text)
+		*p, err = parseDecimal(text, o.most(mostDecimal))
 	case *Limits:
 		*p, err = parseLimits(text)
 	case *[]Expander:
@@ -39,6 +39,14 @@ func parseFlag(o *option, into any, text string) (err error) {
 		panic(fmt.Sprintf("release: %s has the type %T, which has no parser", o.name, into))
 	}
 	return err
+}
+
+// most returns the option's "max" tag, or else the usual bound of its type.
+func (o *option) most(usual int) int {
+	if n, err := strconv.Atoi(o.field.Tag.Get("max")); err == nil {
+		return n
+	}
+	return usual
 }
 
 // parseKey leaves the default alone if the value is empty, or a time of 0.
@@ -71,11 +79,11 @@ func parseBool(text string) (bool, error) {
 	return false, errors.New("want true or false")
 }
 
-func parseCount(text string) (int, error) {
+func parseCount(text string, most int) (int, error) {
 	n, err := strconv.Atoi(text)
 	switch {
-	case err != nil || n < 0 || n > mostCount:
-		return 0, fmt.Errorf("want a whole number from 0 to %d", mostCount)
+	case err != nil || n < 0 || n > most:
+		return 0, fmt.Errorf("want a whole number from 0 to %d", most)
 	case n > 0 && text[0] == '0':
 		return 0, errors.New("the real autoscaler reads a leading zero as octal; leave it out")
 	}
@@ -107,10 +115,10 @@ func parseDuration(text, least string) (time.Duration, error) {
 	return whole + d, nil
 }
 
-func parseDecimal(text string) (Decimal, error) {
+func parseDecimal(text string, most int) (Decimal, error) {
 	f, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(f) || f < 0 || f > mostDecimal {
-		return 0, fmt.Errorf("want a number from 0 to %d", mostDecimal)
+	if err != nil || math.IsNaN(f) || f < 0 || f > float64(most) {
+		return 0, fmt.Errorf("want a number from 0 to %d", most)
 	}
 	return Decimal(math.Round(f * float64(One))), nil
 }
