@@ -87,6 +87,7 @@ func (res *resolver) resolve(flags, config map[string]string) error {
 		if _, err := res.apply(configTable(), config); err != nil {
 			return err
 		}
+		res.checkClient()
 	}
 	if len(flags) == 0 {
 		return nil
@@ -143,6 +144,18 @@ func (res *resolver) apply(t *table, values map[string]string) ([]*option, error
 		res.warn("%ss %s are ignored: they have no bearing here", t.noun, strings.Join(idleNames, ", "))
 	}
 	return given, nil
+}
+
+// checkClient tells of keys that the release has, but that its Azure client makes something else of.
+func (res *resolver) checkClient() {
+	s, c := res.settings, &res.settings.Config
+	if c.Backoff && s.RetriesUnasked {
+		res.warn("config key cloudProviderBackoff is ignored: the client of release %s has its own rules for retries", s.Release)
+	}
+	if c.RateLimit && !s.RateLimitHasDefaults && (c.ReadBurst == 0 || c.WriteBurst == 0 || c.ReadRate == 0 || c.WriteRate == 0) {
+		res.warn("config key cloudProviderRateLimit: release %s has no default limits, so its client refuses calls until "+
+			"cloudProviderRateLimitQPS, cloudProviderRateLimitBucket and their Write forms are all set", s.Release)
+	}
 }
 
 func (res *resolver) checkExpanders() {

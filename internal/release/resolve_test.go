@@ -169,6 +169,16 @@ func TestWhatAReleaseLacksHasNoEffect(t *testing.T) {
 	}
 }
 
+func TestTheNewerClientsSurprisesAreWarnedOf(t *testing.T) {
+	const config = "cloudProviderBackoff=true cloudProviderRateLimit=true"
+	_, warnings := resolved(t, "1.34.5", "", config)
+	assert.Empty(t, warnings)
+	_, warnings = resolved(t, "1.35.0", "", config)
+	require.Len(t, warnings, 2)
+	assert.Contains(t, warnings[0], "cloudProviderBackoff is ignored")
+	assert.Contains(t, warnings[1], "no default limits")
+}
+
 func TestSecretsAreNeverShown(t *testing.T) {
 	const secret = "hunter2"
 	for _, key := range append(ConfigKeys(), "aadClientSecrett", "aadClientSecret="+secret, "other="+secret) {
