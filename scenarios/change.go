@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
 	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 )
@@ -43,7 +44,7 @@ func (s *Scenario) Variant(name string) (*Scenario, error) {
 		return nil, fmt.Errorf("unknown variant %s: the scenario has none", tree.Quote(name))
 	case i < 0:
 		hint := codec.Choices(name, namesOf(s.Variants, func(v *Variant) string { return v.Name }))
-		return nil, fmt.Errorf("unknown variant %s%s", tree.Quote(name), tree.Escape(hint))
+		return nil, fmt.Errorf("unknown variant %s%s", tree.Quote(name), term.Line(hint))
 	}
 	v, base := s.Variants[i], *s
 	base.About, base.Expect, base.Variants = cmp.Or(v.About, s.About), v.Expect, nil

@@ -48,7 +48,7 @@ func decode(root *tree.Node) (*Scenario, []tree.Problem) {
 	for _, f := range s.flaws() {
 		unread := func(key string) bool { return d.Failed(slices.Concat(f.item, []string{key})...) }
 		if !d.Failed(f.path()...) && !slices.ContainsFunc(f.needs, unread) {
-			problems = append(problems, tree.Locate(root, f.path(), f.cause))
+			problems = append(problems, f.locate(root))
 		}
 	}
 	return s, problems

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/release"
@@ -35,6 +36,33 @@ func autoscalerSchema(s codec.Schema) codec.Schema {
 	}
 	s.Properties["release"] = releases
 	s.Properties["patches"].Items.Examples = release.Patches()
+	defaults, _ := release.Lookup(New().Autoscaler.Release) // the default release is in the table
+	for key, described := range map[string]codec.Schema{
+		"flags":  settingsSchema(release.FlagNames(), defaults.FlagOptions()),
+		"config": settingsSchema(release.ConfigKeys(), defaults.ConfigOptions()),
+	} {
+		described.Description = s.Properties[key].Description
+		s.Properties[key] = described
+	}
+	return s
+}
+
+// settingsSchema describes the flags or the config keys, given those that the default release has.
+func settingsSchema(names []string, options []release.Option) codec.Schema {
+	s := codec.Object(map[string]codec.Schema{})
+	s.Type = append(s.Type, "array")
+	for _, name := range names {
+		text := "Accepted, and ignored."
+		if release.Modelled(name) {
+			text = "Modelled in the releases that have it; see simrun releases."
+		}
+		s.Properties[name] = codec.Schema{Description: text}
+	}
+	for _, o := range options {
+		text := "Modelled. The default in " + New().Autoscaler.Release + " is " + cmp.Or(o.Default, "none") + "."
+		s.Properties[o.Name] = codec.Schema{Description: text}
+	}
+	s.PatternProperties = map[string]codec.Schema{"^--": {}}
 	return s
 }
 

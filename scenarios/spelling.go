@@ -84,6 +84,11 @@ func (a *Autoscaler) respell(n *tree.Node) {
 	}
 	respellKeys(a.Flags, n.Get("flags"), release.CheckFlag)
 	respellKeys(a.Config, n.Get("config"), release.CheckConfig)
+	for key := range a.Config {
+		if !release.Modelled(key) {
+			a.Config[key] = "" // a pasted azure.json holds secrets, and scenarios get shared
+		}
+	}
 }
 
 func respellKeys(settings map[string]string, n *tree.Node, check func(name, value string) (string, error)) {

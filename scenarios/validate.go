@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -22,7 +23,7 @@ func (s *Scenario) Validate() error {
 	root := format().Encode(s)
 	var problems []tree.Problem
 	for _, f := range flaws {
-		problems = append(problems, tree.Locate(root, f.path(), f.cause))
+		problems = append(problems, f.locate(root))
 	}
 	return tree.Report("", problems)
 }
@@ -99,17 +100,13 @@ func (v *validator) autoscaler(a *Autoscaler) *release.Settings {
 		}
 	}
 	settings, err := release.Resolve(a.Release, a.Flags, a.Config, a.Patches)
-	// Resolve stops at the first problem and does not say where it is, so ask about each setting.
-	before := len(v.flaws)
-	if err != nil || len(a.Flags) > 1 {
-		v.settings("autoscaler.flags", a.Flags, release.CheckFlag)
-	}
-	if err != nil || len(a.Config) > 1 {
-		v.settings("autoscaler.config", a.Config, release.CheckConfig)
-	}
 	if err == nil {
 		return settings
 	}
+	// Resolve stops at the first problem and does not say where it is, so ask about each setting.
+	before := len(v.flaws)
+	v.settings("autoscaler.flags", a.Flags, release.CheckFlag)
+	v.settings("autoscaler.config", a.Config, release.CheckConfig)
 	for i, name := range a.Patches {
 		if _, err := release.CheckPatch(name); err != nil {
 			v.fail("autoscaler.patches", "%v", err).under(strconv.Itoa(i))
@@ -129,9 +126,10 @@ func (v *validator) settings(key string, given map[string]string, check func(nam
 	for _, typed := range slices.Sorted(maps.Keys(given)) {
 		name, err := check(typed, given[typed])
 		if _, twice := given[name]; err == nil && twice && name != typed {
-			v.fail(key, "duplicate key: %s is given twice, in two spellings", name).under(typed)
-		} else if err != nil {
-			v.fail(key, "%v", err).under(typed)
+			err = fmt.Errorf("duplicate key: %s is given twice, in two spellings", name)
+		}
+		if err != nil {
+			v.fail(key, "%v", err).within(typed)
 		}
 	}
 }

@@ -30,6 +30,8 @@ type flaw struct {
 	cause     string
 	// needs are the item's other keys that the finding rests on.
 	needs []string
+	// entry is the key in the value that has the flaw, if the cause names that key itself.
+	entry string
 }
 
 func (f *flaw) path() []string { return slices.Concat(f.item, f.key) }
@@ -55,6 +57,19 @@ func (f *flaw) given(keys ...string) { f.needs = keys }
 
 // under moves the finding to an entry of the mapping or list at its key.
 func (f *flaw) under(steps ...string) { f.key = append(f.key, steps...) }
+
+// within takes the line from an entry of the mapping, and leaves the entry's key out
+// of the path: the cause says it, and knows which part of it could be a secret.
+func (f *flaw) within(entry string) { f.entry = entry }
+
+// locate finds the flaw in the document.
+func (f *flaw) locate(root *tree.Node) tree.Problem {
+	p := tree.Locate(root, f.path(), f.cause)
+	if f.entry != "" {
+		p.Line = tree.Locate(root, append(f.path(), f.entry), "").Line
+	}
+	return p
+}
 
 func (v *validator) count(key string, n, limit int) {
 	switch {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 	"github.com/azscalesim/azscalesim/scenarios/internal/units"
 )
@@ -23,7 +24,7 @@ func (s *Scenario) Warnings() []string {
 		}
 		where := fmt.Sprintf("%s[%d]", list, i)
 		if name != "" {
-			where = list + "." + tree.Escape(tree.Shorten(name))
+			where = list + "." + term.Line(tree.Shorten(name))
 		}
 		all = append(all, where+": "+fmt.Sprintf(format, args...))
 	}

@@ -2,11 +2,13 @@ package tree
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/azscalesim/azscalesim/internal/term"
 )
 
 // MaxProblems is how many problems are told. Looking for more is a waste.
@@ -66,25 +68,12 @@ func Report(file string, problems []Problem) error {
 			place = "line " + strconv.Itoa(p.Line)
 		}
 		parts := slices.DeleteFunc([]string{place, p.Where, p.Cause}, func(s string) bool { return s == "" })
-		lines = append(lines, Escape(strings.Join(parts, ": ")))
+		lines = append(lines, term.Line(strings.Join(parts, ": ")))
 	}
 	if len(problems) >= MaxProblems {
 		lines = append(lines, fmt.Sprintf("stopped after %d problems", MaxProblems))
 	}
-	return fmt.Errorf("%s", strings.Join(lines, "\n"))
-}
-
-// Escape spells out the characters that a terminal would obey or hide.
-func Escape(s string) string {
-	var b strings.Builder
-	for _, r := range s {
-		if unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
+	return errors.New(strings.Join(lines, "\n"))
 }
 
 // Shorten cuts a user's text to a length that fits in a message.

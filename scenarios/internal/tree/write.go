@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/azscalesim/azscalesim/internal/term"
 )
 
 // width is the length of line beyond which a nested value is spread over several.
@@ -112,11 +114,14 @@ func (n *Node) spreads(depth int) bool {
 	return n.Kind == Map && 2*depth+len(n.Key)+len(n.Flow()) > width
 }
 
+// unreadable removes the characters, other than controls, that YAML forbids in a comment.
+var unreadable = strings.NewReplacer("\ufeff", "", "\ufffe", "", "\uffff", "")
+
 func comment(notes []string) string {
 	var lines []string
 	for _, note := range notes {
 		for line := range strings.Lines(note) {
-			lines = append(lines, strings.TrimSpace("# "+Escape(strings.TrimSpace(line))))
+			lines = append(lines, strings.TrimSpace("# "+term.Line(unreadable.Replace(strings.TrimSpace(line)))))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -1,0 +1,4 @@
+duration: 1h
+pools:
+  - {name: workers, max: 5}
+azure: {<<: {client: sdk}, [a]: 1}

@@ -1,0 +1,1 @@
+- duration: 1h

@@ -1,0 +1,7 @@
+duration: 1h
+pools:
+  - {name: workers, max: 5}
+---
+duration: 1h
+pools:
+  - {name: workers, max: 5}

@@ -1,0 +1,3 @@
+duration: 1h
+pools:
+	- {name: workers, max: 5}
