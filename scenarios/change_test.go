@@ -35,6 +35,9 @@ func TestWith(t *testing.T) {
 		{"autoscaler.flags", "{v: 2}", func(s *Scenario) { s.Autoscaler.Flags = map[string]string{"v": "2"} }},
 		{"autoscaler.config.vmsscachettl", "30", func(s *Scenario) { s.Autoscaler.Config = map[string]string{"vmssCacheTTL": "30"} }},
 		{"azure", "{deleteTime: 5s..9s}", func(s *Scenario) { s.Azure.DeleteTime = Range{5 * time.Second, 9 * time.Second} }},
+		{"azure.throttling", "true", func(s *Scenario) { s.Azure.Throttling.Enabled = true }},
+		{"azure.throttling.lists.size", "9", func(s *Scenario) { s.Azure.Throttling = Throttling{Enabled: true, Lists: Bucket{Size: 9}} }},
+		{"azure.throttling", "{enabled: false, gets: {size: 9}}", func(s *Scenario) { s.Azure.Throttling.Gets.Size = 9 }},
 		{"azure.client", "null", func(s *Scenario) { s.Azure.Client = SDK }},
 		{"kubernetes.ghostTime", "1m", func(s *Scenario) { s.Kubernetes.GhostTime = time.Minute }},
 		{"pools.a.max", "9", func(s *Scenario) { s.Pools[0].Max = 9 }},
@@ -62,6 +65,8 @@ func TestWith(t *testing.T) {
 			assert.Equal(t, want, s, "the original changed")
 			c.want(want)
 			assert.Equal(t, want, got)
+			got.Variants = nil
+			requireRoundTrip(t, got)
 		})
 	}
 }

@@ -44,10 +44,10 @@ var (
 	providers        = []Provider{VMSS, AgentPool, ClusterAPI}
 	clients          = []Client{SDK, Instant}
 	capacityDrops    = []CapacityDrops{OnCompletion, OnAccept}
-	preemptions      = []Preemption{PreemptNever, PreemptByPut, PreemptByAnyWrite}
 	evictionPolicies = []EvictionPolicy{EvictDelete, EvictDeallocate}
 	scaleInPolicies  = []ScaleInPolicy{ScaleInDefault, ScaleInNewestVM, ScaleInOldestVM}
 	leftovers        = []Leaves{LeavesNothing, LeavesSurvivors, LeavesStopped, LeavesUnseen, LeavesRunning, LeavesCapacity}
+	preemptions      = []Preemption{PreemptNever, PreemptByPut, PreemptByAnyWrite}
 	triggers         = []Trigger{OnScaleOperation}
 	scores           = []Score{VMsLostToAutoscaler, VMsLostToAzure, VMsLostToOutside, PodMinutesPending, VMHours, MaxDrift, Restarts, AzureCalls}
 )

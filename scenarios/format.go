@@ -62,6 +62,7 @@ var format = sync.OnceValue(func() *codec.Codec {
 	codec.Define(c, codec.Type[Variant]{Required: func(Variant) []string { return []string{"name"} }})
 
 	codec.Define(c, codec.Type[Zones]{Expand: expandZones, Schema: zonesSchema})
+	codec.Define(c, codec.Type[Throttling]{Kept: []string{"enabled"}, Expand: expandThrottling, Finish: finishThrottling, Write: writeThrottling, Schema: orBoolean})
 	codec.Define(c, codec.Type[Bound]{Expand: expandBound, Finish: finishBound, Write: writeBound, Schema: boundSchema})
 	codec.Define(c, codec.Type[map[string]string]{Expand: expandSettings})
 	codec.Define(c, codec.Type[map[Score]float64]{Expand: flattenScores, Schema: scoresSchema})

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/release"
-	"github.com/azscalesim/azscalesim/scenarios/internal/units"
 )
 
 // The limits, which docs/scenarios.md states. They keep each count within 32 bits,
@@ -18,8 +17,7 @@ const (
 	maxWorkloads = 10_000
 	maxEvents    = 50_000
 	maxFaults    = 5_000
-	maxSettings  = 500 // flags, config keys or patches
-	maxZones     = 9
+	maxSettings  = 500   // flags, config keys or patches
 	maxName      = 1_000 // bytes
 
 	maxVariants      = 200
@@ -35,7 +33,6 @@ const (
 	minMemory     = Bytes(1 << 20) // of a node: less is a unit left out
 	maxTotalMiB   = 1 << 40
 
-	maxLoops      = 10_000_000
 	maxLoopWork   = 2_000_000_000 // loops × (pools + workloads + faults)
 	maxEventTotal = 100_000_000   // of the replicas, capacities and counts of all events
 )
@@ -117,13 +114,9 @@ func (v *validator) totals(settings *release.Settings) {
 
 func (v *validator) loops(interval time.Duration) {
 	s := v.s
-	loops := int64(s.Duration / (max(0, min(interval, maxTime)) + s.Autoscaler.LoopTime))
+	loops := int64(s.Duration / (min(interval, maxTime) + s.Autoscaler.LoopTime))
 	things := len(s.Pools) + len(s.Workloads) + len(s.Faults)
-	switch {
-	case loops > maxLoops:
-		v.fail("duration", "%s with a scan-interval of %s is %d loops, which is past the limit of %d",
-			units.FormatDuration(s.Duration), units.FormatDuration(interval), loops, maxLoops)
-	case loops*int64(things) > maxLoopWork:
+	if loops*int64(things) > maxLoopWork {
 		v.fail("duration", "%d loops over %d pools, workloads and faults are past the limit of %d for their product; shorten the run, or raise scan-interval",
 			loops, things, maxLoopWork)
 	}

@@ -46,7 +46,7 @@ func decode(root *tree.Node) (*Scenario, []tree.Problem) {
 		return s, problems
 	}
 	for _, f := range s.flaws() {
-		unread := func(key string) bool { return d.Failed(slices.Concat(f.item, []string{key})...) }
+		unread := func(key string) bool { return d.Failed(slices.Concat(f.item, strings.Split(key, "."))...) }
 		if !d.Failed(f.path()...) && !slices.ContainsFunc(f.needs, unread) {
 			problems = append(problems, f.locate(root))
 		}

@@ -110,7 +110,7 @@ faults: [{api: poll, effect: hang, code: InternalError, from: 61m}]`)
 		"workloads.big: its pods ask for more than a node of any pool has, so they never run",
 		"workloads.tiny: its memory is 2 bytes; is a unit missing, as in 2Gi?",
 		"events[0]: it never happens: 2h is after the end of the run, 1h",
-		"events.spot: Azure evicts only Spot VMs, and this pool lacks spot: true",
+		"events.spot: the pool lacks spot: true; the VMs go, but the autoscaler does not treat it as a Spot pool",
 		"faults[0]: it never applies: 1h1m is after the end of the run, 1h",
 		"faults[0]: status, code, message and retryAfter are ignored: the effect hang gives no error of Azure's",
 	}, warnings[1:])

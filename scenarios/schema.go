@@ -72,6 +72,11 @@ func zonesSchema(list codec.Schema) codec.Schema {
 	return list
 }
 
+func orBoolean(s codec.Schema) codec.Schema {
+	s.Type = append(s.Type, "boolean")
+	return s
+}
+
 func boundSchema(s codec.Schema) codec.Schema {
 	s.Properties["enabled"] = codec.Of("boolean")
 	return codec.Schema{AnyOf: []codec.Schema{s, {Enum: []string{"off", "on"}}, codec.Of("boolean"), timeSchema(timePattern)}}

@@ -84,6 +84,13 @@ func (a *Autoscaler) respell(n *tree.Node) {
 	}
 	respellKeys(a.Flags, n.Get("flags"), release.CheckFlag)
 	respellKeys(a.Config, n.Get("config"), release.CheckConfig)
+	for name, value := range a.Flags {
+		if value == "" && release.Modelled(name) {
+			if _, err := release.CheckFlag(name, "true"); err == nil {
+				a.Flags[name] = "true" // a bare --flag
+			}
+		}
+	}
 	for key := range a.Config {
 		if !release.Modelled(key) {
 			a.Config[key] = "" // a pasted azure.json holds secrets, and scenarios get shared
@@ -160,8 +167,8 @@ func expandZones(n *tree.Node) error {
 	names := strings.FieldsFunc(n.Text, func(r rune) bool { return r == ',' || r == ' ' })
 	if len(names) == 1 {
 		count, err := units.ParseInt(names[0])
-		if err != nil || count < 0 || count > maxZones {
-			return fmt.Errorf("%s is neither a number of zones up to %d nor a list such as [1, 2, 3]", n.Describe(), maxZones)
+		if err != nil || count < 0 || count > MaxZone {
+			return fmt.Errorf("%s is neither a number of zones up to %d nor a list such as [1, 2, 3]", n.Describe(), MaxZone)
 		}
 		names = nil
 		for zone := range int(count) {
@@ -169,7 +176,7 @@ func expandZones(n *tree.Node) error {
 		}
 	}
 	n.Kind = tree.List
-	for _, name := range names[:min(len(names), maxZones+1)] {
+	for _, name := range names[:min(len(names), MaxZone+1)] {
 		n.Items = append(n.Items, tree.Plain(name))
 	}
 	return nil
@@ -216,6 +223,30 @@ func writeBound(b Bound) *tree.Node {
 		return tree.Plain("off")
 	case Bound{}:
 		return tree.Plain("on")
+	}
+	return nil
+}
+
+// expandThrottling takes true and false.
+func expandThrottling(n *tree.Node) error {
+	if n.Kind == tree.Scalar {
+		enabled := *n
+		n.Become(&tree.Node{Kind: tree.Map})
+		n.Add("enabled", &enabled)
+	}
+	return nil
+}
+
+// finishThrottling turns throttling on for whoever describes its buckets.
+func finishThrottling(t *Throttling, n *tree.Node) {
+	if n.Get("enabled") == nil {
+		t.Enabled = len(n.Items) > 0
+	}
+}
+
+func writeThrottling(t Throttling) *tree.Node {
+	if t == (Throttling{Enabled: t.Enabled}) {
+		return tree.Plain(strconv.FormatBool(t.Enabled))
 	}
 	return nil
 }

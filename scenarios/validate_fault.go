@@ -19,14 +19,14 @@ func (f Fault) required() []string {
 
 // keyUses is the table of which keys go with which api and effect.
 func (f *Fault) keyUses() [8]keyUse {
-	link, fails, deletes := f.API == KubernetesAPI, f.Effect == Fail, f.API == DeleteInstances
+	link, write := f.API == KubernetesAPI, f.API == SetCapacity || f.API == DeleteInstances
+	fails, lingers := f.Effect == Fail || f.Effect == Preempt, f.Effect == Slow || f.Effect == Hang
 	triggered := link && f.Trigger != ""
-	timeless := f.Effect == NeverRegister || f.Effect == Wrong || f.Effect == Missing
 	return [...]keyUse{
-		{"after", f.After != nil, triggered || !link && !timeless},
-		{"count", f.Count != 0, fails || f.Effect == NeverRegister},
-		{"ids", len(f.IDs) > 0, fails || deletes},
-		{"leaves", f.Leaves != "", fails},
+		{"after", f.After != nil, fails || f.Effect == Slow || f.Effect == Stale || triggered},
+		{"count", f.Count != 0, fails || write && lingers || f.Effect == NeverRegister},
+		{"ids", len(f.IDs) > 0, f.API == DeleteInstances || f.Leaves == LeavesSurvivors},
+		{"leaves", f.Leaves != "", len(f.leftovers()) > 0},
 		{"capacity", f.Capacity != 0, f.Effect == Wrong},
 		{"client", f.Client != "", link},
 		{"trigger", f.Trigger != "", link},
@@ -34,12 +34,17 @@ func (f *Fault) keyUses() [8]keyUse {
 	}
 }
 
-// leftoversOf returns what a failing operation can leave.
-func leftoversOf(api API) []Leaves {
-	if api == SetCapacity {
-		return []Leaves{LeavesNothing, LeavesSurvivors, LeavesRunning, LeavesCapacity}
+// leftovers returns what the fault's api and effect can leave, other than the usual.
+func (f *Fault) leftovers() []Leaves {
+	switch fails := f.Effect == Fail || f.Effect == Preempt; {
+	case f.API == SetCapacity && fails:
+		return []Leaves{LeavesNothing, LeavesCapacity, LeavesRunning, LeavesSurvivors}
+	case f.API == DeleteInstances && fails:
+		return []Leaves{LeavesStopped, LeavesUnseen}
+	case f.API == DeleteInstances && (f.Effect == Slow || f.Effect == Hang):
+		return []Leaves{LeavesUnseen}
 	}
-	return []Leaves{LeavesStopped, LeavesUnseen}
+	return nil
 }
 
 func (v *validator) fault(f *Fault) {
@@ -56,6 +61,8 @@ func (v *validator) fault(f *Fault) {
 		case !k.given || k.allowed:
 		case f.API == KubernetesAPI && (k.key == "after" || k.key == "lasts"):
 			v.fail(k.key, "needs a trigger; without one, the fault holds between from and until").given("trigger")
+		case f.API == SetCapacity && k.key == "ids":
+			v.fail(k.key, "on setCapacity it picks removals, so it needs leaves: survivors; count picks new VMs").given("leaves")
 		default:
 			v.fail(k.key, "has no meaning for the effect %s on %s", f.Effect, f.API)
 		}
@@ -63,8 +70,15 @@ func (v *validator) fault(f *Fault) {
 	if f.After == nil && (f.Effect == Slow || f.Effect == Stale) {
 		v.fail("", "after is missing; the effect %s needs that time", f.Effect).given("after")
 	}
-	if f.Effect == Fail && f.Leaves != "" && !slices.Contains(leftoversOf(f.API), f.Leaves) {
-		v.fail("leaves", "%q is not modelled for %s; choose from %s", f.Leaves, f.API, join(leftoversOf(f.API)))
+	if valid := f.leftovers(); f.Leaves != "" && len(valid) > 0 && !slices.Contains(valid, f.Leaves) {
+		v.fail("leaves", "%q is not modelled for the effect %s on %s; choose from %s", f.Leaves, f.Effect, f.API, join(valid))
+	}
+	if f.Count != 0 && len(f.IDs) > 0 {
+		v.fail("", "a fault takes ids or count, not both")
+	}
+	// An operation's failure comes in the body of a 200.
+	if s := f.Status; s != nil && *s != 0 && (*s < 400 || *s > 599) && (*s != 200 || f.Effect != Fail && f.Effect != Preempt) {
+		v.fail("status", "%d is not the status of an error: give 400 to 599, or 0 for none", *s)
 	}
 	if f.API == KubernetesAPI && f.Trigger != "" && oneOf(v, "trigger", f.Trigger, triggers) && f.Lasts.Max == 0 {
 		v.fail("", "lasts is missing; a trigger needs that time, above 0").given("lasts")
@@ -84,14 +98,11 @@ func (v *validator) faultValues(f *Fault) {
 	if f.Probability < 0 || f.Probability > Always {
 		v.fail("probability", "%s is not from 0 to 1", units.FormatMillionths(int32(f.Probability)))
 	}
-	if f.Status != nil && *f.Status != 0 && (*f.Status < 100 || *f.Status > 599) {
-		v.fail("status", "%d is not an HTTP status, nor 0 for an error that has none", *f.Status)
-	}
 	v.count("times", f.Times, math.MaxInt32)
 	v.count("count", f.Count, maxPoolSize)
 	v.count("capacity", f.Capacity, maxPoolSize)
 	v.ids(f.IDs)
-	v.time("retryAfter", f.RetryAfter, maxTime)
+	v.retryAfter("retryAfter", f.RetryAfter)
 	v.timeRange("lasts", f.Lasts)
 	if f.After != nil {
 		v.timeRange("after", *f.After)
@@ -101,7 +112,7 @@ func (v *validator) faultValues(f *Fault) {
 // ignoresError reports whether the fault describes an error that its effect never gives.
 func (f *Fault) ignoresError() bool {
 	described := f.Status != nil || f.Code != "" || f.Message != "" || f.RetryAfter != 0
-	return described && (f.API == KubernetesAPI || slices.Contains([]Effect{NeverRegister, Slow, Hang, Stale, Wrong}, f.Effect))
+	return described && (f.API == KubernetesAPI || slices.Contains([]Effect{NeverRegister, Slow, Hang, Stale, Wrong, Missing}, f.Effect))
 }
 
 func join[T ~string](values []T) string {

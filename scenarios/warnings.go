@@ -45,7 +45,7 @@ func (s *Scenario) Warnings() []string {
 		if e.At > s.Duration {
 			warn("events", i, e.Name, "it never happens: %s is after the end of the run, %s", units.FormatDuration(e.At), end)
 		} else if e.Do == DoEvict && regular[e.Pool] {
-			warn("events", i, e.Name, "Azure evicts only Spot VMs, and this pool lacks spot: true")
+			warn("events", i, e.Name, "the pool lacks spot: true; the VMs go, but the autoscaler does not treat it as a Spot pool")
 		}
 	}
 	for i, f := range s.Faults {

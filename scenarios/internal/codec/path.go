@@ -50,7 +50,9 @@ func Reach[T any](c *Codec, root *tree.Node, full *T, path string) (*tree.Node, 
 	for _, step := range at.steps {
 		switch v = reflect.Indirect(v); v.Kind() {
 		case reflect.Struct:
-			v = v.Field(fieldIndex(v.Type(), step))
+			t := v.Type()
+			slices.SortFunc(n.Items, func(a, b *tree.Node) int { return fieldIndex(t, a.Key) - fieldIndex(t, b.Key) })
+			v = v.Field(fieldIndex(t, step))
 		case reflect.Slice:
 			i, _ := strconv.Atoi(step)
 			v = v.Index(i)

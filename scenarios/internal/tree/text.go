@@ -25,13 +25,13 @@ func toText(data []byte) (string, []Problem) {
 	}
 	text := strings.TrimRight(strings.TrimLeft(string(data), "\ufeff"), "\x00\x1a")
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	if strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text)) {
+		return jsonAsYAML(text), nil
+	}
 	for i, r := range text {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' || r == 0xfffe || r == 0xffff {
 			return "", []Problem{{Line: lineAt(text, i), Cause: fmt.Sprintf("control character %U; a scenario is a text file in YAML or JSON", r)}}
 		}
-	}
-	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{") && json.Valid([]byte(trimmed)) {
-		return jsonAsYAML(text), nil
 	}
 	// Web pages indent with no-break spaces, and YAML takes a tab on a blank line for indentation.
 	var b strings.Builder
@@ -64,8 +64,9 @@ func encodingOf(data []byte) encoding.Encoding {
 
 var jsonEscape = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
 
-// jsonAsYAML mends the JSON that yaml.v3 refuses: tabs, \/ and surrogate pairs.
+// jsonAsYAML mends the JSON that yaml.v3 refuses: tabs, controls, \/ and surrogate pairs.
 func jsonAsYAML(text string) string {
+	text = escapeInJSON(text)
 	return jsonEscape.ReplaceAllStringFunc(strings.ReplaceAll(text, "\t", " "), func(escape string) string {
 		var s string
 		if (len(escape) > 2 || escape == `\/`) && json.Unmarshal([]byte(`"`+escape+`"`), &s) == nil {
@@ -73,6 +74,16 @@ func jsonAsYAML(text string) string {
 			return fmt.Sprintf(`\U%08x`, r)
 		}
 		return escape
+	})
+}
+
+var unsafeInJSON = regexp.MustCompile(`[\x7f-\x9f\x{2028}-\x{202e}\x{2066}-\x{2069}\x{feff}\x{fffe}\x{ffff}]`)
+
+// escapeInJSON spells out what JSON allows in a string, but YAML or a terminal would not take as text.
+func escapeInJSON(text string) string {
+	return unsafeInJSON.ReplaceAllStringFunc(text, func(s string) string {
+		r, _ := utf8.DecodeRuneInString(s)
+		return fmt.Sprintf(`\u%04x`, r)
 	})
 }
 

@@ -136,13 +136,13 @@ func (n *Node) MarshalJSON() ([]byte, error) {
 		if !n.Quoted && !isNull(n.Text) && !strings.ContainsAny(n.Text, "[{\" \t\r\n") && json.Valid([]byte(n.Text)) {
 			return []byte(n.Text), nil
 		}
-		return json.Marshal(n.Text)
+		return jsonString(n.Text)
 	case List:
 		return json.Marshal(append([]*Node{}, n.Items...))
 	}
 	var entries [][]byte
 	for _, c := range n.Items {
-		key, err := json.Marshal(c.Key)
+		key, err := jsonString(c.Key)
 		if err != nil {
 			return nil, err
 		}
@@ -153,4 +153,9 @@ func (n *Node) MarshalJSON() ([]byte, error) {
 		entries = append(entries, slices.Concat(key, []byte(":"), value))
 	}
 	return slices.Concat([]byte("{"), bytes.Join(entries, []byte(",")), []byte("}")), nil
+}
+
+func jsonString(text string) ([]byte, error) {
+	data, err := json.Marshal(text)
+	return []byte(escapeInJSON(string(data))), err
 }

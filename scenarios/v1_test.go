@@ -1,0 +1,142 @@
+package scenarios
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// These tests pin what version 1 means. They name no default by its constructor, so
+// that a changed one fails. A new field may be added to them; nothing may be changed.
+
+func TestVersion1Defaults(t *testing.T) {
+	assert.Equal(t, &Scenario{
+		Version: 1, Duration: time.Hour, Seed: 1,
+		Autoscaler: Autoscaler{Release: "1.36.1", Provider: "vmss", LoopTime: time.Millisecond, LivenessProbe: true},
+		Azure: Azure{
+			CreateTime: Exactly(90 * time.Second), DeleteTime: Exactly(time.Minute), Client: "sdk", CapacityDrops: "onCompletion",
+			SurvivorsCount: true, DeletesMoveETag: true, Preemption: "never", PutRetryAfter: 10 * time.Second,
+		},
+		Kubernetes: Kubernetes{RegisterTime: Exactly(30 * time.Second)},
+		Pools:      []Pool{{Name: "pool", Max: 3, CPU: 4000, Memory: 16 << 30, MaxPods: 110, EvictionPolicy: "Delete", ScaleInPolicy: "Default"}},
+		Workloads:  []Workload{{Name: "app"}},
+		Faults:     []Fault{{API: "listVMs", Effect: "reject", Probability: 1_000_000}},
+	}, parse(t, read(t, "testdata/v1/defaults.yaml")))
+}
+
+func TestVersion1Names(t *testing.T) {
+	for all, names := range map[string]string{
+		join(Invariants()): "size-not-below-min, size-tracks-capacity, scale-up-never-shrinks, capacity-within-bounds, " +
+			"no-undrained-loss, pods-get-nodes, autoscaler-stays-up, replicas-track-load",
+		join(scores):       "vmsLost.autoscaler, vmsLost.azure, vmsLost.outside, podMinutesPending, vmHours, maxDrift, restarts, azureCalls",
+		join(APIs()):       "listScaleSets, getScaleSet, listVMs, setCapacity, deleteInstances, poll, kubernetes",
+		join(allEffects()): "reject, reset, slow, hang, stale, wrong, missing, lostReply, fail, preempt, neverRegister, refuse, drop",
+		join(leftovers):    "nothing, survivors, stopped, unseen, running, capacity",
+		join(providers):    "vmss, agentPool, clusterAPI",
+	} {
+		assert.Subset(t, strings.Split(all, ", "), strings.Split(names, ", "))
+	}
+}
+
+func TestVersion1Fields(t *testing.T) {
+	const second, minute, pool = time.Second, time.Minute, "a&b.节点池"
+	status := 429
+	assert.Equal(t, &Scenario{
+		Version: 1, Name: "every-field", About: "Each field, with a value that is not its default.",
+		Source: "https://example.com/report", Duration: 24 * time.Hour, Seed: 1<<64 - 1,
+		Autoscaler: Autoscaler{
+			Release: "1.31.5", Provider: ClusterAPI, Flags: map[string]string{"scan-interval": "20s"}, Config: map[string]string{"vmssCacheTTL": "30"},
+			Patches: []string{"decrement-on-success"}, LoopTime: 2 * second, Managed: true,
+		},
+		Azure: Azure{
+			CreateTime: Range{minute, 3 * minute}, DeleteTime: Exactly(30 * second), CallTime: Range{second / 10, 2 * second},
+			Client: Instant, CapacityDrops: OnAccept, QuotaCores: 400, SubnetAddresses: 250,
+			Throttling: Throttling{
+				Enabled: true, Reads: Bucket{Size: 1, Refill: 1, Every: 5 * second}, Writes: Bucket{Size: 2}, Lists: Bucket{Size: 3}, Gets: Bucket{Size: 4},
+				Puts: Bucket{Size: 5}, Deletes: Bucket{Size: 6}, Polls: Bucket{Size: 7}, GetsPerSet: Bucket{Size: 8}, PutsPerSet: Bucket{Size: 9},
+			},
+			ForceDeleteTime: &Range{10 * second, 10 * second}, RejectUnknownIDs: true, UnhealthyFirst: true,
+			Preemption: PreemptByPut, FinishPreempted: true, PollRetryAfter: 15 * second, PageSize: 50,
+		},
+		Kubernetes: Kubernetes{RegisterTime: Exactly(45 * second), GhostTime: 2 * minute},
+		Pools: []Pool{{
+			Name: pool, Min: 1, Max: 20, VMs: 4, FailedVMs: 2, CPU: 7820, Memory: 32 << 30, MaxPods: 30, Spot: true,
+			EvictionPolicy: EvictDeallocate, Zones: Zones{1, 3}, ScaleInPolicy: ScaleInOldestVM, ExpanderPriority: -10,
+		}},
+		Workloads: []Workload{{Name: "web", Replicas: 3, CPU: 900, Memory: 500_000_000, Pools: []string{pool}, TerminationTime: 30 * second}},
+		Events: []Event{
+			{Name: "peak", At: minute, Do: DoScale, Workload: "web", Replicas: 9},
+			{At: 2 * minute, Do: DoSetCapacity, Pool: pool, Capacity: 8},
+			{At: 3 * minute, Do: DoNotReady, IDs: []int32{0, 2}},
+			{At: 4 * minute, Do: DoReady, Count: 2},
+			{At: 5 * minute, Do: DoEvict, Count: 1},
+			{At: 6 * minute, Do: DoRestart},
+		},
+		Faults: []Fault{
+			{
+				Name: "busy", API: Poll, Effect: Reject, From: minute, Until: 2 * minute, Pool: pool, Probability: 250_000, Times: 3,
+				Status: &status, Code: "Busy", Message: "Come back later.", RetryAfter: 20 * second,
+			},
+			{API: SetCapacity, Effect: Fail, Probability: Always, After: &Range{5 * second, 9 * second}, Count: 2, Leaves: LeavesNothing},
+			{API: DeleteInstances, Effect: Hang, Probability: Always, IDs: []int32{4}},
+			{API: ListScaleSets, Effect: Wrong, Probability: Always, Capacity: 1},
+			{
+				API: KubernetesAPI, Effect: Drop, Probability: Always, Client: "autoscaler",
+				Trigger: OnScaleOperation, After: &Range{12 * second, 12 * second}, Lasts: Exactly(5 * second),
+			},
+		},
+		Invariants: map[Invariant]Bound{PodsGetNodes: {Within: 20 * minute}, AutoscalerStaysUp: {Off: true}},
+		Expect:     &Expect{Violates: []Invariant{NoUndrainedLoss}, Scores: map[Score]float64{VMsLostToAutoscaler: 3, VMHours: 1.25}},
+		Variants: []Variant{{
+			Name: "calm", About: "No peak.", Set: []Change{{"events.peak", "null"}, {"pools." + pool + ".min", "2"}}, Expect: &Expect{},
+		}},
+	}, parse(t, read(t, "testdata/v1/every-field.yaml")))
+}
+
+func TestVersion1FilesUseEveryField(t *testing.T) {
+	used := map[string]bool{}
+	for _, path := range files(t, "testdata/v1/*") {
+		s := parse(t, read(t, path))
+		requireRoundTrip(t, s)
+		for n := range s.document().All {
+			used[n.Key] = true
+		}
+	}
+	eachField(reflect.TypeFor[Scenario](), func(owner reflect.Type, field reflect.StructField) {
+		assert.True(t, used[field.Tag.Get("yaml")], "no file in testdata/v1 sets %s.%s", owner.Name(), field.Name)
+	})
+}
+
+// Clone is written by hand, so this fails for a pointer, list or map that it does not know.
+func TestCloneSharesNothing(t *testing.T) {
+	for _, path := range files(t, "testdata/v1/*") {
+		s := parse(t, read(t, path))
+		clone := s.Clone()
+		require.Equal(t, s, clone)
+		assertApart(t, path, reflect.ValueOf(s), reflect.ValueOf(clone))
+	}
+}
+
+func assertApart(t *testing.T, where string, a, b reflect.Value) {
+	t.Helper()
+	if kind := a.Kind(); (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map) && !a.IsNil() {
+		assert.NotEqual(t, a.Pointer(), b.Pointer(), "%s is shared", where)
+	}
+	switch a.Kind() {
+	case reflect.Pointer:
+		assertApart(t, where, a.Elem(), b.Elem())
+	case reflect.Slice:
+		for i := range a.Len() {
+			assertApart(t, where, a.Index(i), b.Index(i))
+		}
+	case reflect.Struct:
+		for i := range a.NumField() {
+			assertApart(t, where+"."+a.Type().Field(i).Name, a.Field(i), b.Field(i))
+		}
+	default:
+	}
+}
