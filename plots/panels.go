@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -73,16 +72,21 @@ func (r *run) pendingPanel() chart.Panel {
 // loadPanels returns the load and the replicas of the autoscaled workloads that fell furthest behind.
 func (r *run) loadPanels() []chart.Panel {
 	var autoscaled []int
-	shortfall := make([]int32, len(r.Workloads))
+	harm := make([][2]int32, len(r.Workloads)) // violations, then the most replicas lacking
+	for _, v := range r.verdict.Violations {
+		if seriesOf(v) == chart.Replicas {
+			harm[v.Workload][0]++
+		}
+	}
 	for i, w := range r.Workloads {
 		if w.Autoscaled {
 			autoscaled = append(autoscaled, i)
 			for _, d := range w.Demand {
-				shortfall[i] = max(shortfall[i], d.Needed-d.Replicas)
+				harm[i][1] = max(harm[i][1], d.Needed-d.Replicas)
 			}
 		}
 	}
-	slices.SortStableFunc(autoscaled, func(a, b int) int { return cmp.Compare(shortfall[b], shortfall[a]) })
+	slices.SortStableFunc(autoscaled, func(a, b int) int { return slices.Compare(harm[b][:], harm[a][:]) })
 
 	var panels []chart.Panel
 	for rank, i := range autoscaled[:min(len(autoscaled), mostWorkloads)] {
@@ -98,9 +102,7 @@ func (r *run) loadPanels() []chart.Panel {
 			load.Add(seconds(d.At), d.Load)
 			replicas.Add(seconds(d.At), d.Replicas, d.Needed)
 		}
-		if rank == 0 {
-			replicas.Marks = r.marks(func(v check.Violation) bool { return seriesOf(v) == chart.Replicas })
-		}
+		replicas.Marks = r.marks(func(v check.Violation) bool { return seriesOf(v) == chart.Replicas && v.Workload == i })
 		panels = append(panels, load, replicas)
 	}
 	return panels
@@ -126,11 +128,7 @@ func (r *run) marks(belongs func(check.Violation) bool) []chart.Mark {
 	var marks []chart.Mark
 	for _, v := range r.verdict.Violations {
 		if belongs(v) {
-			m := chart.Mark{At: seconds(v.At), On: seriesOf(v), Text: check.Label(r.History, v)}
-			if v.Invariant == scenarios.AutoscalerStaysUp {
-				m.Text = "autoscaler down (" + m.Text + ")"
-			}
-			marks = append(marks, m)
+			marks = append(marks, chart.Mark{At: seconds(v.At), On: seriesOf(v), Text: r.label(v)})
 		}
 	}
 	return marks

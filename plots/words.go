@@ -28,17 +28,20 @@ var plainWords = []struct {
 	{scenarios.SizeTracksCapacity, "the believed size stayed wrong"},
 }
 
-// outcome is what one or many runs came to.
-type outcome struct {
-	broken  []scenarios.Invariant
-	scores  check.Scores
-	unfired int
+// Outcome is what a run came to.
+type Outcome struct {
+	Broken        []scenarios.Invariant
+	Scores        check.Scores
+	UnfiredFaults []string
+	// Ignored names the settings that were given, and that the release lacks.
+	Ignored []string
+
 	// byScaleUp says that every busy VM that the autoscaler removed went in a scale-up.
 	byScaleUp bool
 }
 
-func (r *run) outcome() outcome {
-	o := outcome{broken: r.verdict.Broken(), scores: r.verdict.Scores, unfired: len(r.verdict.UnfiredFaults)}
+func (r *run) outcome() Outcome {
+	o := Outcome{Broken: r.verdict.Broken(), Scores: r.verdict.Scores, UnfiredFaults: r.verdict.UnfiredFaults}
 	o.byScaleUp = o.broke(scenarios.ScaleUpNeverShrinks) && !slices.ContainsFunc(r.Removals, func(gone history.Removal) bool {
 		return gone.By == history.Autoscaler && gone.Busy > 0 &&
 			(gone.Cause.Table != history.Calls || r.Calls[gone.Cause.Index].API != history.SetCapacity)
@@ -46,28 +49,28 @@ func (r *run) outcome() outcome {
 	return o
 }
 
-func (o outcome) harm() chart.Harm {
+func (o Outcome) harm() chart.Harm {
 	switch {
-	case len(o.broken) > 0 && o.scores.VMsLost.Autoscaler > 0:
+	case len(o.Broken) > 0 && o.Scores.VMsLost.Autoscaler > 0:
 		return chart.Lost
-	case len(o.broken) > 0:
+	case len(o.Broken) > 0:
 		return chart.Broken
-	case o.unfired > 0:
+	case len(o.UnfiredFaults) > 0:
 		return chart.Untested
 	}
 	return chart.Harmless
 }
 
 // words says the outcome in a phrase, with at most so many of the things that broke.
-func (o outcome) words(most int) string {
+func (o Outcome) words(most int) string {
 	switch o.harm() {
 	case chart.Harmless:
-		if lost := o.scores.VMsLost.Azure + o.scores.VMsLost.Outside; lost > 0 {
+		if lost := o.Scores.VMsLost.Azure + o.Scores.VMsLost.Outside; lost > 0 {
 			return "no invariant broke, though others removed " + check.Count(lost, "busy VM")
 		}
 		return "no invariant broke"
 	case chart.Untested:
-		return "not exercised: " + check.Count(o.unfired, "fault") + " never fired"
+		return "not exercised: " + check.Count(len(o.UnfiredFaults), "fault") + " never fired"
 	}
 	var phrases []string
 	for _, plain := range plainWords {
@@ -75,7 +78,7 @@ func (o outcome) words(most int) string {
 			phrases = append(phrases, plain.words)
 		}
 	}
-	if lost := o.scores.VMsLost.Autoscaler; lost > 0 {
+	if lost := o.Scores.VMsLost.Autoscaler; lost > 0 {
 		who := "the autoscaler"
 		if o.byScaleUp {
 			who = "a scale-up"
@@ -83,13 +86,13 @@ func (o outcome) words(most int) string {
 		return fmt.Sprintf("%s removed %s", who, check.Count(lost, "busy VM"))
 	}
 	if len(phrases) == 0 {
-		return "it broke " + string(o.broken[0])
+		return "it broke " + string(o.Broken[0])
 	}
 	return strings.Join(phrases[:min(len(phrases), most)], ", and ")
 }
 
-func (o outcome) broke(invariant scenarios.Invariant) bool {
-	return slices.Contains(o.broken, invariant)
+func (o Outcome) broke(invariant scenarios.Invariant) bool {
+	return slices.Contains(o.Broken, invariant)
 }
 
 func (r *run) heading() chart.Heading {
@@ -120,4 +123,18 @@ func markCaption(marks []chart.Mark) string {
 		words = append(words, m.Text)
 	}
 	return strings.Join(words, "; ")
+}
+
+// label gives a violation's few words, with what a reader who has only the picture lacks.
+func (r *run) label(v check.Violation) string {
+	text := check.Label(r.History, v)
+	switch v.Invariant {
+	case scenarios.AutoscalerStaysUp:
+		return "autoscaler down (" + text + ")"
+	case scenarios.ScaleUpNeverShrinks:
+		if cause := r.Entry(v.Row).Cause; cause.Table == history.Decisions {
+			return fmt.Sprintf("scale-up from a believed %d:\n%s", r.Decisions[cause.Index].Target, text)
+		}
+	}
+	return text
 }

@@ -2,15 +2,18 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/azscalesim/azscalesim/internal/compare"
 	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/internal/report"
 )
 
 type compareFlags struct {
 	scenarioFlags
+	plotFlags
 	releases, vary []string
 	json           bool
 }
@@ -34,6 +37,7 @@ It exits 0 whatever the table shows.`,
 	f.addConditions(cmd)
 	f.addVariant(cmd)
 	f.addSeed(cmd)
+	f.addPlots(cmd, "releases against settings")
 	cmd.Flags().StringSliceVar(&f.releases, "releases", nil, "compare only the releases `R,...`")
 	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "try each value: `path=a,b`, or a YAML list after the =")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON, with no rows folded")
@@ -62,6 +66,15 @@ func (f *compareFlags) run(cmd *cobra.Command, arg string) (err error) {
 	if err != nil {
 		return err
 	}
-	// Files come first.
+	var more []string
+	if len(f.releases) > 0 {
+		more = append(more, "--releases", strings.Join(f.releases, ","))
+	}
+	for _, axis := range f.vary {
+		more = append(more, "--vary", axis)
+	}
+	if err := f.writePlots(cmd, arg, f.command(cmd, arg, more...), func() *report.Report { return report.Comparison(table) }); err != nil {
+		return err
+	}
 	return show(cmd, table, f.json)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/internal/report"
 	"github.com/azscalesim/azscalesim/internal/result"
 	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -17,6 +18,7 @@ const maxSeeds = 1_000_000
 
 type runFlags struct {
 	scenarioFlags
+	plotFlags
 	seeds       int
 	trace, json bool
 }
@@ -58,6 +60,7 @@ no violation is expected. --release and --set drop the scenario's expect.`,
 	f.addConditions(cmd)
 	f.addVariant(cmd)
 	f.addSeed(cmd)
+	f.addPlots(cmd, "the timeline, or with --seeds the spread of harm,")
 	cmd.Flags().IntVar(&f.seeds, "seeds", 0, "run `N` seeds, and give the share that broke each invariant")
 	cmd.Flags().BoolVar(&f.trace, "trace", false, "also print every call, decision and change, and why pods waited")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")
@@ -70,6 +73,9 @@ func (f *runFlags) runOnce(cmd *cobra.Command, arg string, s *scenarios.Scenario
 		return err
 	}
 	// Files come first, so that nothing is printed if one cannot be written.
+	if err := f.writePlots(cmd, arg, f.command(cmd, arg), func() *report.Report { return report.Run(r) }); err != nil {
+		return err
+	}
 	if err := show(cmd, r, f.json); err != nil {
 		return err
 	}
@@ -84,7 +90,10 @@ func (f *runFlags) runSeeds(cmd *cobra.Command, arg string, s *scenarios.Scenari
 	if err != nil {
 		return err
 	}
-	// Files come first.
+	command := f.command(cmd, arg, "--seeds", fmt.Sprint(f.seeds))
+	if err := f.writePlots(cmd, arg, command, func() *report.Report { return report.Seeds(spread) }); err != nil {
+		return err
+	}
 	if err := show(cmd, spread, f.json); err != nil {
 		return err
 	}

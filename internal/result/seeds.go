@@ -105,7 +105,7 @@ func (s *Spread) WriteText(w io.Writer, palette term.Palette) {
 	p.Line()
 	p.Table("  ", s.scoreRows())
 	p.Line()
-	for _, remark := range s.remarks() {
+	for _, remark := range s.Remarks() {
 		p.Paragraph(remark)
 	}
 	p.Paragraph(strings.Join(Sentences(Basis(s.Scenario)), " "))
@@ -124,7 +124,8 @@ func (s *Spread) scoreRows() [][]term.Cell {
 	return rows
 }
 
-func (s *Spread) remarks() []string {
+// Remarks are what a reader must know beside the shares, a sentence each.
+func (s *Spread) Remarks() []string {
 	var remarks []string
 	if t := s.surprising(); t.runs > 0 && s.Scenario.Expect != nil {
 		remarks = append(remarks, fmt.Sprintf("NOT as expected in %s, first with --seed %d.", check.Count(t.runs, "run"), t.first))

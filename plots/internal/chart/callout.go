@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/azscalesim/azscalesim/plots/internal/sheet"
 )
@@ -11,66 +12,98 @@ import (
 const (
 	calloutWidth   = 190
 	calloutPadding = 3
+	farthest       = 260 // from its spot
 )
+
+// callout is the words of a mark in a box, with a line to its spot.
+type callout struct {
+	mark  Mark
+	spot  sheet.Point
+	lines []string
+	box   sheet.Box
+	// cost grows with the length of the line. At farthest, there was no room.
+	cost float64
+}
 
 // callouts marks the violations, and puts the words of each in the nearest free
 // space. It returns those for which there was none.
 func (f frame) callouts(p Panel) (unlabelled []Mark) {
-	var taken []sheet.Box // what a callout must leave free
-	for _, m := range p.Marks {
-		at := f.spot(p.Steps, m)
-		taken = append(taken, sheet.Box{X: at.X, Y: at.Y}.Grow(9))
+	if len(p.Marks) == 0 {
+		return nil
 	}
-	spots, ink := len(taken), f.ink(p)
-	for _, m := range p.Marks {
-		at, lines := f.spot(p.Steps, m), f.sheet.Wrap(alarm, m.Text, calloutWidth, 3)
-		size := sheet.Box{W: f.sheet.TextWidth(alarm, lines...), H: float64(len(lines)) * alarm.Leading()}.Grow(calloutPadding)
-		box, ok := f.place(size, at, taken, taken[spots:], ink)
-		if !ok {
-			unlabelled = append(unlabelled, m)
+	forwards := make([]callout, len(p.Marks))
+	for i, m := range p.Marks {
+		c := callout{mark: m, spot: f.spot(p.Steps, m)}
+		for part := range strings.SplitSeq(m.Text, "\n") {
+			c.lines = append(c.lines, f.sheet.Wrap(alarm, part, calloutWidth, 3)...)
+		}
+		c.box = sheet.Box{W: f.sheet.TextWidth(alarm, c.lines...), H: float64(len(c.lines)) * alarm.Leading()}.Grow(calloutPadding)
+		forwards[i] = c
+	}
+	// Whichever is placed first takes the best space, so try from both ends.
+	backwards, ink := slices.Clone(forwards), f.ink(p)
+	slices.Reverse(backwards)
+	placed := pick(f.arrange(backwards, ink) < f.arrange(forwards, ink), backwards, forwards)
+
+	for _, c := range placed {
+		if c.cost >= farthest {
+			unlabelled = append(unlabelled, c.mark)
 			continue
 		}
-		f.sheet.Line(leader, at, box.Nearest(at))
-		f.sheet.Fill(color.White, box)
-		f.sheet.Outline(leader, box)
-		f.sheet.Lines(alarm, sheet.Point{X: box.X + calloutPadding, Y: box.Y + calloutPadding}, sheet.Left, lines)
-		taken = append(append(taken, box.Grow(3)), trail(at, box.Nearest(at))...)
+		f.sheet.Line(leader, c.spot, c.box.Nearest(c.spot))
+		f.sheet.Fill(color.White, c.box)
+		f.sheet.Outline(leader, c.box)
+		f.sheet.Lines(alarm, sheet.Point{X: c.box.X + calloutPadding, Y: c.box.Y + calloutPadding}, sheet.Left, c.lines)
 	}
-	for _, m := range p.Marks {
-		target(f.sheet, f.spot(p.Steps, m))
+	for _, c := range placed {
+		target(f.sheet, c.spot, 1)
 	}
 	return unlabelled
 }
 
-// place finds the best position for a box that points at a spot. It covers nothing
-// that is taken, its line crosses no other callout, and it hides no curve or gap.
-func (f frame) place(box sheet.Box, at sheet.Point, taken, callouts, ink []sheet.Box) (best sheet.Box, ok bool) {
-	const stride, reach = 4, 260
-	shortest := float64(reach)
+// arrange places the callouts one after the other, and returns their cost.
+func (f frame) arrange(callouts []callout, ink []sheet.Box) (cost float64) {
+	var taken []sheet.Box // by the boxes and lines so far
+	for _, c := range callouts {
+		ink = append(slices.Clip(ink), sheet.Box{X: c.spot.X, Y: c.spot.Y}.Grow(9))
+	}
+	for i := range callouts {
+		c := &callouts[i]
+		if f.place(c, taken, ink); c.cost < farthest {
+			taken = append(append(taken, c.box.Grow(3)), trail(c.spot, c.box.Nearest(c.spot))...)
+		}
+		cost += c.cost
+	}
+	return cost
+}
+
+// place finds the best position for a callout: it hides no ink, and neither it nor
+// its line touches what is taken.
+func (f frame) place(c *callout, taken, ink []sheet.Box) {
+	const stride = 4
+	c.cost = farthest
+	box := c.box
 	for box.Y = f.Y; box.Bottom() <= f.Bottom()-2; box.Y += stride {
 		for box.X = f.X + 2; box.Right() <= f.Right(); box.X += stride {
-			near := box.Nearest(at)
-			length := math.Hypot(near.X-at.X, near.Y-at.Y)
+			near := box.Nearest(c.spot)
+			dx, dy := math.Abs(near.X-c.spot.X), math.Abs(near.Y-c.spot.Y)
 			// A level or upright line could be taken for a step of a curve.
-			if min(math.Abs(near.X-at.X), math.Abs(near.Y-at.Y)) < 8 {
-				length += 25
-			}
-			if length >= shortest || slices.ContainsFunc(taken, box.Overlaps) || slices.ContainsFunc(ink, box.Overlaps) {
+			cost := math.Hypot(dx, dy) + pick(min(dx, dy) < 8, 25.0, 0)
+			if cost >= c.cost || slices.ContainsFunc(taken, box.Overlaps) || slices.ContainsFunc(ink, box.Overlaps) {
 				continue
 			}
-			if !slices.ContainsFunc(trail(at, near), func(dot sheet.Box) bool { return slices.ContainsFunc(callouts, dot.Overlaps) }) {
-				best, shortest, ok = box, length, true
+			if !slices.ContainsFunc(trail(c.spot, near), func(dot sheet.Box) bool { return slices.ContainsFunc(taken, dot.Overlaps) }) {
+				c.box, c.cost = box, cost
 			}
 		}
 	}
-	return best, ok
 }
 
 // trail returns dots along a line, but for its start, which two lines may share.
 func trail(from, to sheet.Point) []sheet.Box {
 	var dots []sheet.Box
 	length := math.Hypot(to.X-from.X, to.Y-from.Y)
-	for d := 14.0; d < length; d += 4 {
+	for d := 8.0; d < length; d += 4 {
 		dots = append(dots, sheet.Box{X: from.X + (to.X-from.X)*d/length, Y: from.Y + (to.Y-from.Y)*d/length}.Grow(2))
 	}
 	return dots

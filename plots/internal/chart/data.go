@@ -107,6 +107,7 @@ type Gallery struct {
 type Tile struct {
 	Panel
 	End     int    `json:"end"`
+	About   string `json:"about,omitempty"`
 	Caption string `json:"caption"`
 	Harm    Harm   `json:"harm"`
 }

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -18,11 +19,13 @@ type frame struct {
 	sheet.Box
 	end    int
 	lo, hi float64
+	top    int // the highest value
 }
 
 // scaled returns the frame with a scale that holds the values, and some room above.
 func (f frame) scaled(lo, hi int) frame {
-	f.lo, f.hi = float64(lo), float64(max(hi, 1))
+	f.top = max(hi, 1)
+	f.lo, f.hi = float64(lo), float64(f.top)
 	room := (f.hi - f.lo) * 7 / f.H
 	if f.hi += room; lo < 0 {
 		f.lo -= room
@@ -59,13 +62,16 @@ func (f frame) level(style draw.LineStyle, y float64) {
 func (f frame) valueAxis() {
 	step := roundUp((f.hi - f.lo) * 1.5 * small.Leading() / f.H)
 	if f.H > 100 {
-		step = roundUp((f.hi - f.lo) / 6)
+		step = roundUp((f.hi - f.lo) / 8)
 	}
 	values := []int{0}
 	for v := int(f.lo) / step * step; float64(v) <= f.hi; v += step {
 		if v != 0 {
 			values = append(values, v)
 		}
+	}
+	if len(values) == 1 { // too low for a round number
+		values = append(values, f.top)
 	}
 	for _, v := range values {
 		if v == 0 {
@@ -111,13 +117,13 @@ func roundUp(x float64) int {
 	}
 }
 
-// brief writes a round number in at most five characters.
+// brief writes a number in at most five characters.
 func brief(v int) string {
 	switch {
 	case v >= 1e6 || v <= -1e6:
-		return strconv.FormatFloat(float64(v)/1e6, 'f', -1, 64) + "M"
+		return strconv.FormatFloat(math.Round(float64(v)/1e5)/10, 'f', -1, 64) + "M"
 	case v >= 1e4 || v <= -1e4:
-		return strconv.FormatFloat(float64(v)/1e3, 'f', -1, 64) + "k"
+		return strconv.FormatFloat(math.Round(float64(v)/1e3), 'f', -1, 64) + "k"
 	}
 	return strconv.Itoa(v)
 }

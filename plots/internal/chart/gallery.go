@@ -34,15 +34,19 @@ func (g Gallery) scales(tiles ...Tile) scales {
 
 func (c column) gallery(g Gallery) {
 	c.section(g.Title)
-	c.paragraph(small, "Above, the pool's size, drawn as before; below, its pending pods; across, minutes.", 1)
+	c.paragraph(small, "Each shows nodes, drawn as above, with pending pods beneath them. Time is in minutes.", 1)
 	across := pick(len(g.Tiles) == 2 || len(g.Tiles) == 4, 2, 3)
 	width := (c.right() - c.left() + tileGap) / float64(across)
 	for row := range slices.Chunk(g.Tiles, across) {
-		top := c.Height + 8
-		for i, t := range row {
-			c.Height = max(c.Height, c.caption(t, sheet.Box{X: c.left() + float64(i)*width, Y: top, W: width - tileGap}))
+		// The verdicts start on one line, however long the titles are.
+		c.Height += 8
+		for _, write := range []func(Tile, sheet.Box) float64{c.tileTitle, c.tileCaption} {
+			top := c.Height
+			for i, t := range row {
+				c.Height = max(c.Height, write(t, sheet.Box{X: c.left() + float64(i)*width, Y: top, W: width - tileGap}))
+			}
 		}
-		top = c.Height + 6
+		top := c.Height + 6
 		for i, t := range row {
 			box := sheet.Box{X: c.left() + float64(i)*width + tileGutter, Y: top, W: width - tileGap - tileGutter - 6}
 			c.Height = c.tile(t, box, g.scales(pick(g.Shared, g.Tiles, []Tile{t})...))
@@ -50,12 +54,16 @@ func (c column) gallery(g Gallery) {
 	}
 }
 
-// caption writes a tile's words from the top of a box, and returns the y below them.
-func (c column) caption(t Tile, in sheet.Box) float64 {
+// tileTitle writes from the top of a box, and returns the y below the words.
+func (c column) tileTitle(t Tile, in sheet.Box) float64 {
 	title := body
 	title.Bold = true
 	y := c.Lines(title, sheet.Point{X: in.X, Y: in.Y}, sheet.Left, c.Wrap(title, t.Title, in.W, 2))
-	return c.Lines(body.In(harms[t.Harm].ink), sheet.Point{X: in.X, Y: y}, sheet.Left, c.Wrap(body, t.Caption, in.W, 6))
+	return c.Lines(small, sheet.Point{X: in.X, Y: y}, sheet.Left, c.Wrap(small, t.About, in.W, 5))
+}
+
+func (c column) tileCaption(t Tile, in sheet.Box) float64 {
+	return c.Lines(body.In(harms[t.Harm].ink), sheet.Point{X: in.X, Y: in.Y}, sheet.Left, c.Wrap(body, t.Caption, in.W, 6))
 }
 
 // tile draws from the top of a box, and returns the y below the time axis.
@@ -79,7 +87,7 @@ func (c column) tile(t Tile, in sheet.Box, s scales) float64 {
 	pending.valueAxis()
 	pending.curves(t.Steps, []Series{Pending}, t.End, weight)
 	for _, m := range t.Marks {
-		target(c.Sheet, pick(m.On == Pending, pending, size).spot(t.Steps, m))
+		target(c.Sheet, pick(m.On == Pending, pending, size).spot(t.Steps, m), 0.7)
 	}
 	return whole.timeAxis()
 }

@@ -104,9 +104,9 @@ func (cross) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 }
 
 // target marks a violation: a ring with a white rim, which shows on any line.
-func target(s *sheet.Sheet, at sheet.Point) {
+func target(s *sheet.Sheet, at sheet.Point, scale vg.Length) {
 	for i, clr := range []color.Color{color.White, red, color.White} {
-		s.Glyph(draw.GlyphStyle{Color: clr, Radius: [...]vg.Length{5, 4, 1.8}[i], Shape: draw.CircleGlyph{}}, at)
+		s.Glyph(draw.GlyphStyle{Color: clr, Radius: scale * [...]vg.Length{5, 4, 1.8}[i], Shape: draw.CircleGlyph{}}, at)
 	}
 }
 

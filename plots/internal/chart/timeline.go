@@ -57,7 +57,7 @@ func (c column) timeline(t *Timeline) frame {
 
 	for _, words := range unlabelled {
 		c.Height += 2
-		target(c.Sheet, sheet.Point{X: stack.X + 8, Y: c.Height + body.Leading()/2})
+		target(c.Sheet, sheet.Point{X: stack.X + 8, Y: c.Height + body.Leading()/2}, 1)
 		text := c.Wrap(body, words, stack.W-20, 2)
 		c.Height = c.Lines(body, sheet.Point{X: stack.X + 20, Y: c.Height}, sheet.Left, text)
 	}
@@ -243,7 +243,7 @@ func (t *Timeline) symbolKeys() []key {
 		}
 	}
 	if slices.ContainsFunc(t.Panels, func(p Panel) bool { return len(p.Marks) > 0 }) {
-		keys = append(keys, key{"an invariant first breaks", func(s *sheet.Sheet, in sheet.Box) { target(s, middle(in)) }})
+		keys = append(keys, key{"an invariant first breaks", func(s *sheet.Sheet, in sheet.Box) { target(s, middle(in), 1) }})
 	}
 	if slices.ContainsFunc(t.Faults, func(f Fault) bool { return f.Fired }) {
 		keys = append(keys, swatch("a fault is on", faultShade))

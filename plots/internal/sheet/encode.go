@@ -32,7 +32,11 @@ func (s *Sheet) Encode(title string, metadata []byte) ([]byte, error) {
 	width, height := vg.Length(s.Width), vg.Length(math.Ceil(s.Height))
 	var canvas vg.CanvasWriterTo = vgsvg.New(width, height)
 	if s.format == PNG {
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(144))}
+		dpi := 144
+		if height > 1100 { // keep the file small
+			dpi = 96
+		}
+		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dpi))}
 	}
 	c := draw.New(canvas)
 	c.SetColor(color.White) // a dark page must not show through

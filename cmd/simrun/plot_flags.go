@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/azscalesim/azscalesim/internal/report"
+	"github.com/azscalesim/azscalesim/internal/safefile"
+)
+
+// plotFlags are --plot and --report.
+type plotFlags struct{ plot, report string }
+
+func (f *plotFlags) addPlots(cmd *cobra.Command, picture string) {
+	fileFlag(cmd, &f.plot, "plot", "draw "+picture+" in `FILE`, a .svg or .png", "svg", "png")
+	fileFlag(cmd, &f.report, "report", "write a report that works offline to `FILE`, a .html", "html", "htm")
+}
+
+// fileFlag refuses a wrong extension at once, before the work is done.
+func fileFlag(cmd *cobra.Command, path *string, name, usage string, extensions ...string) {
+	cmd.Flags().Func(name, usage, func(value string) error {
+		if !slices.Contains(extensions, strings.TrimPrefix(strings.ToLower(filepath.Ext(value)), ".")) {
+			return fmt.Errorf("the name must end in .%s", strings.Join(extensions, " or ."))
+		}
+		*path = value
+		return nil
+	})
+	_ = cmd.MarkFlagFilename(name, extensions...)
+}
+
+// writePlots writes the files that were asked for; only then is the report built.
+// The command is the one that repeats the result of the scenario that arg names.
+func (f *plotFlags) writePlots(cmd *cobra.Command, arg, command string, build func() *report.Report) error {
+	if f.plot == "" && f.report == "" {
+		return nil
+	}
+	r := build()
+	if f.plot != "" {
+		picture, err := r.Figure.Encode(f.plot)
+		if err != nil {
+			return err
+		}
+		if err := writeOutput(cmd, f.plot, []string{arg}, safefile.Bytes(picture)); err != nil {
+			return err
+		}
+	}
+	if f.report == "" {
+		return nil
+	}
+	return writeOutput(cmd, f.report, []string{arg}, func(w io.Writer) error { return r.WriteHTML(w, command) })
+}

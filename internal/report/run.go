@@ -1,0 +1,109 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/result"
+	"github.com/azscalesim/azscalesim/plots"
+)
+
+// These keep the page of any run usable.
+const (
+	mostViolations = 50
+	mostRows       = 5000
+)
+
+// Run reports one replay.
+func Run(r *result.Result) *Report {
+	h, scores := r.History, r.Verdict.Scores
+	p := page{
+		Title:    fmt.Sprintf("%s, seed %d", result.Title(r.Scenario), r.Scenario.Seed),
+		Scenario: r.Scenario,
+		Verdict: verdict{
+			Headline: capital(r.Headline()),
+			Tone:     toneOf(len(r.Verdict.Violations)+len(r.Surprises()) > 0, len(r.Verdict.UnfiredFaults) > 0),
+			Remarks:  r.Remarks(),
+		},
+		Scores: []score{
+			{"busy VMs lost to the autoscaler", fmt.Sprint(scores.VMsLost.Autoscaler)},
+			{"to Azure and other writers", fmt.Sprint(scores.VMsLost.Azure + scores.VMsLost.Outside)},
+			{"pod-minutes pending", check.Number(scores.PodMinutesPending)},
+			{"widest drift", fmt.Sprint(scores.MaxDrift)},
+			{"VM-hours", check.Number(scores.VMHours)},
+			{"Azure calls", fmt.Sprint(scores.AzureCalls)},
+		},
+		Subjects: subjects(h),
+		Table:    callTable(h),
+		Basis:    result.Basis(r.Scenario),
+		Digest:   h.Digest(),
+	}
+	shown := r.Verdict
+	shown.Violations = shown.Violations[:min(len(shown.Violations), mostViolations)]
+	for _, v := range shown.Violations {
+		text := fmt.Sprintf("at %s%s: %s", check.Clock(v.At), inPool(h, v.Pool), check.Message(h, v))
+		if v.Count > 1 {
+			text += fmt.Sprintf(" (the first of %d)", v.Count)
+		}
+		p.Verdict.Points = append(p.Verdict.Points, point{string(v.Invariant), text + "."})
+	}
+	if rest := len(r.Verdict.Violations) - mostViolations; rest > 0 {
+		p.Verdict.Points = append(p.Verdict.Points, point{Text: fmt.Sprintf("And %d more; --json lists them all.", rest)})
+	}
+	if r.Scenario.Expect != nil {
+		for _, surprise := range r.Surprises() {
+			p.Verdict.Points = append(p.Verdict.Points, point{"Not as expected:", surprise})
+		}
+	}
+	p.Stories = stories(h, shown)
+	return &Report{plots.Timeline(r.Scenario, h, r.Verdict), p}
+}
+
+type story struct {
+	Title string
+	Steps []step
+}
+
+type step struct {
+	At, Until           int64 // seconds
+	Subject, When, Text string
+}
+
+func stories(h *history.History, v check.Verdict) []story {
+	var all []story
+	told := check.Stories(h, v)
+	for _, s := range told {
+		var one story
+		pool := s.Violations[0].Pool
+		if len(told) > 1 || len(h.Pools) > 1 {
+			one.Title = "How " + check.Names(check.Verdict{Violations: s.Violations}.Broken()) + " broke" + inPool(h, pool)
+		}
+		for _, link := range s.Steps {
+			st := step{At: seconds(link.At), Until: seconds(link.Until), Subject: poolSubject(link.Pool), When: check.Clock(link.At), Text: link.Text}
+			if st.Until != st.At {
+				st.When += "–" + check.Clock(link.Until)
+			}
+			if link.Pool != pool {
+				st.When += inPool(h, link.Pool)
+			}
+			one.Steps = append(one.Steps, st)
+		}
+		all = append(all, one)
+	}
+	return all
+}
+
+// inPool is empty where there is no need to tell pools apart.
+func inPool(h *history.History, pool int) string {
+	if pool == history.NoPool || len(h.Pools) == 1 {
+		return ""
+	}
+	return " in " + h.Pools[pool].Name
+}
+
+func seconds(d time.Duration) int64 { return int64(d / time.Second) }
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
