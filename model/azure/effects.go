@@ -49,7 +49,10 @@ func (f *fault) misreadSet(set *scaleSet, now time.Duration) cloud.ScaleSet {
 	read := set.published
 	switch f.Effect {
 	case scenarios.Stale:
-		read = set.past.setAt(f.staleInstant(now), read)
+		// An old provisioning state alone misleads no provider, so it does not count.
+		if old := set.past.setAt(f.staleInstant(now), read); old.Capacity != read.Capacity || old.ETag != read.ETag {
+			read = old
+		}
 	case scenarios.Wrong:
 		read.Capacity = f.Capacity
 	case scenarios.Missing:

@@ -53,7 +53,11 @@ func (c *Cloud) newFault(s *scenarios.Scenario, index int, earlier []*fault) *fa
 		f.dice, f.after = c.engine.Rand("probability", name), newTimer(c.engine, f.after.Range, "after", name)
 	}
 	if f.bars() {
-		c.engine.At(spec.From, tick.World, func() { f.span = c.history.OpenSpan(history.Barred, f.pool, f.ref) })
+		c.engine.At(spec.From, tick.World, func() {
+			if !f.spent {
+				f.span = c.history.OpenSpan(history.Barred, f.pool, f.ref)
+			}
+		})
 	}
 	if spec.Until > 0 {
 		f.until = spec.Until
