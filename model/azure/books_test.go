@@ -115,7 +115,8 @@ func (w *world) audit(t *rapid.T) {
 			list = append(list, v.shown())
 			if v.deleting() {
 				deleting++
-				require.True(t, !w.operations[v.deletedBy-1].Ended || w.settings.FinishPreempted, "VM %d is left behind", v.ID)
+				op := w.operations[v.deletedBy-1]
+				require.True(t, slices.Contains(op.main.ids, v.ID) || slices.Contains(op.hit.ids, v.ID), "VM %d is left behind", v.ID)
 			} else {
 				staying[v.Zone]++
 			}
