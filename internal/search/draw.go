@@ -63,9 +63,13 @@ func (d *drawer) workloads() {
 	})
 	for i := range s.Workloads {
 		w := &s.Workloads[i]
-		// Half of them fill their nodes, so that one more pod needs one more node.
-		if w.Replicas, _ = d.room(w); percent(d, 50) {
-			w.Replicas = d.IntN(w.Replicas + 1)
+		// Many just fill their nodes, so that one more pod needs one more node.
+		room, perNode := d.room(w)
+		switch w.Replicas = room; d.IntN(5) {
+		case 2, 3:
+			w.Replicas = d.IntN(room + 1)
+		case 4:
+			w.Replicas += perNode * d.few(room/perNode)
 		}
 	}
 }

@@ -42,10 +42,9 @@ type Finding struct {
 	Kind
 	Runs     int `json:"runs"`
 	FirstRun int `json:"firstRun"`
-	// ExampleRun is the earliest of the runs with the fewest faults and events, and
-	// ExampleSize is their number.
+	// ExampleRun is the earliest of the simplest runs: those with the lowest ExampleCost.
 	ExampleRun  int `json:"exampleRun"`
-	ExampleSize int `json:"exampleSize"`
+	ExampleCost int `json:"exampleCost"`
 
 	// The rest describes that run once it is shrunk.
 	Message  string `json:"message"`
@@ -79,7 +78,7 @@ func (r *Report) addFinding(f Finding) {
 		return
 	}
 	runs, first := g.Runs+f.Runs, min(g.FirstRun, f.FirstRun)
-	if cmp.Or(cmp.Compare(f.ExampleSize, g.ExampleSize), cmp.Compare(f.ExampleRun, g.ExampleRun)) < 0 {
+	if cmp.Or(cmp.Compare(f.ExampleCost, g.ExampleCost), cmp.Compare(f.ExampleRun, g.ExampleRun)) < 0 {
 		*g = f
 	}
 	g.Runs, g.FirstRun = runs, first

@@ -112,8 +112,25 @@ func (t *tally) add(run int, s *scenarios.Scenario, h *history.History, v check.
 		t.Broke++
 	}
 	for _, kind := range kinds {
-		t.addFinding(Finding{Kind: kind, Runs: 1, FirstRun: run, ExampleRun: run, ExampleSize: len(s.Faults) + len(s.Events)})
+		t.addFinding(Finding{Kind: kind, Runs: 1, FirstRun: run, ExampleRun: run, ExampleCost: cost(s)})
 	}
+}
+
+// cost ranks scenarios as examples. The best has little in it, and above all does not
+// rest on a limit of Azure's or on a guess about it.
+func cost(s *scenarios.Scenario) int {
+	n := 2 * len(s.Faults)
+	for i := range s.Events {
+		if n++; s.Events[i].Do != scenarios.DoScale {
+			n++
+		}
+	}
+	az, usual := s.Azure, scenarios.New().Azure
+	az.CreateTime, az.DeleteTime, az.CallTime, az.Client = usual.CreateTime, usual.DeleteTime, usual.CallTime, usual.Client
+	if az != usual {
+		n += 100
+	}
+	return n
 }
 
 // Kinds returns the distinct kinds among the violations of the given invariants, or of all.

@@ -54,8 +54,7 @@ func (k *shrinker) try(edit func(*scenarios.Scenario)) bool {
 		return false
 	}
 	s := k.best.Clone()
-	// A new warning means that the file has stopped making sense, if only in a detail.
-	if edit(s); s.Validate() != nil || len(s.Warnings()) > len(k.best.Warnings()) {
+	if edit(s); s.Validate() != nil || oddities(s) > oddities(k.best) {
 		return false
 	}
 	if k.Replays--; !k.Keeps(s) {
@@ -64,6 +63,17 @@ func (k *shrinker) try(edit func(*scenarios.Scenario)) bool {
 	k.best = s
 	k.steps++
 	return true
+}
+
+// oddities counts what is valid, but would make a reader doubt the file.
+func oddities(s *scenarios.Scenario) int {
+	n := len(s.Warnings())
+	for _, p := range s.Pools {
+		if size := p.VMs + p.FailedVMs; p.Max == 0 || size > p.Max || size < p.Min {
+			n++
+		}
+	}
+	return n
 }
 
 func (k *shrinker) dropParts() {

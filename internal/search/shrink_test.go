@@ -72,8 +72,7 @@ func TestSmallestKeepsEveryInvariantUnlessTold(t *testing.T) {
 
 func TestShrinkMakesNumbersSmallAndRound(t *testing.T) {
 	s := Shrink(t.Context(), parse(t, padded), ShrinkOptions{Replays: DefaultReplays, Keeps: func(s *scenarios.Scenario) bool {
-		return len(s.Pools) > 0 && s.Pools[0].Name == "workers" && s.Pools[0].VMs >= 7 ||
-			len(s.Pools) > 1 && s.Pools[1].VMs >= 7
+		return slices.ContainsFunc(s.Pools, func(p scenarios.Pool) bool { return p.VMs >= 7 })
 	}})
 	assert.Equal(t, time.Minute, s.Duration)
 	require.Len(t, s.Pools, 1)

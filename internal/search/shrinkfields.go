@@ -11,7 +11,7 @@ import (
 // Fields are found by reflection, so that one added to the format shrinks too.
 type field struct{ value, usual reflect.Value }
 
-// identity lists the fields that say what a thing is. Shrinking leaves them alone.
+// identity lists the fields that say what a thing is. They have no usual value.
 var identity = []string{"Version", "Release", "Provider", "Patches", "API", "Effect", "Do"}
 
 // fields lists the fields of s, in an order that rests only on the lengths of its lists.
@@ -52,11 +52,19 @@ func (f field) isUsual() bool {
 	return reflect.DeepEqual(f.value.Interface(), f.usual.Interface())
 }
 
-// resetFields tries to leave each field out.
+// plainerEffect maps an effect to the one of which it is a special case.
+var plainerEffect = map[scenarios.Effect]scenarios.Effect{scenarios.Preempt: scenarios.Fail, scenarios.Reset: scenarios.Reject}
+
+// resetFields tries to leave each field out, or else to make it plainer.
 func (k *shrinker) resetFields() {
 	for i, f := range fields(k.best) {
 		if !f.isUsual() {
 			k.try(func(s *scenarios.Scenario) { fields(s)[i].value.Set(f.usual) })
+		}
+	}
+	for i, f := range k.best.Faults {
+		if effect, ok := plainerEffect[f.Effect]; ok {
+			k.try(func(s *scenarios.Scenario) { s.Faults[i].Effect = effect })
 		}
 	}
 	// One pod to a node is the easiest to follow.

@@ -42,8 +42,8 @@ func (r *Report) WriteText(w io.Writer, p term.Palette) {
 	}
 
 	t := r.Totals
-	fmt.Fprintf(w, "\nOver all runs: %s pod-minutes pending, %s VM-hours, %s Azure calls, %s busy VMs removed\n",
-		grouped((t.PodMinutesPending+50)/100), grouped((t.VMHours+50)/100), grouped(t.AzureCalls), grouped(t.VMsLost))
+	fmt.Fprintf(w, "\nOver all runs: %s pod-minutes pending, %s VM-hours, %s Azure calls, %s removed\n",
+		grouped((t.PodMinutesPending+50)/100), grouped((t.VMHours+50)/100), grouped(t.AzureCalls), plural(t.VMsLost, "busy VM"))
 	if len(r.Unreached) > 0 {
 		fmt.Fprintln(w, "Branches of the model that no run reached (some need another release or setting):")
 		indented(w, strings.Join(r.Unreached, "; "))
@@ -56,7 +56,7 @@ func indented(w io.Writer, text string) {
 	}
 }
 
-func plural(n int, noun string) string {
+func plural[N ~int | ~int64](n N, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
