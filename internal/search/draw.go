@@ -103,18 +103,18 @@ func (d *drawer) timeRange(times ...time.Duration) scenarios.Range {
 	return scenarios.Exactly(t)
 }
 
-// busyPhase is the time within which all events come and all faults begin.
+// busyPhase is the time within which events come and faults begin.
 const busyPhase = 30 * time.Minute
 
 // moment draws a time for something to happen. Harm comes of coincidence, so it
 // follows an earlier mark: closely, or by one of the main loop's default delays.
-func (d *drawer) moment(step time.Duration) time.Duration {
+func (d *drawer) moment() time.Duration {
 	var at time.Duration
 	if i := d.IntN(len(d.marks) + 1); i > 0 {
 		at = d.marks[i-1]
 	}
 	at += oneOf(d, 0, 0, 0, 0, 0, 0, 10*time.Minute, 15*time.Minute)
-	at += upTo(d, oneOf(d, 20*time.Second, time.Minute, time.Minute, 3*time.Minute, 10*time.Minute), step)
+	at += time.Duration(d.IntN(oneOf(d, 20, 60, 60, 180, 600))) * time.Second
 	return d.mark(at % busyPhase)
 }
 

@@ -247,5 +247,5 @@ func TestOutsideWritesLandWhileAWriteIsOnItsWay(t *testing.T) {
 			}
 		}
 	}
-	assert.GreaterOrEqual(t, races, 3)
+	assert.GreaterOrEqual(t, races, 10)
 }

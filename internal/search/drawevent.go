@@ -10,15 +10,15 @@ import (
 
 func (d *drawer) events() {
 	// Nothing makes the autoscaler act but demand, so the swarm never leaves that out.
+	if slices.Contains(d.kinds.actions, scenarios.DoScale) {
+		d.Repeat(0, 4, func() { d.event(scenarios.DoScale) })
+	}
 	others := slices.DeleteFunc(slices.Clone(d.kinds.actions), func(do scenarios.Action) bool {
 		return do == scenarios.DoScale || do == scenarios.DoEvict && d.spotPool() == nil
 	})
 	if len(others) > 0 && percent(d, 60) {
 		others = swarm(d, others)
 		d.Repeat(1, 3, func() { d.event(weighted(d, others, actionWeight)) })
-	}
-	if slices.Contains(d.kinds.actions, scenarios.DoScale) {
-		d.Repeat(0, 4, func() { d.event(scenarios.DoScale) })
 	}
 	slices.SortStableFunc(d.s.Events, func(a, b scenarios.Event) int { return cmp.Compare(a.At, b.At) })
 }
@@ -32,11 +32,12 @@ func actionWeight(do scenarios.Action) int {
 }
 
 func (d *drawer) event(do scenarios.Action) {
-	step := time.Second
-	if do == scenarios.DoSetCapacity && d.s.Azure.CallTime.Max > 0 {
-		step = 100 * time.Millisecond // fine enough to land between a read and the write after it
+	e := scenarios.Event{Do: do}
+	if do == scenarios.DoSetCapacity && d.s.Azure.CallTime.Max > 0 && percent(d, 70) {
+		e.At = d.race()
+	} else {
+		e.At = d.moment()
 	}
-	e := scenarios.Event{At: d.moment(step), Do: do}
 	switch do {
 	case scenarios.DoScale:
 		d.scale(&e)
@@ -60,6 +61,20 @@ func (d *drawer) event(do scenarios.Action) {
 	case scenarios.DoRestart:
 	}
 	d.s.Events = append(d.s.Events, e)
+}
+
+// race draws a time at which the autoscaler may be between a read and the write that
+// follows it: a few calls into the loop that answers the start or an event. A probing
+// replay would aim better, but would tie the world to one release and its settings.
+func (d *drawer) race() time.Duration {
+	const scanInterval, scaleDown = 10 * time.Second, 10*time.Minute + 5*time.Second
+	var at time.Duration
+	if i := d.IntN(len(d.s.Events) + 1); i > 0 {
+		at = d.s.Events[i-1].At
+	}
+	at += oneOf(d, scanInterval, scanInterval, scanInterval, scaleDown)
+	call := min(d.s.Azure.CallTime.Max, time.Minute)
+	return d.mark(at + (time.Duration(d.IntN(40)) * call / 10).Truncate(time.Millisecond))
 }
 
 // scale asks for a few nodes more than the workload had room for at the start, or for fewer.

@@ -40,7 +40,7 @@ func isWrite(api scenarios.API) bool {
 func (d *drawer) fault(api scenarios.API, effect scenarios.Effect) {
 	f := scenarios.NewFault(api, effect)
 	if percent(d, 45) {
-		f.From = d.moment(time.Second)
+		f.From = d.moment()
 	}
 	f.Until = f.From + oneOf(d, 20*time.Minute, 12*time.Minute, 5*time.Minute, 2*time.Minute, 30*time.Second)
 	if api == scenarios.KubernetesAPI {

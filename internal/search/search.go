@@ -121,8 +121,13 @@ func (t *tally) add(run int, s *scenarios.Scenario, h *history.History, v check.
 func cost(s *scenarios.Scenario) int {
 	n := 2 * len(s.Faults)
 	for i := range s.Events {
-		if n++; s.Events[i].Do != scenarios.DoScale {
+		switch s.Events[i].Do {
+		case scenarios.DoScale:
 			n++
+		case scenarios.DoSetCapacity: // not every cluster has a second writer
+			n += 3
+		default:
+			n += 2
 		}
 	}
 	az, usual := s.Azure, scenarios.New().Azure

@@ -181,7 +181,7 @@ func levels(s *scenarios.Scenario) []int {
 func countFields(s *scenarios.Scenario) []*int {
 	var counts []*int
 	for i := range s.Pools {
-		counts = append(counts, &s.Pools[i].Min, &s.Pools[i].Max, &s.Pools[i].VMs)
+		counts = append(counts, &s.Pools[i].Min, &s.Pools[i].Max, &s.Pools[i].VMs, &s.Pools[i].FailedVMs)
 	}
 	for i := range s.Workloads {
 		counts = append(counts, &s.Workloads[i].Replicas)

@@ -3,7 +3,6 @@ package search
 import (
 	"encoding/binary"
 	"math/rand/v2"
-	"time"
 )
 
 // Source makes the choices from which a scenario is drawn. A search has a seeded
@@ -40,11 +39,6 @@ func percent(src Source, share int) bool { return src.IntN(100) >= 100-share }
 
 // oneOf picks a value. One that is given twice comes twice as often.
 func oneOf[T any](src Source, values ...T) T { return values[src.IntN(len(values))] }
-
-// upTo draws a whole number of steps below limit.
-func upTo(src Source, limit, step time.Duration) time.Duration {
-	return time.Duration(src.IntN(int(limit/step))) * step
-}
 
 // weighted picks an item with a chance in proportion to its weight.
 func weighted[T any](src Source, items []T, weight func(T) int) T {
