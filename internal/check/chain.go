@@ -84,6 +84,19 @@ func (c *chain) addDecision(r history.Ref) {
 	c.add(c.callsOf[r]...)
 }
 
+// addReadsDuring takes in all the failed reads of a span that names only the first.
+func (c *chain) addReadsDuring(span history.Ref) {
+	first := c.h.Entry(span).Cause
+	if first.Table != history.BadReads {
+		return
+	}
+	for i := int(first.Index); i < len(c.h.BadReads) && c.h.BadReads[i].At < endOf(c.h, span); i++ {
+		if !c.h.BadReads[i].Lied {
+			c.add(ref(history.BadReads, i))
+		}
+	}
+}
+
 func (c *chain) addDrift(d drift) {
 	c.keepDrift(d)
 	c.add(d.changes...)
@@ -127,7 +140,7 @@ func (c *chain) steps() []Step {
 	for _, rows := range c.fold() {
 		step := c.step(rows)
 		if rows[0].Table == history.Calls {
-			step.Text = c.purpose(rows) + step.Text + c.bookkeeping(rows)
+			step.Text = c.purpose(rows) + step.Text + c.bookkeeping(rows) + c.shortfall(rows)
 		}
 		step.Text = sentence(step.Text)
 		steps = append(steps, step)

@@ -114,10 +114,15 @@ func (s waitScope) worst(h *history.History) (worst history.Ref) {
 
 func (podsGetNodes) gather(c *chain, v Violation) {
 	h, scope := c.h, scopeOf(c.h, v)
-	c.add(v.Row)
-	c.add(scope.obstacles(h)...)
 	if d, ok := scope.drift(h, scope.worst(h)); ok {
 		c.addDrift(d)
+	}
+	// The reader will want to know what ended the wait, too.
+	scope.until = h.Waits[v.Row.Index].At
+	c.add(v.Row)
+	for _, obstacle := range scope.obstacles(h) {
+		c.add(obstacle)
+		c.addReadsDuring(obstacle)
 	}
 	for i, d := range h.Decisions {
 		if d.Kind != history.ScaleDown && scope.touches(d.Entry, d.At) {

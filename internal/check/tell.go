@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"strconv"
 	"time"
 
@@ -113,7 +112,7 @@ func numbers[T any](rows []*T, f func(*T) int) string {
 func (t *teller) fault(r history.Ref) string {
 	switch r.Table {
 	case history.Faults:
-		return fmt.Sprintf("fault %q", t.h.Faults[r.Index].Name)
+		return FaultName(t.h.Faults[r.Index].Name)
 	case history.Calls:
 		return t.fault(t.h.Calls[r.Index].Fault)
 	case history.BadReads:

@@ -63,7 +63,7 @@ func (t *teller) decisions(ds []*history.Decision) string {
 func (t *teller) calls(calls []*history.Call) string {
 	text := t.request(calls) + ". " + t.answer(calls)
 	if calls[0].API == history.DeleteInstances {
-		return text + t.overlap(calls)
+		return text + needless(calls)
 	}
 	creates := sum(calls, func(c *history.Call) int { return c.Creates })
 	removes := sum(calls, func(c *history.Call) int { return c.Removes })
@@ -80,7 +80,7 @@ func (t *teller) calls(calls []*history.Call) string {
 	case !slices.ContainsFunc(calls, troubled):
 		return t.request(calls) + ". Azure began to " + List(work, 2)
 	}
-	return t.request(calls) + ", enough to " + List(work, 2) + ". " + t.answer(calls)
+	return t.request(calls) + ", which would " + List(work, 2) + ". " + t.answer(calls)
 }
 
 func troubled(c *history.Call) bool {
@@ -105,10 +105,16 @@ func (t *teller) request(calls []*history.Call) string {
 	if first.Removes > 0 {
 		had = first.Leaves + first.Removes
 	}
-	if size, ok := believed(t.h, first); ok && size != had {
-		return fmt.Sprintf("the autoscaler, which believed %d while Azure had %d, sent a capacity of %s%s", size, had, sent, repeats(n))
+	size, known := believed(t.h, first)
+	switch wrong := known && size != had; {
+	case n > 1 && wrong:
+		return fmt.Sprintf("the autoscaler, which at first believed %d while Azure had %d, sent a capacity%s (%s)", size, had, times(n), sent)
+	case n > 1:
+		return fmt.Sprintf("the autoscaler sent a capacity%s (%s)", times(n), sent)
+	case wrong:
+		return fmt.Sprintf("the autoscaler, which believed %d while Azure had %d, sent a capacity of %s", size, had, sent)
 	}
-	return fmt.Sprintf("the autoscaler sent a capacity of %s, where Azure had %d%s", sent, had, repeats(n))
+	return fmt.Sprintf("the autoscaler sent a capacity of %s, where Azure had %d", sent, had)
 }
 
 // pace says how often the calls came, if they were evenly spaced.
@@ -155,7 +161,10 @@ func (t *teller) answer(calls []*history.Call) string {
 	for _, outcome := range []history.Outcome{history.Failed, history.Hung, history.LostReply, history.Succeeded} {
 		if these := by[outcome]; len(these) > 0 {
 			who := plural(len(calls), "it", fmt.Sprintf("%d of them", len(these)))
-			troubles = append(troubles, who+" "+fate(these)+t.blame(these))
+			if len(these) > 1 && len(these) == accepted {
+				who = "each"
+			}
+			troubles = append(troubles, who+" "+t.fate(these))
 		}
 	}
 	if len(troubles) > 0 {
@@ -165,46 +174,52 @@ func (t *teller) answer(calls []*history.Call) string {
 }
 
 // fate says how accepted calls with one outcome ended.
-func fate(calls []*history.Call) string {
-	took := each(calls, func(c *history.Call) time.Duration { return (c.Ends - c.At).Round(time.Second) })
-	after := Clock(slices.Max(took))
-	if slices.Min(took) < slices.Max(took) {
-		after = "up to " + after
-	}
+func (t *teller) fate(calls []*history.Call) string {
 	switch calls[0].Outcome {
 	case history.Failed:
-		return "failed after " + after
-	case history.Hung:
-		return "never ended"
-	case history.LostReply:
-		return "seemed to fail, as the reply was lost"
-	default:
-		return "met a fault and took " + after
-	}
-}
-
-func (t *teller) blame(calls []*history.Call) string {
-	var notes []string
-	for _, c := range calls {
-		notes = append(notes, t.fault(c.Fault), c.Code)
-	}
-	return aside(notes...)
-}
-
-// overlap tells of deletes that had nothing to do, and of one that left too little.
-func (t *teller) overlap(calls []*history.Call) string {
-	var text string
-	idle := sum(calls, func(c *history.Call) int {
-		if c.Outcome != history.Rejected && c.Removes < len(c.IDs) {
-			return 1
+		took := each(calls, func(c *history.Call) time.Duration { return (c.Ends - c.At).Round(time.Second) })
+		after := Clock(slices.Max(took))
+		if slices.Min(took) < slices.Max(took) {
+			after = "up to " + after
 		}
-		return 0
-	})
-	if idle > 0 {
-		text = fmt.Sprintf(". %s named a VM that was gone or already being deleted", plural(len(calls), "It", fmt.Sprint(idle)))
+		return "failed after " + after + t.blame(calls)
+	case history.Hung:
+		return "never ended" + t.blame(calls)
+	case history.LostReply:
+		return "seemed to fail, as the reply was lost" + t.blame(calls)
+	default:
+		fault := calls[0].Fault
+		return "met " + t.fault(fault) + aside(t.h.Faults[fault.Index].Summary)
 	}
-	if last := calls[len(calls)-1]; last.Removes > 0 && last.Leaves < t.h.Pools[last.Pool].Min {
-		text += fmt.Sprintf(". That left %d, where the minimum is %d", last.Leaves, t.h.Pools[last.Pool].Min)
+}
+
+// blame names the faults and error codes of the calls.
+func (t *teller) blame(calls []*history.Call) string {
+	faults := each(calls, func(c *history.Call) string { return t.fault(c.Fault) })
+	return aside(append(faults, each(calls, func(c *history.Call) string { return c.Code })...)...)
+}
+
+// needless tells of deletes that had less to do than they named.
+func needless(calls []*history.Call) string {
+	n := len(slices.DeleteFunc(slices.Clone(calls), func(c *history.Call) bool {
+		return c.Outcome == history.Rejected || c.Removes == len(c.IDs)
+	}))
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(". %s named a VM that was already being deleted, or gone", plural(len(calls), "It", fmt.Sprint(n)))
+}
+
+// shortfall tells of deletes that left less than the minimum, in words that follow the calls' own.
+func (t *teller) shortfall(rows []history.Ref) string {
+	last := callOf(t.h, rows[len(rows)-1])
+	least := t.h.Pools[last.Pool].Min
+	if last.API != history.DeleteInstances || last.Removes == 0 || last.Leaves >= least {
+		return ""
+	}
+	text := fmt.Sprintf(". That left %s, below the minimum of %d", Count(last.Leaves, "VM"), least)
+	if size, ok := believed(t.h, last); ok && size > last.Leaves+last.Removes {
+		text += fmt.Sprintf("; the autoscaler believed that it had %d to take from", size)
 	}
 	return text
 }
@@ -234,5 +249,5 @@ func (t *teller) bookkeeping(rows []history.Ref) string {
 	if first.From-last.To == sum(changes, drop) {
 		return fmt.Sprintf("%s, which went from %d to %d", text, first.From, last.To)
 	}
-	return fmt.Sprintf("%s, which ended at %d", text, last.To)
+	return fmt.Sprintf("%s, which stood at %d after the last", text, last.To)
 }

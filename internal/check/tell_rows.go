@@ -125,48 +125,68 @@ func exitWords(h *history.History, e *history.Exit) string {
 }
 
 func (t *teller) spans(spans []*history.Span) string {
-	s := spans[0]
+	var spells string
+	if len(spans) > 1 {
+		var total time.Duration
+		for _, i := range union(each(spans, func(s *history.Span) interval { return seconds(s.At, min(s.Until, t.h.End)) })) {
+			total += i.length()
+		}
+		spells = fmt.Sprintf("%d times, %s in all", len(spans), Clock(total))
+	}
+	s, fault := spans[0], ""
+	if s.Cause.Table == history.Faults {
+		fault = t.fault(s.Cause)
+	}
+	return t.condition(s) + aside(fault, spells)
+}
+
+func (t *teller) condition(s *history.Span) string {
+	const waited = "the autoscaler added no nodes, as "
 	client := "the autoscaler"
 	if ofOtherClient(s) {
 		client = fmt.Sprintf("the client %q", s.Client)
 	}
-	var text string
 	switch s.Kind {
 	case history.Blind:
-		text = "reads of Azure failed or were not true"
+		return "reads of Azure failed or were not true"
 	case history.Barred:
-		text = "the pool could not get another VM, so this time is not held against the autoscaler"
 		if s.Cause.Table == history.None {
-			text = "the quota or the subnet had no room for another VM, so this time is not held against the autoscaler"
+			return "a wait did not count, as the quota, the subnet or throttling barred another VM"
 		}
+		return "a wait did not count, as Azure would not give the pool a working VM"
 	case history.Down:
-		text = "no autoscaler ran"
+		return "no autoscaler ran"
 	case history.Outage:
-		text = client + " was cut off from the API server"
 		if s.Cause.Table == history.Calls {
-			return text + " after a scale operation" + repeats(len(spans))
+			return "a scale operation cut " + client + " off from the API server"
 		}
+		return client + " was cut off from the API server"
 	case history.StaleView:
-		text = client + " had no current view of the cluster"
+		return client + " had no current view of nodes and pods"
 	case history.Spinning:
-		text = "the main loop ran with no pause"
+		return "the main loop ran with no pause"
 	case history.AwaitingNodes:
-		text = "the autoscaler asked for no more, as it counted on nodes that it took to be on their way"
+		if s.Cause.Table == history.Decisions {
+			return waited + "it was waiting for those that it had asked for. It gives them max-node-provision-time, " + Clock(t.h.ProvisionTime)
+		}
+		return waited + "it believed in more VMs than it saw nodes, and took the rest to be on their way"
 	case history.BelievedAtMax:
-		text = "the autoscaler asked for no more, as it believed the pool to be at its maximum"
+		return waited + "it believed the pool to be at its maximum"
 	case history.ClusterAtLimit:
-		text = "the autoscaler asked for no more, as max-nodes-total, cores-total or memory-total was reached"
+		return waited + "the cluster was at max-nodes-total, cores-total or memory-total"
 	case history.PoolUnhealthy:
-		text = "the autoscaler would not grow the pool, as too many of its nodes were missing or not ready"
+		return waited + "too many of the pool's nodes were missing or not ready"
 	case history.ClusterUnhealthy:
-		text = "the autoscaler did nothing, as more nodes were not ready than max-total-unready-percentage allows"
-	case history.LoopCutShort:
-		text = "each loop ended before it came to scale-up"
+		return "the autoscaler did nothing, as more nodes were not ready than max-total-unready-percentage allows"
 	}
-	if s.Cause.Table == history.Faults {
-		text += aside(t.fault(s.Cause))
+	text := "each loop ended before it came to scale-up"
+	if d := decisionOf(t.h, s.Cause); d != nil {
+		return text + ", once it had tried to " + aim([]*history.Decision{d})
 	}
-	return text + repeats(len(spans))
+	if s.Cause.Table == history.BadReads {
+		return text + ", for want of a read of Azure"
+	}
+	return text
 }
 
 func (t *teller) waits(waits []*history.Wait) string {

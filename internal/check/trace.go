@@ -18,7 +18,7 @@ func Trace(h *history.History) []Step {
 	}
 	var lines []line
 	for _, f := range h.Faults {
-		text := fmt.Sprintf("fault %q applied, and fired %s: %s", f.Name, Count(f.Fired, "time"), f.Summary)
+		text := fmt.Sprintf("%s applied, and fired %s: %s", FaultName(f.Name), Count(f.Fired, "time"), f.Summary)
 		if f.From <= h.End {
 			lines = append(lines, line{Step{f.From, min(f.Until, h.End), f.Pool, text}, 0})
 		}

@@ -104,3 +104,12 @@ func Names(invariants []scenarios.Invariant) string {
 	}
 	return List(names, len(names))
 }
+
+// FaultName writes a fault's name for a sentence. A fault with no name of its own
+// goes by its place in the file, as faults[0], which needs no introduction.
+func FaultName(name string) string {
+	if strings.HasPrefix(name, "faults[") {
+		return name
+	}
+	return fmt.Sprintf("fault %q", name)
+}

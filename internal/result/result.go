@@ -3,7 +3,6 @@ package result
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
@@ -72,14 +71,11 @@ func (r *Result) Remarks() []string {
 
 // NeverFired says of the named faults that they never fired.
 func NeverFired(faults []string) string {
-	quoted := make([]string, len(faults))
+	names := make([]string, len(faults))
 	for i, name := range faults {
-		quoted[i] = strconv.Quote(name)
+		names[i] = check.FaultName(name)
 	}
-	if len(faults) == 1 {
-		return "the fault " + quoted[0] + " never fired"
-	}
-	return "the faults " + check.List(quoted, len(quoted)) + " never fired"
+	return check.List(names, len(names)) + " never fired"
 }
 
 func (r *Result) spinning() string {

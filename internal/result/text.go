@@ -103,7 +103,7 @@ func (r *Result) writeStories(p *term.Page, stories []check.Story) {
 			heading = "How " + check.Names(check.Verdict{Violations: story.Violations}.Broken()) + " broke"
 		}
 		if pool := story.Violations[0].Pool; pool != history.NoPool {
-			heading += ", in the pool " + r.History.Pools[pool].Name
+			heading += fmt.Sprintf(", in pool %q", r.History.Pools[pool].Name)
 		}
 		p.Heading(heading)
 		rows := r.stepRows(story.Steps, story.Violations[0].Pool)
