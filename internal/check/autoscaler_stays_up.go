@@ -8,7 +8,7 @@ type autoscalerStaysUp struct{}
 // exits has the words for each reason. A message follows "the autoscaler".
 var exits = [...]struct{ message, label, cause string }{
 	history.Restarted:        {"was restarted by the scenario", "restarted", causeRestart},
-	history.Panicked:         {"panicked", "panic", causeOther},
+	history.Panicked:         {"panicked", "panic", causeFailedReads},
 	history.ProviderFailed:   {"exited at start, as its provider could not read Azure", "exit at start", causeFailedReads},
 	history.APIServerMissing: {"exited at start, as it could not reach the API server", "exit at start", causeOutage},
 	history.LostLease:        {"lost its lease and exited", "lease lost", causeOutage},
@@ -34,20 +34,35 @@ func (autoscalerStaysUp) words(h *history.History, v Violation) (message, label 
 
 func (autoscalerStaysUp) gather(c *chain, v Violation) {
 	c.add(v.Row)
-	switch e := &c.h.Exits[v.Row.Index]; e.Cause.Table {
-	case history.Sizes:
+	e := &c.h.Exits[v.Row.Index]
+	if panicsOnSize(c.h, e) {
 		c.addDrift(driftAtExit(c.h, e))
-	case history.Decisions:
+		return
+	}
+	if e.Cause.Table == history.Decisions {
 		c.addDecision(e.Cause)
+	}
+	// A read that hangs leaves no row, only its span.
+	if e.Cause.Table != history.Spans {
+		c.add(spansDuring(c.h, interval{e.At, e.At}, func(s *history.Span) bool { return s.Kind == history.Blind })...)
 	}
 }
 
 func (autoscalerStaysUp) cause(h *history.History, v Violation) string {
 	e := &h.Exits[v.Row.Index]
-	if e.Cause.Table == history.Sizes {
+	if panicsOnSize(h, e) {
 		return driftAtExit(h, e).cause()
 	}
 	return exits[e.Reason].cause
+}
+
+// panicsOnSize tells a believed size of -1 from the -1 that a failed read can return.
+func panicsOnSize(h *history.History, e *history.Exit) bool {
+	if e.Cause.Table != history.Sizes {
+		return false
+	}
+	c := &h.Sizes[e.Cause.Index]
+	return c.To == noSize && c.Reason != history.SizeForgotten
 }
 
 func driftAtExit(h *history.History, e *history.Exit) drift {

@@ -14,6 +14,7 @@ const (
 	causeFailedScaleUp     = "failed scale-up"
 	causeStaleAfterDeletes = "stale size after deletes"
 	causeStaleAfterScaleUp = "stale size after a scale-up"
+	causeUncounted         = "VMs that Azure does not count"
 	causeFrozenSize        = "frozen size"
 
 	// Why a delete did harm although the size was right.

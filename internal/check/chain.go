@@ -69,6 +69,9 @@ func (c *chain) add(rows ...history.Ref) {
 	for _, r := range rows {
 		for ; r.Table > history.Faults && !c.rows[r]; r = c.h.Entry(r).Cause {
 			c.rows[r] = true
+			if d := decisionOf(c.h, r); d != nil && d.Err != "" {
+				c.add(c.callsOf[r]...) // they say better why it failed
+			}
 			// A scale-up that shrinks makes no sense without the size behind it. One such
 			// account is enough, and more would make a long run's chain quadratic.
 			if call := callOf(c.h, r); call != nil && shrinks(c.h, call) && len(c.drifts) == 0 {
@@ -189,8 +192,12 @@ func (c *chain) toldElsewhere(r history.Ref) bool {
 		return slices.ContainsFunc(c.callsOf[r], func(call history.Ref) bool { return c.rows[call] })
 	case history.Sizes:
 		s := &c.h.Sizes[r.Index]
-		trueRead := s.Reason == history.SizeRead && s.Cause.Table == history.None && int32(s.To) == staying(stateAt(c.h, s.Pool, s.At))
+		_, vms := azureAt(c.h, s.Entry)
+		trueRead := s.Reason == history.SizeRead && s.Cause.Table == history.None && s.To == vms
 		return s.Cause.Table == history.Calls || trueRead
+	case history.Spans:
+		s := &c.h.Spans[r.Index]
+		return s.Kind == history.Down && s.Until-s.At < time.Second
 	case history.Inputs:
 		kind := c.h.Inputs[r.Index].Kind
 		return kind == history.Restart || kind == history.OutsideWrite && len(c.callsOf[r]) > 0 && c.rows[c.callsOf[r][0]]

@@ -65,12 +65,8 @@ func driftOf(h *history.History, pool int, size history.Ref, at time.Duration, s
 	if size.Table != history.Sizes {
 		return d
 	}
-	samples := h.Pools[pool].Samples
-	for i := sampleAt(samples, d.from-1); i >= 0 && s.holds(samples[i].PoolState); i-- {
-		d.from = samples[i].At
-	}
-
-	unseenFrom := d.from
+	d.reachBack(at)
+	var listAge time.Duration
 	for r, c := range sizesBack(h, size) {
 		call := callOf(h, c.Cause)
 		if c.At < d.from && (call == nil || call.Ends < d.from) {
@@ -78,15 +74,31 @@ func driftOf(h *history.History, pool int, size history.Ref, at time.Duration, s
 		}
 		d.changes = append(d.changes, r)
 		if call == nil {
-			// A read wipes out what came before, but its list may be a life old.
-			if first := h.Sizes[r.Index].Previous.Table == history.None; !first {
-				unseenFrom -= h.Pools[pool].SizeLife
+			// A read wipes out what came before, but it may be of a list that is a life old.
+			if c.From != noSize {
+				listAge = h.Pools[pool].SizeLife
 			}
 			break
 		}
+		// Until the reply comes, Azure is ahead of the size, which can hide the gap.
+		d.reachBack(call.At)
 	}
-	d.findMissed(unseenFrom)
+	if d.uncounted() {
+		listAge = d.from // the delete that began it can be any age
+	}
+	d.findMissed(d.from - listAge)
 	return d
+}
+
+// reachBack takes in the time for which the size had been wrong just before the instant's second.
+func (d *drift) reachBack(at time.Duration) {
+	if at = tick.Floor(at); at > d.from {
+		return
+	}
+	samples := d.h.Pools[d.pool].Samples
+	for i := sampleAt(samples, at-1); i >= 0 && d.side.holds(samples[i].PoolState); i-- {
+		d.from = samples[i].At
+	}
 }
 
 func (d *drift) findMissed(from time.Duration) {
@@ -163,6 +175,12 @@ func (d *drift) unread() bool {
 	return slices.ContainsFunc(d.missed, func(r history.Ref) bool { return r.Table == history.BadReads })
 }
 
+// uncounted reports whether Azure's own capacity left out as many VMs as the size did.
+func (d *drift) uncounted() bool {
+	s := stateAt(d.h, d.pool, d.until-time.Second)
+	return d.side == tooLow && s.Capacity < staying(s) && s.CurSize >= s.Capacity
+}
+
 // frozen reports whether the size stood still and wrong for longer than its cache explains.
 func (d *drift) frozen() bool {
 	still := d.interval
@@ -182,7 +200,10 @@ func (d *drift) frozen() bool {
 
 // cause returns the kind of cause that accounts for the most VMs of the drift.
 func (d drift) cause() string {
-	if d.frozen() {
+	switch {
+	case d.uncounted():
+		return causeUncounted
+	case d.frozen():
 		return causeFrozenSize
 	}
 	h, parts := d.h, map[string]int{}
@@ -194,12 +215,12 @@ func (d drift) cause() string {
 			return causeWrongRead
 		case c.Reason == history.SizeUnsent:
 			return causeFailedScaleUp
-		case call == nil:
-		case call.API == history.DeleteInstances && d.side == tooLow:
-			parts[causeUnseenDeletes] += len(call.IDs) - call.Removes
-			fallthrough
-		case call.Outcome == history.Failed:
-			if vms, cause := d.moves(call); call.Outcome == history.Failed && call.Ends <= d.until {
+		case call != nil:
+			if call.API == history.DeleteInstances && d.side == tooLow {
+				parts[causeUnseenDeletes] += len(call.IDs) - call.Removes
+			}
+			if call.Outcome == history.Failed && call.Ends <= d.until {
+				vms, cause := d.moves(call)
 				parts[cause] += vms
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/tick"
 )
 
 // noUndrainedLoss breaks when a call of the autoscaler removes a VM whose Ready
@@ -27,6 +28,7 @@ func (noUndrainedLoss) words(h *history.History, v Violation) (message, label st
 func (r noUndrainedLoss) gather(c *chain, v Violation) {
 	c.add(v.Row)
 	c.add(r.exitsDuringDelete(c.h, v)...)
+	c.add(r.staleViews(c.h, v)...)
 }
 
 func (r noUndrainedLoss) cause(h *history.History, v Violation) string {
@@ -39,7 +41,7 @@ func (r noUndrainedLoss) cause(h *history.History, v Violation) string {
 	}
 	if d := decisionOf(h, call.Cause); d != nil && (d.Kind == history.RemoveUnregistered || d.Kind == history.RemoveFailed) {
 		switch {
-		case d.Cause.Table == history.Spans:
+		case d.Cause.Table == history.Spans || len(r.staleViews(h, v)) > 0:
 			return causeOutage
 		case d.Cause.Table == history.Mishaps && h.Mishaps[d.Cause.Index].Kind == history.IDMismatch:
 			return causeIDMismatch
@@ -47,6 +49,8 @@ func (r noUndrainedLoss) cause(h *history.History, v Violation) string {
 		return causeCleanUp
 	}
 	switch {
+	case len(r.staleViews(h, v)) > 0:
+		return causeOutage
 	case call.Outcome == history.LostReply:
 		return causeLostReply
 	case len(r.exitsDuringDelete(h, v)) > 0:
@@ -71,4 +75,36 @@ func (noUndrainedLoss) exitsDuringDelete(h *history.History, v Violation) []hist
 		}
 	}
 	return exits
+}
+
+// staleViews returns the spans in which the autoscaler, as it decided on a delete, could not see the node's pods.
+func (noUndrainedLoss) staleViews(h *history.History, v Violation) []history.Ref {
+	call := callOf(h, h.Removals[v.Row.Index].Cause)
+	if call == nil || call.API != history.DeleteInstances {
+		return nil
+	}
+	decided := call.At
+	if d := decisionOf(h, call.Cause); d != nil {
+		decided = d.At
+	}
+	return spansDuring(h, interval{decided, call.At}, func(s *history.Span) bool { return s.Kind == history.StaleView && !ofOtherClient(s) })
+}
+
+// untainted reports whether a taint came off between a scale-down's delete and the loss of its VMs.
+func untainted(h *history.History, r *history.Removal) bool {
+	call := callOf(h, r.Cause)
+	if call == nil {
+		return false
+	}
+	d := decisionOf(h, call.Cause)
+	if d == nil || d.Kind != history.ScaleDown {
+		return false
+	}
+	samples := h.Pools[r.Pool].Samples
+	for i := max(1, sampleAt(samples, call.At)); i < len(samples) && samples[i].At < tick.Floor(r.At); i++ {
+		if was, is := samples[i-1], samples[i]; was.TaintedNodes-is.TaintedNodes > max(0, was.VMs-is.VMs) {
+			return true
+		}
+	}
+	return false
 }

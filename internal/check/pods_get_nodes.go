@@ -70,12 +70,7 @@ func (s waitScope) touches(e history.Entry, until time.Duration) bool {
 
 // obstacles returns the spans and backoffs that stood in the pods' way.
 func (s waitScope) obstacles(h *history.History) []history.Ref {
-	var rows []history.Ref
-	for i, span := range h.Spans {
-		if s.touches(span.Entry, span.Until) && span.Kind != history.Blind && !ofOtherClient(&span) {
-			rows = append(rows, ref(history.Spans, i))
-		}
-	}
+	rows := spansDuring(h, s.interval, func(span *history.Span) bool { return s.touches(span.Entry, span.Until) && !ofOtherClient(span) })
 	for i, b := range h.Backoffs {
 		if s.touches(b.Entry, b.Until) {
 			rows = append(rows, ref(history.Backoffs, i))
@@ -97,19 +92,27 @@ func (s waitScope) drift(h *history.History, obstacle history.Ref) (drift, bool)
 	return driftOf(h, e.Pool, sizeAt(h, e.Pool, at), at, tooHigh), true
 }
 
-// worst returns the obstacle that stands for the kind that took the most time, if there is one.
-func (s waitScope) worst(h *history.History) (worst history.Ref) {
-	spent := map[string]time.Duration{}
-	var most time.Duration
+// worst returns the longest obstacle of the kind that took the most time, if there is one.
+func (s waitScope) worst(h *history.History) history.Ref {
+	length := func(row history.Ref) time.Duration { return s.overlap(interval{h.Entry(row).At, endOf(h, row)}) }
+	spent, longest, worst := map[string]time.Duration{}, map[string]history.Ref{}, ""
 	for _, row := range s.obstacles(h) {
-		if kind := causeOfObstacle(h, row); kind != "" {
-			spent[kind] += s.overlap(interval{h.Entry(row).At, endOf(h, row)})
-			if spent[kind] > most {
-				worst, most = row, spent[kind]
-			}
+		kind, held := causeOfObstacle(h, row), length(row)
+		if kind == "" {
+			continue
+		}
+		if spent[kind] == 0 || held > length(longest[kind]) {
+			longest[kind] = row
+		}
+		// The loop states no reason while a read blocks it. If it did state one, that is the better.
+		if row.Table == history.Spans && h.Spans[row.Index].Kind == history.Blind {
+			held /= 4
+		}
+		if spent[kind] += held; spent[kind] > spent[worst] {
+			worst = kind
 		}
 	}
-	return worst
+	return longest[worst]
 }
 
 func (podsGetNodes) gather(c *chain, v Violation) {
@@ -154,17 +157,27 @@ func causeOfObstacle(h *history.History, row history.Ref) string {
 		return causeBackoff
 	}
 	switch span := &h.Spans[row.Index]; span.Kind {
-	case history.AwaitingNodes, history.BelievedAtMax:
+	case history.AwaitingNodes:
 		return causeNodesNeverCome
+	case history.BelievedAtMax:
+		if poolWasFull(h, span) {
+			return ""
+		}
+		return causeNodesNeverCome
+	case history.Blind:
+		return causeFailedReads
 	case history.PoolUnhealthy, history.ClusterUnhealthy:
 		return causeUnhealthy
 	case history.ClusterAtLimit:
 		return causeClusterLimit
 	case history.LoopCutShort:
-		if span.Cause.Table == history.Decisions {
-			return causeCleanUp
+		switch d := decisionOf(h, span.Cause); {
+		case d == nil:
+			return causeFailedReads
+		case d.Kind == history.DecreaseTarget:
+			return causeNodesNeverCome
 		}
-		return causeFailedReads
+		return causeCleanUp
 	case history.Down:
 		return causeRestart
 	case history.StaleView:
@@ -172,4 +185,10 @@ func causeOfObstacle(h *history.History, row history.Ref) string {
 	default:
 		return ""
 	}
+}
+
+// poolWasFull reports whether a pool that was believed to be at its max was so until the belief ended.
+func poolWasFull(h *history.History, s *history.Span) bool {
+	last := max(s.At, min(s.Until, h.End)-time.Minute)
+	return int(stateAt(h, s.Pool, last).Capacity) >= h.Pools[s.Pool].Max
 }

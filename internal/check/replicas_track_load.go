@@ -80,15 +80,11 @@ func (r replicasTrackLoad) cause(h *history.History, v Violation) string {
 }
 
 func (replicasTrackLoad) outages(h *history.History, v Violation) []history.Ref {
-	var rows []history.Ref
-	for i, s := range h.Spans {
-		if ofOtherClient(&s) && s.At <= v.At && s.Until > v.Since {
-			rows = append(rows, ref(history.Spans, i))
-		}
-	}
-	return rows
+	return spansDuring(h, interval{v.Since, v.At}, ofOtherClient)
 }
 
 // ofOtherClient reports whether the span is about a link to the API server that
 // is not the cluster-autoscaler's.
-func ofOtherClient(s *history.Span) bool { return s.Client != "" && s.Client != scenarios.AutoscalerClient }
+func ofOtherClient(s *history.Span) bool {
+	return s.Client != "" && s.Client != scenarios.AutoscalerClient
+}

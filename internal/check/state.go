@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/tick"
 )
 
 // noSize is the curSize of a provider that has not read one.
@@ -26,6 +27,22 @@ func stateAt(h *history.History, pool int, at time.Duration) history.PoolState {
 	}
 	return history.PoolState{CurSize: noSize}
 }
+
+// azureAt returns a pool's capacity, and its VMs that were not being deleted, when a
+// row was added. A call later in that second knows better than the second's sample.
+func azureAt(h *history.History, e history.Entry) (capacity, vms int) {
+	next := sort.Search(len(h.Calls), func(i int) bool { return h.Calls[i].Seq > e.Seq })
+	for i := next; i < len(h.Calls) && h.Calls[i].At <= tick.End(e.At); i++ {
+		if c := &h.Calls[i]; c.Pool == e.Pool {
+			return c.CapacityBefore, stayingBefore(c)
+		}
+	}
+	s := stateAt(h, e.Pool, e.At)
+	return int(s.Capacity), int(staying(s))
+}
+
+// stayingBefore returns the VMs that were not being deleted when the call landed.
+func stayingBefore(c *history.Call) int { return c.Leaves + c.Removes - c.Creates }
 
 // stretches yields each unbroken time in which the pool's state met the condition.
 func stretches(h *history.History, pool int, holds func(history.PoolState) bool) iter.Seq[interval] {
@@ -66,6 +83,17 @@ func sizeAt(h *history.History, pool int, at time.Duration) history.Ref {
 		}
 	}
 	return history.Ref{}
+}
+
+// spansDuring returns the spans of a sort that held at some instant of the interval, its end included.
+func spansDuring(h *history.History, during interval, wanted func(*history.Span) bool) []history.Ref {
+	var rows []history.Ref
+	for i := range h.Spans {
+		if s := &h.Spans[i]; s.At <= during.until && s.Until >= during.from && wanted(s) {
+			rows = append(rows, ref(history.Spans, i))
+		}
+	}
+	return rows
 }
 
 // callOf returns the call that ref names, or nil if it names something else.

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -101,20 +102,20 @@ func (t *teller) request(calls []*history.Call) string {
 	if first.By != history.Autoscaler {
 		return fmt.Sprintf("someone else set the capacity from %d to %s", first.CapacityBefore, sent)
 	}
-	had := first.CapacityBefore
-	if first.Removes > 0 {
-		had = first.Leaves + first.Removes
+	had := strconv.Itoa(stayingBefore(first))
+	if going := first.CapacityBefore - stayingBefore(first); going > 0 {
+		had += fmt.Sprintf(" (and %d being deleted)", going)
 	}
 	size, known := believed(t.h, first)
-	switch wrong := known && size != had; {
+	switch wrong := known && size != stayingBefore(first); {
 	case n > 1 && wrong:
-		return fmt.Sprintf("the autoscaler, which at first believed %d while Azure had %d, sent a capacity%s (%s)", size, had, times(n), sent)
+		return fmt.Sprintf("the autoscaler, which at first believed %d while Azure had %s, sent a capacity of %s%s", size, had, sent, repeats(n))
 	case n > 1:
-		return fmt.Sprintf("the autoscaler sent a capacity%s (%s)", times(n), sent)
+		return fmt.Sprintf("the autoscaler sent a capacity of %s%s", sent, repeats(n))
 	case wrong:
-		return fmt.Sprintf("the autoscaler, which believed %d while Azure had %d, sent a capacity of %s", size, had, sent)
+		return fmt.Sprintf("the autoscaler, which believed %d while Azure had %s, sent a capacity of %s", size, had, sent)
 	}
-	return fmt.Sprintf("the autoscaler sent a capacity of %s, where Azure had %d", sent, had)
+	return fmt.Sprintf("the autoscaler sent a capacity of %s, where Azure had %s", sent, had)
 }
 
 // pace says how often the calls came, if they were evenly spaced.
@@ -177,12 +178,14 @@ func (t *teller) answer(calls []*history.Call) string {
 func (t *teller) fate(calls []*history.Call) string {
 	switch calls[0].Outcome {
 	case history.Failed:
-		took := each(calls, func(c *history.Call) time.Duration { return (c.Ends - c.At).Round(time.Second) })
-		after := Clock(slices.Max(took))
-		if slices.Min(took) < slices.Max(took) {
-			after = "up to " + after
+		took := each(calls, func(c *history.Call) time.Duration { return seconds(c.At, c.Ends).length() })
+		when := "after " + Clock(slices.Max(took))
+		if slices.Max(took) == 0 {
+			when = "at once"
+		} else if slices.Min(took) < slices.Max(took) {
+			when = "within " + Clock(slices.Max(took))
 		}
-		return "failed after " + after + t.blame(calls)
+		return "failed " + when + t.blame(calls)
 	case history.Hung:
 		return "never ended" + t.blame(calls)
 	case history.LostReply:
@@ -218,7 +221,7 @@ func (t *teller) shortfall(rows []history.Ref) string {
 		return ""
 	}
 	text := fmt.Sprintf(". That left %s, below the minimum of %d", Count(last.Leaves, "VM"), least)
-	if size, ok := believed(t.h, last); ok && size > last.Leaves+last.Removes {
+	if size, ok := believed(t.h, last); ok && size > stayingBefore(last) {
 		text += fmt.Sprintf("; the autoscaler believed that it had %d to take from", size)
 	}
 	return text

@@ -35,9 +35,9 @@ func (t *teller) badReads(reads []*history.BadRead) string {
 	if r.Lied {
 		summary := ""
 		if r.Cause.Table == history.Faults {
-			summary = t.h.Faults[r.Cause.Index].Summary
+			summary = ": " + t.h.Faults[r.Cause.Index].Summary
 		}
-		return who + " got an answer that was not true" + aside(t.fault(r.Cause), summary)
+		return who + " got an answer that was not true" + aside(t.fault(r.Cause)+summary)
 	}
 	if r.Cause.Table == history.None {
 		return "Azure throttled " + who + aside(r.Code)
@@ -62,13 +62,13 @@ func (t *teller) sizes(changes []*history.SizeChange) string {
 	case history.SizeForgotten:
 		return "the believed size was lost with the process" + times(len(changes))
 	}
-	switch s := stateAt(t.h, first.Pool, first.At); {
+	switch capacity, staying := azureAt(t.h, first.Entry); {
 	case first.Cause.Table == history.BadReads:
-		return fmt.Sprintf("%s on that answer, while Azure had %d", moved, s.Capacity)
-	case int32(first.To) != s.Capacity:
-		return fmt.Sprintf("%s, read from a cached list, while Azure's capacity was %d", moved, s.Capacity)
-	case s.Capacity > staying(s):
-		return fmt.Sprintf("%s, Azure's capacity, which still counted %s being deleted", moved, Count(int(s.Capacity-staying(s)), "VM"))
+		return fmt.Sprintf("%s on such an answer, while Azure had %d", moved, capacity)
+	case first.To != capacity:
+		return fmt.Sprintf("%s, read from a cached list, while Azure's capacity was %d", moved, capacity)
+	case capacity > staying:
+		return fmt.Sprintf("%s, Azure's capacity, which still counted %s being deleted", moved, Count(capacity-staying, "VM"))
 	}
 	return moved + ", read from Azure"
 }
@@ -97,13 +97,17 @@ func (t *teller) removals(rs []*history.Removal) string {
 	went := [...]string{
 		history.Autoscaler: " went", history.Azure: " went, taken by Azure", history.Outside: " went, removed by someone else",
 	}[rs[0].By]
+	text := fmt.Sprintf("%s%s, %d of them busy, with %s still running", Count(vms, "VM"), went, busy, pods)
 	switch busy {
 	case 0:
 		return Count(vms, "idle VM") + went
 	case vms:
-		return fmt.Sprintf("%s%s, with %s still running", Count(vms, "busy VM"), went, pods)
+		text = fmt.Sprintf("%s%s, with %s still running", Count(vms, "busy VM"), went, pods)
 	}
-	return fmt.Sprintf("%s%s, %d of them busy, with %s still running", Count(vms, "VM"), went, busy, pods)
+	if untainted(t.h, rs[0]) {
+		text += ". The to-be-deleted taint had come off while the delete ran, so pods were placed there again"
+	}
+	return text
 }
 
 func (t *teller) backoffs(bs []*history.Backoff) string {
@@ -118,8 +122,11 @@ func (t *teller) backoffs(bs []*history.Backoff) string {
 
 // exitWords follow "the autoscaler".
 func exitWords(h *history.History, e *history.Exit) string {
-	if e.Reason == history.Panicked && e.Cause.Table == history.Sizes {
-		return fmt.Sprintf("%s on a believed size of %d", ExitReason(e.Reason), h.Sizes[e.Cause.Index].To)
+	switch {
+	case panicsOnSize(h, e):
+		return ExitReason(e.Reason) + " on a believed size of -1"
+	case e.Reason == history.Panicked && e.Cause.Table == history.Sizes:
+		return ExitReason(e.Reason) + " on the size of -1 that stood for a failed read"
 	}
 	return ExitReason(e.Reason)
 }
@@ -135,7 +142,7 @@ func (t *teller) spans(spans []*history.Span) string {
 	}
 	s, fault := spans[0], ""
 	if s.Cause.Table == history.Faults {
-		fault = t.fault(s.Cause)
+		fault = t.fault(s.Cause) + ": " + t.h.Faults[s.Cause.Index].Summary
 	}
 	return t.condition(s) + aside(fault, spells)
 }
@@ -148,7 +155,7 @@ func (t *teller) condition(s *history.Span) string {
 	}
 	switch s.Kind {
 	case history.Blind:
-		return "reads of Azure failed or were not true"
+		return "reads of Azure were failing, slow or untrue"
 	case history.Barred:
 		if s.Cause.Table == history.None {
 			return "a wait did not count, as the quota, the subnet or throttling barred another VM"
@@ -171,6 +178,9 @@ func (t *teller) condition(s *history.Span) string {
 		}
 		return waited + "it believed in more VMs than it saw nodes, and took the rest to be on their way"
 	case history.BelievedAtMax:
+		if poolWasFull(t.h, s) {
+			return waited + "the pool was at its maximum"
+		}
 		return waited + "it believed the pool to be at its maximum"
 	case history.ClusterAtLimit:
 		return waited + "the cluster was at max-nodes-total, cores-total or memory-total"
@@ -208,6 +218,8 @@ func (d *drift) tell() string {
 		text = "The believed size stayed above the VMs that were not being deleted"
 	}
 	switch last := stateAt(d.h, d.pool, d.until-time.Second); {
+	case d.uncounted():
+		return text + ": Azure's own capacity left out VMs whose delete had failed."
 	case d.frozen():
 		return fmt.Sprintf("%s. It should be read again after %s, but no read changed it.", text, Clock(life))
 	case d.side == tooLow && d.subtracted() && d.length() > life:
