@@ -10,13 +10,12 @@ const (
 	Location      = "eastus"
 	// Tenant is the only one for which MSAL does not ask a public host about the authority.
 	Tenant = "adfs"
+	// ScaleSets is the path that lists them.
+	ScaleSets = "/subscriptions/" + Subscription + "/resourceGroups/" + ResourceGroup + "/providers/Microsoft.Compute/virtualMachineScaleSets"
 )
 
 // ScaleSetID returns the resource ID of a scale set.
-func ScaleSetID(name string) string {
-	return "/subscriptions/" + Subscription + "/resourceGroups/" + ResourceGroup +
-		"/providers/Microsoft.Compute/virtualMachineScaleSets/" + name
-}
+func ScaleSetID(name string) string { return ScaleSets + "/" + name }
 
 // InstanceID returns the resource ID of a VM of a scale set.
 func InstanceID(scaleSet string, id int32) string {

@@ -80,7 +80,7 @@ func loopback(address string) (netip.AddrPort, error) {
 	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port()), nil
 }
 
-// Close gives up a server that has not served.
+// Close gives up the address.
 func (s *Server) Close() { s.listener.Close() }
 
 // Serve starts the scenario's clock, and answers requests until ctx ends. It tells

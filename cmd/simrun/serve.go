@@ -1,0 +1,138 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/cloudconfig"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/serve"
+	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// judgedByAzure are the invariants that the writes alone decide.
+var judgedByAzure = []scenarios.Invariant{scenarios.ScaleUpNeverShrinks, scenarios.CapacityWithinBounds}
+
+func newServeCommand() *cobra.Command {
+	var flags scenarioFlags
+	var listen, out string
+	cmd := &cobra.Command{
+		Use:   "serve SCENARIO",
+		Short: "Offer a scenario's Azure as an ARM endpoint on loopback",
+		Long: `serve offers the scenario's scale sets, with their faults, over HTTPS on loopback.
+The scenario's clock is the wall clock. Each call is logged on standard error.
+
+It runs until Ctrl-C, and then judges the writes that it got. Exit status 1 says
+that one of them broke an invariant.`,
+		Example: "  simrun serve size-drift --out sim",
+		Args:    argCount(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, err := flags.load(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			return serveScenario(cmd, s, listen, out)
+		},
+	}
+	flags.addConditions(cmd)
+	flags.addVariant(cmd)
+	flags.addSeed(cmd)
+	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:0", "listen on `ADDR`, which must be on loopback; port 0 picks a free one")
+	cmd.Flags().StringVar(&out, "out", "", "write the client's files into `DIR` (default: a temporary folder)")
+	return cmd
+}
+
+func serveScenario(cmd *cobra.Command, s *scenarios.Scenario, listen, dir string) error {
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	server, err := serve.Listen(s, listen)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	if dir == "" {
+		if dir, err = os.MkdirTemp("", "simrun-serve-"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	if err := server.WriteFiles(dir); err != nil {
+		return err
+	}
+	printDirections(cmd.OutOrStdout(), s, server.URL, dir)
+	h, err := server.Serve(ctx, func(at time.Duration, line string) {
+		fmt.Fprintf(cmd.ErrOrStderr(), "%8s  %s\n", check.Clock(at), term.Line(line))
+	})
+	if err != nil {
+		return err
+	}
+	return printAzuresVerdict(cmd.OutOrStdout(), s, h)
+}
+
+func printDirections(w io.Writer, s *scenarios.Scenario, url, dir string) {
+	file := func(name string) string { return term.Quote(filepath.Join(dir, name)) }
+	nodes := ""
+	for _, spec := range cloudconfig.NodeGroups(s.Pools) {
+		nodes += " --nodes=" + spec
+	}
+	fmt.Fprintf(w, `Azure is at %[1]s
+
+To point a cluster-autoscaler at it, on Linux:
+
+  env -i SSL_CERT_FILE=%[2]s SSL_CERT_DIR=/dev/null \
+    %[3]s=%[4]s \
+    ./cluster-autoscaler --cloud-provider=azure --cloud-config=%[5]s \
+    --address=127.0.0.1:8085 --kubeconfig=TEST_CLUSTER%[6]s
+
+Any other client trusts %[7]s, logs in with the aadClientSecret of %[8]s at
+  %[1]s/%[9]s/oauth2/token
+and finds the scale sets under
+  %[1]s%[10]s?api-version=2024-11-01
+
+Ctrl-C ends it and prints the verdict.
+`, url, file(serve.AuthorityFile), cloudconfig.EnvironmentVariable, file(serve.EnvironmentFile), file(serve.ConfigFile), nodes,
+		serve.AuthorityFile, serve.ConfigFile, cloud.Tenant, cloud.ScaleSets)
+}
+
+func printAzuresVerdict(w io.Writer, s *scenarios.Scenario, h *history.History) (err error) {
+	verdict, writes := check.Judge(s, h), 0
+	for _, c := range h.Calls {
+		if c.By == history.Autoscaler {
+			writes++
+		}
+	}
+	fmt.Fprintf(w, "\nAfter %s, %s and %s:\n",
+		check.Clock(h.End), check.Count(verdict.Scores.AzureCalls-writes, "read"), check.Count(writes, "write"))
+	for _, invariant := range judgedByAzure {
+		broken := slices.DeleteFunc(slices.Clone(verdict.Violations), func(v check.Violation) bool { return v.Invariant != invariant })
+		for _, v := range broken {
+			fmt.Fprintf(w, "  %s BROKEN at %s in %s: %s\n", invariant, check.Clock(v.At), h.Pools[v.Pool].Name, check.Message(h, v))
+			err = errUnexpected
+		}
+		switch {
+		case s.Invariants[invariant].Off:
+			fmt.Fprintf(w, "  %s is turned off\n", invariant)
+		case writes == 0:
+			fmt.Fprintf(w, "  %s was not exercised\n", invariant)
+		case len(broken) == 0:
+			fmt.Fprintf(w, "  %s held\n", invariant)
+		}
+	}
+	if len(verdict.UnfiredFaults) > 0 {
+		fmt.Fprintf(w, "Faults that never fired: %s.\n", term.Line(check.List(verdict.UnfiredFaults, 10)))
+	}
+	fmt.Fprintln(w, "Each PUT counts as a scale-up. The other invariants need the client's memory or its cluster, which Azure cannot see.")
+	return err
+}
