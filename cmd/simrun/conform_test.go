@@ -51,7 +51,7 @@ func TestConformRefusesBadInput(t *testing.T) {
 		{"", t.TempDir(), "no recordings"},
 		{"", "absent.json", "absent.json"},
 		{providerRecording + "{", "-", "standard input:2: the recording that begins here is cut short"},
-		{"{\n" + `"world": {"duration": "long"}}`, "-", "standard input:2: duration cannot be a JSON string"},
+		{"{\n" + `"world": {"duration": "long"}}`, "-", `standard input:2: "duration" must be a whole number; found string`},
 	} {
 		stdout, stderr, status := simrun(t, c.stdin, "conform", c.path)
 		assert.Equal(t, exitBadInput, status)

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -150,7 +151,7 @@ func (p *present) UnmarshalJSON([]byte) error {
 // cut ends Data after its first recording, and tells that one's kind.
 func (r *Recording) cut() error {
 	if r.Data[0] != '{' {
-		return errors.New("not a recording: expected a JSON object")
+		return errors.New("not a recording: expected a JSON object, or one on each line")
 	}
 	var has struct{ Steps, World present }
 	dec := json.NewDecoder(bytes.NewReader(r.Data))
@@ -190,12 +191,28 @@ func (r Recording) locate(err error) error {
 		offset, err = syntax.Offset-1, fmt.Errorf("not valid JSON: %w", syntax)
 	case errors.As(err, &wrongType):
 		key := wrongType.Field[strings.LastIndexByte(wrongType.Field, '.')+1:]
-		offset, err = wrongType.Offset, fmt.Errorf("%s cannot be a JSON %s", key, wrongType.Value)
+		offset, err = wrongType.Offset, fmt.Errorf("%q must be %s; found %s", key, describe(wrongType.Type), wrongType.Value)
 	case errors.As(err, &step):
 		offset = stepOffset(r.Data, step.index)
 	}
 	before := r.Data[:min(max(offset, 0), int64(len(r.Data)))]
 	return fmt.Errorf("%s:%d: %w", r.File, r.Line+lineBreaks(before), err)
+}
+
+// describe names a type as one who writes JSON knows it.
+func describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Bool:
+		return "true or false"
+	case reflect.String:
+		return "a string"
+	case reflect.Slice:
+		return "an array"
+	case reflect.Struct, reflect.Map:
+		return "an object"
+	default:
+		return "a whole number"
+	}
 }
 
 // stepOffset returns where a step begins in a provider recording, or 0.
