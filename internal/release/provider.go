@@ -63,9 +63,6 @@ type ProviderBehaviors struct {
 	// RefusedIncreaseIsTakenBack: a refused PUT leaves no trace in the cached
 	// list (createOrUpdateInstances).
 	RefusedIncreaseIsTakenBack bool `in:"1.35.1-"`
-	// IncreaseLocksOnlyCall: the size's lock covers the PUT, and is let go before
-	// the new size is stored (initCreateOrUpdate).
-	IncreaseLocksOnlyCall bool `in:"1.33.5-1.33,1.34.4-1.34,1.35.1-"`
 	// FailedIncreaseExpiresVMs: a scale-up that fails later expires the VM list
 	// too (waitForCreateOrUpdateInstances).
 	FailedIncreaseExpiresVMs bool `in:"1.28.7,1.29.5,1.30.3-"`

@@ -112,7 +112,7 @@ func TestReleasesDifferFromTheRecordedOnes(t *testing.T) {
 		{"1.34.0", "1.34.3", "1.31.5", nil},
 		{"1.34.4", "1.34.5", "1.34.5", nil},
 		{"1.35.0", "1.35.0", "1.35.0", nil},
-		{"1.35.1", "1.35.1", "1.35.0", []string{"GetReplacesListed", "RefusedIncreaseIsTakenBack", "IncreaseLocksOnlyCall"}},
+		{"1.35.1", "1.35.1", "1.35.0", []string{"GetReplacesListed", "RefusedIncreaseIsTakenBack"}},
 		{"1.35.2", "1.35.2", "1.35.2", nil},
 		{"1.36.0", "1.36.1", "1.36.1", nil},
 	}

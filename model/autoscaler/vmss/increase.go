@@ -44,45 +44,37 @@ func (s *scaleSet) IncreaseSize(delta int, cause history.Ref) error {
 	case !s.isListed():
 		return nodegroup.ErrNoScaleSet
 	}
-	return s.setCapacity(&increase{target: size + delta, cause: cause, entry: s.keepEntry()})
+	inc := &increase{target: size + delta, cause: cause, entry: s.keepEntry()}
+	s.sizeMu.Lock(s.Engine)
+	err = s.setCapacity(inc)
+	s.sizeMu.Unlock(s.Engine)
+	return err
 }
 
 // setCapacity follows createOrUpdateInstances. The cached list has the new
-// capacity before Azure is asked.
+// capacity before Azure is asked. The caller holds sizeMu.
+//
+// From 1.33.5, 1.34.4 and 1.35.1, upstream unlocks after the PUT and at once locks
+// again to store the size. A Go mutex all but always goes back to the goroutine
+// that is running, so that gap is left out.
 func (s *scaleSet) setCapacity(inc *increase) error {
-	onlyCall := s.does.IncreaseLocksOnlyCall
-	if !onlyCall {
-		s.sizeMu.Lock(s.Engine)
-	}
 	first, before := inc.entry, inc.entry.capacity
 	first.capacity = figure{inc.target, history.SizeUnsent, inc.cause}
-	if onlyCall {
-		s.sizeMu.Lock(s.Engine)
-	}
 	if err := s.putOrRetry(inc); err != nil {
 		if s.does.RefusedIncreaseIsTakenBack {
 			first.capacity = before
 		}
-		s.sizeMu.Unlock(s.Engine)
 		return err
 	}
 	if inc.accepted {
 		inc.entry.capacity = figure{inc.target, history.SizeAfterIncrease, inc.op.Call}
-	}
-	size := inc.entry.capacity
-	if onlyCall { // those who waited go first, and what they make of the size is lost
-		s.sizeMu.Unlock(s.Engine)
-		s.sizeMu.Lock(s.Engine)
-	}
-	s.believe(size)
-	s.sizeMu.Unlock(s.Engine)
-	if inc.accepted {
 		s.Processes.Go(tick.Watcher, func() { s.watchIncrease(inc) })
 	}
+	s.believe(inc.entry.capacity)
 	return nil
 }
 
-// putOrRetry follows initCreateOrUpdate. The caller holds sizeMu.
+// putOrRetry follows initCreateOrUpdate.
 func (s *scaleSet) putOrRetry(inc *increase) error {
 	err := s.put(inc)
 	if err == nil || !s.config.ETag || failureOf(err).Status != http.StatusPreconditionFailed {

@@ -21,9 +21,9 @@ func (w *world) slow() *world {
 	return w
 }
 
-// returns runs for five minutes, and tells when the request came back.
+// returns runs for ten minutes, and tells when the request came back.
 func (w *world) returns(r *request) string {
-	w.wait(5 * time.Minute)
+	w.wait(10 * time.Minute)
 	if !r.done {
 		return "never returns"
 	}
@@ -104,10 +104,7 @@ var lockCases = []testCase{{
 		w.wait(time.Minute)
 		return fmt.Sprint("sent ", w.sets[0].Capacity, ", size ", w.curSize())
 	},
-	want: map[string]string{
-		"1.28.6 1.33.4 1.34.3 1.35.0": "sent 7, size 6",
-		"1.33.5 1.34.4 1.35.1":        "sent 7, size 7",
-	},
+	want: map[string]string{everyFamily: "sent 7, size 6"},
 }, {
 	name: "a delete's turn comes during a list of scale sets",
 	run: func(w *world) string {
@@ -119,6 +116,54 @@ var lockCases = []testCase{{
 	},
 	want: map[string]string{"1.28.6 1.30.2": "1m5s deleteInstances", "1.28.7 1.36.1": "1m10s deleteInstances"},
 }, {
+	name: "a delete waits for a list of scale sets to learn whose VM it is",
+	run: func(w *world) string {
+		w.slow().spawn(30*second, w.increase(1))
+		w.spawn(60*second, w.refresh)
+		w.spawn(61*second, w.remove(0))
+		w.wait(2 * time.Minute)
+		return w.calls()
+	},
+	want: map[string]string{"1.28.6": "30s setCapacity, 1m0s listScaleSets, 1m10s listVMs, 1m20s deleteInstances"},
+}, {
+	name: "a delete is accepted during a list of scale sets",
+	run: func(w *world) string {
+		w.slow().spawn(60*second, w.refresh)
+		return w.returns(w.spawn(55*second, w.remove(0)))
+	},
+	want: map[string]string{"1.35.2": "returns at 1m5s", "1.36.0": "returns at 1m10s"},
+}, {
+	name: "a scale-up ends during a list of VMs, which is then stale",
+	run: func(w *world) string {
+		w.slow().spawn(0, w.increase(1))
+		w.spawn(20*second, w.readNodes)
+		w.spawn(40*second, w.readNodes)
+		w.wait(25 * second)
+		w.finish(0, nil)
+		w.wait(time.Minute)
+		return w.calls()
+	},
+	want: map[string]string{everyFamily: "0s setCapacity, 20s listVMs, 40s listVMs"},
+}, {
+	name: "a scale-up fails during the next PUT, whose size is then stale",
+	run: func(w *world) string {
+		w.spot().slow().spawn(0, w.increase(1))
+		w.spawn(20*second, w.increase(1))
+		w.spawn(40*second, w.readSize)
+		w.wait(25 * second)
+		w.finish(0, errConflict)
+		w.wait(time.Minute)
+		return w.calls()
+	},
+	want: map[string]string{"1.31.5 1.36.1": "0s setCapacity, 20s setCapacity, 40s getScaleSet"},
+}, {
+	name: "a reload cannot end during another's list of scale sets",
+	run: func(w *world) string {
+		w.slow().spawn(315*second, w.refresh)
+		return w.returns(w.spawn(300*second, w.refresh))
+	},
+	want: map[string]string{everyFamily: "returns at 5m25s"},
+}, {
 	name: "the life of a VM list counts from before its call",
 	run: func(w *world) string {
 		w.slow().spawn(300*second, w.readNodes)
@@ -129,19 +174,24 @@ var lockCases = []testCase{{
 	},
 	want: map[string]string{everyFamily: "5m0s listVMs, 10m0s listVMs"},
 }, {
-	name: "a reload ends after a delete that it did not see",
+	name: "a reload ends after a delete that only a second reload has seen",
 	run: func(w *world) string {
 		w.addPool(3)
-		w.slow().resize(1, 4)
+		w.slow().sets[1].Capacity = 4 // so that each reload lists its VMs
 		w.spawn(60*second, w.refresh) // it is done with pool 0 at 70 s, and lists pool 1 until 80 s
 		w.wait(71 * second)
 		w.callTime = 0
-		w.must(w.remove(0))
-		before := w.group().HasInstance(0)
-		w.wait(time.Minute)
-		return fmt.Sprint("gone: ", before == nodegroup.Gone, ", then ", w.group().HasInstance(0) == nodegroup.Gone)
+		w.must(func() error { return w.group().DeleteNodes(nodegroup.Deletion{IDs: []int32{0}, Unregistered: true}) })
+		w.callTime = 5 * second
+		w.spawn(71*second, w.refresh) // it is done with pool 0 at 76 s, and lists pool 1 from 80 to 85 s
+		var gone []bool
+		for _, at := range []time.Duration{79 * second, 80 * second, 85 * second} {
+			w.engine.RunUntil(at)
+			gone = append(gone, w.group().HasInstance(0) == nodegroup.Gone)
+		}
+		return fmt.Sprint("gone: ", gone)
 	},
-	want: map[string]string{"1.36.1": "gone: true, then false"},
+	want: map[string]string{"1.36.1": "gone: [true false true]"},
 }, {
 	name: "a refused PUT is not taken back from a newer list",
 	run: func(w *world) string {
