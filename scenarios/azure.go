@@ -15,6 +15,7 @@ type Azure struct {
 
 	// The rest is what Azure does not document.
 
+	ListDelay        time.Duration `yaml:"listDelay" doc:"How long a VM that is being created is left out of lists."`
 	ForceDeleteTime  *Range        `yaml:"forceDeleteTime" doc:"How long a forced delete takes, if not deleteTime."`
 	SurvivorsCount   bool          `yaml:"survivorsCount" doc:"Whether a VM whose delete failed counts in the capacity."`
 	RejectUnknownIDs bool          `yaml:"rejectUnknownIDs" doc:"Whether a delete that names a VM that is not listed is refused."`

@@ -20,6 +20,7 @@ func (v *validator) azure(a *Azure) {
 	oneOf(v, "azure.preemption", a.Preemption, preemptions)
 	v.retryAfter("azure.putRetryAfter", a.PutRetryAfter)
 	v.retryAfter("azure.pollRetryAfter", a.PollRetryAfter)
+	v.time("azure.listDelay", a.ListDelay, maxTime)
 	if a.ForceDeleteTime != nil {
 		v.timeRange("azure.forceDeleteTime", *a.ForceDeleteTime)
 	}

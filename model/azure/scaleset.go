@@ -47,6 +47,7 @@ type vm struct {
 	cloud.VM
 	deletedBy int32 // the operation that is deleting it
 	unseen    bool  // that does not show
+	unlisted  bool  // lists leave it out while it is being created
 	uncounted bool
 	gone      bool
 }
@@ -55,7 +56,11 @@ func (v *vm) deleting() bool { return v.deletedBy != 0 }
 
 func (v *vm) working() bool { return v.Power == cloud.Running && v.Provisioning != cloud.Failed }
 
+// shown is the VM in a list, or has ProvisioningAbsent if lists leave it out.
 func (v *vm) shown() cloud.VM {
+	if v.gone || v.unlisted && v.Provisioning == cloud.Creating {
+		return cloud.VM{ID: v.ID}
+	}
 	shown := v.VM
 	if v.deleting() && !v.unseen {
 		shown.Provisioning = cloud.Deleting
@@ -83,8 +88,8 @@ func (s *scaleSet) list() []cloud.VM {
 	if s.listed == nil {
 		listed := make([]cloud.VM, 0, s.count)
 		for i := range s.vms {
-			if v := &s.vms[i]; !v.gone {
-				listed = append(listed, v.shown())
+			if v := s.vms[i].shown(); v.Provisioning != cloud.ProvisioningAbsent {
+				listed = append(listed, v)
 			}
 		}
 		s.listed = listed
@@ -137,6 +142,16 @@ func (s *scaleSet) setState(ids []int32, state cloud.Provisioning, power cloud.P
 		v := s.find(id)
 		s.touch(v)
 		v.Provisioning, v.Power = state, power
+	}
+}
+
+// setUnlisted hides or shows those of the VMs that are still there.
+func (s *scaleSet) setUnlisted(ids []int32, unlisted bool) {
+	for _, id := range ids {
+		if v := s.find(id); v != nil {
+			s.touch(v)
+			v.unlisted = unlisted
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/tick"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -84,14 +85,23 @@ func (c *Cloud) put(set *scaleSet, call *history.Call, f *fault) (cloud.Operatio
 		c.history.Reach(putShrinks)
 		op.plan(vanishes, removes, set.deleteTime.draw())
 	} else {
-		first := set.nextID
 		call.Creates = call.Capacity - staying
-		set.add(call.Creates, cloud.Creating, cloud.PowerUnknown)
-		op.plan(boots, idRange(first, set.nextID), set.createTime.draw())
+		op.plan(boots, c.create(set, call.Creates), set.createTime.draw())
 	}
 	set.etag++
 	set.puts++
 	return c.accept(op, call, f)
+}
+
+func (c *Cloud) create(set *scaleSet, n int) []int32 {
+	first := set.nextID
+	set.add(n, cloud.Creating, cloud.PowerUnknown)
+	ids := idRange(first, set.nextID)
+	if delay := c.settings.ListDelay; delay > 0 {
+		set.setUnlisted(ids, true)
+		c.engine.At(tick.After(c.engine.Now(), delay), tick.World, func() { set.setUnlisted(ids, false) })
+	}
+	return ids
 }
 
 // DeleteInstances deletes the VMs that it names, and with that lowers the capacity.

@@ -42,6 +42,22 @@ func TestAPutCreatesVMsOnAWholeSecond(t *testing.T) {
 	assert.Equal(t, 100*s, w.lastCall().Ends)
 }
 
+func TestNewVMsCanBeListedLate(t *testing.T) {
+	for delay, want := range map[time.Duration][3]string{
+		30 * s:  {"2: 0", "2: 0 1C", "2: 0 1"},
+		600 * s: {"2: 0", "2: 0", "2: 0 1"},
+	} {
+		sc := scenario(1)
+		sc.Azure.ListDelay = delay
+		w := newWorld(t, sc)
+		w.resize(2)
+		for i, at := range []time.Duration{29 * s, 30 * s, 90 * s} {
+			w.until(at)
+			assert.Equal(t, want[i], w.state())
+		}
+	}
+}
+
 func TestALowerPutRemovesTheHighestIDs(t *testing.T) {
 	sc := scenario(4)
 	sc.Pools[0].FailedVMs = 1
