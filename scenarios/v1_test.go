@@ -89,7 +89,7 @@ func TestVersion1Fields(t *testing.T) {
 				Trigger: OnScaleOperation, After: &Range{12 * second, 12 * second}, Lasts: Exactly(5 * second),
 			},
 		},
-		Invariants: map[Invariant]Bound{PodsGetNodes: {Within: 20 * minute}, AutoscalerStaysUp: {Off: true}},
+		Invariants: map[Invariant]Bound{PodsGetNodes: {Within: 20 * minute}, AutoscalerStaysUp: {Off: true}, SizeTracksCapacity: {Off: true, Within: minute}},
 		Expect:     &Expect{Violates: []Invariant{NoUndrainedLoss}, Scores: map[Score]float64{VMsLostToAutoscaler: 3, VMHours: 1.25}},
 		Variants: []Variant{{
 			Name: "calm", About: "No peak.", Set: []Change{{"events.peak", "null"}, {"pools." + pool + ".min", "2"}}, Expect: &Expect{},

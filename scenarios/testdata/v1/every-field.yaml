@@ -75,6 +75,7 @@ faults:
 invariants:
   pods-get-nodes: {within: 20m}
   autoscaler-stays-up: {off: true}
+  size-tracks-capacity: {off: true, within: 1m}
 expect:
   violates: [no-undrained-loss]
   scores: {vmsLost.autoscaler: 3, vmHours: 1.25}
