@@ -93,14 +93,18 @@ func syntaxProblem(text string, err error) Problem {
 		p.Cause = m[2]
 	}
 	anchor := unknownAnchor.FindStringSubmatch(p.Cause)
-	switch tab := tabIndent.FindStringIndex(text); {
+	tab := 0
+	if at := tabIndent.FindStringIndex(text); at != nil {
+		tab = lineAt(text, at[0])
+	}
+	switch {
 	case anchor != nil:
 		at := max(0, strings.Index(text, "*"+anchor[1]))
 		return Problem{Line: lineAt(text, at), Cause: fmt.Sprintf("the alias *%s has no anchor before it", Shorten(anchor[1]))}
 	case strings.Contains(p.Cause, "max depth"):
 		return Problem{Line: max(1, p.Line), Cause: tooDeep}
-	case tab != nil:
-		return Problem{Line: lineAt(text, tab[0]), Cause: "a tab is used for indentation; YAML takes only spaces"}
+	case tab > 0 && (tab <= p.Line+1 || strings.Contains(p.Cause, "tab character")):
+		return Problem{Line: tab, Cause: "a tab is used for indentation; YAML takes only spaces"}
 	case strings.HasPrefix(p.Cause, "did not find expected ',' or"):
 		// These errors count lines from 0, and point at the start of the collection.
 		p.Line++

@@ -25,26 +25,50 @@ func toText(data []byte) (string, []Problem) {
 	}
 	text := strings.TrimRight(strings.TrimLeft(string(data), "\ufeff"), "\x00\x1a")
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	if strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text)) {
-		return jsonAsYAML(text), nil
+	text = unfence(text)
+	isJSON := startsAsJSON.MatchString(text)
+	if isJSON {
+		text = jsonAsYAML(text)
 	}
 	for i, r := range text {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' || r == 0xfffe || r == 0xffff {
 			return "", []Problem{{Line: lineAt(text, i), Cause: fmt.Sprintf("control character %U; a scenario is a text file in YAML or JSON", r)}}
 		}
 	}
-	// Web pages indent with no-break spaces, and YAML takes a tab on a blank line for indentation.
 	var b strings.Builder
 	for line := range strings.Lines(text) {
-		rest := strings.TrimLeft(line, " \t\u00a0")
-		indent := strings.ReplaceAll(line[:len(line)-len(rest)], "\u00a0", " ")
-		if rest == "" || rest[0] == '\n' || rest[0] == '#' {
-			indent = strings.ReplaceAll(indent, "\t", " ")
-		}
-		b.WriteString(indent)
-		b.WriteString(rest)
+		b.WriteString(mendLine(line, isJSON))
 	}
 	return b.String(), nil
+}
+
+var startsAsJSON = regexp.MustCompile(`^(\s|//.*\n)*\{(\s|//.*\n)*"`)
+
+// unfence blanks the lines of a Markdown code fence that came along with a copied document.
+func unfence(text string) string {
+	const fence = "```"
+	body := strings.TrimLeft(text, " \n")
+	if _, rest, ok := strings.Cut(body, "\n"); ok && strings.HasPrefix(body, fence) {
+		return text[:len(text)-len(body)] + "\n" + strings.TrimSuffix(strings.TrimRight(rest, " \n"), fence)
+	}
+	return text
+}
+
+// Web pages put no-break spaces where YAML needs plain ones.
+var separators = strings.NewReplacer(":\u00a0", ": ", "-\u00a0", "- ", ",\u00a0", ", ")
+
+func mendLine(line string, isJSON bool) string {
+	rest := strings.TrimLeft(line, " \t\u00a0")
+	indent := strings.ReplaceAll(line[:len(line)-len(rest)], "\u00a0", " ")
+	switch {
+	case isJSON && strings.HasPrefix(rest, "//"), rest == "", rest == "\n":
+		return "\n"
+	case rest[0] == '#':
+		indent = strings.ReplaceAll(indent, "\t", " ") // YAML would take the tab for indentation
+	case !isJSON && strings.Contains(rest, "\u00a0"):
+		rest = separators.Replace(rest)
+	}
+	return indent + rest
 }
 
 // encodingOf returns nil for UTF-8. A document starts with an ASCII character,
