@@ -66,27 +66,25 @@ func (s *Scenario) apply(values []*tree.Node) (*Scenario, []tree.Problem) {
 
 // checkVariants tries each variant of a file, and returns the problems that the base does not have.
 func (s *Scenario) checkVariants(list *tree.Node) []tree.Problem {
-	if len(s.Variants) == 0 || len(s.Variants) > maxVariants {
+	if v := (validator{s: s}); len(s.Variants) == 0 || !v.lengths() {
 		return nil
 	}
 	base := *s
 	base.Expect, base.Variants = nil, nil
-	size := 0
-	for range format().Encode(&base).All {
-		size++
-	}
-	if size*len(s.Variants) > maxVariantValues {
+	if size := format().Encode(&base).Size(); size*len(s.Variants) > maxVariantValues {
 		cause := fmt.Sprintf("%d variants of a scenario with %d values are past the limit of %d values in all", len(s.Variants), size, maxVariantValues)
 		return []tree.Problem{{Line: list.Line, Where: "variants", Cause: cause}}
 	}
 	_, inherited := base.apply(nil)
 	var problems []tree.Problem
+	seen := 0 // inherited problems count too, as each takes time to word
 	for i, v := range s.Variants {
-		if len(v.Set) == 0 || len(problems) >= tree.MaxProblems {
+		if len(v.Set) == 0 || seen >= tree.MaxProblems {
 			continue
 		}
 		set := list.Items[i].Get("set")
 		_, found := base.apply(set.Items)
+		seen += len(found)
 		for _, p := range found {
 			if !slices.ContainsFunc(inherited, func(q tree.Problem) bool { return p.Where == q.Where && p.Cause == q.Cause }) {
 				p.Line = cmp.Or(p.Line, set.Items[0].Line)
@@ -120,6 +118,8 @@ func readChanges(n *tree.Node) ([]Change, error) {
 		return nil, fmt.Errorf("must be a mapping of paths to values, such as {pools.workers.min: 3}, not %s", n.Describe())
 	case len(n.Items) > maxChanges:
 		return nil, fmt.Errorf("%d changes are past the limit of %d", len(n.Items), maxChanges)
+	case n.Size() > maxChangeValues:
+		return nil, fmt.Errorf("the changes are past the limit of %d values", maxChangeValues)
 	}
 	var changes []Change
 	for _, value := range n.Items {

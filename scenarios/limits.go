@@ -15,14 +15,15 @@ const (
 
 	maxPools     = 5_000
 	maxWorkloads = 10_000
-	maxEvents    = 50_000
+	maxEvents    = 25_000
 	maxFaults    = 5_000
 	maxSettings  = 500   // flags, config keys or patches
 	maxName      = 1_000 // bytes
 
 	maxVariants      = 200
-	maxChanges       = 100 // in one variant
-	maxVariantValues = 500_000
+	maxChanges       = 100    // in one variant
+	maxChangeValues  = 10_000 // in one variant
+	maxVariantValues = 300_000
 
 	maxPoolSize   = 1_000_000
 	maxVMs        = 1_000_000

@@ -130,7 +130,7 @@ func expandSettings(n *tree.Node) error {
 		case tree.List:
 			value.Become(tree.Text(joinItems(value, ",")))
 		case tree.Map:
-			value.Become(tree.Text(value.Flow()))
+			value.Become(tree.Text(value.Describe()))
 		}
 	}
 	return nil
@@ -164,7 +164,7 @@ func expandZones(n *tree.Node) error {
 	if n.Kind != tree.Scalar {
 		return nil
 	}
-	names := strings.FieldsFunc(n.Text, func(r rune) bool { return r == ',' || r == ' ' })
+	names := strings.FieldsFunc(tree.Shorten(n.Text), func(r rune) bool { return r == ',' || r == ' ' })
 	if len(names) == 1 {
 		count, err := units.ParseInt(names[0])
 		if err != nil || count < 0 || count > MaxZone {
@@ -176,7 +176,7 @@ func expandZones(n *tree.Node) error {
 		}
 	}
 	n.Kind = tree.List
-	for _, name := range names[:min(len(names), MaxZone+1)] {
+	for _, name := range names {
 		n.Items = append(n.Items, tree.Plain(name))
 	}
 	return nil

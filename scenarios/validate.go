@@ -124,6 +124,9 @@ func (v *validator) autoscaler(a *Autoscaler) *release.Settings {
 
 func (v *validator) settings(key string, given map[string]string, check func(name, value string) (string, error)) {
 	for _, typed := range slices.Sorted(maps.Keys(given)) {
+		if len(v.flaws) >= tree.MaxProblems {
+			return
+		}
 		name, err := check(typed, given[typed])
 		if _, twice := given[name]; err == nil && twice && name != typed {
 			err = fmt.Errorf("duplicate key: %s is given twice, in two spellings", name)

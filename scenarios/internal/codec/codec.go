@@ -121,7 +121,13 @@ func Enum[T ~string](c *Codec, values ...T) {
 
 // Choices ends an error about an unknown name: with the nearest valid one, or else with them all.
 func Choices[S ~string](name string, valid []S) string {
-	const most = 24
+	const most, mostWork = 24, 2_000_000
+	work := 0
+	for _, v := range valid {
+		if work += len(v) * len(tree.Shorten(name)); work > mostWork {
+			return "" // comparing them all would hold up the refusal
+		}
+	}
 	if hint := suggest.Hint(tree.Shorten(name), valid); hint != "" || len(valid) == 0 || len(valid) > most {
 		return hint
 	}

@@ -95,6 +95,16 @@ func (n *Node) walk(yield func(*Node) bool) bool {
 	return true
 }
 
+// Size counts the values in n, a long text as several.
+func (n *Node) Size() int {
+	const bytesInValue = 32
+	size := 0
+	for c := range n.All {
+		size += 1 + len(c.Text)/bytesInValue
+	}
+	return size
+}
+
 // Describe says what was found, for an error.
 func (n *Node) Describe() string {
 	switch n.Kind {

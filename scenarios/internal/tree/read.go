@@ -13,8 +13,8 @@ import (
 
 // The limits on a document. They keep a refusal within 2 s and 200 MB.
 const (
-	MaxBytes  = 8 << 20
-	MaxValues = 500_000
+	MaxBytes  = 4 << 20
+	MaxValues = 300_000
 	MaxDepth  = 32
 )
 

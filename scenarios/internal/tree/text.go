@@ -26,7 +26,7 @@ func toText(data []byte) (string, []Problem) {
 	text := strings.TrimRight(strings.TrimLeft(string(data), "\ufeff"), "\x00\x1a")
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	text = unfence(text)
-	isJSON := startsAsJSON.MatchString(text)
+	isJSON := startsAsJSON.MatchString(text[:min(len(text), 1<<12)])
 	if isJSON {
 		text = jsonAsYAML(text)
 	}
@@ -86,29 +86,38 @@ func encodingOf(data []byte) encoding.Encoding {
 	return nil
 }
 
-var jsonEscape = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
-
 // jsonAsYAML mends the JSON that yaml.v3 refuses: tabs, controls, \/ and surrogate pairs.
 func jsonAsYAML(text string) string {
-	text = escapeInJSON(text)
-	return jsonEscape.ReplaceAllStringFunc(strings.ReplaceAll(text, "\t", " "), func(escape string) string {
-		var s string
-		if (len(escape) > 2 || escape == `\/`) && json.Unmarshal([]byte(`"`+escape+`"`), &s) == nil {
-			r, _ := utf8.DecodeRuneInString(s)
-			return fmt.Sprintf(`\U%08x`, r)
+	const pair = len(`\ud83d\ude00`)
+	text = strings.NewReplacer("\t", " ", `\\`, `\\`, `\/`, "/").Replace(escapeInJSON(text))
+	var b strings.Builder
+	for {
+		i := strings.IndexByte(text, '\\')
+		if i < 0 || i+pair > len(text) {
+			return b.String() + text
 		}
-		return escape
-	})
+		var char string
+		if strings.EqualFold(text[i:i+3], `\ud`) && json.Unmarshal([]byte(`"`+text[i:i+pair]+`"`), &char) == nil && utf8.RuneCountInString(char) == 1 {
+			b.WriteString(text[:i] + char)
+			text = text[i+pair:]
+		} else {
+			b.WriteString(text[:i+2])
+			text = text[i+2:]
+		}
+	}
 }
-
-var unsafeInJSON = regexp.MustCompile(`[\x7f-\x9f\x{2028}-\x{202e}\x{2066}-\x{2069}\x{feff}\x{fffe}\x{ffff}]`)
 
 // escapeInJSON spells out what JSON allows in a string, but YAML or a terminal would not take as text.
 func escapeInJSON(text string) string {
-	return unsafeInJSON.ReplaceAllStringFunc(text, func(s string) string {
-		r, _ := utf8.DecodeRuneInString(s)
-		return fmt.Sprintf(`\u%04x`, r)
-	})
+	var b strings.Builder
+	for _, r := range text {
+		if r >= 0x7f && (unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == 0xfeff || r == 0xfffe || r == 0xffff) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
 }
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
