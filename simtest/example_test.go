@@ -23,15 +23,16 @@ func Example() {
 	// Output:
 }
 
-// Whatever Azure does to a Spot pool, its believed size stays in view of the capacity.
+// Evictions alone never make a scale-up shrink a Spot pool.
 func ExamplePools() {
 	spot := rapid.Map(simtest.Pool("spot"), func(p scenarios.Pool) scenarios.Pool {
 		p.Spot = true
 		return p
 	})
-	worlds := simtest.Scenarios(simtest.Pools(spot), simtest.Faults(), simtest.Without("setCapacity"))
+	worlds := simtest.Scenarios(simtest.Pools(spot), simtest.Faults(), simtest.Without("setCapacity"),
+		simtest.Set("azure", "{client: sdk}"))
 	rapid.Check(t, func(t *rapid.T) {
-		simtest.Run(t, worlds.Draw(t, "scenario")).Holds(t, scenarios.AutoscalerStaysUp)
+		simtest.Run(t, worlds.Draw(t, "scenario")).Holds(t, scenarios.ScaleUpNeverShrinks)
 	})
 	// Output:
 }

@@ -42,7 +42,13 @@ type stopped struct{}
 func (*transcript) Helper()        {}
 func (*transcript) Name() string   { return "transcript" }
 func (t *transcript) Failed() bool { return t.failed }
-func (t *transcript) FailNow()     { panic(stopped{}) }
+
+// FailNow lets an example go on, as a panic would hide its output.
+func (t *transcript) FailNow() {
+	if !t.print {
+		panic(stopped{})
+	}
+}
 
 func (t *transcript) Logf(format string, args ...any) { fmt.Fprintf(t, format+"\n", args...) }
 
