@@ -59,7 +59,7 @@ func TestVersion1Fields(t *testing.T) {
 				Enabled: true, Reads: Bucket{Size: 1, Refill: 1, Every: 5 * second}, Writes: Bucket{Size: 2}, Lists: Bucket{Size: 3}, Gets: Bucket{Size: 4},
 				Puts: Bucket{Size: 5}, Deletes: Bucket{Size: 6}, Polls: Bucket{Size: 7}, GetsPerSet: Bucket{Size: 8}, PutsPerSet: Bucket{Size: 9},
 			},
-			ForceDeleteTime: &Range{10 * second, 10 * second}, RejectUnknownIDs: true, UnhealthyFirst: true,
+			ListDelay: 20 * second, ForceDeleteTime: &Range{10 * second, 10 * second}, RejectUnknownIDs: true, UnhealthyFirst: true,
 			Preemption: PreemptByPut, FinishPreempted: true, PollRetryAfter: 15 * second, PageSize: 50,
 		},
 		Kubernetes: Kubernetes{RegisterTime: Exactly(45 * second), GhostTime: 2 * minute},

@@ -88,7 +88,7 @@ func (b *bench) note(what string) {
 	b.log = append(b.log, fmt.Sprintf("%s@%g", what, b.engine.Now().Round(time.Millisecond).Seconds()))
 }
 
-func (b *bench) done(err error) bool {
+func (b *bench) done(err error) {
 	b.noteRequests()
 	var failure *cloud.Failure
 	if errors.As(err, &failure) {
@@ -96,7 +96,6 @@ func (b *bench) done(err error) bool {
 	} else {
 		b.note("ok")
 	}
-	return err == nil
 }
 
 // String shortens a long log to its first two and last two entries.
@@ -195,7 +194,7 @@ func TestAWaitReturnsTheETagOfAPut(t *testing.T) {
 func TestAnIdleCallAllocatesNothing(t *testing.T) {
 	b := setup{}.run(t, "1.36.1", nil, (*bench).list)
 	assert.Zero(t, testing.AllocsPerRun(10, func() {
-		b.ListScaleSets()
-		b.ListVMs(0)
+		_, _ = b.ListScaleSets()
+		_, _ = b.ListVMs(0)
 	}))
 }

@@ -20,8 +20,8 @@ import (
 func TestMain(m *testing.M) {
 	// The same worlds every time, unless a deep run or another seed is asked for.
 	if os.Getenv("RAPID_CHECKS") == "" && os.Getenv("RAPID_SEED") == "" {
-		flag.Set("rapid.seed", "1")
-		flag.Set("rapid.checks", "500")
+		_ = flag.Set("rapid.seed", "1")
+		_ = flag.Set("rapid.checks", "500")
 	}
 	os.Exit(m.Run())
 }

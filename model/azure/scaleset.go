@@ -99,7 +99,11 @@ func (s *scaleSet) list() []cloud.VM {
 
 // find returns the VM if it is listed. The pointer lasts until VMs come or go.
 func (s *scaleSet) find(id int32) *vm {
-	i, found := slices.BinarySearchFunc(s.vms, id, func(v vm, id int32) int { return cmp.Compare(v.ID, id) })
+	// The newest ids have no gaps between them, so counting back from the end mostly hits.
+	i, found := len(s.vms)-int(s.nextID-id), true
+	if i < 0 || i >= len(s.vms) || s.vms[i].ID != id {
+		i, found = slices.BinarySearchFunc(s.vms, id, func(v vm, id int32) int { return cmp.Compare(v.ID, id) })
+	}
 	if !found || s.vms[i].gone {
 		return nil
 	}

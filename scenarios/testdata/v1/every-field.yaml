@@ -32,6 +32,7 @@ azure:
     polls: {size: 7}
     getsPerSet: {size: 8}
     putsPerSet: {size: 9}
+  listDelay: 20s
   forceDeleteTime: 10s
   survivorsCount: false
   rejectUnknownIDs: true
