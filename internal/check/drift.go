@@ -34,7 +34,7 @@ type drift struct {
 	interval
 	// changes are those of the size that still bore on it, newest first.
 	changes []history.Ref
-	// missed are the calls, evictions and failed reads of which it knew nothing.
+	// missed are the calls and evictions of which it knew nothing, and the bad reads that kept it so.
 	missed []history.Ref
 }
 
@@ -83,8 +83,8 @@ func driftOf(h *history.History, pool int, size history.Ref, at time.Duration, s
 		// Until the reply comes, Azure is ahead of the size, which can hide the gap.
 		d.reachBack(call.At)
 	}
-	if d.uncounted() {
-		listAge = d.from // the delete that began it can be any age
+	if d.miscounted() {
+		listAge = d.from // the call that began it can be any age
 	}
 	d.findMissed(d.from - listAge)
 	return d
@@ -133,6 +133,9 @@ func (d *drift) findMissed(from time.Duration) {
 			d.missed = append(d.missed, ref(history.BadReads, i))
 		}
 	}
+	d.missed = append(d.missed, spansDuring(h, d.interval, func(s *history.Span) bool {
+		return s.Kind == history.Blind && within(s.Entry, s.Until)
+	})...)
 }
 
 // moves returns by how many VMs a call that the size did not follow took Azure
@@ -170,38 +173,54 @@ func (d *drift) subtracted() bool {
 	})
 }
 
-// unread reports whether a read of the size failed or lied while it was wrong.
-func (d *drift) unread() bool {
-	return slices.ContainsFunc(d.missed, func(r history.Ref) bool { return r.Table == history.BadReads })
+// unread reports whether reads failed, lied or were slow at some time of the interval.
+func (d *drift) unread(during interval) bool {
+	return slices.ContainsFunc(d.missed, func(r history.Ref) bool {
+		return (r.Table == history.BadReads || r.Table == history.Spans) && d.h.Entry(r).At <= during.until && endOf(d.h, r) >= during.from
+	})
 }
 
-// uncounted reports whether Azure's own capacity left out as many VMs as the size did.
-func (d *drift) uncounted() bool {
+// miscounted reports whether Azure's own capacity was as far from its VMs as the size was.
+func (d *drift) miscounted() bool {
 	s := stateAt(d.h, d.pool, d.until-time.Second)
-	return d.side == tooLow && s.Capacity < staying(s) && s.CurSize >= s.Capacity
+	if d.side == tooHigh {
+		return s.Capacity > s.VMs && s.CurSize <= s.Capacity
+	}
+	return s.Capacity < staying(s) && s.CurSize >= s.Capacity
 }
 
-// frozen reports whether the size stood still and wrong for longer than its cache explains.
+// frozen reports whether the size stood still and wrong for three of its lives, in
+// which nothing kept the provider from reading it.
 func (d *drift) frozen() bool {
-	still := d.interval
+	patience, until := 3*d.h.Pools[d.pool].SizeLife, d.until
 	for _, r := range d.changes {
-		if c := &d.h.Sizes[r.Index]; c.Reason != history.SizeAfterIncrease && c.Reason != history.SizeAfterDelete || d.side == tooLow {
-			still.from = max(still.from, c.At)
+		at := d.h.Entry(r).At
+		if until-max(at, d.from) > patience {
+			break
 		}
+		until = at
 	}
-	patience := 3 * d.h.Pools[d.pool].SizeLife
-	if still.length() <= patience || d.unread() {
+	still := interval{until - patience, tick.Floor(until) - 1}
+	if still.from <= d.from || d.unread(still) {
+		return false
+	}
+	// A call that the client retries holds the provider's lock.
+	if slices.ContainsFunc(d.h.Calls, func(c history.Call) bool {
+		return c.Pool == d.pool && still.from <= c.At && c.At <= still.until && (c.Outcome == history.LostReply || c.Outcome == history.Rejected)
+	}) {
 		return false
 	}
 	samples := d.h.Pools[d.pool].Samples
-	lately := samples[max(0, sampleAt(samples, d.until-patience)) : sampleAt(samples, tick.Floor(d.until)-1)+1]
-	return !slices.ContainsFunc(lately, func(s history.Sample) bool { return !offTrack(s.PoolState) })
+	samples = samples[sampleAt(samples, still.from) : sampleAt(samples, still.until)+1]
+	return !slices.ContainsFunc(samples, func(s history.Sample) bool { return !offTrack(s.PoolState) })
 }
 
 // cause returns the kind of cause that accounts for the most VMs of the drift.
 func (d drift) cause() string {
 	switch {
-	case d.uncounted():
+	case d.miscounted() && d.side == tooHigh:
+		return causeFailedScaleUp
+	case d.miscounted():
 		return causeUncounted
 	case d.frozen():
 		return causeFrozenSize

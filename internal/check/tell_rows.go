@@ -68,7 +68,7 @@ func (t *teller) sizes(changes []*history.SizeChange) string {
 	case first.To != capacity:
 		return fmt.Sprintf("%s, read from a cached list, while Azure's capacity was %d", moved, capacity)
 	case capacity > staying:
-		return fmt.Sprintf("%s, Azure's capacity, which still counted %s being deleted", moved, Count(capacity-staying, "VM"))
+		return fmt.Sprintf("%s, Azure's capacity, although only %s not being deleted", moved, Count(staying, "VM")+plural(staying, " was", " were"))
 	}
 	return moved + ", read from Azure"
 }
@@ -213,21 +213,26 @@ func (d *drift) tell() string {
 		return ""
 	}
 	life := d.h.Pools[d.pool].SizeLife
+	last := stateAt(d.h, d.pool, d.until-time.Second)
 	text := "The believed size stayed too low"
 	if d.side == tooHigh {
-		text = "The believed size stayed above the VMs that were not being deleted"
+		text = "The believed size stayed too high"
 	}
-	switch last := stateAt(d.h, d.pool, d.until-time.Second); {
-	case d.uncounted():
+	switch {
+	case d.miscounted() && d.side == tooHigh:
+		return text + ": Azure's own capacity counted VMs that it had failed to create."
+	case d.miscounted():
 		return text + ": Azure's own capacity left out VMs whose delete had failed."
 	case d.frozen():
 		return fmt.Sprintf("%s. It should be read again after %s, but no read changed it.", text, Clock(life))
 	case d.side == tooLow && d.subtracted() && d.length() > life:
 		return fmt.Sprintf("%s. It is read again when it is %s old, but each subtraction makes it count as fresh.", text, Clock(life))
-	case d.unread():
-		return text + ", as reads of the scale set were failing or untrue."
-	case last.CurSize == last.Capacity && d.side == tooHigh:
-		return text + ": Azure's capacity counts a VM until its delete has ended."
+	case d.unread(interval{d.until - 2*life, d.until}):
+		return text + ", for want of a good read."
+	case d.side == tooHigh && last.CurSize <= last.Capacity:
+		return "The believed size still counted VMs that were being deleted, as Azure's capacity does until a delete ends."
+	case d.length() > 3*life:
+		return text + ". No read put it right in that time."
 	}
 	return fmt.Sprintf("%s. The provider trusts a size for %s before it reads again.", text, Clock(life))
 }
