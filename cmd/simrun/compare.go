@@ -66,6 +66,7 @@ func (f *compareFlags) run(cmd *cobra.Command, arg string) (err error) {
 	if err != nil {
 		return err
 	}
+	table.Args = f.words(arg)
 	var more []string
 	if len(f.releases) > 0 {
 		more = append(more, "--releases", strings.Join(f.releases, ","))

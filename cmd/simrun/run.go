@@ -36,7 +36,7 @@ no violation is expected. --release and --set drop the scenario's expect.`,
 		Example: `  simrun run size-drift
   simrun run size-drift --variant strict
   simrun run size-drift --release 1.31.5 --set autoscaler.config.enableFastDeleteOnFailedProvisioning=true
-  simrun run size-drift --set faults.stuck.after=5s..15s --seeds 500
+  simrun run size-drift --set faults.stuck.after=5s..12s --seeds 500
   simrun run ours.yaml --trace | less`,
 		Args: argCount(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -107,7 +107,15 @@ func (f *scenarioFlags) changes() ([]scenarios.Change, error) {
 
 // command returns the command line that gives the same scenario to the same command.
 func (f *scenarioFlags) command(cmd *cobra.Command, arg string, more ...string) string {
-	words := append(strings.Fields(cmd.CommandPath()), arg)
+	if f.seed != nil {
+		more = append([]string{"--seed", strconv.FormatUint(*f.seed, 10)}, more...)
+	}
+	return term.Command(slices.Concat(strings.Fields(cmd.CommandPath()), f.words(arg), more)...)
+}
+
+// words returns the arguments that give the same scenario, but for its seed.
+func (f *scenarioFlags) words(arg string) []string {
+	words := []string{arg}
 	if f.variant != "" {
 		words = append(words, "--variant", f.variant)
 	}
@@ -117,8 +125,5 @@ func (f *scenarioFlags) command(cmd *cobra.Command, arg string, more ...string) 
 	for _, item := range f.set {
 		words = append(words, "--set", item)
 	}
-	if f.seed != nil {
-		words = append(words, "--seed", strconv.FormatUint(*f.seed, 10))
-	}
-	return term.Command(slices.Concat(words, more)...)
+	return words
 }

@@ -13,6 +13,8 @@ type Advice struct {
 	Cures []Cure `json:"cures"`
 	// Tried counts the settings that were tried and that the user could make.
 	Tried int `json:"settingsTried"`
+	// Probe is nil if there is no cure.
+	Probe *Probe `json:"search,omitempty"`
 }
 
 // Cure is a row that met every fault and broke nothing.
@@ -31,47 +33,52 @@ func (t *Table) advise(ctx context.Context) (Advice, error) {
 	if err != nil {
 		return advice, err
 	}
-	managed := t.Scenario.Autoscaler.Managed
+	plain, varied, err := t.candidates(ctx, own)
+	if err != nil {
+		return advice, err
+	}
+	for _, row := range t.nearest(plain) {
+		advice.Cures = append(advice.Cures, Cure{"release " + row.Release, row})
+	}
+	// A setting is no cure on a release that needs none.
+	varied = slices.DeleteFunc(varied, func(row Row) bool {
+		return slices.ContainsFunc(plain, func(p Row) bool { return p.Release == row.Release && p.Safe() })
+	})
 
-	// AKS chooses the release, so there only the settings count.
+	// The usual remedies are tried on the user's release, and as a last resort on the newest.
 	releases := []*release.Release{own}
-	if !managed {
-		releases = t.Releases
-		plain := t.Rows
-		if len(t.Settings[0]) > 0 {
-			if plain, err = t.grid(ctx, releases, []Setting{nil}); err != nil {
-				return advice, err
-			}
-		}
-		for _, row := range t.nearest(plain) {
-			advice.Cures = append(advice.Cures, Cure{"release " + row.Release, row})
-		}
+	if newest := t.Releases[len(t.Releases)-1]; newest != own && len(plain) > 0 {
+		releases = append(releases, newest)
 	}
-
-	// The varied settings come first, as the user has asked about them.
-	tried := slices.Clone(t.Rows)
-	if len(t.Settings[0]) == 0 {
-		tried = nil
-	} else if !slices.Contains(t.Releases, own) {
-		rows, err := t.grid(ctx, []*release.Release{own}, t.Settings)
-		if err != nil {
-			return advice, err
-		}
-		tried = append(tried, rows...)
-	}
-	for _, r := range slices.Compact([]*release.Release{own, releases[len(releases)-1]}) {
+	for _, r := range releases {
 		rows, err := t.grid(ctx, []*release.Release{r}, remedies(t.Scenario, r))
 		if err != nil {
 			return advice, err
 		}
-		// Settings on the newest release are the last resort.
-		cures, count := t.settingCures(append(tried, rows...))
-		advice.Cures, advice.Tried, tried = append(advice.Cures, cures...), advice.Tried+count, nil
-		if len(advice.Cures) > 0 {
+		varied = append(varied, rows...)
+		cures, tried := t.settingCures(varied)
+		if advice.Cures, advice.Tried = append(advice.Cures, cures...), tried; len(advice.Cures) > 0 {
 			break
 		}
 	}
 	return advice, nil
+}
+
+// candidates returns the rows to choose from: each release with the scenario's own
+// settings, and with the varied ones. On managed AKS the release is not the user's to choose.
+func (t *Table) candidates(ctx context.Context, own *release.Release) (plain, varied []Row, err error) {
+	managed := t.Scenario.Autoscaler.Managed
+	if len(t.Settings[0]) == 0 {
+		if managed {
+			return nil, nil, nil
+		}
+		return t.Rows, nil, nil
+	}
+	if varied, err = t.grid(ctx, []*release.Release{own}, t.Settings); err != nil || managed {
+		return nil, varied, err
+	}
+	plain, err = t.grid(ctx, t.Releases, []Setting{nil})
+	return plain, append(varied, t.Rows...), err
 }
 
 // settingCures returns each setting that avoids the harm, on the release nearest
@@ -81,7 +88,7 @@ func (t *Table) settingCures(rows []Row) (cures []Cure, tried int) {
 	bySetting := map[string][]Row{}
 	for _, row := range rows {
 		text, ok := t.spell(&row)
-		if !ok || t.lacksSetting(&row) || t.Scenario.Autoscaler.Managed && row.Release != t.Given.Release {
+		if !ok || t.lacksSetting(&row) {
 			continue
 		}
 		if bySetting[text] == nil {

@@ -30,6 +30,8 @@ type Table struct {
 	// Given is the scenario as it is.
 	Given  Row
 	Advice Advice
+	// Args are the words that name the scenario on a command line, for the caller to set.
+	Args []string
 }
 
 // Row is the outcome of one release with one setting.
@@ -66,6 +68,11 @@ func Run(ctx context.Context, s *scenarios.Scenario, releases []*release.Release
 	}
 	if t.Advice, err = t.advise(ctx); err != nil {
 		return nil, err
+	}
+	if len(t.Advice.Cures) > 0 {
+		if t.Advice.Probe, err = probe(ctx, t.Advice.Cures[0].Row.Scenario); err != nil {
+			return nil, err
+		}
 	}
 	return t, nil
 }

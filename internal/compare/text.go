@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,16 +19,19 @@ func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 	p := term.NewPage(w, palette)
 	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d, on %s (* has the scenario's own, %s)",
 		t.Scenario.Name, t.Scenario.Seed, check.Count(len(t.Releases), "release"), t.Given.Release)})
-	groups := t.Groups()
+	groups, above := t.Groups(), &Row{}
 	for _, setting := range t.Settings {
 		if len(setting) > 0 {
 			p.Heading("With " + setting.String())
 		} else {
 			p.Line()
 		}
-		rows := [][]term.Cell{term.Plain("  RELEASES", "OUTCOME", "POD-MINUTES PENDING", "")}
+		rows := [][]term.Cell{term.Plain("  RELEASES", "OUTCOME", "POD-MINUTES", "")}
 		for ; len(groups) > 0 && slices.Equal(groups[0].Rows[0].Set, setting); groups = groups[1:] {
-			rows = append(rows, t.groupRow(p, groups[0]))
+			rows = append(rows, t.groupRow(p, groups[0], above))
+			if row := &groups[0].Rows[0]; len(row.Violates) > 0 {
+				above = row
+			}
 		}
 		p.Table("", rows)
 	}
@@ -42,9 +46,22 @@ func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 		cures = append(cures, []term.Cell{{Text: "-"}, {Text: cure.Change + t.Caveat(&cure)}})
 	}
 	p.Table("  ", cures)
+	if probe := t.Advice.Probe; probe != nil {
+		p.Line()
+		p.Paragraph(probe.Summary())
+		var found [][]term.Cell
+		for _, line := range probe.Lines() {
+			found = append(found, term.Plain(line[:]...))
+		}
+		p.Table("  ", found)
+		if len(found) > 0 && len(t.Args) > 0 {
+			p.Line(term.Cell{Text: "To get each as a scenario: " + t.searchCommand()})
+		}
+	}
 }
 
-func (t *Table) groupRow(p *term.Page, g Group) []term.Cell {
+// groupRow is brief about what the last harmed row above has already said, or the notes will.
+func (t *Table) groupRow(p *term.Page, g Group, above *Row) []term.Cell {
 	row, mark := &g.Rows[0], "  "
 	least, most := row.Scores.PodMinutesPending, row.Scores.PodMinutesPending
 	for _, r := range g.Rows {
@@ -60,14 +77,22 @@ func (t *Table) groupRow(p *term.Page, g Group) []term.Cell {
 	} else if len(row.Violates) == 0 {
 		outcome.Paint = p.Doubt
 	}
-	return []term.Cell{{Text: mark + g.Releases}, outcome, {Text: strings.Join(pending, "–")}, {Text: row.Detail()}}
+	broken := check.Names(row.Violates)
+	if slices.Equal(row.Violates, above.Violates) {
+		broken = "the same"
+	}
+	return []term.Cell{{Text: mark + g.Releases}, outcome, {Text: strings.Join(pending, "–")}, {Text: row.detail(broken, check.Count(len(row.Ignored), "setting"))}}
 }
 
 // Detail says what broke, and what else bears on the row's outcome.
 func (r *Row) Detail() string {
+	return r.detail(check.Names(r.Violates), check.List(r.Ignored, len(r.Ignored)))
+}
+
+func (r *Row) detail(broken, lacking string) string {
 	var parts []string
 	if len(r.Violates) > 0 {
-		parts = append(parts, "breaks "+check.Names(r.Violates))
+		parts = append(parts, "breaks "+broken)
 	}
 	others := r.Scores.VMsLost
 	others.Autoscaler = 0
@@ -76,7 +101,7 @@ func (r *Row) Detail() string {
 		parts = append(parts, result.NeverFired(r.UnfiredFaults))
 	}
 	if len(r.Ignored) > 0 {
-		parts = append(parts, "lacks "+check.List(r.Ignored, len(r.Ignored)))
+		parts = append(parts, "lacks "+lacking)
 	}
 	return strings.Join(parts, "; ")
 }
@@ -109,10 +134,28 @@ func (t *Table) Basis() []result.Claim {
 // Notes says how to read the table, a paragraph each.
 func (t *Table) Notes() []string {
 	var notes []string
-	if slices.ContainsFunc(t.Rows, func(r Row) bool { return !r.Exercised() }) {
-		notes = append(notes, `"Not exercised" is no cure: no call of that release met the fault. To test it, give the fault a longer time or the run a longer duration.`)
+	if i := slices.IndexFunc(t.Rows, func(r Row) bool { return !r.Exercised() }); i >= 0 {
+		notes = append(notes, `"Not exercised" is no cure: no call of that release met the fault. `+t.Rows[i].howToExercise())
+	}
+	lacking := map[string][]*release.Release{}
+	for i, row := range t.Rows {
+		for _, name := range row.Ignored {
+			lacking[name] = append(lacking[name], t.Releases[i%len(t.Releases)])
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(lacking)) {
+		notes = append(notes, fmt.Sprintf("%s ran without %s, which is not in that code.", release.Fold(lacking[name]), name))
 	}
 	return append(notes, strings.Join(result.Sentences(t.Basis()), " "))
+}
+
+func (r *Row) howToExercise() string {
+	for _, f := range r.Scenario.Faults {
+		if f.Until > 0 && slices.Contains(r.UnfiredFaults, f.Name) {
+			return "To test it, let the fault last: " + term.Command("--set", "faults."+f.Name+".until=null")
+		}
+	}
+	return "To test it, give the fault or the run a longer time."
 }
 
 // Summary opens the advice.
@@ -153,8 +196,8 @@ func (t *Table) Caveat(c *Cure) string {
 	if pending, before := c.Row.Scores.PodMinutesPending, t.Given.Scores.PodMinutesPending; pending > 1.5*before+1 {
 		notes = append(notes, fmt.Sprintf("%.0f pod-minutes pending, up from %.0f", pending, before))
 	}
-	if len(c.Row.Ignored) > 0 {
-		notes = append(notes, "it lacks "+check.List(c.Row.Ignored, len(c.Row.Ignored)))
+	if lost := slices.DeleteFunc(slices.Clone(c.Row.Ignored), func(name string) bool { return slices.Contains(t.Given.Ignored, name) }); len(lost) > 0 {
+		notes = append(notes, "it lacks your "+check.List(lost, len(lost)))
 	}
 	if len(notes) == 0 {
 		return ""

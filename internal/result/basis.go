@@ -68,7 +68,7 @@ func WorldBasis(s *scenarios.Scenario) []Claim {
 		Derived, "the lease and the informers while the API server is out of reach")
 	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoRestart }), Derived, "what a restart does")
 	add(true, Assumed, "the rules and timings of Azure and Kubernetes")
-	add(a.Managed, Assumed, "that AKS behaves as upstream; it runs a fork, so this result is an approximation")
+	add(a.Managed, Assumed, "that AKS behaves as upstream does, although it runs a fork")
 	return claims
 }
 
