@@ -46,6 +46,7 @@ Ctrl-C keeps what was found. The exit status is 1 if anything was.`,
 		RunE: f.run,
 	}
 	f.conditions.addConditions(cmd)
+	f.conditions.addVariant(cmd)
 	f.findingFlags.add(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.invariants, "invariant", nil, "report only this `invariant`; may be repeated")
@@ -104,6 +105,14 @@ func (f *searchFlags) space(cmd *cobra.Command, args []string) (*search.Space, e
 	var given *scenarios.Scenario
 	if len(args) > 0 {
 		if given, err = load.Scenario(args[0], cmd.InOrStdin()); err != nil {
+			return nil, err
+		}
+	}
+	if name := f.conditions.variant; name != "" {
+		if given == nil {
+			return nil, fmt.Errorf("--variant %q needs a SCENARIO", name)
+		}
+		if given, err = given.Variant(name); err != nil {
 			return nil, err
 		}
 	}

@@ -28,6 +28,12 @@ func Comparison(t *compare.Table) *Report {
 	for _, cure := range t.Advice.Cures {
 		v.Points = append(v.Points, point{cure.Change, t.Caveat(&cure)})
 	}
+	if probe := t.Advice.Probe; probe != nil {
+		v.Remarks = append(v.Remarks, probe.Summary())
+		for _, line := range probe.Lines() {
+			v.Remarks = append(v.Remarks, line[0]+": "+line[1]+".")
+		}
+	}
 	return &Report{plots.Grid(t.Scenario, t.Releases, settings, outcomes), page{
 		Title:    fmt.Sprintf("%s on %s, seed %d", t.Scenario.Name, check.Count(len(t.Releases), "release"), t.Scenario.Seed),
 		Scenario: t.Scenario,
