@@ -26,6 +26,9 @@ type drawing struct {
 }
 
 func (dir Folder) draw(all []*scenarios.Scenario, replay Replay) ([]drawing, error) {
+	if info, err := os.Stat(string(dir)); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", dir)
+	}
 	drawings := make([]drawing, len(all))
 	owners := map[string]string{}
 	for i, s := range all {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/release"
@@ -17,13 +18,13 @@ import (
 func Grid(s *scenarios.Scenario, releases []*release.Release, settings []string, outcomes []Outcome) *Figure {
 	g := &chart.Grid{Corner: "Releases"}
 	for _, setting := range settings {
-		g.Columns = append(g.Columns, cmp.Or(setting, "With the scenario's own settings"))
+		g.Columns = append(g.Columns, cmp.Or(shortPaths.Replace(setting), "With the scenario's own settings"))
 	}
-	first := 0 // of the releases in the last row
+	first, own := 0, false // first is where the last row's releases begin
 	for i := range releases {
 		var cells []chart.Cell
 		for j := range settings {
-			cells = append(cells, outcomes[j*len(releases)+i].cell())
+			cells = append(cells, outcomes[j*len(releases)+i].cell(g))
 		}
 		if i == 0 || !slices.Equal(cells, g.Rows[len(g.Rows)-1].Cells) {
 			g.Rows, first = append(g.Rows, chart.GridRow{Cells: cells}), i
@@ -32,6 +33,7 @@ func Grid(s *scenarios.Scenario, releases []*release.Release, settings []string,
 		row.Title = release.Fold(releases[first : i+1])
 		if slices.ContainsFunc(releases[first:i+1], func(r *release.Release) bool { return r.Name == s.Autoscaler.Release }) {
 			row.Title += " *"
+			own = true
 		}
 	}
 
@@ -50,17 +52,36 @@ func Grid(s *scenarios.Scenario, releases []*release.Release, settings []string,
 		finding += fmt.Sprintf("; not exercised: %d", n)
 	}
 	g.Heading = heading(s, finding, worst)
-	g.Conditions = fmt.Sprintf("simulated cluster-autoscaler, seed %d; * has the scenario's own %s", s.Seed, s.Autoscaler.Release)
+	g.Conditions = fmt.Sprint("simulated cluster-autoscaler, seed ", s.Seed)
+	if own {
+		g.Footnotes = append(g.Footnotes, "* These include the scenario's own release, "+s.Autoscaler.Release+".")
+	}
 	return &Figure{g.Heading, g}
 }
 
-func (o Outcome) cell() chart.Cell {
+// cell adds to the grid the footnote that the cell refers to.
+func (o Outcome) cell(g *chart.Grid) chart.Cell {
 	c := chart.Cell{Text: o.words(3), Harm: o.harm()}
+	switch c.Harm {
+	case chart.Untested:
+		c.Text = "not exercised"
+	case chart.Lost:
+		c.Text = check.Count(o.Scores.VMsLost.Autoscaler, "busy VM") + " lost"
+	}
 	if c.Harm >= chart.Broken && len(o.UnfiredFaults) > 0 {
 		c.Text += "; " + check.Count(len(o.UnfiredFaults), "fault") + " never fired"
 	}
 	if len(o.Ignored) > 0 {
-		c.Text += " (lacks " + check.List(o.Ignored, 3) + ")"
+		text := " These releases lack " + check.List(o.Ignored, len(o.Ignored)) + "."
+		i := slices.IndexFunc(g.Footnotes, func(note string) bool { return strings.HasSuffix(note, text) })
+		if i < 0 {
+			i = len(g.Footnotes)
+			g.Footnotes = append(g.Footnotes, fmt.Sprintf("[%d]%s", i+1, text))
+		}
+		c.Text += fmt.Sprintf(" [%d]", i+1)
 	}
 	return c
 }
+
+// shortPaths spells settings as upstream does.
+var shortPaths = strings.NewReplacer("autoscaler.config.", "", "autoscaler.flags.", "--")

@@ -22,6 +22,9 @@ type Figure struct {
 	}
 }
 
+// Finding returns the sentence at the head of the picture.
+func (f *Figure) Finding() string { return f.heading.Finding }
+
 // Encode returns the content of a file of this name, which must end in .svg or .png.
 // The SVG of a timeline also holds the data that it was drawn from.
 func (f *Figure) Encode(filename string) ([]byte, error) {

@@ -18,7 +18,7 @@ var harmScores = []struct {
 	bad   bool
 }{
 	{scenarios.VMsLostToAutoscaler, "Runs by busy VMs that the autoscaler removed", true},
-	{scenarios.PodMinutesPending, "Runs by pod-minutes spent pending", false},
+	{scenarios.PodMinutesPending, "Runs by pod-minutes spent pending, rounded up", false},
 	{scenarios.MaxDrift, "Runs by the widest gap between the believed size and Azure's capacity", false},
 	{scenarios.Restarts, "Runs by restarts of the autoscaler", false},
 }

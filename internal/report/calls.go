@@ -29,7 +29,7 @@ func callTable(h *history.History) table {
 	slices.SortFunc(refs, func(a, b history.Ref) int { return cmp.Compare(h.Entry(a).Seq, h.Entry(b).Seq) })
 
 	reads := h.Reads.ListScaleSets + h.Reads.GetScaleSet + h.Reads.ListVMs + h.Reads.Polls
-	t.Note = fmt.Sprintf("%s, and %s of which %d went wrong. Reads that worked are not listed.",
+	t.Note = fmt.Sprintf("There were %s and %s. Of the reads, only those that went wrong are listed: %d.",
 		check.Count(len(h.Calls), "write"), check.Count(reads, "read"), len(h.BadReads))
 	if len(refs) > mostRows {
 		t.Note += fmt.Sprintf(" These are the first %d rows; --trace has them all.", mostRows)

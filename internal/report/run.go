@@ -20,11 +20,12 @@ const (
 // Run reports one replay.
 func Run(r *result.Result) *Report {
 	h, scores := r.History, r.Verdict.Scores
+	figure := plots.Timeline(r.Scenario, h, r.Verdict)
 	p := page{
 		Title:    fmt.Sprintf("%s, seed %d", result.Title(r.Scenario), r.Scenario.Seed),
 		Scenario: r.Scenario,
 		Verdict: verdict{
-			Headline: capital(r.Headline()),
+			Headline: figure.Finding(),
 			Tone:     toneOf(len(r.Verdict.Violations)+len(r.Surprises()) > 0, len(r.Verdict.UnfiredFaults) > 0),
 			Remarks:  r.Remarks(),
 		},
@@ -40,6 +41,9 @@ func Run(r *result.Result) *Report {
 		Table:    callTable(h),
 		Basis:    result.Basis(r.Scenario),
 		Digest:   h.Digest(),
+	}
+	if len(r.Verdict.Violations) > 0 || r.Scenario.Expect != nil {
+		p.Verdict.Summary = capital(r.Headline()) + "."
 	}
 	shown := r.Verdict
 	shown.Violations = shown.Violations[:min(len(shown.Violations), mostViolations)]
@@ -59,7 +63,7 @@ func Run(r *result.Result) *Report {
 		}
 	}
 	p.Stories = stories(h, shown)
-	return &Report{plots.Timeline(r.Scenario, h, r.Verdict), p}
+	return &Report{figure, p}
 }
 
 type story struct {

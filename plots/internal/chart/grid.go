@@ -10,9 +10,10 @@ import (
 type Grid struct {
 	Heading
 	// Corner says what the rows are.
-	Corner  string
-	Columns []string
-	Rows    []GridRow
+	Corner    string
+	Columns   []string
+	Rows      []GridRow
+	Footnotes []string
 }
 
 // GridRow has a cell for each column.
@@ -43,6 +44,10 @@ func (g *Grid) Draw(format sheet.Format) *sheet.Sheet {
 		c.Height += 10
 		c.block(g, first, min(first+across, len(g.Columns)), (c.right()-c.left()-leftGutter)/float64(across))
 	}
+	c.Height += 6
+	for _, text := range g.Footnotes {
+		c.paragraph(note, text, 3)
+	}
 	c.Height += margin
 	return c.Sheet
 }
@@ -68,6 +73,7 @@ func (c column) block(g *Grid, first, last int, width float64) {
 		for j, cell := range row.Cells[first:last] {
 			if i > 0 {
 				c.Fill(harms[cell.Harm].fill, box)
+				c.Outline(rule, box)
 				style.Color = harms[cell.Harm].pen
 			}
 			c.Lines(style, sheet.Point{X: box.X + padding, Y: box.Y + padding}, sheet.Left, texts[j])

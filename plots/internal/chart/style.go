@@ -49,8 +49,8 @@ var harms = [...]struct {
 	ink       color.Color // for text on white
 	fill, pen color.Color // for a cell and its text
 }{
-	Harmless: {"nothing broke", blue, paleBlue, black},
-	Untested: {"not exercised: a fault never fired", grey, lightGrey, black},
+	Harmless: {"nothing broke", blue, rgb(0xcfe7f8), black},
+	Untested: {"not exercised: a fault never fired", grey, color.White, grey},
 	Broken:   {"an invariant broke", red, orange, black},
 	Lost:     {"the autoscaler removed busy VMs", red, red, color.White},
 }

@@ -68,7 +68,7 @@ func (s *Sheet) finishSVG(svg, title string, metadata []byte) []byte {
 	body, _, _ = strings.Cut(body, "</svg>")
 
 	var out bytes.Buffer
-	fmt.Fprintf(&out, `<svg role="img" aria-label="%s" font-family="Liberation Sans,Arial,Helvetica,sans-serif" %s>`+"\n",
+	fmt.Fprintf(&out, `<svg role="img" aria-label="%s" font-family="Liberation Sans,Arial,Helvetica,sans-serif" text-rendering="geometricPrecision" %s>`+"\n",
 		html.EscapeString(s.printable(title)), attributes)
 	out.Write(metadata)
 	out.WriteString(plainFonts.Replace(body))

@@ -129,6 +129,11 @@ func breakAt(text []rune, n int) int {
 			}
 		}
 	}
+	for i := n; i > n/3; i-- {
+		if unicode.IsUpper(text[i]) && unicode.IsLower(text[i-1]) { // within a name in camel case
+			return i
+		}
+	}
 	return n
 }
 
