@@ -1,0 +1,122 @@
+package replay_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// benchmark measures whole replays: build, run and check, each with a new seed.
+// Run it with -cpu 1, so that the collector's work is in the time too.
+func benchmark(b *testing.B, s *scenarios.Scenario) {
+	b.ReportAllocs()
+	for b.Loop() {
+		s.Seed++
+		h, err := replay.Run(s, replay.Options{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		check.Judge(s, h)
+	}
+	b.ReportMetric(float64(b.N)*s.Duration.Hours()/b.Elapsed().Seconds(), "sim-hours/s")
+}
+
+// withRanges makes no two seeds alike.
+func withRanges(s *scenarios.Scenario) *scenarios.Scenario {
+	around := func(r scenarios.Range) scenarios.Range {
+		return scenarios.Range{Min: r.Min * 2 / 3, Max: r.Max * 4 / 3}
+	}
+	s.Azure.CreateTime, s.Azure.DeleteTime = around(s.Azure.CreateTime), around(s.Azure.DeleteTime)
+	s.Kubernetes.RegisterTime = around(s.Kubernetes.RegisterTime)
+	return s
+}
+
+func builtin(t testing.TB, name string) *scenarios.Scenario {
+	s, err := scenarios.Builtin(name)
+	require.NoError(t, err)
+	return s
+}
+
+func BenchmarkSizeDrift(b *testing.B) { benchmark(b, withRanges(builtin(b, "size-drift"))) }
+func BenchmarkUpAndDown(b *testing.B) { benchmark(b, withRanges(builtin(b, "up-and-down"))) }
+
+func BenchmarkIdleMonth(b *testing.B) {
+	benchmark(b, cluster{pools: 3, nodes: 300, hours: 30 * 24}.scenario())
+}
+
+func BenchmarkLargeCluster(b *testing.B) {
+	for _, release := range []string{"1.28.6", "1.36.1"} {
+		for _, anyPool := range []bool{false, true} {
+			b.Run(fmt.Sprintf("%s/anyPool=%t", release, anyPool), func(b *testing.B) {
+				s := cluster{pools: 50, nodes: 5000, hours: 24, changes: 24, faults: true, anyPool: anyPool}.scenario()
+				s.Autoscaler.Release = release
+				benchmark(b, s)
+			})
+		}
+	}
+}
+
+// BenchmarkTenfold grows one measure of a cluster at a time.
+func BenchmarkTenfold(b *testing.B) {
+	base := cluster{pools: 5, nodes: 500, hours: 24, changes: 24, faults: true}
+	for _, grown := range []struct {
+		name string
+		grow func(*cluster)
+	}{
+		{"base", func(*cluster) {}},
+		{"nodes", func(c *cluster) { c.nodes *= 10 }},
+		{"pools", func(c *cluster) { c.pools *= 10 }},
+		{"events", func(c *cluster) { c.changes *= 10 }},
+		{"duration", func(c *cluster) { c.hours *= 10; c.changes *= 10 }},
+	} {
+		c := base
+		grown.grow(&c)
+		b.Run(grown.name, func(b *testing.B) { benchmark(b, c.scenario()) })
+	}
+}
+
+// cluster is a world with 30 pods to a node, and a workload for each pool whose
+// demand moves between 80 and 120 % of that.
+type cluster struct {
+	pools, nodes, hours, changes int
+	faults, anyPool              bool
+}
+
+func (c cluster) scenario() *scenarios.Scenario {
+	s := withRanges(scenarios.New())
+	s.Duration = time.Duration(c.hours) * time.Hour
+	nodes := c.nodes / c.pools
+	for i := range c.pools {
+		pool := scenarios.NewPool(fmt.Sprint("pool", i))
+		pool.Min, pool.Max, pool.VMs = 1, 2*nodes, nodes
+		workload := scenarios.Workload{Name: pool.Name, Replicas: 30 * nodes, CPU: 130, Memory: 256 << 20}
+		if !c.anyPool {
+			workload.Pools = []string{pool.Name}
+		}
+		s.Pools, s.Workloads = append(s.Pools, pool), append(s.Workloads, workload)
+		for n := range c.changes {
+			percent := []int{110, 120, 100, 80, 90, 100}[(n+i)%6]
+			s.Events = append(s.Events, scenarios.Event{
+				At: s.Duration / time.Duration(c.changes) * time.Duration(n), Do: scenarios.DoScale,
+				Workload: workload.Name, Replicas: workload.Replicas * percent / 100,
+			})
+		}
+	}
+	if c.faults {
+		for _, f := range []scenarios.Fault{
+			scenarios.NewFault(scenarios.DeleteInstances, scenarios.Fail),
+			scenarios.NewFault(scenarios.SetCapacity, scenarios.Fail),
+			scenarios.NewFault(scenarios.ListVMs, scenarios.Reject),
+		} {
+			f.Probability = scenarios.Always / 20
+			s.Faults = append(s.Faults, f)
+		}
+	}
+	return s
+}
