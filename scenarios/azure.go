@@ -94,19 +94,20 @@ const (
 
 // Pool is a node group and the scale set behind it.
 type Pool struct {
-	Name             string         `yaml:"name" doc:"The name of the node group and its scale set."`
-	Min              int            `yaml:"min" doc:"The node group's minimum size."`
-	Max              int            `yaml:"max" doc:"The node group's maximum size."`
-	VMs              int            `yaml:"vms" doc:"The VMs that run at the start, with Ready nodes."`
-	FailedVMs        int            `yaml:"failedVMs" doc:"The VMs that have failed at the start, on top of vms."`
-	CPU              MilliCPU       `yaml:"cpu" doc:"The allocatable CPU of a node; rounded up, also the cores of quota that its VM takes."`
-	Memory           Bytes          `yaml:"memory" doc:"The allocatable memory of a node."`
-	MaxPods          int            `yaml:"maxPods" doc:"The pod slots of a node."`
-	Spot             bool           `yaml:"spot" doc:"Whether the VMs are Spot VMs."`
-	EvictionPolicy   EvictionPolicy `yaml:"evictionPolicy" doc:"What becomes of an evicted Spot VM."`
-	Zones            Zones          `yaml:"zones" doc:"The availability zones over which the VMs are spread."`
-	ScaleInPolicy    ScaleInPolicy  `yaml:"scaleInPolicy" doc:"How Azure picks the VMs that a lower capacity removes."`
-	ExpanderPriority int            `yaml:"expanderPriority" doc:"The pool's rank for the priority expander; the highest wins."`
+	Name                string         `yaml:"name" doc:"The name of the node group and its scale set."`
+	Min                 int            `yaml:"min" doc:"The node group's minimum size."`
+	Max                 int            `yaml:"max" doc:"The node group's maximum size."`
+	VMs                 int            `yaml:"vms" doc:"The VMs that run at the start, with Ready nodes."`
+	FailedVMs           int            `yaml:"failedVMs" doc:"The VMs that have failed at the start, on top of vms."`
+	CPU                 MilliCPU       `yaml:"cpu" doc:"The allocatable CPU of a node; rounded up, also the cores of quota that its VM takes."`
+	Memory              Bytes          `yaml:"memory" doc:"The allocatable memory of a node."`
+	MaxPods             int            `yaml:"maxPods" doc:"The pod slots of a node."`
+	Spot                bool           `yaml:"spot" doc:"Whether the VMs are Spot VMs."`
+	EvictionPolicy      EvictionPolicy `yaml:"evictionPolicy" doc:"What becomes of an evicted Spot VM."`
+	Zones               Zones          `yaml:"zones" doc:"The availability zones over which the VMs are spread."`
+	ScaleInPolicy       ScaleInPolicy  `yaml:"scaleInPolicy" doc:"How Azure picks the VMs that a lower capacity removes."`
+	ExpanderPriority    int            `yaml:"expanderPriority" doc:"The pool's rank for the priority expander; the highest wins."`
+	CapacityAnnotations bool           `yaml:"capacityAnnotations" doc:"For clusterAPI: the MachineDeployment states its CPU and memory, so that it needs no node as a template."`
 }
 
 // NewPool returns an empty pool of the default machines.

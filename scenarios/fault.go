@@ -88,9 +88,6 @@ const (
 	LeavesCapacity  Leaves = "capacity"
 )
 
-// AutoscalerClient is the client whose link a fault cuts unless it names another.
-const AutoscalerClient = "autoscaler"
-
 // Trigger is what sets off a cut of the link to the API server.
 type Trigger string
 

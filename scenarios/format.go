@@ -32,6 +32,7 @@ var format = sync.OnceValue(func() *codec.Codec {
 	codec.Enum(c, leftovers...)
 	codec.Enum(c, triggers...)
 	codec.Enum(c, scores...)
+	codec.Enum(c, podAutoscalers...)
 
 	codec.Define(c, codec.Type[Scenario]{
 		Default:  *New(),
@@ -56,6 +57,8 @@ var format = sync.OnceValue(func() *codec.Codec {
 			}
 		},
 	})
+	codec.Define(c, codec.Type[LoadStep]{Required: func(LoadStep) []string { return []string{"at", "requests"} }})
+	codec.Define(c, codec.Type[Sidecar]{Required: func(Sidecar) []string { return []string{"name"} }})
 	codec.Define(c, codec.Type[Event]{Required: Event.required})
 	codec.Define(c, codec.Type[Fault]{Default: NewFault("", ""), Required: Fault.required})
 	codec.Define(c, codec.Type[Expect]{Kept: []string{"violates"}})

@@ -28,6 +28,7 @@ const (
 	maxPoolSize   = 1_000_000
 	maxVMs        = 1_000_000
 	maxPods       = 5_000_000
+	maxRequests   = 1_000_000
 	maxPodsOnNode = 2_000 // so that the slots of all nodes fit 32 bits
 	maxCPU        = MilliCPU(100_000_000)
 	maxMemory     = Bytes(64 << 40)
@@ -88,6 +89,9 @@ func (v *validator) totals(settings *release.Settings) {
 	}
 	for i := range s.Workloads {
 		peak := int64(max(replicas[i], s.Workloads[i].Replicas))
+		for _, step := range s.Workloads[i].Load { // the oldest pod autoscaler wants a pod for each request
+			peak, asked = max(peak, int64(step.Requests)), asked+int64(step.Requests)
+		}
 		pods += peak
 		podMiB += peak * int64(s.Workloads[i].Memory>>20)
 	}

@@ -39,7 +39,8 @@ func (s *Scenario) Clone() *Scenario {
 	c.Autoscaler.Patches = slices.Clone(s.Autoscaler.Patches)
 	c.Azure.ForceDeleteTime = clonePointer(s.Azure.ForceDeleteTime)
 	c.Pools = cloneEach(s.Pools, func(p *Pool) { p.Zones = slices.Clone(p.Zones) })
-	c.Workloads = cloneEach(s.Workloads, func(w *Workload) { w.Pools = slices.Clone(w.Pools) })
+	c.Workloads = cloneEach(s.Workloads, func(w *Workload) { w.Pools, w.Load = slices.Clone(w.Pools), slices.Clone(w.Load) })
+	c.Kubernetes.Mesh.Sidecars = cloneEach(s.Kubernetes.Mesh.Sidecars, func(s *Sidecar) { s.Ranges = slices.Clone(s.Ranges) })
 	c.Events = cloneEach(s.Events, func(e *Event) { e.IDs = slices.Clone(e.IDs) })
 	c.Faults = cloneEach(s.Faults, func(f *Fault) {
 		f.Status, f.After, f.IDs = clonePointer(f.Status), clonePointer(f.After), slices.Clone(f.IDs)

@@ -16,7 +16,7 @@ type Scenario struct {
 	Seed       uint64              `yaml:"seed" doc:"Decides every random draw."`
 	Autoscaler Autoscaler          `yaml:"autoscaler" doc:"The cluster-autoscaler and its settings."`
 	Azure      Azure               `yaml:"azure" doc:"How Azure behaves when no fault applies."`
-	Kubernetes Kubernetes          `yaml:"kubernetes" doc:"The cluster's own timing."`
+	Kubernetes Kubernetes          `yaml:"kubernetes" doc:"How the cluster itself behaves."`
 	Pools      []Pool              `yaml:"pools" doc:"The node groups."`
 	Workloads  []Workload          `yaml:"workloads" doc:"The pods that ask for nodes."`
 	Events     []Event             `yaml:"events" doc:"What happens, and when."`
@@ -33,7 +33,7 @@ func New() *Scenario {
 		Seed:       1,
 		Autoscaler: Autoscaler{Release: "1.36.1", Provider: VMSS, LoopTime: time.Millisecond, LivenessProbe: true},
 		Azure:      defaultAzure(),
-		Kubernetes: Kubernetes{RegisterTime: Exactly(30 * time.Second)},
+		Kubernetes: defaultKubernetes(),
 	}
 }
 
@@ -59,10 +59,12 @@ const (
 	ClusterAPI Provider = "clusterAPI"
 )
 
-// Kubernetes is the cluster's own timing.
+// Kubernetes is how the cluster itself behaves.
 type Kubernetes struct {
 	RegisterTime Range         `yaml:"registerTime" doc:"From a VM's start until its node appears, Ready."`
 	GhostTime    time.Duration `yaml:"ghostTime" doc:"How long the node of a VM that Azure evicted stays, NotReady."`
+	ProviderIDs  ProviderIDs   `yaml:"providerIDs" doc:"How provider IDs begin, for the providers agentPool and clusterAPI."`
+	Mesh         Mesh          `yaml:"mesh" doc:"The sidecars that can stand between a client and the API server."`
 }
 
 // Range is a time that is drawn anew at each use, from Min to Max.
@@ -85,6 +87,8 @@ type Workload struct {
 	Memory          Bytes         `yaml:"memory" doc:"Each pod's memory request, such as 512Mi."`
 	Pools           []string      `yaml:"pools" doc:"The pools that its pods may run in; none means any."`
 	TerminationTime time.Duration `yaml:"terminationTime" doc:"How long an evicted pod takes to go."`
+	Load            []LoadStep    `yaml:"load" doc:"Its concurrent requests over time. With a load, a pod autoscaler sets the replicas."`
+	PodAutoscaler   PodAutoscaler `yaml:"podAutoscaler" doc:"The version of Knative's autoscaler, if not v0.2.0."`
 }
 
 // Event is something that happens at a given time. An empty Pool or Workload

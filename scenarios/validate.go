@@ -69,6 +69,7 @@ func (s *Scenario) flaws() []flaw {
 	for i := range v.each("variants", len(s.Variants)) {
 		v.expect(s.Variants[i].Expect)
 	}
+	v.controlPlane()
 	if len(v.flaws) == 0 {
 		v.totals(settings)
 	}

@@ -9,12 +9,8 @@ import (
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-const (
-	// pollInterval holds in both SDKs, unless Azure sends a Retry-After.
-	pollInterval = 30 * time.Second
-	// forgivenPolls is autorest's RetryAttempts. It pauses for 1, 2 and 4 s after them.
-	forgivenPolls = 3
-)
+// forgivenPolls is autorest's RetryAttempts. It pauses for 1, 2 and 4 s after them.
+const forgivenPolls = 3
 
 var waitBroken = history.NewBranch("client: a wait fails although its operation may not")
 
@@ -70,7 +66,7 @@ func (s *sdk) pollUntilEnd(r request, pause time.Duration, poll sender, progress
 			pause = time.Second << failed
 			failed++
 		default:
-			pause = cmp.Or(progress.RetryAfter, pollInterval)
+			pause = cmp.Or(progress.RetryAfter, s.pollInterval())
 		}
 	}
 	return errPollingTimeout
@@ -82,4 +78,12 @@ func (s *sdk) giveUp(r request, failure *cloud.Failure) *cloud.Failure {
 	}
 	s.history.Reach(waitBroken)
 	return failure
+}
+
+// pollInterval holds unless Azure sends a Retry-After.
+func (s *sdk) pollInterval() time.Duration {
+	if s.does.PollsEveryFiveSeconds {
+		return 5 * time.Second
+	}
+	return 30 * time.Second
 }

@@ -50,7 +50,8 @@ const (
 	Barred
 	// Down: no autoscaler process runs. The Exit.
 	Down
-	// Outage: Client is cut off from the API server. The fault, or the Call that set it off.
+	// Outage: Client is cut off from the API server. The fault, or the Call that set
+	// it off; none if a sidecar is in the way.
 	Outage
 	// StaleView: Client's informers are frozen or have never synced. The Outage.
 	StaleView
@@ -71,6 +72,8 @@ const (
 	PoolUnhealthy
 	// ClusterUnhealthy: too many nodes are not ready. What made the latest one so.
 	ClusterUnhealthy
+	// NoTemplate: the pool has no node to serve as a template, which fails every scale-up. The latest Mishap.
+	NoTemplate
 	// LoopCutShort: iterations end before they come to scale-up. The BadRead or Decision.
 	LoopCutShort
 )

@@ -41,6 +41,10 @@ type Client interface {
 	Evict(pool int, id int32, grace time.Duration, cause history.Ref) error
 	// PodsOn returns how many pods the node has, terminating ones included.
 	PodsOn(pool int, id int32) (int, error)
+	// ProviderID returns a node's spec.providerID, and Replicas a workload's wanted
+	// and ready pods. Neither is a request.
+	ProviderID(pool int, id int32) string
+	Replicas(workload int) (wanted, ready int)
 	// Scale sets a workload's replicas.
 	Scale(workload, replicas int, cause history.Ref) error
 

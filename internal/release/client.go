@@ -20,6 +20,8 @@ type ClientBehaviors struct {
 	PollsAreReads bool `in:"1.35.0-"`
 	// ForgivesFailedPolls: a wait outlasts three failed polls (WaitForCompletionRef).
 	ForgivesFailedPolls bool `in:"-1.34"`
+	// PollsEveryFiveSeconds: the provider sets a PollingDelay of 5 s, in place of 30 s.
+	PollsEveryFiveSeconds bool `in:"1.3"`
 	// RateLimitsVMLists: cloudProviderRateLimit also holds for lists of a set's VMs.
 	RateLimitsVMLists bool `in:"-1.34"`
 	// RateLimitHasDefaults: without its keys the rate limit is 1 a second with a burst of 5

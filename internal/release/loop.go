@@ -44,4 +44,32 @@ type LoopBehaviors struct {
 	EarlyClientGo bool `in:"1.3"`
 	// ReleasesLease: a process that has lost its lease tries to release it, with no deadline, before it exits.
 	ReleasesLease bool `in:"1.26.0-"`
+	// StartsInCooldown: every scale-down delay runs from the start of the process.
+	StartsInCooldown bool `in:"-1.19"`
+	// UntaintsReadyNodesOnly: start-up leaves the taints of nodes that are not ready.
+	UntaintsReadyNodesOnly bool `in:"-1.19"`
+	// RemovalEndsIteration: an iteration ends once it has removed an unregistered VM.
+	RemovalEndsIteration bool `in:"-1.19"`
+	// FailedRemovalEndsIteration: and it ends in an error if that fails.
+	FailedRemovalEndsIteration bool `in:"1.3"`
+	// NoInstanceCache: each iteration lists the instances anew.
+	NoInstanceCache bool `in:"1.3"`
+	// UnregisteredAreUnready: long-unregistered VMs count against the cluster's health.
+	UnregisteredAreUnready bool `in:"1.3"`
+	// BackoffFromReturn: the backoff after a failed IncreaseSize runs from its return, not its start.
+	BackoffFromReturn bool `in:"1.3"`
+	// ForgetsTemplates: only a node that is ready now can be a template.
+	ForgetsTemplates bool `in:"1.3"`
+	// AwaitsEmptyDeletes: the iteration waits, for up to 5 minutes, until the empty nodes are deleted.
+	AwaitsEmptyDeletes bool `in:"1.3"`
+}
+
+// MachineBehaviors are the ways in which the providers of single machines differ between releases.
+type MachineBehaviors struct {
+	// IDsIgnoreCase: the agent pool's provider IDs are compared without regard to letter case.
+	IDsIgnoreCase bool `in:"1.3.8-1.3.9"`
+	// AgentPoolLocksAndCaches: the agent pool takes one write at a time, and keeps its count for 15 s.
+	AgentPoolLocksAndCaches bool `in:"1.3.9"`
+	// ReadsCapacityAnnotations: Cluster API makes a template from a group's capacity annotations.
+	ReadsCapacityAnnotations bool `in:"1.26.0-"`
 }

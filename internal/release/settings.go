@@ -30,5 +30,6 @@ type Settings struct {
 type Behaviors struct {
 	LoopBehaviors
 	ProviderBehaviors
+	MachineBehaviors
 	ClientBehaviors
 }

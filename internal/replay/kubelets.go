@@ -44,6 +44,9 @@ func (k *kubelets) Stopped(pool int, ids []int32, cause history.Ref) {
 }
 
 func (k *kubelets) Removed(pool int, ids []int32, by history.Actor, cause history.Ref) {
+	if k.deployments != nil {
+		k.deployments[pool].Reconcile()
+	}
 	ghostTime := k.Scenario.Kubernetes.GhostTime
 	if by != history.Azure || ghostTime == 0 {
 		k.cluster.Remove(pool, ids, cause)

@@ -8,14 +8,14 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/azclient"
+	"github.com/azscalesim/azscalesim/internal/capi"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/podautoscaler"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/tick"
 	"github.com/azscalesim/azscalesim/model/autoscaler"
-	"github.com/azscalesim/azscalesim/model/autoscaler/vmss"
 	"github.com/azscalesim/azscalesim/model/azure"
 	"github.com/azscalesim/azscalesim/model/kube"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -41,8 +41,9 @@ type World struct {
 	History  *history.History
 	Cloud    *azure.Cloud
 
-	cluster    *kube.Cluster
-	autoscaler *autoscaler.Pod
+	cluster     *kube.Cluster
+	autoscaler  *autoscaler.Pod
+	deployments []*capi.Deployment // by pool, with Cluster API
 }
 
 // Run replays a scenario to its end.
@@ -75,25 +76,21 @@ func Build(s *scenarios.Scenario, o Options) (*World, error) {
 	w.cluster = kube.New(e, w.History, s)
 	w.Cloud = azure.New(e, w.History, s, newKubelets(w))
 	w.planEvents()
+	podautoscaler.Start(e, w.History, s, w.cluster)
 	if o.NoAutoscaler {
 		return w, nil
 	}
-	provider := w.provider
-	if o.Provider != nil {
-		provider = o.Provider(w)
+	if o.Provider == nil {
+		o.Provider = (*World).provider
 	}
 	w.autoscaler = autoscaler.Start(autoscaler.Config{
 		Engine: e, History: w.History, Scenario: s, Settings: settings, Shapes: w.cluster.Shapes(),
-		Provider: provider,
+		Provider: o.Provider(w),
 		Connect: func(processes *sim.Group) kubeapi.Client {
 			return w.cluster.Connect(scenarios.AutoscalerClient, processes)
 		},
 	})
 	return w, nil
-}
-
-func (w *World) provider(env nodegroup.Env) (nodegroup.Provider, error) {
-	return vmss.Start(env, azclient.New(env, w.Cloud, w.Scenario))
 }
 
 // End returns the last instant of the run: the scenario's duration is the last

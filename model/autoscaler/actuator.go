@@ -9,6 +9,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
 	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/sim"
 )
 
 // The pace of a drain (actuation.Evictor).
@@ -32,6 +33,8 @@ var (
 type deletions struct {
 	inProgress []deletion
 	changed    bool
+	failures   int
+	none       sim.Signal // raised when the last one ends
 	// marked is inProgress as the iteration found it, and draining its drains.
 	marked, draining []deletion
 }
@@ -81,10 +84,26 @@ func (l *loop) startDeletions(nodes []candidate) outcome {
 			l.startDeletion(c)
 		}
 	}
+	if l.Settings.AwaitsEmptyDeletes && empty > 0 && !l.awaitDeletions() {
+		return done
+	}
 	l.cooldown.deleted = l.now
 	l.recalculate()
 	l.productive()
 	return carryOn
+}
+
+// awaitDeletions follows ScaleDown.waitForEmptyNodesDeleted, and reports whether
+// they all succeeded in time. If not, the cool-down after a failure begins.
+func (l *loop) awaitDeletions() bool {
+	d := &l.deletions
+	d.failures = 0
+	d.none.Clear()
+	if d.none.Wait(l.Engine, l.Engine.Now()+deletionTime) && d.failures == 0 {
+		return true
+	}
+	l.cooldown.failed = l.now
+	return false
 }
 
 // taint taints all the nodes or none.
@@ -175,8 +194,12 @@ func (l *loop) endDeletion(d deletion, err error) {
 	} else {
 		l.History.Reach(branchDeleteFailed)
 		g.cooldown.failed = l.Engine.Now()
+		l.deletions.failures++
 		_ = l.api.SetTaint(d.pool, d.id, kubeapi.ToBeDeleted, false)
 	}
 	i := slices.Index(l.deletions.inProgress, d)
 	l.deletions.inProgress, l.deletions.changed = slices.Delete(l.deletions.inProgress, i, i+1), true
+	if len(l.deletions.inProgress) == 0 {
+		l.deletions.none.Raise(l.Engine)
+	}
 }

@@ -58,7 +58,7 @@ func (l *loop) countNodes(g *group) {
 	l.changes++
 	for i := range g.nodes {
 		n := &g.nodes[i]
-		n.owned, n.notStarted = g.Owns(n.ID), false
+		n.owned, n.notStarted = l.ownsNode(g, n.ID), false
 		owned := 0
 		if n.owned {
 			owned = 1
@@ -115,14 +115,12 @@ func (l *loop) countInstances(g *group) {
 			c.failed++
 		}
 		// Lists and nodes both go by ID, so the search is seldom needed.
-		if next < len(g.nodes) && g.nodes[next].ID == in.ID {
+		for next < len(g.nodes) && g.nodes[next].ID < in.ID {
 			next++
-		} else if l.expected(in) && g.find(in.ID) == nil {
+		}
+		hasNode := next < len(g.nodes) && g.nodes[next].ID == in.ID || g.find(in.ID) != nil
+		if (!hasNode || g.machines != nil && l.misspelt(g, in.ID)) && l.expected(in) {
 			absent = append(absent, absentee{in.ID, l.now})
-		} else {
-			for next < len(g.nodes) && g.nodes[next].ID <= in.ID {
-				next++
-			}
 		}
 	}
 	slices.SortFunc(absent, func(a, b absentee) int { return cmp.Compare(a.id, b.id) })

@@ -70,7 +70,7 @@ func (l *loop) canGrow(g *group, pods []kubeapi.Pods, room clusterRoom, now time
 		l.History.Reach(branchGroupUnhealthy)
 		return refuse(history.PoolUnhealthy)
 	}
-	if g.backedOff(now) {
+	if g.backedOff(now) || !g.exists() {
 		return false
 	}
 	switch size, err := g.targetSize(); {

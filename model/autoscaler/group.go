@@ -12,8 +12,9 @@ import (
 type group struct {
 	nodegroup.Group
 	nodegroup.Pool
-	index int
-	size  kubeapi.Resources // what one of its nodes can allocate
+	machines nodegroup.Machines // the same group, or nil for a scale set
+	index    int
+	size     kubeapi.Resources // what one of its nodes can allocate
 
 	// nodes is this iteration's snapshot, in order of ID.
 	nodes    []node
@@ -64,6 +65,7 @@ type nodeMemory struct {
 	unneededIn       int // the last rebuild of the unneeded set that it was in
 	unneededSince    time.Duration
 	unremovableUntil time.Duration
+	misspelt         bool // the history already says so
 }
 
 // targetSize asks the provider for the group's size.
@@ -180,7 +182,7 @@ var systemPod = kubeapi.Resources{CPU: 100, Pods: 1}
 
 // template returns the room on a new node of the group.
 func (g *group) template() kubeapi.Resources {
-	if g.hasSample {
+	if g.hasSample || g.machines != nil && !g.machines.HasTemplate() {
 		return g.size
 	}
 	return g.size.Minus(1, systemPod)

@@ -48,7 +48,7 @@ func (l *loop) loadInstances() error {
 	missing := l.scratch.groups[:0]
 	for i := range l.groups {
 		g := &l.groups[i]
-		if l.scalingUp(g) {
+		if l.scalingUp(g) || l.Settings.NoInstanceCache {
 			g.instances.present = false
 		}
 		if !g.instances.present {

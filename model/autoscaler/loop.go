@@ -70,12 +70,18 @@ func newLoop(life *life, provider nodegroup.Provider) *loop {
 			Group: provider.Group(i), Pool: life.pod.pools[i],
 			index: i, size: life.Shapes.Nodes[i], cooldown: noCooldown,
 		}
+		l.groups[i].machines, _ = l.groups[i].Group.(nodegroup.Machines)
+	}
+	if now := l.Engine.Now(); l.Settings.StartsInCooldown {
+		l.cooldown = cooldown{added: now, deleted: now, failed: now}
 	}
 	return l
 }
 
 func (l *loop) start() {
-	l.startInstanceRefresh()
+	if !l.Settings.NoInstanceCache {
+		l.startInstanceRefresh()
+	}
 	l.processes.Go(tick.Loop, func() {
 		for {
 			l.pause()
@@ -117,14 +123,9 @@ func (l *loop) iterate() (ok bool) {
 // act is the part of an iteration that changes things: repairs, then scale-up,
 // then scale-down.
 func (l *loop) act() (ok bool) {
-	l.removeUnregistered()
-	if !l.clusterHealthy() {
-		l.History.Reach(branchClusterUnhealthy)
-		l.forgetUnneeded()
-		l.hold(history.NoPool, history.ClusterUnhealthy, history.Ref{})
-		return true
-	}
 	for _, step := range [...]func(*loop) outcome{
+		(*loop).removeUnregistered,
+		(*loop).requireHealth,
 		(*loop).removeFailed,
 		(*loop).fixSizes,
 		(*loop).scaleUpForPods,
@@ -136,6 +137,17 @@ func (l *loop) act() (ok bool) {
 		}
 	}
 	return true
+}
+
+// requireHealth stops all scaling in a cluster with too many unready nodes.
+func (l *loop) requireHealth() outcome {
+	if l.clusterHealthy() {
+		return carryOn
+	}
+	l.History.Reach(branchClusterUnhealthy)
+	l.forgetUnneeded()
+	l.hold(history.NoPool, history.ClusterUnhealthy, history.Ref{})
+	return done
 }
 
 // outcome is what a step means for the rest of its iteration.
@@ -162,7 +174,8 @@ func (l *loop) removeLeftoverTaints() {
 		g := &l.groups[i]
 		for j := range g.nodes {
 			n := &g.nodes[j]
-			if n.Taints&kubeapi.ToBeDeleted != 0 && (!l.Settings.UntaintsOwnNodesOnly || g.Owns(n.ID)) {
+			covered := (!l.Settings.UntaintsOwnNodesOnly || l.ownsNode(g, n.ID)) && (!l.Settings.UntaintsReadyNodesOnly || n.Ready)
+			if n.Taints&kubeapi.ToBeDeleted != 0 && covered {
 				l.History.Reach(branchLeftoverTaint)
 				_ = l.api.SetTaint(i, n.ID, kubeapi.ToBeDeleted, false)
 			}

@@ -20,15 +20,30 @@ var (
 
 // removeUnregistered follows StaticAutoscaler.removeOldUnregisteredNodes. There
 // is no backoff: a failure is tried again in every iteration.
-func (l *loop) removeUnregistered() {
+func (l *loop) removeUnregistered() outcome {
+	removed := false
 	for i := range l.groups {
-		if g := &l.groups[i]; g.census.longUnregistered > 0 && l.removeOverdue(g) != nil {
-			return
+		g := &l.groups[i]
+		if g.census.longUnregistered == 0 {
+			continue
+		}
+		some, err := l.removeOverdue(g)
+		if err != nil && l.Settings.FailedRemovalEndsIteration {
+			l.fail(l.History.Last(history.Decisions))
+			return failed
+		}
+		if removed = removed || some; err != nil {
+			break
 		}
 	}
+	if removed && l.Settings.RemovalEndsIteration {
+		l.cutShort(l.History.Last(history.Decisions))
+		return done
+	}
+	return carryOn
 }
 
-func (l *loop) removeOverdue(g *group) error {
+func (l *loop) removeOverdue(g *group) (removed bool, err error) {
 	var overdue []int32
 	for _, a := range g.census.absent {
 		if l.overdue(a) && g.Owns(a.id) {
@@ -51,10 +66,11 @@ func (l *loop) removeOverdue(g *group) error {
 			Cause: l.decide(g, history.RemoveUnregistered, len(ids), 0, cause),
 		})
 		if g.instances.present = false; err != nil {
-			return err
+			return removed, err
 		}
+		removed = true
 	}
-	return nil
+	return removed, nil
 }
 
 func (l *loop) unregisteredPerCall() int {

@@ -78,6 +78,10 @@ func (l *loop) podsToHelp() (pods []kubeapi.Pods, oldest kubeapi.Cohort) {
 // scaleUp follows ScaleUpOrchestrator.ScaleUp: it grows the one best group, and
 // those that are balanced with it. It returns the pods that this leaves out.
 func (l *loop) scaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeapi.Pods, outcome) {
+	if l.lacksTemplate() {
+		l.health.trouble = l.History.Last(history.Mishaps)
+		return pods, failed
+	}
 	room, err := l.clusterRoom()
 	if err != nil {
 		l.fail(l.History.Last(history.BadReads))
@@ -147,6 +151,9 @@ func (l *loop) execute(plan []increase, kind history.DecisionKind, pods int, beg
 		decision := l.decide(g, kind, nodes, pods, why)
 		if l.settle(decision, g.IncreaseSize(nodes, decision)) != nil {
 			l.History.Reach(branchIncreaseFailed)
+			if l.Settings.BackoffFromReturn {
+				began = l.Engine.Now()
+			}
 			l.backOff(g, began, history.IncreaseFailed, decision)
 			trouble = decision
 			return
@@ -196,7 +203,7 @@ func (l *loop) liftToMin(room clusterRoom) outcome {
 	for i := range l.groups {
 		g := &l.groups[i]
 		size, err := g.targetSize()
-		if err != nil || size >= g.Min || !l.healthy(g) || g.backedOff(began) {
+		if err != nil || size >= g.Min || !g.exists() || !l.healthy(g) || g.backedOff(began) {
 			continue
 		}
 		// Upstream holds max-nodes-total against this group's size alone.

@@ -156,6 +156,9 @@ func (l *loop) clusterHealthy() bool {
 	for i := range l.groups {
 		unready += l.groups[i].census.allUnready
 		all += len(l.groups[i].nodes)
+		if l.Settings.UnregisteredAreUnready {
+			unready += l.groups[i].census.longUnregistered
+		}
 	}
 	return l.tolerable(unready, all)
 }

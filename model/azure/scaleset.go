@@ -11,6 +11,10 @@ import (
 
 // A scaleSet keeps the books of one pool's VMs.
 type scaleSet struct {
+	// An AKS agent pool's count is what was last asked for, whatever becomes of its VMs.
+	agentPool bool
+	asked     int
+
 	pool int
 	spec *scenarios.Pool
 
@@ -68,7 +72,12 @@ func (v *vm) shown() cloud.VM {
 	return shown
 }
 
-func (s *scaleSet) capacity() int { return s.count - s.uncounted + s.unfilled }
+func (s *scaleSet) capacity() int {
+	if s.agentPool {
+		return s.asked
+	}
+	return s.count - s.uncounted + s.unfilled
+}
 
 // cores is the quota that one VM takes.
 func (s *scaleSet) cores() int64 { return (int64(s.spec.CPU) + 999) / 1000 }

@@ -88,6 +88,7 @@ func (c *Cloud) put(set *scaleSet, call *history.Call, f *fault) (cloud.Operatio
 		call.Creates = call.Capacity - staying
 		op.plan(boots, c.create(set, call.Creates), set.createTime.draw())
 	}
+	set.asked = call.Capacity
 	set.etag++
 	set.puts++
 	return c.accept(op, call, f)

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/history"
@@ -32,6 +33,8 @@ func (c *Cluster) Connect(name string, processes *sim.Group) kubeapi.Client {
 	l := c.link(name)
 	if l.client != nil {
 		c.history.CloseSpan(&l.client.staleness)
+	} else if sidecarBlocks(&c.scenario.Kubernetes.Mesh, name) {
+		c.cut(name, scenarios.Reset, sim.Never, history.Ref{})
 	}
 	l.client = &client{cluster: c, link: l, processes: processes}
 	return l.client
@@ -102,6 +105,20 @@ func (c *client) PodsOn(pool int, id int32) (int, error) {
 		return int(node.Used.Pods), nil
 	}
 	return 0, nil
+}
+
+func (c *client) ProviderID(pool int, id int32) string {
+	s := c.cluster.scenario
+	prefix := s.Kubernetes.ProviderIDs.Node
+	if int(id) >= s.Pools[pool].VMs {
+		prefix = cmp.Or(s.Kubernetes.ProviderIDs.NewNode, prefix)
+	}
+	return kubeapi.ProviderID(prefix, s.Pools[pool].Name, id)
+}
+
+func (c *client) Replicas(workload int) (wanted, ready int) {
+	w := &c.cluster.workloads[workload]
+	return int(w.replicas), int(w.replicas - w.pending)
 }
 
 func (c *client) Scale(workload, replicas int, cause history.Ref) error {

@@ -51,8 +51,8 @@ func (c *Cluster) link(name string) *link {
 	return l
 }
 
-// Cut cuts the named client off from the API server until the given instant.
-func (c *Cluster) Cut(client string, effect scenarios.Effect, until time.Duration, cause history.Ref) {
+// cut cuts the named client off from the API server until the given instant.
+func (c *Cluster) cut(client string, effect scenarios.Effect, until time.Duration, cause history.Ref) {
 	l := c.link(client)
 	span := c.history.OpenSpan(history.Outage, history.NoPool, cause)
 	c.history.Spans[span.Index].Client = client
@@ -132,6 +132,6 @@ func (c *Cluster) planOutage(fault int, from, until time.Duration, cause history
 	f := &c.scenario.Faults[fault]
 	c.engine.At(from, tick.World, func() {
 		c.history.Faults[fault].Fired++
-		c.Cut(cmp.Or(f.Client, scenarios.AutoscalerClient), f.Effect, until, cause)
+		c.cut(cmp.Or(f.Client, scenarios.AutoscalerClient), f.Effect, until, cause)
 	})
 }

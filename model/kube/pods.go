@@ -11,7 +11,7 @@ import (
 
 // workload is a ReplicaSet.
 type workload struct {
-	replicas int32
+	replicas, pending int32
 	// cursor is where the scheduler's current pass looks for room next.
 	cursor cursor
 }
@@ -33,12 +33,6 @@ func (c *Cluster) Scale(workload, replicas int, cause history.Ref) {
 	c.removeRunning(int32(workload), c.removePending(int32(workload), -more))
 }
 
-// Running returns how many pods of the workload have a node.
-func (c *Cluster) Running(workload int) int {
-	d := c.history.Workloads[workload].Demand
-	return int(c.workloads[workload].replicas - d[len(d)-1].Pending)
-}
-
 func (c *Cluster) makePods(pods kubeapi.Pods, created time.Duration, cause history.Ref) {
 	if pods.Count == 0 {
 		return
@@ -58,6 +52,7 @@ func (c *Cluster) makePods(pods kubeapi.Pods, created time.Duration, cause histo
 
 func (c *Cluster) countPending(workload, more int32) {
 	c.pending.Revision++
+	c.workloads[workload].pending += more
 	c.history.Demand(int(workload)).Pending += more
 	for _, pool := range c.shapes.Workloads[workload].Pools {
 		c.history.Sample(pool).PendingPods += more

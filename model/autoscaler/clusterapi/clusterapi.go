@@ -1,0 +1,142 @@
+// Package clusterapi models the Cluster API provider of cluster-autoscaler
+// 1.19.1. It never calls Azure: it changes the replicas of MachineDeployments,
+// and finds a node's Machine by the last segment of its provider ID.
+package clusterapi
+
+import (
+	"errors"
+
+	"github.com/azscalesim/azscalesim/internal/capi"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+)
+
+var (
+	branchAlreadyDeleting = history.NewBranch("cluster API: a Machine is already being deleted")
+
+	errExistingNodes = errors.New("the replicas would fall below the number of Machines")
+)
+
+type provider []group
+
+// Start builds the provider, on a deployment for each pool.
+func Start(env nodegroup.Env, deployments []*capi.Deployment) nodegroup.Provider {
+	p := make(provider, len(env.Pools))
+	for i := range p {
+		p[i] = group{env: &env, Pool: env.Pools[i], deployment: deployments[i]}
+	}
+	return p
+}
+
+// Refresh has nothing to do: Machines and groups come from informers.
+func (provider) Refresh() error { return nil }
+
+func (p provider) Group(i int) nodegroup.Group { return &p[i] }
+
+type group struct {
+	nodegroup.Pool
+	env        *nodegroup.Env
+	deployment *capi.Deployment
+}
+
+// Exists follows newNodeGroupFromScalableResource.
+func (g *group) Exists() bool {
+	return g.Max > g.Min && (g.deployment.Replicas() > 0 || g.HasTemplate())
+}
+
+func (g *group) HasTemplate() bool {
+	return g.deployment.CapacityAnnotated && g.env.Settings.ReadsCapacityAnnotations
+}
+
+func (g *group) TargetSize() (int, error) {
+	if !g.Exists() {
+		return 0, nil
+	}
+	return g.deployment.Replicas(), nil
+}
+
+// setSize follows unstructuredScalableResource.SetSize.
+func (g *group) setSize(replicas int, cause history.Ref) error {
+	switch {
+	case replicas < g.Min:
+		return nodegroup.ErrMinSize
+	case replicas > g.Max:
+		return nodegroup.ErrMaxSize
+	}
+	g.deployment.SetReplicas(replicas, cause)
+	return nil
+}
+
+func (g *group) IncreaseSize(delta int, cause history.Ref) error {
+	if delta <= 0 {
+		return nodegroup.ErrBadDelta
+	}
+	return g.setSize(g.deployment.Replicas()+delta, cause)
+}
+
+func (g *group) DecreaseTargetSize(delta int, cause history.Ref) error {
+	replicas := g.deployment.Replicas() + delta
+	if instances, _ := g.Nodes(); replicas < len(instances) {
+		return errExistingNodes
+	}
+	return g.setSize(replicas, cause)
+}
+
+// Nodes leaves out a Machine that has neither an ID nor a failure, and reports no state.
+func (g *group) Nodes() ([]nodegroup.Instance, error) {
+	if !g.Exists() {
+		return nil, nil
+	}
+	machines, _ := g.deployment.Machines()
+	instances := make([]nodegroup.Instance, 0, len(machines))
+	for _, m := range machines {
+		if m.ProviderID != "" || m.Failed {
+			instances = append(instances, nodegroup.Instance{ID: m.VM})
+		}
+	}
+	return instances, nil
+}
+
+// DeleteNodes reports success for a Machine that is already being deleted.
+func (g *group) DeleteNodes(d nodegroup.Deletion) error {
+	if d.Force {
+		return nodegroup.ErrNotImplemented
+	}
+	if g.deployment.Replicas()-len(d.IDs) < g.Min {
+		return nodegroup.ErrMinSize
+	}
+	for _, id := range d.IDs {
+		switch m := g.deployment.Machine(id); {
+		case m == nil:
+			return nodegroup.ErrUnknownInstance
+		case m.Deleting:
+			g.env.History.Reach(branchAlreadyDeleting)
+		default:
+			m.Annotate()
+			if err := g.setSize(g.deployment.Replicas()-1, d.Cause); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (g *group) ProviderID(id int32) string {
+	if m := g.deployment.Machine(id); m != nil {
+		return m.ProviderID
+	}
+	return ""
+}
+
+func (g *group) Owns(id int32) bool                   { return g.Exists() && g.deployment.Machine(id) != nil }
+func (g *group) OwnsNode(providerID string) bool      { return g.Owns(kubeapi.VMOf(providerID)) }
+func (g *group) HasInstance(int32) nodegroup.Presence { return nodegroup.MaybePresent }
+
+func (g *group) Revision() uint64 {
+	if !g.Exists() {
+		return 0
+	}
+	_, revision := g.deployment.Machines()
+	return revision
+}

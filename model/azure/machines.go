@@ -1,0 +1,20 @@
+package azure
+
+import (
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+)
+
+// A pool also stands for a group of single VMs, as Cluster API makes them.
+
+// CreateVMs asks for n more VMs, and returns the IDs of those that Azure began to
+// create. Faults and limits treat it as the PUT that has that effect.
+func (c *Cloud) CreateVMs(pool, n int, cause history.Ref) []int32 {
+	set := &c.sets[pool]
+	first := set.nextID
+	c.SetCapacity(pool, set.count-set.deleting+n, 0, cause)
+	return idRange(first, set.nextID)
+}
+
+// PeekVMs returns the pool's VMs as they are. Like Peek, it is no request.
+func (c *Cloud) PeekVMs(pool int) []cloud.VM { return c.sets[pool].list() }
