@@ -41,6 +41,7 @@ var spanLanes = []struct {
 	{history.ClusterAtLimit, "cluster at its limit"},
 	{history.PoolUnhealthy, "pool unhealthy"},
 	{history.ClusterUnhealthy, "cluster unhealthy"},
+	{history.NoTemplate, "no node as a template"},
 	{history.AwaitingNodes, "waits for new nodes"},
 }
 

@@ -68,9 +68,6 @@ func (v *validator) controlPlane() {
 	if s.Autoscaler.Provider == VMSS && s.Kubernetes.ProviderIDs != usual.ProviderIDs {
 		v.fail("kubernetes.providerIDs", "has no meaning for the provider vmss, whose IDs always match")
 	}
-	if s.Autoscaler.Provider != VMSS && len(s.Autoscaler.Patches) > 0 {
-		v.fail("autoscaler.patches", "patches are for the provider vmss")
-	}
 	for i := range v.each("pools", len(s.Pools)) {
 		if s.Pools[i].CapacityAnnotations && s.Autoscaler.Provider != ClusterAPI {
 			v.fail("capacityAnnotations", "has a meaning only for the provider clusterAPI")

@@ -86,7 +86,7 @@ func describeRelease(r *release.Release) releaseRow {
 	defaults := r.Defaults()
 	for _, b := range release.AllBehaviors() {
 		// The scale-set provider's behaviours mean nothing where it is not modelled.
-		if b.On(defaults) && (b.Part == release.LoopPart || r.Serves(release.VMSS)) {
+		if b.On(defaults) && (b.Part == release.LoopPart || b.Part == release.MachinePart || r.Serves(release.VMSS)) {
 			row.Behaviors = append(row.Behaviors, b.Name)
 		}
 	}

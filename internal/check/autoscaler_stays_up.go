@@ -42,6 +42,11 @@ func (autoscalerStaysUp) gather(c *chain, v Violation) {
 	if e.Cause.Table == history.Decisions {
 		c.addDecision(e.Cause)
 	}
+	for i, d := range c.h.Decisions {
+		if d.Err == history.Interrupted && d.Seq < e.Seq {
+			c.add(ref(history.Decisions, i))
+		}
+	}
 	// A read that hangs leaves no row, only its span.
 	if e.Cause.Table != history.Spans {
 		c.add(spansDuring(c.h, interval{e.At, e.At}, func(s *history.Span) bool { return s.Kind == history.Blind })...)

@@ -157,7 +157,7 @@ func causeOfObstacle(h *history.History, row history.Ref) string {
 		return causeBackoff
 	}
 	switch span := &h.Spans[row.Index]; span.Kind {
-	case history.AwaitingNodes:
+	case history.AwaitingNodes, history.NoTemplate:
 		return causeNodesNeverCome
 	case history.BelievedAtMax:
 		if poolWasFull(h, span) {

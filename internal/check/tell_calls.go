@@ -55,6 +55,9 @@ func aim(ds []*history.Decision) string {
 func (t *teller) decisions(ds []*history.Decision) string {
 	text := fmt.Sprintf("believing in a size of %s, the autoscaler decided%s to %s",
 		numbers(ds, func(d *history.Decision) int { return d.Target }), times(len(ds)), aim(ds))
+	if ds[0].Err == history.Interrupted {
+		return text + ". The process ended before it was done, so the node stayed"
+	}
 	if ds[0].Err != "" {
 		text += ". The provider answered: " + strings.TrimRight(ds[0].Err, ".")
 	}

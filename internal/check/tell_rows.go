@@ -164,6 +164,9 @@ func (t *teller) condition(s *history.Span) string {
 	case history.Down:
 		return "no autoscaler ran"
 	case history.Outage:
+		if s.Cause.Table == history.None {
+			return client + " was cut off from the API server: its sidecar intercepts that address, which leads out of the cluster"
+		}
 		if s.Cause.Table == history.Calls {
 			return "a scale operation cut " + client + " off from the API server"
 		}
@@ -177,6 +180,8 @@ func (t *teller) condition(s *history.Span) string {
 			return waited + "it was waiting for those that it had asked for. It gives them max-node-provision-time, " + Clock(t.h.ProvisionTime)
 		}
 		return waited + "it believed in more VMs than it saw nodes, and took the rest to be on their way"
+	case history.NoTemplate:
+		return waited + "it had no node of the pool to take as a template, which fails every scale-up"
 	case history.BelievedAtMax:
 		if poolWasFull(t.h, s) {
 			return waited + "the pool was at its maximum"

@@ -77,6 +77,9 @@ type Decision struct {
 	Err string
 }
 
+// Interrupted is the Err of a scale-down that the end of the process left half done.
+const Interrupted = "the process ended first"
+
 // AddDecision records a decision, before the provider is called.
 func (h *History) AddDecision(d Decision) Ref {
 	h.stamp(&d.Entry)

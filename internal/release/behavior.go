@@ -17,6 +17,7 @@ type Part string
 const (
 	LoopPart     Part = "loop"
 	ProviderPart Part = "provider"
+	MachinePart  Part = "machine"
 	ClientPart   Part = "client"
 )
 

@@ -5,8 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -34,12 +32,6 @@ func withRanges(s *scenarios.Scenario) *scenarios.Scenario {
 	}
 	s.Azure.CreateTime, s.Azure.DeleteTime = around(s.Azure.CreateTime), around(s.Azure.DeleteTime)
 	s.Kubernetes.RegisterTime = around(s.Kubernetes.RegisterTime)
-	return s
-}
-
-func builtin(t testing.TB, name string) *scenarios.Scenario {
-	s, err := scenarios.Builtin(name)
-	require.NoError(t, err)
 	return s
 }
 

@@ -229,6 +229,9 @@ func (l *loop) blockedBy() history.Ref {
 func (l *loop) closeRecords() {
 	l.History.CloseSpan(&l.pace.spin)
 	l.dropHolds()
+	for _, d := range l.deletions.inProgress {
+		l.History.Decisions[d.decision.Index].Err = history.Interrupted
+	}
 	for i := range l.groups {
 		l.endBackoff(&l.groups[i])
 	}
