@@ -13,6 +13,11 @@ import (
 // These tests pin what version 1 means. They name no default by its constructor, so
 // that a changed one fails. A new field may be added to them; nothing may be changed.
 
+var (
+	version1IDs  = ProviderIDs{Machine: "azure:///subscriptions/0/resourceGroups/cluster", Node: "azure:///subscriptions/0/resourceGroups/cluster"}
+	version1Mesh = Mesh{Injection: true, APIAddress: "10.0.0.1", APIOutside: true}
+)
+
 func TestVersion1Defaults(t *testing.T) {
 	assert.Equal(t, &Scenario{
 		Version: 1, Duration: time.Hour, Seed: 1,
@@ -21,7 +26,7 @@ func TestVersion1Defaults(t *testing.T) {
 			CreateTime: Exactly(90 * time.Second), DeleteTime: Exactly(time.Minute), Client: "sdk", CapacityDrops: "onCompletion",
 			SurvivorsCount: true, DeletesMoveETag: true, Preemption: "never", PutRetryAfter: 10 * time.Second,
 		},
-		Kubernetes: Kubernetes{RegisterTime: Exactly(30 * time.Second)},
+		Kubernetes: Kubernetes{RegisterTime: Exactly(30 * time.Second), ProviderIDs: version1IDs, Mesh: version1Mesh},
 		Pools:      []Pool{{Name: "pool", Max: 3, CPU: 4000, Memory: 16 << 30, MaxPods: 110, EvictionPolicy: "Delete", ScaleInPolicy: "Default"}},
 		Workloads:  []Workload{{Name: "app"}},
 		Faults:     []Fault{{API: "listVMs", Effect: "reject", Probability: 1_000_000}},
@@ -62,7 +67,7 @@ func TestVersion1Fields(t *testing.T) {
 			ListDelay: 20 * second, ForceDeleteTime: &Range{10 * second, 10 * second}, RejectUnknownIDs: true, UnhealthyFirst: true,
 			Preemption: PreemptByPut, FinishPreempted: true, PollRetryAfter: 15 * second, PageSize: 50,
 		},
-		Kubernetes: Kubernetes{RegisterTime: Exactly(45 * second), GhostTime: 2 * minute},
+		Kubernetes: Kubernetes{RegisterTime: Exactly(45 * second), GhostTime: 2 * minute, ProviderIDs: version1IDs, Mesh: version1Mesh},
 		Pools: []Pool{{
 			Name: pool, Min: 1, Max: 20, VMs: 4, FailedVMs: 2, CPU: 7820, Memory: 32 << 30, MaxPods: 30, Spot: true,
 			EvictionPolicy: EvictDeallocate, Zones: Zones{1, 3}, ScaleInPolicy: ScaleInOldestVM, ExpanderPriority: -10,
@@ -95,6 +100,14 @@ func TestVersion1Fields(t *testing.T) {
 			Name: "calm", About: "No peak.", Set: []Change{{"events.peak", "null"}, {"pools." + pool + ".min", "2"}}, Expect: &Expect{},
 		}},
 	}, parse(t, read(t, "testdata/v1/every-field.yaml")))
+}
+
+func TestVersion1ControlPlane(t *testing.T) {
+	s := parse(t, read(t, "testdata/v1/control-plane.yaml"))
+	assert.Equal(t, ProviderIDs{Machine: "azure:////a", Node: "azure:///a", NewNode: "azure:///A"}, s.Kubernetes.ProviderIDs)
+	assert.Equal(t, Mesh{APIAddress: "10.96.0.1", Sidecars: []Sidecar{{Name: "podAutoscaler", Ranges: []string{"10.244.0.0/16"}}}}, s.Kubernetes.Mesh)
+	assert.True(t, s.Pools[0].CapacityAnnotations)
+	assert.Equal(t, []Workload{{Name: "web", PodAutoscaler: "main", Load: []LoadStep{{0, 70}, {time.Minute, 0}}}}, s.Workloads)
 }
 
 func TestVersion1FilesUseEveryField(t *testing.T) {

@@ -16,6 +16,9 @@ func (s *Scenario) Warnings() []string {
 	if r, err := release.Lookup(s.Autoscaler.Release); err == nil {
 		all = r.Warnings(s.Autoscaler.Flags, s.Autoscaler.Config)
 	}
+	if s.Autoscaler.Provider != VMSS && len(s.Autoscaler.Patches) > 0 {
+		all = append(all, "autoscaler.patches are ignored: they change only the provider vmss")
+	}
 	const most = 10 // about list items; a shortened run may leave thousands of events out
 	items := 0
 	warn := func(list string, i int, name, format string, args ...any) {
