@@ -64,7 +64,7 @@ func (f *searchFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	// The live heap is tiny, so at the usual pace the collector would hardly ever rest.
 	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(800))
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
 	ctx, stop := interruptible(cmd)
 	defer stop()
@@ -177,8 +177,13 @@ func (f *findingFlags) finish(cmd *cobra.Command, r *search.Report, err error) e
 	case f.asJSON:
 		err = errors.Join(err, printJSON(cmd, r))
 	}
-	if err == nil && len(r.Found) > 0 {
+	switch {
+	case err != nil:
+		return err
+	case len(r.Found) > 0:
 		return errUnexpected
+	case r.Runs < r.Planned: // which must not look like a pass
+		return fmt.Errorf("the search was stopped after %d of %d runs", r.Runs, r.Planned)
 	}
-	return err
+	return nil
 }

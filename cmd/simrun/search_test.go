@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -79,6 +80,15 @@ func TestSearchThatFindsNothing(t *testing.T) {
 	assert.Equal(t, exitExpected, status)
 	assert.Contains(t, stdout, "Release 1.36.1, seed 1: 20 runs, no finding")
 	assert.NoDirExists(t, "findings")
+}
+
+func TestAStoppedSearchIsNoPass(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	stop()
+	var stdout, stderr strings.Builder
+	assert.Equal(t, exitBadInput, run(ctx, []string{"search"}, nil, &stdout, &stderr))
+	assert.Contains(t, stdout.String(), "0 runs of 10,000 (stopped early)")
+	assert.Contains(t, stderr.String(), "stopped after 0 of 10000 runs")
 }
 
 func TestSearchRefusesBadInput(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
@@ -33,7 +34,12 @@ type Search struct {
 // cannot be replayed, it still reports on the runs that were done.
 func (x *Search) Run(ctx context.Context) (*Report, error) {
 	r, err := x.Count(ctx)
-	inParallel(context.WithoutCancel(ctx), x.Workers, len(r.Found), func(_, i int) { x.shrink(&r.Found[i]) })
+	// Whoever stops a search still wants to read its findings, but will not wait long.
+	const grace = 5 * time.Second
+	shrinking, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, giveUp) })()
+	inParallel(context.WithoutCancel(ctx), x.Workers, len(r.Found), func(_, i int) { x.shrink(shrinking, &r.Found[i]) })
 	return r, err
 }
 
@@ -153,11 +159,12 @@ func Kinds(h *history.History, v check.Verdict, only []scenarios.Invariant) []Ki
 }
 
 // shrink gives a finding its scenario, which keeps all that the search was given.
-func (x *Search) shrink(f *Finding) {
+func (x *Search) shrink(ctx context.Context, f *Finding) {
 	kinds := []Kind{f.Kind}
-	s := Shrink(context.Background(), x.Space.Scenario(x.Seed, f.ExampleRun), ShrinkOptions{
+	s := Shrink(ctx, x.Space.Scenario(x.Seed, f.ExampleRun), ShrinkOptions{
 		Replays: DefaultReplays,
-		Keeps:   func(s *scenarios.Scenario) bool { return x.Space.keeps(s) && shows(s, kinds) },
+		Keeps:   func(s *scenarios.Scenario) bool { return shows(s, kinds) },
+		space:   x.Space,
 	})
 	s.Name = f.name()
 	f.Message = seal(s, f.Kind)

@@ -45,7 +45,7 @@ func TestFindsTheKnownFaults(t *testing.T) {
 			for _, kind := range c.kinds {
 				f := r.finding(kind)
 				require.NotNil(t, f, "%v is not among %v", kind, r.Found)
-				x.shrink(f)
+				x.shrink(t.Context(), f)
 				s := requireRegressionTest(t, f)
 				assert.LessOrEqual(t, len(s.Faults), 2, f.Scenario)
 				assert.LessOrEqual(t, len(s.Events), 3, f.Scenario)

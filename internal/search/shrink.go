@@ -17,6 +17,9 @@ type ShrinkOptions struct {
 	Keeps func(*scenarios.Scenario) bool
 	// Replays is the most calls of Keeps.
 	Replays int
+
+	// space, if set, has what may not change.
+	space *Space
 }
 
 // Shrink returns the smallest scenario that it finds which Keeps accepts, or the
@@ -32,7 +35,9 @@ func Shrink(ctx context.Context, s *scenarios.Scenario, o ShrinkOptions) *scenar
 		k.dropParts()
 		k.resetFields()
 		k.shiftTimes()
-		k.shiftCounts()
+		if !k.clusterIsGiven() {
+			k.shiftCounts()
+		}
 		k.lowerNumbers()
 		if k.steps == before {
 			break
@@ -48,13 +53,16 @@ type shrinker struct {
 	steps int // the edits that were kept
 }
 
+// clusterIsGiven spares a large cluster the many edits that try would only refuse.
+func (k *shrinker) clusterIsGiven() bool { return k.space != nil && len(k.space.base.Workloads) > 0 }
+
 // try makes an edit, and keeps it if the scenario still does what it did.
 func (k *shrinker) try(edit func(*scenarios.Scenario)) bool {
 	if k.Replays <= 0 || k.ctx.Err() != nil {
 		return false
 	}
 	s := k.best.Clone()
-	if edit(s); s.Validate() != nil || oddities(s) > oddities(k.best) {
+	if edit(s); k.space != nil && !k.space.keeps(s) || s.Validate() != nil || oddities(s) > oddities(k.best) {
 		return false
 	}
 	if k.Replays--; !k.Keeps(s) {
@@ -77,8 +85,10 @@ func oddities(s *scenarios.Scenario) int {
 }
 
 func (k *shrinker) dropParts() {
-	k.dropRuns(len(k.best.Pools), dropPools)
-	k.dropRuns(len(k.best.Workloads), dropWorkloads)
+	if !k.clusterIsGiven() {
+		k.dropRuns(len(k.best.Pools), dropPools)
+		k.dropRuns(len(k.best.Workloads), dropWorkloads)
+	}
 	k.dropRuns(len(k.best.Faults), func(s *scenarios.Scenario, i, j int) { s.Faults = slices.Delete(s.Faults, i, j) })
 	k.dropRuns(len(k.best.Events), func(s *scenarios.Scenario, i, j int) { s.Events = slices.Delete(s.Events, i, j) })
 	k.foldEvents()

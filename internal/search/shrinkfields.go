@@ -15,7 +15,7 @@ type field struct{ value, usual reflect.Value }
 var identity = []string{"Version", "Release", "Provider", "Patches", "API", "Effect", "Do"}
 
 // fields lists the fields of s, in an order that rests only on the lengths of its lists.
-func fields(s *scenarios.Scenario) []field {
+func (k *shrinker) fields(s *scenarios.Scenario) []field {
 	var all []field
 	add := func(value, usual any) {
 		v, u := reflect.ValueOf(value).Elem(), reflect.ValueOf(usual)
@@ -35,6 +35,9 @@ func fields(s *scenarios.Scenario) []field {
 	}
 	for i := range s.Events {
 		add(&s.Events[i], scenarios.Event{})
+	}
+	if k.clusterIsGiven() {
+		return all
 	}
 	for i, w := range s.Workloads {
 		add(&s.Workloads[i], scenarios.Workload{Name: w.Name, CPU: w.CPU})
@@ -57,9 +60,9 @@ var plainerEffect = map[scenarios.Effect]scenarios.Effect{scenarios.Preempt: sce
 
 // resetFields tries to leave each field out, or else to make it plainer.
 func (k *shrinker) resetFields() {
-	for i, f := range fields(k.best) {
+	for i, f := range k.fields(k.best) {
 		if !f.isUsual() {
-			k.try(func(s *scenarios.Scenario) { fields(s)[i].value.Set(f.usual) })
+			k.try(func(s *scenarios.Scenario) { k.fields(s)[i].value.Set(f.usual) })
 		}
 	}
 	for i, f := range k.best.Faults {

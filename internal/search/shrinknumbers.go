@@ -67,11 +67,11 @@ func (k *shrinker) shortenRun() {
 
 // lowerNumbers makes each number small and round.
 func (k *shrinker) lowerNumbers() {
-	for i, f := range fields(k.best) {
+	for i, f := range k.fields(k.best) {
 		if f.isUsual() {
 			continue
 		}
-		in := func(s *scenarios.Scenario) any { return fields(s)[i].value.Addr().Interface() }
+		in := func(s *scenarios.Scenario) any { return k.fields(s)[i].value.Addr().Interface() }
 		switch v := f.value.Interface().(type) {
 		case int:
 			lower(k, v, simplerCounts, func(s *scenarios.Scenario, n int) { *in(s).(*int) = n })

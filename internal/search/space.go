@@ -73,7 +73,7 @@ func placeholder() *scenarios.Scenario {
 
 // checkChange refuses a change to something that is drawn, which would have no effect.
 func checkChange(c scenarios.Change, clusterGiven bool) error {
-	switch section, _, _ := strings.Cut(plain(c.Path), "."); section {
+	switch section, _, _ := strings.Cut(strings.ToLower(c.Path), "."); section {
 	case "duration", "seed", "events", "faults", "expect", "variants":
 		return fmt.Errorf("cannot set %s: a search chooses its own %s", c.Path, section)
 	case "pools", "workloads":
@@ -160,11 +160,6 @@ func (f worldField) in(s *scenarios.Scenario) reflect.Value {
 
 // setBy reports whether the change names the field, its section or a part of it.
 func (f worldField) setBy(c scenarios.Change) bool {
-	field, changed := plain(f.path)+".", plain(c.Path)+"."
+	field, changed := strings.ToLower(f.path)+".", strings.ToLower(c.Path)+"."
 	return strings.HasPrefix(field, changed) || strings.HasPrefix(changed, field)
-}
-
-// plain drops what the format overlooks in a path: letter case, spaces and word separators.
-func plain(path string) string {
-	return strings.ToLower(strings.NewReplacer(" ", "", "-", "", "_", "").Replace(path))
 }
