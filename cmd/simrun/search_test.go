@@ -79,6 +79,7 @@ func TestSearchThatFindsNothing(t *testing.T) {
 	stdout, _, status := simrun(t, "", "search", "--runs", "20", "--invariant", "replicas-track-load")
 	assert.Equal(t, exitExpected, status)
 	assert.Contains(t, stdout, "Release 1.36.1, seed 1: 20 runs, no finding")
+	assert.Contains(t, stdout, "Only these invariants were judged: [replicas-track-load]")
 	assert.NoDirExists(t, "findings")
 }
 

@@ -140,7 +140,7 @@ func TestEveryFieldOfTheCloudAndOfFaultsIsDrawn(t *testing.T) {
 		}
 	}
 	for name, drawn := range seen {
-		assert.True(t, drawn, "%s is never drawn", name)
+		assert.True(t, drawn, "%s is never drawn: have the generator draw it, or list it above", name)
 	}
 }
 

@@ -65,7 +65,7 @@ func (d *drawer) limits() {
 func (d *drawer) undocumented() {
 	az := &d.s.Azure
 	d.Repeat(1, 3, func() {
-		switch d.IntN(10) {
+		switch d.IntN(11) {
 		case 0, 1:
 			az.CapacityDrops = scenarios.OnAccept
 		case 2:
@@ -83,6 +83,8 @@ func (d *drawer) undocumented() {
 			az.ForceDeleteTime = d.after(10*time.Second, 30*time.Second)
 		case 8:
 			az.PutRetryAfter = oneOf(d, 0, time.Minute)
+		case 9:
+			az.ListDelay = oneOf(d, 15*time.Second, time.Minute)
 		default:
 			az.PollRetryAfter = oneOf(d, 10*time.Second, time.Minute)
 		}

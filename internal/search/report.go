@@ -19,6 +19,8 @@ type Report struct {
 	Shard   *Part  `json:"shard,omitempty"`
 	Release string `json:"release"`
 	Seed    uint64 `json:"seed"`
+	// Invariants are those that it looked for.
+	Invariants []scenarios.Invariant `json:"invariants"`
 	// Runs were done, of those Planned. Broke counts those that have a finding.
 	Runs    int       `json:"runs"`
 	Planned int       `json:"planned"`

@@ -61,7 +61,10 @@ func (x *Search) Count(ctx context.Context) (*Report, error) {
 		x.Done.Add(1)
 	})
 
-	r := &Report{Shard: x.part(), Release: x.Space.base.Autoscaler.Release, Seed: x.Seed, Planned: x.Shard.Size(x.Runs), Found: []Finding{}}
+	r := &Report{
+		Shard: x.part(), Release: x.Space.base.Autoscaler.Release, Seed: x.Seed, Invariants: x.sought(),
+		Planned: x.Shard.Size(x.Runs), Found: []Finding{},
+	}
 	var reached history.Branches
 	var err error
 	for i := range tallies {
@@ -72,6 +75,13 @@ func (x *Search) Count(ctx context.Context) (*Report, error) {
 	r.Unreached = append([]string{}, reached.Missing()...)
 	r.sort()
 	return r, err
+}
+
+// sought returns the invariants that were asked for, less those that the scenario turns off.
+func (x *Search) sought() []scenarios.Invariant {
+	return slices.DeleteFunc(scenarios.Invariants(), func(i scenarios.Invariant) bool {
+		return x.Space.base.Invariants[i].Off || len(x.Invariants) > 0 && !slices.Contains(x.Invariants, i)
+	})
 }
 
 // inParallel calls do for 0 to n-1, until ctx ends.

@@ -59,7 +59,7 @@ func (x *Search) part() *Part {
 		return nil
 	}
 	sum := sha256.New()
-	fmt.Fprintln(sum, x.Seed, x.Runs, x.Shard.Of, slices.Sorted(slices.Values(x.Invariants)), x.Space.kinds)
+	fmt.Fprintln(sum, x.Seed, x.Runs, x.Shard.Of, x.sought(), x.Space.kinds)
 	for run := range 10 {
 		sum.Write(x.Space.Scenario(x.Seed, run).YAML())
 	}
@@ -110,7 +110,10 @@ func Merge(reports []*Report) (*Report, error) {
 		return nil, err
 	}
 
-	all := &Report{Release: first.Release, Seed: first.Seed, Found: []Finding{}, Unreached: slices.Clone(shards[0].Unreached)}
+	all := &Report{
+		Release: first.Release, Seed: first.Seed, Invariants: first.Invariants,
+		Found: []Finding{}, Unreached: slices.Clone(shards[0].Unreached),
+	}
 	for i := range len(shards) {
 		all.add(shards[i])
 		all.Unreached = slices.DeleteFunc(all.Unreached, func(b string) bool { return !slices.Contains(shards[i].Unreached, b) })

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 const textWidth = 100
@@ -25,6 +26,9 @@ func (r *Report) WriteText(w io.Writer, p term.Palette) {
 		fmt.Fprintf(w, ", %s. That is evidence, not proof.\n", p.Good("no finding"))
 	} else {
 		fmt.Fprintf(w, ", %s in %s of them\n", p.Bad(plural(len(r.Found), "finding")), grouped(r.Broke))
+	}
+	if len(r.Invariants) < len(scenarios.Invariants()) {
+		fmt.Fprintln(w, "Only these invariants were judged:", term.Line(fmt.Sprint(r.Invariants)))
 	}
 
 	for i, f := range r.Found {
