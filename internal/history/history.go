@@ -40,6 +40,8 @@ type History struct {
 	Tracing bool     `json:"-"`
 	Notes   []Note   `json:"-"`
 	Reached Branches `json:"-"`
+	// Listener, if not nil, hears what the real autoscaler would log.
+	Listener func(Remark) `json:"-"`
 
 	engine  *sim.Engine
 	seq     int32

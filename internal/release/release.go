@@ -155,6 +155,9 @@ func (r *Release) adjoins(next *Release) bool {
 	return next.version == r.version+1 || next.version.line() == r.version.line()+1
 }
 
+// In returns the releases of a list that is written as an "in" tag is. A slip in it panics.
+func In(list string) []*Release { return within(parseIn(list)) }
+
 // within returns the releases that in covers.
 func within(in spans) []*Release {
 	return slices.DeleteFunc(All(), func(r *Release) bool { return !in.has(r.version) })

@@ -9,11 +9,12 @@ import (
 func (w *World) planEvents() {
 	for i := range w.Scenario.Events {
 		event := &w.Scenario.Events[i]
-		w.Engine.At(event.At, tick.Input, func() { w.apply(event) })
+		w.Engine.At(event.At, tick.Input, func() { w.Apply(event) })
 	}
 }
 
-func (w *World) apply(event *scenarios.Event) {
+// Apply makes an event happen now. Call it in the phase tick.Input.
+func (w *World) Apply(event *scenarios.Event) {
 	h, pool := w.History, w.Scenario.PoolIndex(event.Pool)
 	record := func(kind history.InputKind, from, to int) history.Ref {
 		return h.AddInput(history.Input{Entry: history.Because(pool, history.Ref{}), Kind: kind, From: from, To: to})

@@ -26,6 +26,8 @@ import (
 type Options struct {
 	// Trace fills the history's Notes.
 	Trace bool
+	// Listener hears what the real autoscaler would log.
+	Listener func(history.Remark)
 	// Edit changes the resolved settings, so that a test can flip a behaviour.
 	Edit func(*release.Settings)
 	// Provider puts another provider in the place of the scenario's.
@@ -72,7 +74,7 @@ func Build(s *scenarios.Scenario, o Options) (*World, error) {
 	}
 	e := sim.New(s.Seed)
 	w := &World{Scenario: s, Engine: e, History: newHistory(e, s, settings)}
-	w.History.Tracing = o.Trace
+	w.History.Tracing, w.History.Listener = o.Trace, o.Listener
 	w.cluster = kube.New(e, w.History, s)
 	w.Cloud = azure.New(e, w.History, s, newKubelets(w))
 	w.planEvents()

@@ -30,6 +30,7 @@ func (l *loop) backOff(g *group, from time.Duration, reason history.BackoffReaso
 		length = min(2*length, l.flags.MaxBackoff)
 	}
 	l.endBackoff(g)
+	l.History.Tell(history.Remark{Topic: history.BackingOff, Pool: g.index, For: from + length - l.Engine.Now()})
 	row := history.Backoff{Entry: history.Because(g.index, cause), Reason: reason, Until: max(from+length, l.Engine.Now())}
 	g.backoff = backoff{length, from + length, from, l.History.AddBackoff(row)}
 }

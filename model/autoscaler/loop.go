@@ -97,6 +97,7 @@ func (l *loop) start() {
 // iterate follows upstream's StaticAutoscaler.RunOnce, and reports whether the
 // health check counts the iteration as a success.
 func (l *loop) iterate() (ok bool) {
+	l.History.Say(history.Iteration, history.NoPool, 0, 0)
 	if l.iterations++; l.iterations == 1 {
 		l.removeLeftoverTaints()
 	}

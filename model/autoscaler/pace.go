@@ -50,6 +50,7 @@ func (l *loop) pause() {
 	} else if due := e.Now() + own + l.flags.ScanInterval; marked.Wait(e, due) {
 		// A woken iteration keeps its place within the second, as in the recordings.
 		l.History.Reach(branchWoken)
+		l.History.Say(history.Woken, history.NoPool, 0, 0)
 		e.Sleep((due - e.Now()) % time.Second)
 	}
 	marked.Clear()

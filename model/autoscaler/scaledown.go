@@ -29,6 +29,7 @@ func (l *loop) scaleDown() outcome {
 		return carryOn
 	}
 	l.findUnneeded()
+	l.sayUnneeded()
 	cooling := l.cooldown.skipOnce || !l.flags.DelayTypeLocal && l.cooldown.holds(l.flags, l.now)
 	result := carryOn
 	switch {

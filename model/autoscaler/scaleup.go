@@ -34,15 +34,20 @@ func (l *loop) scaleUpForPods() outcome {
 	for _, pool := range l.sketch.awaited {
 		l.hold(pool, history.AwaitingNodes, history.Ref{})
 	}
+	if len(l.sketch.awaited) > 0 {
+		l.History.Say(history.PodsAwaitNodes, history.NoPool, 0, 0)
+	}
 	pods, oldest := l.podsToHelp()
 	switch {
 	case len(pods) == 0:
+		l.History.Say(history.NoPods, history.NoPool, 0, 0)
 		return carryOn
 	case l.flags.MaxNodesTotal > 0 && l.readyNodes() >= l.flags.MaxNodesTotal:
 		l.hold(history.NoPool, history.ClusterAtLimit, history.Ref{})
 		return carryOn
 	case l.now-oldest.Created < newPodAge:
 		l.History.Reach(branchPodsNew)
+		l.History.Say(history.PodsTooNew, history.NoPool, 0, 0)
 		l.cooldown.skipOnce = true
 		return carryOn
 	}
@@ -82,6 +87,7 @@ func (l *loop) scaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeapi.Pods, 
 		l.health.trouble = l.History.Last(history.Mishaps)
 		return pods, failed
 	}
+	l.sayPods(pods)
 	room, err := l.clusterRoom()
 	if err != nil {
 		l.fail(l.History.Last(history.BadReads))
@@ -90,6 +96,7 @@ func (l *loop) scaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeapi.Pods, 
 	began := l.Engine.Now()
 	options := l.options(pods, room, began)
 	if len(options) == 0 {
+		l.History.Say(history.NoOption, history.NoPool, 0, 0)
 		return pods, carryOn
 	}
 	best := l.expand(options)
@@ -148,6 +155,7 @@ func (l *loop) execute(plan []increase, kind history.DecisionKind, pods int, beg
 		if kind == history.ScaleUpToMin {
 			why = l.History.Size(g.index)
 		}
+		l.sayIncrease(plan[i], kind)
 		decision := l.decide(g, kind, nodes, pods, why)
 		if l.settle(decision, g.IncreaseSize(nodes, decision)) != nil {
 			l.History.Reach(branchIncreaseFailed)

@@ -84,6 +84,15 @@ func known(name string) *cloud.Failure {
 	return &cloud.Failure{Status: http.StatusBadRequest, Code: name, Message: "The scenario injected this error."}
 }
 
+// Codes lists the error codes that the model knows.
+func Codes() []string {
+	names := make([]string, len(codes))
+	for i, c := range codes {
+		names[i] = c.name
+	}
+	return names
+}
+
 func codeOfStatus(status int) string {
 	if i := slices.IndexFunc(codes, func(c code) bool { return c.status == status }); i >= 0 {
 		return codes[i].name

@@ -170,6 +170,7 @@ func (p *provider) reload() error {
 		p.sets[i].own(r)
 	}
 	p.spare, p.listedAt = rosters, p.now()
+	p.History.Tell(history.Remark{Topic: history.Reloaded, Pool: history.NoPool, For: p.config.ListLife})
 	return nil
 }
 

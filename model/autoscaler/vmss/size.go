@@ -43,6 +43,7 @@ func (s *scaleSet) DecreaseTargetSize(int, history.Ref) error {
 // readSize returns curSize, renewed first if it is stale (getCurSize).
 func (s *scaleSet) readSize() (size int, err error) {
 	if !s.sizeMu.Held() && !s.listMu.Held() && s.listed.present && s.fresh(s.sizeAt, s.sizeLife) {
+		s.History.Say(history.SizeKept, s.pool, s.curSize, 0)
 		return s.curSize, nil // what the rest comes to in an idle loop
 	}
 	s.sizeMu.Lock(s.Engine)
@@ -51,6 +52,7 @@ func (s *scaleSet) readSize() (size int, err error) {
 		size, err = unknownSize, nodegroup.ErrNoScaleSet
 	case s.fresh(s.sizeAt, s.sizeLife):
 		size = s.curSize
+		s.History.Say(history.SizeKept, s.pool, size, 0)
 	default:
 		size, err = s.renewSize()
 	}
@@ -80,6 +82,7 @@ func (s *scaleSet) renewSize() (int, error) {
 		}
 		capacity = capacityOf(set)
 	}
+	s.History.Say(history.SizeRenewed, s.pool, s.curSize, capacity.size)
 	if capacity.size != s.curSize {
 		if capacity.reason == history.SizeUnsent {
 			s.History.Reach(branchUnsentSize)

@@ -1,0 +1,102 @@
+package replay
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+)
+
+// talkative is a client that makes the remarks which the provider logs around its calls.
+type talkative struct {
+	cloud.Client
+	history    *history.History
+	fastDelete int
+	// ends holds, for each operation under way, the remark for its success.
+	ends map[int]history.Remark
+}
+
+func newTalkative(env nodegroup.Env, client cloud.Client) cloud.Client {
+	t := &talkative{Client: client, history: env.History, ends: map[int]history.Remark{}}
+	if env.Settings.Config.FastDelete {
+		t.fastDelete = 1
+	}
+	t.history.Say(history.Starting, history.NoPool, 0, 0)
+	return t
+}
+
+func (t *talkative) ListScaleSets() ([]cloud.ScaleSet, error) {
+	sets, err := t.Client.ListScaleSets()
+	if err != nil {
+		t.fail(history.ReloadFailed, history.Remark{Pool: history.NoPool}, err)
+	}
+	return sets, err
+}
+
+func (t *talkative) ListVMs(pool int) ([]cloud.VM, error) {
+	vms, err := t.Client.ListVMs(pool)
+	if err != nil {
+		t.fail(history.VMListFailed, history.Remark{Pool: pool}, err)
+	}
+	for _, vm := range vms {
+		if vm.Provisioning == cloud.Failed {
+			t.history.Say(history.VMFailed, pool, int(vm.ID), t.fastDelete)
+		}
+	}
+	return vms, err
+}
+
+func (t *talkative) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause history.Ref) (cloud.Operation, error) {
+	op, err := t.Client.SetCapacity(pool, capacity, ifMatch, cause)
+	if r := (history.Remark{Pool: pool}); err != nil {
+		t.fail(history.PutRefused, r, err)
+	} else {
+		t.accept(history.PutAccepted, history.PutDone, r, op)
+	}
+	return op, err
+}
+
+func (t *talkative) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (cloud.Operation, error) {
+	r := history.Remark{Topic: history.Deleting, Pool: pool, A: len(ids), B: int(slices.Max(ids)), IDs: ids}
+	t.history.Tell(r)
+	op, err := t.Client.DeleteInstances(pool, ids, force, cause)
+	if err != nil {
+		t.fail(history.DeleteRefused, r, err)
+	} else {
+		t.accept(history.DeleteAccepted, history.DeleteDone, r, op)
+	}
+	return op, err
+}
+
+func (t *talkative) Wait(op cloud.Operation, deadline time.Duration) (cloud.ETag, error) {
+	etag, err := t.Client.Wait(op, deadline)
+	r := t.ends[int(op.ID)]
+	delete(t.ends, int(op.ID))
+	switch {
+	case err == nil:
+		t.history.Tell(r)
+	case r.Topic == history.PutDone:
+		t.fail(history.PutFailed, r, err)
+	default:
+		t.fail(history.DeleteFailed, r, err)
+	}
+	return etag, err
+}
+
+func (t *talkative) accept(now, later history.Topic, r history.Remark, op cloud.Operation) {
+	r.Topic, r.C = now, int(op.ID)
+	t.history.Tell(r)
+	r.Topic = later
+	t.ends[r.C] = r
+}
+
+func (t *talkative) fail(topic history.Topic, r history.Remark, err error) {
+	var failure *cloud.Failure
+	if r.Topic = topic; errors.As(err, &failure) {
+		r.Status, r.Code = failure.Status, failure.Code
+	}
+	t.history.Tell(r)
+}

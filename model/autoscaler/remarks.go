@@ -1,0 +1,46 @@
+package autoscaler
+
+import (
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+)
+
+// These are the remarks that take some work, which is spared if nobody listens.
+
+func (l *loop) sayUnregistered() {
+	if l.History.Listener == nil {
+		return
+	}
+	absent := 0
+	for i := range l.groups {
+		absent += len(l.groups[i].census.absent)
+	}
+	if absent > 0 {
+		l.History.Say(history.Unregistered, history.NoPool, absent, 0)
+	}
+}
+
+func (l *loop) sayPods(pods []kubeapi.Pods) {
+	count := 0
+	for _, p := range pods {
+		count += int(p.Count)
+	}
+	l.History.Say(history.PodsNeedNodes, history.NoPool, count, 0)
+}
+
+func (l *loop) sayIncrease(in increase, kind history.DecisionKind) {
+	r := history.Remark{Topic: history.Growing, Pool: in.group.index, A: in.from, B: in.from + in.nodes, C: in.group.Max}
+	if kind == history.ScaleUpToMin {
+		r.Topic = history.GrowingToMin
+	}
+	l.History.Tell(r)
+}
+
+func (l *loop) sayUnneeded() {
+	if l.History.Listener == nil {
+		return
+	}
+	for _, c := range l.planner.unneeded {
+		l.History.Tell(history.Remark{Topic: history.Unneeded, Pool: c.group.index, A: int(c.node.ID), For: l.now - c.node.unneededSince})
+	}
+}
