@@ -1,8 +1,10 @@
 package plots
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"testing"
 	"time"
 
@@ -14,6 +16,14 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
+
+// TestMain makes the properties repeat, unless a seed or a deep run is asked for.
+func TestMain(m *testing.M) {
+	if os.Getenv("RAPID_SEED")+os.Getenv("RAPID_CHECKS") == "" {
+		_ = flag.Set("rapid.seed", "1")
+	}
+	m.Run()
+}
 
 // storm is a made-up history in which everything that a picture can show happens.
 type storm struct {

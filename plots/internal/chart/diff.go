@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-
 	"github.com/azscalesim/azscalesim/plots/internal/sheet"
 )
 
@@ -177,11 +174,21 @@ func (d *Difference) Draw(format sheet.Format) *sheet.Sheet {
 		c.Fill(lightGrey, sheet.Box{X: c.left(), Y: top, W: c.right() - c.left(), H: headline.Leading() + 6})
 		c.Height = c.Text(headline, sheet.Point{X: c.left() + 6, Y: top + 3}, sheet.Left, pick(i == 0, "Old", "New")).Bottom() + margin
 		if stack := c.timeline(t); d.at >= 0 {
-			cut := draw.LineStyle{Color: purple, Width: 1.2, Dashes: []vg.Length{4, 2}}
-			c.Line(cut, sheet.Point{X: stack.x(d.at), Y: stack.Y}, sheet.Point{X: stack.x(d.at), Y: stack.Bottom()})
+			stack.cut(d.at)
 		}
 		bottom = max(bottom, c.Height)
 	}
 	s.Height = bottom + margin
 	return s
+}
+
+// cut draws a dashed line down the frame, that passes behind the labels.
+func (f frame) cut(at int) {
+	var dashes []sheet.Box
+	for dash := (sheet.Box{X: f.x(at) - 0.6, Y: f.Y, W: 1.2, H: 4}); dash.Bottom() <= f.Bottom(); dash.Y += 6 {
+		if !slices.ContainsFunc(f.sheet.Labels, func(l sheet.Label) bool { return l.Overlaps(dash) }) {
+			dashes = append(dashes, dash)
+		}
+	}
+	f.sheet.Fill(purple, dashes...)
 }

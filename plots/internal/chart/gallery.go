@@ -16,13 +16,13 @@ const (
 	pendingHeight = 26
 )
 
-// scales are the ranges of a tile's two frames.
-type scales struct{ end, lo, hi, pending int }
+// scales are the ranges of a tile's two frames, and how dense the densest tile is.
+type scales struct{ end, lo, hi, pending, rows int }
 
 func (g Gallery) scales(tiles ...Tile) scales {
 	s := scales{end: 1}
 	for _, t := range g.Tiles {
-		s.end = max(s.end, t.End)
+		s.end, s.rows = max(s.end, t.End), max(s.rows, len(t.Rows))
 	}
 	for _, t := range tiles {
 		lo, hi := t.extent(Believed, Capacity, Ready)
@@ -82,7 +82,7 @@ func (c column) tile(t Tile, in sheet.Box, s scales) float64 {
 	size, pending = size.scaled(s.lo, s.hi), pending.scaled(0, s.pending)
 	size.valueAxis()
 	size.bounds(t.Bounds)
-	weight := pick[vg.Length](len(t.Rows) > 100, 0.4, 0.7)
+	weight := pick[vg.Length](s.rows > 150, 0.45, 0.7)
 	size.curves(t.Steps, []Series{Believed, Capacity, Ready}, t.End, weight)
 	pending.valueAxis()
 	pending.curves(t.Steps, []Series{Pending}, t.End, weight)

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"gonum.org/v1/plot/vg"
@@ -175,80 +174,6 @@ func (f frame) boundLabels(b *Bounds) {
 	}
 	below := f.sheet.Lines(small, sheet.Point{X: x, Y: min(y, f.Bottom()-3*half)}, sheet.Left, upper)
 	f.sheet.Text(small, sheet.Point{X: x, Y: max(f.y(b.Min)-half, below)}, sheet.Left, f.sheet.Fit(small, fmt.Sprint("min ", b.Min), rightGutter+margin-5))
-}
-
-func (c column) strip(t *Timeline, shade []Span) {
-	for _, lane := range t.Strip {
-		title := c.Wrap(body, lane.Title, leftGutter-6, 2)
-		f := c.frame(t, float64(max(len(title), 1))*body.Leading()+3)
-		c.Fill(faultShade, f.boxes(shade)...)
-		f.level(rule, f.Y)
-		c.Lines(body, sheet.Point{X: c.left(), Y: f.Y + 1.5}, sheet.Left, title)
-		c.Height = f.Bottom()
-
-		f.Y, f.H = middle(f.Box).Y-3.5, 7
-		c.Fill(grey, f.boxes(lane.Spans)...)
-		for _, s := range symbols {
-			for _, e := range lane.Events {
-				if e.Symbol == s.symbol {
-					c.Glyph(s.glyph, sheet.Point{X: f.x(e.At), Y: middle(f.Box).Y})
-				}
-			}
-		}
-		f.eventLabels(lane, c.right())
-	}
-}
-
-// eventLabels writes the words of those events that have room after or before them.
-func (f frame) eventLabels(lane Lane, right float64) {
-	taken := f.boxes(lane.Spans)
-	for _, e := range lane.Events {
-		taken = append(taken, f.during(Span{e.At, e.At}).Grow(3))
-	}
-	y := middle(f.Box).Y - small.Leading()/2
-	events, tallied := lane.Events, ""
-	if n := len(events); n > 0 {
-		events = append(events[:n:n], Event{At: events[n-1].At, Text: lane.Tally}, Event{At: events[0].At, Text: lane.Tally})
-	}
-	for _, e := range events {
-		if e.Text == "" || e.Text == tallied {
-			continue
-		}
-		from := f.x(e.At)
-		if i := slices.IndexFunc(lane.Spans, func(s Span) bool { return s.From <= e.At && e.At <= s.Until }); i >= 0 {
-			from = f.x(lane.Spans[i].Until)
-		}
-		for _, box := range []sheet.Box{
-			f.sheet.Measure(small, sheet.Point{X: from + 6, Y: y}, sheet.Left, e.Text),
-			f.sheet.Measure(small, sheet.Point{X: f.x(e.At) - 6, Y: y}, sheet.Right, e.Text),
-		} {
-			if box.X >= f.X && box.Right() <= right && !slices.ContainsFunc(taken, box.Overlaps) {
-				taken = append(taken, f.sheet.Text(small, sheet.Point{X: box.X, Y: y}, sheet.Left, e.Text).Grow(4))
-				tallied = pick(e.Text == lane.Tally, e.Text, tallied)
-				break
-			}
-		}
-	}
-}
-
-// symbolKeys returns the legend of the symbols that occur.
-func (t *Timeline) symbolKeys() []key {
-	var keys []key
-	for _, s := range symbols {
-		occurs := slices.ContainsFunc(t.Strip, func(l Lane) bool {
-			return slices.ContainsFunc(l.Events, func(e Event) bool { return e.Symbol == s.symbol })
-		})
-		if occurs && s.symbol != Happened {
-			keys = append(keys, key{string(s.symbol), func(sh *sheet.Sheet, in sheet.Box) { sh.Glyph(s.glyph, middle(in)) }})
-		}
-	}
-	if slices.ContainsFunc(t.Panels, func(p Panel) bool { return len(p.Marks) > 0 }) {
-		keys = append(keys, key{"an invariant first breaks", func(s *sheet.Sheet, in sheet.Box) { target(s, middle(in), 1) }})
-	}
-	if slices.ContainsFunc(t.Faults, func(f Fault) bool { return f.Fired }) {
-		keys = append(keys, swatch("a fault is on", faultShade))
-	}
-	return keys
 }
 
 func clock(seconds int) string { return (time.Duration(seconds) * time.Second).String() }

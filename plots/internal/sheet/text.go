@@ -85,11 +85,6 @@ func (s *Sheet) Lines(st Style, at Point, align Align, lines []string) float64 {
 	return at.Y
 }
 
-// Free reports whether no label lies in the box.
-func (s *Sheet) Free(b Box) bool {
-	return !slices.ContainsFunc(s.Labels, func(l Label) bool { return l.Overlaps(b) })
-}
-
 // TextWidth returns the width of the widest line.
 func (s *Sheet) TextWidth(st Style, lines ...string) float64 {
 	var widest float64

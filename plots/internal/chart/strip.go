@@ -1,0 +1,85 @@
+package chart
+
+import (
+	"slices"
+
+	"github.com/azscalesim/azscalesim/plots/internal/sheet"
+)
+
+func (c column) strip(t *Timeline, shade []Span) {
+	for _, lane := range t.Strip {
+		title := c.Wrap(body, lane.Title, leftGutter-6, 2)
+		f := c.frame(t, float64(max(len(title), 1))*body.Leading()+3)
+		c.Fill(faultShade, f.boxes(shade)...)
+		f.level(rule, f.Y)
+		c.Lines(body, sheet.Point{X: c.left(), Y: f.Y + 1.5}, sheet.Left, title)
+		c.Height = f.Bottom()
+
+		f.Y, f.H = middle(f.Box).Y-3.5, 7
+		c.Fill(grey, f.boxes(lane.Spans)...)
+		for _, s := range symbols {
+			for _, e := range lane.Events {
+				if e.Symbol == s.symbol {
+					c.Glyph(s.glyph, sheet.Point{X: f.x(e.At), Y: middle(f.Box).Y})
+				}
+			}
+		}
+		f.eventLabels(lane, c.right())
+	}
+}
+
+// eventLabels writes the words of the events, and the lane's tally, where there is room.
+func (f frame) eventLabels(lane Lane, right float64) {
+	if len(lane.Events) == 0 {
+		return
+	}
+	taken := f.boxes(lane.Spans)
+	for _, e := range lane.Events {
+		taken = append(taken, f.during(Span{e.At, e.At}).Grow(3))
+	}
+	write := func(text string, at int, align sheet.Align) bool {
+		p := sheet.Point{X: f.x(at) + pick(align == sheet.Left, 6.0, -6), Y: middle(f.Box).Y - small.Leading()/2}
+		box := f.sheet.Measure(small, p, align, text)
+		if text == "" || box.X < f.X || box.Right() > right || slices.ContainsFunc(taken, box.Overlaps) {
+			return false
+		}
+		taken = append(taken, f.sheet.Text(small, p, align, text).Grow(4))
+		return true
+	}
+	for i, e := range lane.Events {
+		// Words beside a crowd are those of its first event, which set the others off.
+		if i > 0 && f.x(e.At)-f.x(lane.Events[i-1].At) < 6 {
+			continue
+		}
+		end := e.At
+		if i := slices.IndexFunc(lane.Spans, func(s Span) bool { return s.From <= e.At && e.At <= s.Until }); i >= 0 {
+			end = lane.Spans[i].Until
+		}
+		if !write(e.Text, end, sheet.Left) {
+			write(e.Text, e.At, sheet.Right)
+		}
+	}
+	if !write(lane.Tally, lane.Events[len(lane.Events)-1].At, sheet.Left) {
+		write(lane.Tally, lane.Events[0].At, sheet.Right)
+	}
+}
+
+// symbolKeys returns the legend of the symbols that occur.
+func (t *Timeline) symbolKeys() []key {
+	var keys []key
+	for _, s := range symbols {
+		occurs := slices.ContainsFunc(t.Strip, func(l Lane) bool {
+			return slices.ContainsFunc(l.Events, func(e Event) bool { return e.Symbol == s.symbol })
+		})
+		if occurs && s.symbol != Happened {
+			keys = append(keys, key{string(s.symbol), func(sh *sheet.Sheet, in sheet.Box) { sh.Glyph(s.glyph, middle(in)) }})
+		}
+	}
+	if slices.ContainsFunc(t.Panels, func(p Panel) bool { return len(p.Marks) > 0 }) {
+		keys = append(keys, key{"an invariant first breaks", func(s *sheet.Sheet, in sheet.Box) { target(s, middle(in), 1) }})
+	}
+	if slices.ContainsFunc(t.Faults, func(f Fault) bool { return f.Fired }) {
+		keys = append(keys, swatch("a fault is on", faultShade))
+	}
+	return keys
+}
