@@ -33,6 +33,7 @@ type storm struct {
 	changes      int // in each pool
 	faults       int
 	seed         uint64
+	sizeless     bool // the provider keeps no size
 }
 
 func (st storm) build() (*scenarios.Scenario, *history.History) {
@@ -92,7 +93,9 @@ func (st storm) build() (*scenarios.Scenario, *history.History) {
 // addPool adds a random walk. Every third pool has a scale-up that removes busy VMs.
 func (st storm) addPool(h *history.History, pool int, random *rand.Rand) {
 	p := history.Pool{Name: fmt.Sprint(st.name, "-", pool), Min: 1, Max: st.nodes * (2 + pool%2*50)}
-	h.Sizes = append(h.Sizes, history.SizeChange{Entry: history.Entry{Pool: pool}, From: -1, To: st.nodes})
+	if !st.sizeless {
+		h.Sizes = append(h.Sizes, history.SizeChange{Entry: history.Entry{Pool: pool}, From: -1, To: st.nodes})
+	}
 	nodes := int32(st.nodes)
 	every := max(st.duration/time.Duration(st.changes), time.Second).Truncate(time.Second)
 	for at := time.Duration(0); at < st.duration; at += every {
@@ -101,6 +104,9 @@ func (st storm) addPool(h *history.History, pool int, random *rand.Rand) {
 		if random.IntN(4) == 0 {
 			state.CurSize -= random.Int32N(nodes/4 + 1)
 			state.PendingPods = random.Int32N(20)
+		}
+		if st.sizeless {
+			state.CurSize = -1
 		}
 		p.Samples = append(p.Samples, history.Sample{At: at, PoolState: state})
 	}

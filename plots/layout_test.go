@@ -46,9 +46,10 @@ func TestNoLabelOverlapsAnotherOrIsCutOff(t *testing.T) {
 			duration: rapid.SampledFrom([]time.Duration{
 				time.Second, 50 * time.Second, 5 * time.Minute, 47 * time.Minute, 24 * time.Hour, 365 * 24 * time.Hour,
 			}).Draw(t, "duration"),
-			changes: rapid.IntRange(1, 60).Draw(t, "changes"),
-			faults:  rapid.IntRange(0, 12).Draw(t, "faults"),
-			seed:    rapid.Uint64().Draw(t, "seed"),
+			changes:  rapid.IntRange(1, 60).Draw(t, "changes"),
+			faults:   rapid.IntRange(0, 12).Draw(t, "faults"),
+			seed:     rapid.Uint64().Draw(t, "seed"),
+			sizeless: rapid.Bool().Draw(t, "sizeless"),
 		}
 		format := rapid.SampledFrom([]sheet.Format{sheet.SVG, sheet.PNG}).Draw(t, "format")
 		assertLegible(t, st.figure().layout.Draw(format))

@@ -170,7 +170,7 @@ func (f frame) gaps(s Steps, series []Series, until int) []sheet.Box {
 	var boxes []sheet.Box
 	for _, one := range series {
 		a, b := slices.Index(s.Series, one), slices.Index(s.Series, styleOf(one).truth)
-		if b < 0 {
+		if a < 0 || b < 0 {
 			continue
 		}
 		var pair Steps

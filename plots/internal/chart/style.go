@@ -68,7 +68,7 @@ type seriesStyle struct {
 var seriesStyles = []seriesStyle{
 	{series: Capacity, line: draw.LineStyle{Color: skyBlue, Width: 5}},
 	{series: Needed, line: draw.LineStyle{Color: skyBlue, Width: 5}},
-	{series: Believed, line: draw.LineStyle{Color: red, Width: 1.6}, truth: Capacity, gap: "belief is wrong"},
+	{series: Believed, line: draw.LineStyle{Color: red, Width: 1.6}, truth: Capacity, gap: "belief and capacity differ"},
 	{series: Replicas, line: draw.LineStyle{Color: red, Width: 1.6}, truth: Needed, gap: "too few or too many"},
 	{series: Ready, line: draw.LineStyle{Color: black, Width: 1.6, Dashes: []vg.Length{1.6, 2.4}}},
 	{series: Pending, line: draw.LineStyle{Color: purple, Width: 1.2}, fill: palePurple},

@@ -127,6 +127,9 @@ func (c column) panel(t *Timeline, p Panel, first bool) []Mark {
 	c.AddArea(sheet.Area{Box: whole.Box, End: t.End, Subject: p.Subject})
 
 	lo, hi := p.extent(p.Series...)
+	if lo < 0 && len(p.Marks) > 0 {
+		lo -= (hi-lo)/6 + 1 // room for words below the lowest point
+	}
 	f := c.frame(t, height).scaled(lo, p.Bounds.include(hi))
 	c.Lines(strong, sheet.Point{X: c.left(), Y: f.Y + 2}, sheet.Left, c.Wrap(strong, p.Title, titleWidth, int(height/strong.Leading())))
 	f.valueAxis()
