@@ -121,6 +121,7 @@ func readChanges(n *tree.Node) ([]Change, error) {
 	case n.Size() > maxChangeValues:
 		return nil, fmt.Errorf("the changes are past the limit of %d values", maxChangeValues)
 	}
+	n.Requote()
 	var changes []Change
 	for _, value := range n.Items {
 		changes = append(changes, Change{Path: value.Key, Value: value.Flow()})

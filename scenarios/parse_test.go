@@ -128,6 +128,7 @@ func FuzzParse(f *testing.F) {
 			f.Add([]byte(read(f, path)))
 		}
 	}
+	f.Add([]byte(smallest + `variants: [{name: v, set: {seed: 010, pools.a.spot: TRUE, pools.a.max: "7", about: "null"}}]`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s, err := Parse("f", data)
 		if err != nil {

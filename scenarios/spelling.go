@@ -164,9 +164,9 @@ func expandZones(n *tree.Node) error {
 	if n.Kind != tree.Scalar {
 		return nil
 	}
-	names := strings.FieldsFunc(tree.Shorten(n.Text), func(r rune) bool { return r == ',' || r == ' ' })
+	names := strings.SplitN(n.Text, ",", MaxZone+1)
 	if len(names) == 1 {
-		count, err := units.ParseInt(names[0])
+		count, err := units.ParseInt(n.Text)
 		if err != nil || count < 0 || count > MaxZone {
 			return fmt.Errorf("%s is neither a number of zones up to %d nor a list such as [1, 2, 3]", n.Describe(), MaxZone)
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
 	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
-	"github.com/azscalesim/azscalesim/scenarios/internal/units"
 )
 
 // YAML writes the scenario as a file: its version, its full release, and what differs from the defaults.
@@ -56,10 +55,7 @@ func (s *Scenario) document() *tree.Node {
 	// Settings are kept as text, but a number or a boolean reads better without quotes.
 	for _, key := range []string{"flags", "config"} {
 		if settings := autoscaler.Get(key); settings != nil {
-			for _, value := range settings.Items {
-				_, err := units.ParseFloat(value.Text)
-				value.Quoted = err != nil && value.Text != "true" && value.Text != "false"
-			}
+			settings.Requote()
 		}
 	}
 	return root

@@ -127,13 +127,26 @@ func comment(notes []string) string {
 	return strings.Join(lines, "\n")
 }
 
+// isLiteral reports whether the text is a number or a boolean, to YAML and JSON alike.
+func isLiteral(text string) bool {
+	return !isNull(text) && !strings.ContainsAny(text, "[{\" \t\r\n") && json.Valid([]byte(text))
+}
+
+// Requote is for values whose type is not known. It takes each scalar in n for
+// a string unless it looks like a number or a boolean, however it was typed.
+func (n *Node) Requote() {
+	for c := range n.All {
+		c.Quoted = !isLiteral(c.Text)
+	}
+}
+
 // MarshalJSON writes the value with its keys in order.
 func (n *Node) MarshalJSON() ([]byte, error) {
 	switch n.Kind {
 	case Null:
 		return []byte("null"), nil
 	case Scalar:
-		if !n.Quoted && !isNull(n.Text) && !strings.ContainsAny(n.Text, "[{\" \t\r\n") && json.Valid([]byte(n.Text)) {
+		if !n.Quoted && isLiteral(n.Text) {
 			return []byte(n.Text), nil
 		}
 		return jsonString(n.Text)
