@@ -71,6 +71,13 @@ func TestWith(t *testing.T) {
 	}
 }
 
+func TestMappingReachesInsideAnItemOrAddsOne(t *testing.T) {
+	s, err := parse(t, smallest+"workloads: [{name: web}]").With(
+		Change{"workloads.web.load.0", "{at: 0, requests: 5}"}, Change{"workloads.web.eu", "{replicas: 1}"})
+	require.NoError(t, err)
+	assert.Equal(t, []Workload{{Name: "web", Load: []LoadStep{{Requests: 5}}}, {Name: "web.eu", Replicas: 1}}, s.Workloads)
+}
+
 func TestWithRefuses(t *testing.T) {
 	for change, want := range map[Change]string{
 		{"durration", "1h"}:        `durration: unknown key "durration"; did you mean "duration"?`,

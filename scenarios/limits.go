@@ -17,7 +17,7 @@ const (
 	maxWorkloads = 10_000
 	maxEvents    = 25_000
 	maxFaults    = 5_000
-	maxSettings  = 500   // flags, config keys or patches
+	maxSettings  = 500   // flags, config keys, patches or sidecars
 	maxName      = 1_000 // bytes
 
 	maxVariants      = 200
@@ -51,6 +51,7 @@ func (v *validator) lengths() bool {
 		{"events", len(s.Events), maxEvents},
 		{"faults", len(s.Faults), maxFaults},
 		{"variants", len(s.Variants), maxVariants},
+		{"kubernetes.mesh.sidecars", len(s.Kubernetes.Mesh.Sidecars), maxSettings},
 		{"autoscaler.flags", len(s.Autoscaler.Flags), maxSettings},
 		{"autoscaler.config", len(s.Autoscaler.Config), maxSettings},
 		{"autoscaler.patches", len(s.Autoscaler.Patches), maxSettings},

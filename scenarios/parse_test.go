@@ -16,6 +16,13 @@ import (
 
 var update = flag.Bool("update", false, "rewrite testdata/refused.txt")
 
+func TestMain(m *testing.M) {
+	if os.Getenv("RAPID_SEED") == "" && os.Getenv("RAPID_CHECKS") == "" {
+		_ = flag.Set("rapid.seed", "1")
+	}
+	os.Exit(m.Run())
+}
+
 const smallest = "duration: 1h\npools: [{name: a, max: 5}]\n"
 
 func parse(t testing.TB, text string) *Scenario {
@@ -78,6 +85,12 @@ func TestPoolMayStartOutsideItsBounds(t *testing.T) {
 	s := parse(t, "duration: 1h\npools: [{name: a, min: 2, max: 5, vms: 0}, {name: b, max: 5, vms: 9}]")
 	assert.Equal(t, []int{0, 9}, []int{s.Pools[0].VMs, s.Pools[1].VMs})
 	assert.Equal(t, -1, s.PoolIndex(""))
+	requireRoundTrip(t, s)
+}
+
+func TestQuotedTextKeepsItsNoBreakSpaces(t *testing.T) {
+	s := parse(t, smallest+"about:\u00a0'a,\u00a0b'")
+	assert.Equal(t, "a,\u00a0b", s.About)
 	requireRoundTrip(t, s)
 }
 

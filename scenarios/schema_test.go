@@ -3,6 +3,7 @@ package scenarios
 import (
 	"bytes"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -70,9 +71,15 @@ func TestEveryFieldIsDescribed(t *testing.T) {
 		if owner == reflect.TypeFor[Azure]() || owner == reflect.TypeFor[Throttling]() || owner == reflect.TypeFor[Bucket]() {
 			page = azure
 		}
-		assert.True(t, strings.Contains(page, "`"+key+"`") || strings.Contains(page, "."+key+"`"), "the docs do not name %s of %s", key, owner.Name())
+		assert.True(t, regexp.MustCompile("[`.]"+key+"[`.]").MatchString(page), "the docs do not name %s of %s", key, owner.Name())
 	})
 	for name := range strings.SplitSeq(strings.Join([]string{join(Actions()), join(APIs()), join(allEffects()), join(leftovers), join(providers)}, ", "), ", ") {
 		assert.True(t, strings.Contains(reference, "`"+name+"`"), "docs/scenarios.md does not name %s", name)
 	}
+}
+
+func TestTheReferenceExampleOpens(t *testing.T) {
+	_, rest, _ := strings.Cut(read(t, "../docs/scenarios.md"), "```yaml\n")
+	example, _, _ := strings.Cut(rest, "```")
+	assert.Empty(t, parse(t, example).Warnings())
 }

@@ -123,7 +123,9 @@ func oneOf[T ~string](v *validator, key string, value T, valid []T) bool {
 	if slices.Contains(valid, value) {
 		return true
 	}
-	v.fail(key, "%s is unknown%s", tree.Quote(string(value)), codec.Choices(string(value), valid))
+	if len(v.flaws) < tree.MaxProblems {
+		v.fail(key, "%s is unknown%s", tree.Quote(string(value)), codec.Choices(string(value), valid))
+	}
 	return false
 }
 

@@ -81,7 +81,7 @@ pools:
 func TestAnyTextAndNumberSurvivesWriting(t *testing.T) {
 	awkward := []string{
 		"<script>", "a&b", "节点池", "a.b", "null", "~", "1.30", "010", "true", "off", "<<", "- a", "a: b", "a #b", "a,b", "[a]",
-		" a ", "a\nb", "\ta", "\x1b[2J", "\u00a0", "\u2028", "\ufeff", "😀", "*a", "!a", `"'\`, "---", "?", "2001-01-01", "\u0085", "\uffff",
+		" a ", "a\nb", "\ta", "\x1b[2J", "\u00a0", ",\u00a0", "\u2028", "\ufeff", "😀", "*a", "!a", `"'\`, "---", "?", "2001-01-01", "\u0085", "\uffff",
 	}
 	text := rapid.OneOf(rapid.SampledFrom(awkward), rapid.StringN(1, 20, -1))
 	times := rapid.Map(rapid.Int64Range(0, int64(maxTime)), func(n int64) time.Duration { return time.Duration(n) })

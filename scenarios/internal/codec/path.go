@@ -119,7 +119,7 @@ func (c *Codec) resolve(root *tree.Node, t reflect.Type, path string, value *tre
 				step, at.typ = entry(n, step), t.Elem()
 			}
 		default:
-			step, rest, err = item(n, rest, value.Kind == tree.Map)
+			step, rest, err = item(n, t.Elem(), rest, value.Kind == tree.Map)
 			at.typ = t.Elem()
 		}
 		if err != nil {
@@ -164,7 +164,7 @@ var index = regexp.MustCompile(`^(?:\[(\d+)\]|(\d+))(?:\.|$)`)
 
 // item returns the index of the list item that a path starts with: the one with the
 // longest name that fits, or else the one so numbered, or else a new one.
-func item(n *tree.Node, path string, mayAdd bool) (step, rest string, err error) {
+func item(n *tree.Node, t reflect.Type, path string, mayAdd bool) (step, rest string, err error) {
 	var names []string
 	longest, exact := 0, false
 	for i, it := range n.Items {
@@ -176,8 +176,9 @@ func item(n *tree.Node, path string, mayAdd bool) (step, rest string, err error)
 		if len(name) > len(path) || !strings.EqualFold(path[:len(name)], name) || len(name) < len(path) && path[len(name)] != '.' {
 			continue
 		}
-		// No field of an item is a mapping, so a mapping for "a.b" is not meant for the item "a".
-		if (len(name) > longest || len(name) == longest && !exact) && (!mayAdd || len(name) == len(path)) {
+		// A mapping for "a.b" is a new item, unless the item "a" has a key b.
+		key, _ := cut(strings.TrimPrefix(path[len(name):], "."))
+		if (len(name) > longest || len(name) == longest && !exact) && (!mayAdd || key == "" || t.Kind() == reflect.Struct && fieldIndex(t, key) >= 0) {
 			step, longest, exact = strconv.Itoa(i), len(name), strings.HasPrefix(path, name)
 		}
 	}

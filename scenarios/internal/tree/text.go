@@ -54,8 +54,22 @@ func unfence(text string) string {
 	return text
 }
 
-// Web pages put no-break spaces where YAML needs plain ones.
-var separators = strings.NewReplacer(":\u00a0", ": ", "-\u00a0", "- ", ",\u00a0", ", ")
+// plainSpaces mends the no-break spaces that web pages put after YAML's punctuation. Quoted text stays.
+func plainSpaces(line string) string {
+	var quote, last rune
+	return strings.Map(func(r rune) rune {
+		switch {
+		case quote == 0 && r == '\u00a0' && strings.ContainsRune(":,-", last):
+			r = ' '
+		case quote == 0 && (r == '"' || r == '\'') && strings.ContainsRune("\x00 [{", last):
+			quote = r
+		case r == quote && last != '\\':
+			quote = 0
+		}
+		last = r
+		return r
+	}, line)
+}
 
 func mendLine(line string, isJSON bool) string {
 	rest := strings.TrimLeft(line, " \t\u00a0")
@@ -66,7 +80,7 @@ func mendLine(line string, isJSON bool) string {
 	case rest[0] == '#':
 		indent = strings.ReplaceAll(indent, "\t", " ") // YAML would take the tab for indentation
 	case !isJSON && strings.Contains(rest, "\u00a0"):
-		rest = separators.Replace(rest)
+		rest = plainSpaces(rest)
 	}
 	return indent + rest
 }

@@ -29,7 +29,8 @@ func emit(y *yaml.Node) []byte {
 	if err := e.Encode(y); err != nil {
 		panic(err) // only a malformed node fails, and a buffer takes every write
 	}
-	return b.Bytes()
+	// Such a space is always in double quotes, and spelled out it cannot be taken for a plain one.
+	return bytes.ReplaceAll(b.Bytes(), []byte("\u00a0"), []byte(`\_`))
 }
 
 func (n *Node) flow() *yaml.Node {
@@ -115,7 +116,7 @@ func (n *Node) spreads(depth int) bool {
 }
 
 // unreadable removes the characters, other than controls, that YAML forbids in a comment.
-var unreadable = strings.NewReplacer("\ufeff", "", "\ufffe", "", "\uffff", "")
+var unreadable = strings.NewReplacer("\ufeff", "", "\ufffe", "", "\uffff", "", "\u00a0", " ")
 
 func comment(notes []string) string {
 	var lines []string
