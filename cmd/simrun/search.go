@@ -21,7 +21,7 @@ import (
 
 type searchFlags struct {
 	conditions scenarioFlags
-	findingFlags
+	output     findingFlags
 	invariants []string
 	without    []string
 	runs       int
@@ -47,7 +47,7 @@ Ctrl-C keeps what was found. The exit status is 1 if anything was.`,
 	}
 	f.conditions.addConditions(cmd)
 	f.conditions.addVariant(cmd)
-	f.findingFlags.add(cmd)
+	f.output.add(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.invariants, "invariant", nil, "report only this `invariant`; may be repeated")
 	flags.StringSliceVar(&f.without, "without", nil, "leave out the faults of these apis or effects, and these `kinds` of event")
@@ -71,7 +71,7 @@ func (f *searchFlags) run(cmd *cobra.Command, args []string) error {
 	endProgress := showProgress(cmd.ErrOrStderr(), x)
 	report, err := x.Run(ctx)
 	endProgress()
-	return f.finish(cmd, report, err)
+	return f.output.finish(cmd, report, err)
 }
 
 // search checks the arguments.
@@ -94,7 +94,7 @@ func (f *searchFlags) search(cmd *cobra.Command, args []string) (x *search.Searc
 	if err := x.Space.Without(words(f.without)...); err != nil {
 		return nil, fmt.Errorf("--without: %w", err)
 	}
-	return x, f.checkOut()
+	return x, f.output.checkOut()
 }
 
 func (f *searchFlags) space(cmd *cobra.Command, args []string) (*search.Space, error) {

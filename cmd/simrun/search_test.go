@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+	"gopkg.in/yaml.v3"
 )
 
 // shortSearch is the arguments of a search that finds something at once.
@@ -151,6 +152,31 @@ func TestMerge(t *testing.T) {
 		assert.Equal(t, exitBadInput, status, want)
 		assert.Contains(t, stderr, want)
 	}
+}
+
+func TestTheShardsOfTheJobMerge(t *testing.T) {
+	manifest, err := os.ReadFile("../../deploy/search-job.yaml")
+	require.NoError(t, err)
+	var job struct {
+		Spec struct {
+			Completions int
+			Template    struct {
+				Spec struct{ Containers []struct{ Args []string } }
+			}
+		}
+	}
+	require.NoError(t, yaml.Unmarshal(manifest, &job))
+	t.Chdir(t.TempDir())
+
+	var logs string
+	for index := range job.Spec.Completions {
+		args := strings.Join(job.Spec.Template.Spec.Containers[0].Args, " ") + " --runs=10"
+		stdout, stderr, _ := simrun(t, "", strings.Fields(strings.ReplaceAll(args, "$(JOB_COMPLETION_INDEX)", fmt.Sprint(index)))...)
+		logs += stdout + stderr
+	}
+	stdout, stderr, _ := simrun(t, logs, "merge", "-")
+	assert.Empty(t, stderr)
+	assert.Contains(t, stdout, ": 10 runs, ")
 }
 
 func TestShrink(t *testing.T) {
