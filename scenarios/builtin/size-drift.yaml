@@ -51,3 +51,10 @@ variants:
       autoscaler.config: {enableFastDeleteOnFailedProvisioning: true, strictCacheUpdates: true}
     expect: {violates: []}
   - {name: deletes-work, set: {faults.stuck: null}, expect: {violates: []}}
+  - name: removals-fail
+    about: The report logged its error code on the PUT. Here one of the VMs that the PUT removes stays.
+    set:
+      faults.removal: {api: setCapacity, effect: fail, leaves: survivors, count: 1, code: CannotAllocateRemainingVMsInAvailabilitySet}
+    expect:
+      violates: [scale-up-never-shrinks, size-tracks-capacity, no-undrained-loss]
+      scores: {vmsLost.autoscaler: 32}
