@@ -84,7 +84,7 @@ func (t *teller) calls(calls []*history.Call) string {
 	case !slices.ContainsFunc(calls, troubled):
 		return t.request(calls) + ". Azure began to " + List(work, 2)
 	}
-	return t.request(calls) + ", which would " + List(work, 2) + ". " + t.answer(calls)
+	return t.request(calls) + ". That was a request to " + List(work, 2) + ". " + t.answer(calls)
 }
 
 func troubled(c *history.Call) bool {

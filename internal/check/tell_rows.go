@@ -144,7 +144,14 @@ func (t *teller) spans(spans []*history.Span) string {
 	if s.Cause.Table == history.Faults {
 		fault = t.fault(s.Cause) + ": " + t.h.Faults[s.Cause.Index].Summary
 	}
-	return t.condition(s) + aside(fault, spells)
+	text := t.condition(s) + aside(fault, spells)
+	switch {
+	case s.Kind == history.Barred:
+		text += ". This time is not held against the autoscaler"
+	case s.Kind == history.AwaitingNodes && s.Cause.Table == history.Decisions:
+		text += ". It gives them max-node-provision-time, " + Clock(t.h.ProvisionTime)
+	}
+	return text
 }
 
 func (t *teller) condition(s *history.Span) string {
@@ -158,9 +165,9 @@ func (t *teller) condition(s *history.Span) string {
 		return "reads of Azure were failing, slow or untrue"
 	case history.Barred:
 		if s.Cause.Table == history.None {
-			return "a wait did not count, as the quota, the subnet or throttling barred another VM"
+			return "the quota, the subnet or throttling barred the pool from one more VM"
 		}
-		return "a wait did not count, as Azure would not give the pool a working VM"
+		return "Azure would not give the pool a working VM"
 	case history.Down:
 		return "no autoscaler ran"
 	case history.Outage:
@@ -177,7 +184,7 @@ func (t *teller) condition(s *history.Span) string {
 		return "the main loop ran with no pause"
 	case history.AwaitingNodes:
 		if s.Cause.Table == history.Decisions {
-			return waited + "it was waiting for those that it had asked for. It gives them max-node-provision-time, " + Clock(t.h.ProvisionTime)
+			return waited + "it was waiting for those that it had asked for"
 		}
 		return waited + "it believed in more VMs than it saw nodes, and took the rest to be on their way"
 	case history.NoTemplate:

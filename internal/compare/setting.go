@@ -94,11 +94,11 @@ func sequence(text string) ([]*yaml.Node, error) {
 	if err := yaml.Unmarshal([]byte("["+text+"]"), &doc); err != nil {
 		return nil, err
 	}
-	outer := doc.Content[0].Content
-	if len(outer) != 1 || outer[0].Kind != yaml.SequenceNode {
-		return nil, errors.New("it is not one list")
+	outer := doc.Content[0]
+	if outer.Kind != yaml.SequenceNode || len(outer.Content) != 1 || outer.Content[0].Kind != yaml.SequenceNode {
+		return nil, errors.New("its brackets do not match")
 	}
-	return outer[0].Content, nil
+	return outer.Content[0].Content, nil
 }
 
 // combine returns every combination of the axes' values. The last axis changes fastest.

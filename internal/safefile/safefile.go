@@ -35,6 +35,8 @@ func Create(path string, perm fs.FileMode, write func(io.Writer) error) error {
 func Replace(path string, inputs []string, write func(io.Writer) error) (replaced bool, err error) {
 	old, err := os.Stat(path)
 	switch {
+	case path == "":
+		return false, errors.New("cannot write: the file's name is empty")
 	case errors.Is(err, fs.ErrNotExist):
 		return false, Create(path, 0o666, write)
 	case err != nil:
@@ -76,7 +78,9 @@ func stage(path string, perm fs.FileMode, write func(io.Writer) error, publish f
 	}
 	temp := filepath.Join(filepath.Dir(path), ".simrun-"+rand.Text())
 	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.New("its folder does not exist")
+	} else if err != nil {
 		return err
 	}
 	defer os.Remove(temp)

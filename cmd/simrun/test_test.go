@@ -1,0 +1,64 @@
+package main
+
+import (
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestBuiltinsAreAsExpected(t *testing.T) {
+	stdout, stderr, status := simrun(t, "", "test")
+	assert.Equal(t, exitExpected, status, "%s%s", stdout, stderr)
+	assert.Contains(t, stdout, "ok    size-drift/strict")
+}
+
+func TestTestWalksFoldersAndWritesJUnit(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const name = `<script>a&b 节点池]]>`
+	for path, text := range map[string]string{
+		"suite/a.yaml": quietWorld + "name: '" + name + "'\nexpect: {violates: [pods-get-nodes]}\n" +
+			"variants: [{name: calm, set: {faults: [{name: idle, api: setCapacity, effect: reject}]}}]",
+		"suite/deep/b.YML":    quietWorld,
+		"suite/README.md":     "not a scenario",
+		"suite/.hidden/c.yml": "not a scenario",
+	} {
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o666))
+	}
+	a := filepath.Join("suite", "a.yaml")
+
+	stdout, stderr, status := simrun(t, "", "test", "suite", a, "--junit", "out.xml")
+	assert.Equal(t, exitUnexpected, status)
+	assert.Equal(t, "wrote out.xml\n", stderr)
+	assert.Contains(t, stdout, "FAIL  "+a)
+	assert.Contains(t, stdout, "pods-get-nodes held, and was expected to break")
+	assert.Contains(t, stdout, "ok?   "+a+`/calm: breaks nothing; not exercised: fault "idle" never fired`)
+	assert.Contains(t, stdout, "2 of 3 as expected, 1 of them with a fault that never fired.")
+
+	data, err := os.ReadFile("out.xml")
+	require.NoError(t, err)
+	var junit struct {
+		Tests    int `xml:"tests,attr"`
+		Failures int `xml:"failures,attr"`
+		Cases    []struct {
+			Name    string `xml:"name,attr"`
+			Failure string `xml:"failure"`
+		} `xml:"testsuite>testcase"`
+	}
+	require.NoError(t, xml.Unmarshal(data, &junit))
+	assert.Equal(t, []int{3, 1}, []int{junit.Tests, junit.Failures})
+	require.Len(t, junit.Cases, 3)
+	assert.Equal(t, name, junit.Cases[0].Name)
+	assert.Contains(t, junit.Cases[0].Failure, name+" on 1.36.1")
+	assert.Empty(t, junit.Cases[1].Failure)
+
+	_, stderr, _ = simrun(t, "", "test", "suite", "--junit", "out.xml")
+	assert.Equal(t, "replaced out.xml\n", stderr)
+	_, stderr, status = simrun(t, "", "test", "suite", "--junit", a)
+	assert.Equal(t, exitBadInput, status)
+	assert.Contains(t, stderr, "it is also an input")
+}
