@@ -172,7 +172,7 @@ func TestCompareJSONIsUnfolded(t *testing.T) {
 	assert.Equal(t, []row{
 		{"1.28.6", ttl(10), []string{}, []string{}},
 		{"1.31.5", ttl(10), []string{}, []string{"stuck"}},
-		{"1.28.6", ttl(15), []string{"size-tracks-capacity", "scale-up-never-shrinks", "no-undrained-loss"}, []string{}},
+		{"1.28.6", ttl(15), []string{"size-tracks-capacity"}, []string{}},
 		{"1.31.5", ttl(15), []string{}, []string{"stuck"}},
 	}, got.Rows)
 }

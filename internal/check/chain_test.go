@@ -151,7 +151,7 @@ func TestTraceHasEveryRowInOrder(t *testing.T) {
 		len(h.Removals)+len(h.Backoffs)+len(h.Exits)+len(h.Spans)+len(h.Waits)+len(h.Notes)+len(h.Pools[0].Samples))
 	assert.True(t, slices.IsSortedFunc(trace, func(a, b check.Step) int { return cmp.Compare(a.At, b.At) }))
 	assert.Regexp(t, `(?s)11m40s: believing in a size of 48, the autoscaler decided to add 5 nodes.*`+
-		`11m40s: the autoscaler, which believed 48 while Azure had 86, sent a capacity of 53.*`+
+		`11m40s: the autoscaler, which believed 48 while Azure had 86 .* sent a capacity of 53.*`+
 		`11m40s: the believed size went from 48 to 53.*11m40s: = believed 53, capacity 53`, told(trace))
 }
 

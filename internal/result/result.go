@@ -94,7 +94,7 @@ func (r *Result) spinning() string {
 func (r *Result) restarts() string {
 	exits := r.History.Exits
 	if len(exits) == 0 {
-		return "The autoscaler ran throughout: no restart."
+		return "There was no restart."
 	}
 	var order []history.ExitReason
 	at := map[history.ExitReason][]string{}

@@ -46,18 +46,18 @@ func TestHeadline(t *testing.T) {
 }
 
 func TestRemarks(t *testing.T) {
-	assert.Equal(t, []string{"The autoscaler ran throughout: no restart."}, run(t).Remarks())
+	assert.Equal(t, []string{"There was no restart."}, run(t).Remarks())
 	assert.Equal(t, []string{
 		"Not exercised: faults[1] never fired, so this run says nothing about that.",
 		"Not judged: pods-get-nodes.",
 		"2 restarts: at 1m the autoscaler was restarted by the scenario; at 5m10s the autoscaler lost its lease and exited.",
-	}, run(t, "events=[{at: 1m, do: restart}]", "invariants={pods-get-nodes: {off: true}}", "duration=5m10s",
+	}, run(t, "events=[{at: 1m, do: restart}]", "invariants={pods-get-nodes: {off: true}}", "duration=5m12s",
 		"faults=[{api: kubernetes, effect: refuse, from: 5m}, {api: setCapacity, effect: reject}]").Remarks())
 
 	// One failed VM and one pending pod: each loop's delete and scale-up cancel out.
-	spinning := run(t, "autoscaler.release=1.36.1", "autoscaler.config={enableFastDeleteOnFailedProvisioning: true}", "events=[]",
-		"duration=1m", "workloads.web.replicas=87", "faults=[{api: deleteInstances, effect: fail, after: 5s, leaves: unseen, until: 12s}]")
-	assert.Contains(t, spinning.Remarks()[0], "The main loop stopped pausing between iterations from 1")
+	spinning := run(t, "autoscaler.release=1.36.1", "autoscaler.config={enableFastDeleteOnFailedProvisioning: true}", "duration=2m",
+		"events=[{at: 33s, do: scale, replicas: 87}]", "faults=[{api: deleteInstances, effect: fail, after: 1m, leaves: unseen}]")
+	assert.Contains(t, spinning.Remarks()[0], "The main loop stopped pausing between iterations from 43s")
 }
 
 func TestBasis(t *testing.T) {
