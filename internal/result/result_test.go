@@ -50,8 +50,8 @@ func TestRemarks(t *testing.T) {
 	assert.Equal(t, []string{
 		"Not exercised: faults[1] never fired, so this run says nothing about that.",
 		"Not judged: pods-get-nodes.",
-		"2 restarts: at 1m the autoscaler was restarted by the scenario; at 5m10s the autoscaler lost its lease and exited.",
-	}, run(t, "events=[{at: 1m, do: restart}]", "invariants={pods-get-nodes: {off: true}}", "duration=5m12s",
+		"2 restarts: at 1m the autoscaler was restarted by the scenario; at 5m11s the autoscaler lost its lease and exited.",
+	}, run(t, "events=[{at: 1m, do: restart}]", "invariants={pods-get-nodes: {off: true}}", "duration=5m11s",
 		"faults=[{api: kubernetes, effect: refuse, from: 5m}, {api: setCapacity, effect: reject}]").Remarks())
 
 	// One failed VM and one pending pod: each loop's delete and scale-up cancel out.
