@@ -48,7 +48,7 @@ const (
 	// Barred: a fault, the quota or the subnet keeps the pool from one more VM.
 	// The fault, if it is one.
 	Barred
-	// Down: no autoscaler process runs. The Exit.
+	// Down: no autoscaler process runs, or it is still starting. The Exit, if there was one.
 	Down
 	// Outage: Client is cut off from the API server. The fault, or the Call that set
 	// it off; none if a sidecar is in the way.

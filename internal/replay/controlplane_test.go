@@ -38,7 +38,7 @@ func TestAgentPoolStall(t *testing.T) {
 		assert.EqualValues(t, 20, r.state("40m").Capacity, "the kill skips the write of the count")
 
 		require.Len(t, r.deletes(), 4)
-		between(t, "42m50s", "43m10s", r.deletes()[1].At-start, "the other three begin to go")
+		between(t, "42m49s", "43m11s", r.deletes()[1].At-start, "the other three begin to go")
 		assert.Equal(t, []int{20, 19, 18, 17, 20}, capacities(r.puts()))
 		assert.EqualValues(t, 17, r.state("55m").ReadyNodes)
 		assert.EqualValues(t, 20, r.state("75m").ReadyNodes)

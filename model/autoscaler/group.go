@@ -1,7 +1,6 @@
 package autoscaler
 
 import (
-	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
@@ -142,7 +141,10 @@ func (g *group) snapshot(pool *kubeapi.NodePool) {
 		}
 	}
 	// Then they are spread out from the back, around the new ones.
-	g.nodes = slices.Grow(g.nodes[:kept], len(pool.Nodes)-kept)[:len(pool.Nodes)]
+	if size := len(pool.Nodes); size > cap(g.nodes) {
+		g.nodes = append(make([]node, 0, size+size/8+8), g.nodes[:kept]...)
+	}
+	g.nodes = g.nodes[:len(pool.Nodes)]
 	for i := len(pool.Nodes) - 1; i >= 0; i-- {
 		memory := nodeMemory{}
 		if kept > 0 && g.nodes[kept-1].ID == pool.Nodes[i].ID {

@@ -215,11 +215,15 @@ func (l *loop) settle(decision history.Ref, err error) error {
 	return err
 }
 
-// blockedBy names what an iteration that has not ended most likely waits for.
+// blockedBy names what an iteration that has not ended most likely waits for: the
+// last thing that it did, or else a deletion that holds a lock.
 func (l *loop) blockedBy() history.Ref {
-	latest := history.Ref{}
-	for _, ref := range [...]history.Ref{l.History.Last(history.Decisions), l.History.Last(history.BadReads), l.api.Outage()} {
-		if l.History.Entry(ref).Seq > l.History.Entry(latest).Seq {
+	h, latest := l.History, history.Ref{}
+	if len(l.deletions.inProgress) > 0 {
+		latest = l.deletions.inProgress[0].decision
+	}
+	for _, ref := range [...]history.Ref{h.Last(history.Decisions), h.Last(history.BadReads), l.api.Staleness()} {
+		if e := h.Entry(ref); e.At >= l.now && e.Seq > h.Entry(latest).Seq {
 			latest = ref
 		}
 	}

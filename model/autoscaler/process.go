@@ -23,6 +23,10 @@ const (
 	restartMemory  = 10 * time.Minute
 )
 
+// slowStart is how long the first start may take before the history shows the
+// autoscaler as down. Nothing limits it: the health check passes meanwhile.
+const slowStart = time.Minute
+
 var branchCrashLoop = history.NewBranch("process: a restart is delayed by the kubelet's back-off")
 
 // Config is what the autoscaler is run with.
@@ -102,6 +106,11 @@ func (p *Pod) startAt(at time.Duration) {
 
 // main follows upstream's main and run. It starts the loop, and returns.
 func (l *life) main() {
+	l.Engine.At(l.started+slowStart, tick.Last, func() {
+		if p := l.pod; p.life == l && l.loop == nil && p.down.Table == history.None {
+			p.down = l.History.OpenSpan(history.Down, history.NoPool, history.Ref{})
+		}
+	})
 	if l.flags.LeaderElect {
 		if l.api.Read(sim.Never) != nil {
 			l.exit(history.APIServerMissing, history.NoPool, l.api.Outage())

@@ -40,7 +40,8 @@ type scaleSet struct {
 	lastFailed bool
 
 	published cloud.ScaleSet
-	listed    []cloud.VM  // nil after a change
+	listed    []cloud.VM  // the last list; nil if it has to be made anew
+	touched   []int32     // the VMs that may have changed since
 	charged   int         // the VMs that the subscription's limits know of
 	barred    history.Ref // the span in which those limits leave no room for one more
 	past      *past       // nil unless a read can be stale
@@ -94,7 +95,18 @@ func (s *scaleSet) summary() cloud.ScaleSet {
 
 // list returns the VMs as a read shows them. Nobody writes to the result again.
 func (s *scaleSet) list() []cloud.VM {
-	if s.listed == nil {
+	// A VM whose delete fails is often back as it was before anyone looks.
+	changed := func(id int32) bool {
+		now, then := cloud.VM{ID: id}, cloud.VM{ID: id}
+		if v := s.find(id); v != nil {
+			now = v.shown()
+		}
+		if i, found := slices.BinarySearchFunc(s.listed, id, func(v cloud.VM, id int32) int { return cmp.Compare(v.ID, id) }); found {
+			then = s.listed[i]
+		}
+		return now != then
+	}
+	if s.listed == nil || slices.ContainsFunc(s.touched, changed) {
 		listed := make([]cloud.VM, 0, s.count)
 		for i := range s.vms {
 			if v := s.vms[i].shown(); v.Provisioning != cloud.ProvisioningAbsent {
@@ -103,6 +115,7 @@ func (s *scaleSet) list() []cloud.VM {
 		}
 		s.listed = listed
 	}
+	s.touched = s.touched[:0]
 	return s.listed
 }
 
@@ -132,9 +145,16 @@ func (s *scaleSet) keep(ids []int32, test func(*vm) bool) []int32 {
 	return slices.DeleteFunc(slices.Clone(ids), fails)
 }
 
+// fewTouched is up to how many changes a list checks, before it is simply made anew.
+const fewTouched = 4
+
 // touch comes before each change that a list would show.
 func (s *scaleSet) touch(v *vm) {
-	s.listed = nil
+	if len(s.touched) < fewTouched {
+		s.touched = append(s.touched, v.ID)
+	} else {
+		s.listed = nil
+	}
 	s.past.noteVM(v.shown())
 }
 
