@@ -1,6 +1,9 @@
 package autoscaler
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 )
@@ -14,7 +17,7 @@ type sketch struct {
 	packedAt uint64 // loop.changes when the pending pods were packed
 	// clean says that the nodes hold those pods, and none that a drain would move.
 	clean bool
-	// unplaced is the pending pods that found no room, oldest first.
+	// unplaced is the pending pods that found no room.
 	unplaced []kubeapi.Cohort
 	// awaited is the groups whose placeholders took pods.
 	awaited []int
@@ -93,19 +96,28 @@ func (l *loop) drawSketch() {
 	}
 	for _, cohort := range l.pending.Cohorts {
 		if cohort.Unschedulable {
-			l.packCohort(cohort)
+			s.unplaced = append(s.unplaced, cohort)
 		}
 	}
 	for _, d := range l.deletions.draining {
 		if n := l.groups[d.pool].find(d.id); n != nil {
 			for _, pods := range n.Pods {
-				l.packCohort(kubeapi.Cohort{Pods: pods, Created: longAgo, Cause: d.decision})
+				s.unplaced = append(s.unplaced, kubeapi.Cohort{Pods: pods, Created: longAgo, Cause: d.decision})
 			}
 		}
 	}
+	// Large pods first, as in the estimate, so that they fit on the nodes that it asked for.
+	slices.SortStableFunc(s.unplaced, func(a, b kubeapi.Cohort) int {
+		first, second := l.Shapes.Workloads[b.Workload].Request, l.Shapes.Workloads[a.Workload].Request
+		return cmp.Or(cmp.Compare(first.CPU, second.CPU), cmp.Compare(first.Memory, second.Memory))
+	})
+	for i := range s.unplaced {
+		l.packCohort(&s.unplaced[i])
+	}
+	s.unplaced = slices.DeleteFunc(s.unplaced, func(c kubeapi.Cohort) bool { return c.Count == 0 })
 }
 
-func (l *loop) packCohort(cohort kubeapi.Cohort) {
+func (l *loop) packCohort(cohort *kubeapi.Cohort) {
 	s, w := &l.sketch, &l.Shapes.Workloads[cohort.Workload]
 	cohort.Count -= l.place(cohort.Pods)
 	for _, pool := range w.Pools {
@@ -113,9 +125,6 @@ func (l *loop) packCohort(cohort kubeapi.Cohort) {
 			cohort.Count -= placed
 			s.awaited = append(s.awaited, pool)
 		}
-	}
-	if cohort.Count > 0 {
-		s.unplaced = append(s.unplaced, cohort)
 	}
 }
 
