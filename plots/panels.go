@@ -69,8 +69,8 @@ func (r *run) pendingPanel() chart.Panel {
 	return p
 }
 
-// loadPanels returns the load and the replicas of the autoscaled workloads that fell furthest behind.
-func (r *run) loadPanels() []chart.Panel {
+// autoscaled returns the workloads that have a pod autoscaler, worst first.
+func (r *run) autoscaled() []int {
 	var autoscaled []int
 	harm := make([][2]int32, len(r.Workloads)) // violations, then the most replicas lacking
 	for _, v := range r.verdict.Violations {
@@ -87,25 +87,39 @@ func (r *run) loadPanels() []chart.Panel {
 		}
 	}
 	slices.SortStableFunc(autoscaled, func(a, b int) int { return slices.Compare(harm[b][:], harm[a][:]) })
+	return autoscaled
+}
 
+// loadPanels returns the replicas and the load of the worst autoscaled workloads.
+func (r *run) loadPanels() []chart.Panel {
 	var panels []chart.Panel
+	autoscaled := r.autoscaled()
 	for rank, i := range autoscaled[:min(len(autoscaled), mostWorkloads)] {
 		w := r.Workloads[i]
-		load := chart.Panel{Title: "Requests to " + w.Name, Subject: fmt.Sprint("workload ", i), Shade: r.shade(history.NoPool)}
-		replicas := load
-		replicas.Title = "Replicas of " + w.Name
+		replicas := r.replicaPanel(i, false)
+		replicas.Title, replicas.Subject = "Replicas of "+w.Name, fmt.Sprint("workload ", i)
 		if len(autoscaled) > mostWorkloads {
 			replicas.Title += fmt.Sprintf(" (%d of %d)", rank+1, len(autoscaled))
 		}
-		load.Series, replicas.Series = []chart.Series{chart.Load}, []chart.Series{chart.Replicas, chart.Needed}
+		load := chart.Panel{Title: "Requests to " + w.Name, Subject: replicas.Subject, Shade: replicas.Shade}
+		load.Series = []chart.Series{chart.Load}
 		for _, d := range w.Demand {
 			load.Add(seconds(d.At), d.Load)
-			replicas.Add(seconds(d.At), d.Replicas, d.Needed)
 		}
-		replicas.Marks = r.marks(func(v check.Violation) bool { return seriesOf(v) == chart.Replicas && v.Workload == i })
-		panels = append(panels, load, replicas)
+		panels = append(panels, replicas, load)
 	}
 	return panels
+}
+
+// replicaPanel returns a workload's replicas, and for a tile its pending pods too.
+func (r *run) replicaPanel(workload int, tile bool) chart.Panel {
+	p := chart.Panel{Shade: r.shade(history.NoPool)}
+	p.Marks = r.marks(func(v check.Violation) bool { return seriesOf(v) == chart.Replicas && v.Workload == workload })
+	p.Series = []chart.Series{chart.Replicas, chart.Needed, chart.Pending}[:2+count(tile)]
+	for _, d := range r.Workloads[workload].Demand {
+		p.Add(seconds(d.At), []int32{d.Replicas, d.Needed, d.Pending}[:len(p.Series)]...)
+	}
+	return p
 }
 
 // seriesOf returns the curve on which a violation shows best.

@@ -3,11 +3,13 @@ package plots
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 var outcomeSymbols = map[history.Outcome]chart.Symbol{
@@ -22,19 +24,17 @@ var exitWords = map[history.ExitReason]string{
 	history.Restarted:        "restarted",
 	history.Panicked:         "panicked",
 	history.ProviderFailed:   "failed to start",
-	history.APIServerMissing: "no API server at start",
+	history.APIServerMissing: "could not start: no API server",
 	history.LostLease:        "lost its lease",
 	history.KilledInactive:   "killed: blocked",
 	history.KilledFailing:    "killed: kept failing",
 }
 
-// spanLanes are the conditions that get a lane, in the order of cause and effect.
+// spanLanes are the states of the main loop that get a lane.
 var spanLanes = []struct {
 	kind  history.SpanKind
 	title string
 }{
-	{history.Outage, "API server cut off"},
-	{history.StaleView, "stale view of cluster"},
 	{history.LoopCutShort, "loop ends early"},
 	{history.Spinning, "loop never pauses"},
 	{history.BelievedAtMax, "believed to be at max"},
@@ -48,7 +48,8 @@ var spanLanes = []struct {
 
 // strip returns the lanes in which something happened.
 func (r *run) strip() []chart.Lane {
-	lanes := slices.Concat([]chart.Lane{r.inputLane()}, r.callLanes(), []chart.Lane{r.readLane(), r.backoffLane()})
+	lanes := slices.Concat([]chart.Lane{r.inputLane()}, r.callLanes(), []chart.Lane{r.lossLane(), r.readLane(), r.taintLane()},
+		r.linkLanes(), []chart.Lane{r.backoffLane()})
 	for _, l := range spanLanes {
 		lanes = append(lanes, chart.Lane{Title: l.title, Spans: r.spans(l.kind)})
 	}
@@ -102,17 +103,75 @@ func (r *run) inputLane() chart.Lane {
 
 // callLanes returns the autoscaler's writes.
 func (r *run) callLanes() []chart.Lane {
-	lanes := []chart.Lane{{Title: "delete calls"}, {Title: "set-capacity calls"}}
+	lanes := []chart.Lane{{Title: "delete calls", Tails: true}, {Title: "set-capacity calls", Tails: true}}
 	var tallies [2]tally
 	for _, c := range r.Calls {
 		if c.By == history.Autoscaler {
 			i := count(c.API == history.SetCapacity)
 			lanes[i].Events = append(lanes[i].Events, tallies[i].add(c.At, outcomeSymbols[c.Outcome]))
+			if tail := r.span(c.At, c.Ends); tail.Until-tail.From > r.end/100 { // or its symbol hides it
+				lanes[i].Spans = append(lanes[i].Spans, tail)
+			}
 		}
 	}
 	for i := range lanes {
 		tallies[i].label(&lanes[i])
 	}
+	return lanes
+}
+
+// lossLane returns each loss of VMs that ran pods, whoever removed them.
+func (r *run) lossLane() chart.Lane {
+	lane := chart.Lane{Title: "busy VMs lost"}
+	for _, gone := range r.Removals {
+		if gone.Busy > 0 {
+			lane.Events = append(lane.Events, chart.Event{At: seconds(gone.At), Symbol: chart.Happened})
+		}
+	}
+	var parts []string
+	lost := r.verdict.Scores.VMsLost
+	for by, vms := range []int{history.Autoscaler: lost.Autoscaler, history.Azure: lost.Azure, history.Outside: lost.Outside} {
+		if vms > 0 {
+			parts = append(parts, fmt.Sprintf("%d to %s", vms, [...]string{"the autoscaler", "Azure", "another writer"}[by]))
+		}
+	}
+	lane.Tally = strings.Join(parts, ", ")
+	return lane
+}
+
+// taintLane returns when some node was marked for scale-down.
+func (r *run) taintLane() chart.Lane {
+	lane := chart.Lane{Title: "nodes tainted to go"}
+	for _, p := range r.Pools {
+		for i, s := range p.Samples {
+			until := r.End
+			if i+1 < len(p.Samples) {
+				until = p.Samples[i+1].At
+			}
+			if s.TaintedNodes > 0 {
+				lane.Spans = append(lane.Spans, r.span(s.At, until))
+			}
+		}
+	}
+	return lane
+}
+
+// linkLanes returns when the autoscaler, or any other client, could not see the cluster.
+func (r *run) linkLanes() []chart.Lane {
+	lanes := []chart.Lane{{Title: "API server cut off"}, {Title: "stale view of cluster"}, {}}
+	var others []string
+	for _, s := range r.Spans {
+		i := slices.Index([]history.SpanKind{history.Outage, history.StaleView}, s.Kind)
+		if i >= 0 && (s.Client == "" || s.Client == scenarios.AutoscalerClient) {
+			lanes[i].Spans = append(lanes[i].Spans, r.span(s.At, s.Until))
+		} else if s.Kind == history.Outage {
+			lanes[2].Spans = append(lanes[2].Spans, r.span(s.At, s.Until))
+			if !slices.Contains(others, s.Client) {
+				others = append(others, s.Client)
+			}
+		}
+	}
+	lanes[2].Title = "API server cut off for " + check.List(others, 2)
 	return lanes
 }
 

@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -39,11 +38,14 @@ type run struct {
 	end      int
 	// worstFirst orders the pools by the harm in them.
 	worstFirst []int
+	// windows has the time in which each fault could fire.
+	windows []chart.Span
 }
 
 func newRun(s *scenarios.Scenario, h *history.History, v check.Verdict) *run {
 	r := &run{History: h, scenario: s, verdict: v, end: max(seconds(h.End), 1)}
 	r.rankPools()
+	r.findWindows()
 	return r
 }
 
@@ -97,17 +99,26 @@ func (r *run) timeline() *chart.Timeline {
 			return seriesOf(v) != chart.Pending && seriesOf(v) != chart.Replicas && (v.Pool == large[0] || v.Pool == history.NoPool)
 		})
 	}
-	t.Panels = append(append(t.Panels, r.pendingPanel()), r.loadPanels()...)
+	if r.aboutReplicas() {
+		t.Panels = slices.Concat(r.loadPanels(), t.Panels, []chart.Panel{r.pendingPanel()})
+	} else {
+		t.Panels = slices.Concat(t.Panels, []chart.Panel{r.pendingPanel()}, r.loadPanels())
+	}
 	if len(rest) > 0 {
 		t.Galleries = append(t.Galleries, r.otherPools(rest))
 	}
 	return t
 }
 
+// aboutReplicas reports whether all that broke is a pod autoscaler, which then comes first.
+func (r *run) aboutReplicas() bool {
+	return slices.Equal(r.verdict.Broken(), []scenarios.Invariant{scenarios.ReplicasTrackLoad})
+}
+
 func poolSubject(pool int) string { return fmt.Sprint("pool ", pool) }
 
 func (r *run) otherPools(pools []int) chart.Gallery {
-	g := chart.Gallery{Title: fmt.Sprintf("The other %d pools, worst first", len(pools))}
+	g := chart.Gallery{Title: fmt.Sprintf("The other %d pools, worst first", len(pools)), Upper: "nodes"}
 	if len(pools) > mostTiles {
 		g.Title = fmt.Sprintf("The next worst %d of the %d pools; %d are not shown", mostTiles, len(r.Pools), len(pools)-mostTiles)
 		pools = pools[:mostTiles]
@@ -123,44 +134,9 @@ func (r *run) otherPools(pools []int) chart.Gallery {
 	return g
 }
 
-func (r *run) faults() []chart.Fault {
-	var faults []chart.Fault
-	for _, f := range r.Faults {
-		text := f.Summary
-		if f.Pool != history.NoPool && len(r.Pools) > 1 {
-			text += " in " + r.Pools[f.Pool].Name
-		}
-		if f.Fired == 0 {
-			text += " (never fired)"
-		}
-		faults = append(faults, chart.Fault{Span: r.span(f.From, f.Until), Text: text, Fired: f.Fired > 0})
-	}
-	if len(faults) <= mostFaults {
-		return faults
-	}
-	slices.SortStableFunc(faults, func(a, b chart.Fault) int { return cmp.Compare(count(b.Fired), count(a.Fired)) })
-	rest, fired := faults[mostFaults-1], 0
-	for _, f := range faults[mostFaults-1:] {
-		rest.From, rest.Until, fired = min(rest.From, f.From), max(rest.Until, f.Until), fired+count(f.Fired)
-	}
-	rest.Text = fmt.Sprintf("%d more faults, of which %d fired", len(faults)-mostFaults+1, fired)
-	return append(faults[:mostFaults-1], rest)
-}
-
 func count(b bool) int {
 	if b {
 		return 1
 	}
 	return 0
-}
-
-// shade returns when faults that fired applied to a pool, or with NoPool to any.
-func (r *run) shade(pool int) []chart.Span {
-	var spans []chart.Span
-	for _, f := range r.Faults {
-		if f.Fired > 0 && (f.Pool == pool || f.Pool == history.NoPool || pool == history.NoPool) {
-			spans = append(spans, r.span(f.From, f.Until))
-		}
-	}
-	return chart.Merge(spans, r.end/400)
 }

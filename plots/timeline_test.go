@@ -76,13 +76,13 @@ func TestAPodAutoscalerGetsLoadAndReplicas(t *testing.T) {
 	}
 	data := plotted(t, draw(h))
 	require.Len(t, data.Panels, 6)
-	load, replicas := data.Panels[2], data.Panels[3]
+	replicas, load := data.Panels[0], data.Panels[1]
 	assert.Equal(t, "Replicas of stuck", replicas.Title, "the one that broke the invariant comes first")
 	assert.EqualValues(t, 800, load.Value(chart.Load, 60))
 	assert.EqualValues(t, 1, replicas.Value(chart.Replicas, 60))
 	assert.EqualValues(t, 8, replicas.Value(chart.Needed, 60))
 	assert.Equal(t, []chart.Mark{{At: 180, On: chart.Replicas, Text: "1 replica, needs 8"}}, replicas.Marks)
-	assert.Empty(t, data.Panels[5].Marks)
+	assert.Empty(t, data.Panels[2].Marks)
 }
 
 func TestTheStripHasOutagesBackoffsAndRestarts(t *testing.T) {
@@ -100,7 +100,7 @@ func TestTheStripHasOutagesBackoffsAndRestarts(t *testing.T) {
 		Title: "autoscaler down", Spans: []chart.Span{{From: 22, Until: 600}},
 		Events: []chart.Event{{At: 22, Symbol: chart.Happened, Text: "lost its lease"}},
 	}, lane(t, data, "autoscaler down"))
-	assert.Equal(t, "The autoscaler went down", data.Finding)
+	assert.Equal(t, "The autoscaler lost its lease and exited", data.Finding)
 	require.Len(t, data.Panels[0].Marks, 1)
 	assert.Equal(t, 22, data.Panels[0].Marks[0].At)
 }
@@ -123,4 +123,33 @@ func TestOfManyPoolsTheWorstAreShownAndTheRestCounted(t *testing.T) {
 	assert.Equal(t, "Nodes in p-996", data.Panels[1].Title)
 	assert.Equal(t, "p-993", data.Galleries[0].Tiles[0].Title)
 	assert.Equal(t, "The next worst 18 of the 1000 pools; 980 are not shown", data.Galleries[0].Title)
+}
+
+func TestTheShadeIsWhereAFaultReallyHeld(t *testing.T) {
+	s, h := scenarios.New(), quiet()
+	s.Faults = []scenarios.Fault{{Times: 1}, {Trigger: scenarios.OnScaleOperation}}
+	always := history.Fault{Pool: history.NoPool, Until: sim.Never, Fired: 1}
+	h.Faults = []history.Fault{always, always}
+	h.Calls = []history.Call{{Entry: at(10), API: history.SetCapacity, Fault: history.FaultRef(0), Ends: time.Minute}}
+	h.Spans = []history.Span{{Entry: history.Entry{At: 2 * time.Minute, Cause: history.Ref{Table: history.Calls}}, Kind: history.Outage, Until: 3 * time.Minute}}
+	data := plotted(t, Timeline(s, h, check.Judge(s, h)))
+	assert.Equal(t, []chart.Span{{Until: 60}, {From: 120, Until: 180}}, data.Panels[0].Shade)
+	assert.Equal(t, []chart.Span{{From: 10, Until: 60}}, lane(t, data, "set-capacity calls").Spans)
+}
+
+func TestAnotherClientsOutageIsNotTheAutoscalers(t *testing.T) {
+	h := quiet()
+	h.Spans = []history.Span{{Entry: at(10), Kind: history.Outage, Until: time.Minute, Client: "podAutoscaler"}}
+	assert.Equal(t, []chart.Lane{{Title: "API server cut off for podAutoscaler", Spans: []chart.Span{{From: 10, Until: 60}}}}, plotted(t, draw(h)).Strip)
+}
+
+func TestTaintsAndLossesToAzureAreInTheStrip(t *testing.T) {
+	h := quiet()
+	h.Pools[0].Samples = []history.Sample{sample(0, -1), sample(30, -1), sample(50, -1)}
+	h.Pools[0].Samples[1].TaintedNodes = 1
+	h.Removals = []history.Removal{{Entry: at(70), By: history.Azure, VMs: 3, Busy: 2}}
+	data := plotted(t, draw(h))
+	assert.Equal(t, []chart.Span{{From: 30, Until: 50}}, lane(t, data, "nodes tainted to go").Spans)
+	assert.Equal(t, "2 to Azure", lane(t, data, "busy VMs lost").Tally)
+	assert.Equal(t, "No invariant broke, though others removed 2 busy VMs", data.Finding)
 }

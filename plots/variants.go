@@ -34,9 +34,11 @@ func beforeAndAfter(s *scenarios.Scenario, replay Replay) (*chart.Timeline, erro
 	if len(s.Variants) == 0 {
 		return t, nil
 	}
-	pool := base.Pools[base.worstFirst[0]].Name
-	g := chart.Gallery{Title: "The same world with something changed", Shared: true}
-	g.Tiles = append(g.Tiles, base.variantTile("as above", pool))
+	g := chart.Gallery{Title: "The same world with something changed", Upper: "nodes", Shared: true}
+	if base.aboutReplicas() {
+		g.Upper = "replicas"
+	}
+	g.Tiles = append(g.Tiles, base.variantTile("as above", base))
 	for _, v := range s.Variants {
 		changed, err := s.Variant(v.Name)
 		if err != nil {
@@ -47,10 +49,10 @@ func beforeAndAfter(s *scenarios.Scenario, replay Replay) (*chart.Timeline, erro
 			return nil, fmt.Errorf("variant %s: %w", v.Name, err)
 		}
 		title := v.Name
-		if release := changed.Autoscaler.Release; release != s.Autoscaler.Release {
+		if release := changed.Autoscaler.Release; release != s.Autoscaler.Release && !strings.Contains(title, release) {
 			title += " (" + release + ")"
 		}
-		tile := r.variantTile(title, pool)
+		tile := r.variantTile(title, base)
 		tile.About = cmp.Or(v.About, describe(v.Set))
 		g.Tiles = append(g.Tiles, tile)
 	}
@@ -58,19 +60,26 @@ func beforeAndAfter(s *scenarios.Scenario, replay Replay) (*chart.Timeline, erro
 	return t, nil
 }
 
-// variantTile shows the pool that the scenario itself is about, unless the harm moved to another.
-func (r *run) variantTile(title, poolName string) chart.Tile {
-	pool := r.scenario.PoolIndex(poolName)
+// variantTile shows what the scenario's own run is about: its pod autoscaler, or its
+// worst pool unless the harm moved to another.
+func (r *run) variantTile(title string, base *run) chart.Tile {
+	o := r.outcome()
+	tile := chart.Tile{End: r.end, Caption: o.words(3), Harm: o.harm()}
+	if autoscaled := r.autoscaled(); base.aboutReplicas() && len(autoscaled) > 0 {
+		tile.Panel = r.replicaPanel(autoscaled[0], true)
+		tile.Title = title
+		return tile
+	}
+	pool := r.scenario.PoolIndex(base.Pools[base.worstFirst[0]].Name)
 	hurt := func(pool int) bool {
 		return slices.ContainsFunc(r.verdict.Violations, func(v check.Violation) bool { return v.Pool == pool })
 	}
 	if pool < 0 || !hurt(pool) && hurt(r.worstFirst[0]) {
 		pool = r.worstFirst[0]
 	}
-	o := r.outcome()
-	tile := chart.Tile{Panel: r.poolPanel(pool, true), End: r.end, Caption: o.words(3), Harm: o.harm()}
+	tile.Panel = r.poolPanel(pool, true)
 	tile.Marks = r.marks(func(v check.Violation) bool { return v.Pool == pool || v.Pool == history.NoPool })
-	if tile.Title = title; len(r.Pools) > 1 {
+	if tile.Title = title; len(r.Pools) > 1 || base.aboutReplicas() {
 		tile.Title += ", pool " + r.Pools[pool].Name
 	}
 	return tile
@@ -82,7 +91,7 @@ func describe(changes []scenarios.Change) string {
 	for _, c := range changes {
 		switch value := strings.TrimSpace(c.Value); {
 		case c.Path == "autoscaler.release":
-		case value == "null":
+		case value == "null", value == "[]":
 			words = append(words, "without "+c.Path)
 		default:
 			words = append(words, c.Path+": "+value)

@@ -38,6 +38,8 @@ type Outcome struct {
 
 	// byScaleUp says that every busy VM that the autoscaler removed went in a scale-up.
 	byScaleUp bool
+	// exit says why the process first ended, in words that follow "the autoscaler".
+	exit string
 }
 
 func (r *run) outcome() Outcome {
@@ -46,6 +48,9 @@ func (r *run) outcome() Outcome {
 		return gone.By == history.Autoscaler && gone.Busy > 0 &&
 			(gone.Cause.Table != history.Calls || r.Calls[gone.Cause.Index].API != history.SetCapacity)
 	})
+	if i := slices.IndexFunc(r.Exits, func(e history.Exit) bool { return e.Reason != history.Restarted }); i >= 0 {
+		o.exit = check.ExitReason(r.Exits[i].Reason)
+	}
 	return o
 }
 
@@ -74,9 +79,16 @@ func (o Outcome) words(most int) string {
 	}
 	var phrases []string
 	for _, plain := range plainWords {
-		if o.broke(plain.invariant) {
-			phrases = append(phrases, plain.words)
+		if !o.broke(plain.invariant) {
+			continue
 		}
+		if plain.invariant == scenarios.AutoscalerStaysUp && o.exit != "" {
+			plain.words = "the autoscaler " + o.exit
+		}
+		if plain.invariant == scenarios.AutoscalerStaysUp && o.Scores.Restarts > 1 {
+			plain.words += fmt.Sprintf(" (%d restarts in all)", o.Scores.Restarts)
+		}
+		phrases = append(phrases, plain.words)
 	}
 	if lost := o.Scores.VMsLost.Autoscaler; lost > 0 {
 		who := "the autoscaler"
@@ -88,7 +100,7 @@ func (o Outcome) words(most int) string {
 	if len(phrases) == 0 {
 		return "it broke " + string(o.Broken[0])
 	}
-	return strings.Join(phrases[:min(len(phrases), most)], ", and ")
+	return strings.Join(phrases[:min(len(phrases), most)], "; ")
 }
 
 func (o Outcome) broke(invariant scenarios.Invariant) bool {
@@ -127,14 +139,17 @@ func markCaption(marks []chart.Mark) string {
 
 // label gives a violation's few words, with what a reader who has only the picture lacks.
 func (r *run) label(v check.Violation) string {
-	text := check.Label(r.History, v)
+	text, again := check.Label(r.History, v), ""
+	if v.Count > 1 {
+		again = fmt.Sprintf("\n(the first of %d times)", v.Count)
+	}
 	switch v.Invariant {
 	case scenarios.AutoscalerStaysUp:
-		return "autoscaler down (" + text + ")"
+		return "autoscaler " + exitWords[r.Exits[v.Row.Index].Reason] + again
 	case scenarios.ScaleUpNeverShrinks:
 		if cause := r.Entry(v.Row).Cause; cause.Table == history.Decisions {
-			return fmt.Sprintf("scale-up from a believed %d:\n%s", r.Decisions[cause.Index].Target, text)
+			return fmt.Sprintf("scale-up from a believed %d:\n%s", r.Decisions[cause.Index].Target, text) + again
 		}
 	}
-	return text
+	return text + again
 }

@@ -72,6 +72,8 @@ type Lane struct {
 	Tally  string  `json:"tally,omitempty"`
 	Spans  []Span  `json:"spans,omitempty"`
 	Events []Event `json:"events,omitempty"`
+	// Tails says that the spans are only how long the events went on.
+	Tails bool `json:"tails,omitempty"`
 }
 
 // Event is a symbol in a lane. Its text is shown if there is room.
@@ -98,12 +100,14 @@ const (
 // Gallery is small panels on one time axis.
 type Gallery struct {
 	Title string `json:"title"`
+	// Upper says what the upper part of each shows.
+	Upper string `json:"upper"`
 	// Shared puts them on the same scales too.
 	Shared bool   `json:"shared,omitempty"`
 	Tiles  []Tile `json:"tiles"`
 }
 
-// Tile is a small panel of a pool's size, with its pending pods below.
+// Tile is a small panel, with its pending pods in a part of their own below.
 type Tile struct {
 	Panel
 	End     int    `json:"end"`

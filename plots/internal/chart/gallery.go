@@ -25,16 +25,20 @@ func (g Gallery) scales(tiles ...Tile) scales {
 		s.end, s.rows = max(s.end, t.End), max(s.rows, len(t.Rows))
 	}
 	for _, t := range tiles {
-		lo, hi := t.extent(Believed, Capacity, Ready)
+		lo, hi := t.extent(t.upper()...)
 		_, pending := t.extent(Pending)
 		s.lo, s.hi, s.pending = min(s.lo, lo), max(s.hi, t.Bounds.include(hi)), max(s.pending, pending)
 	}
 	return s
 }
 
+func (t Tile) upper() []Series {
+	return slices.DeleteFunc(slices.Clone(t.Series), func(s Series) bool { return s == Pending })
+}
+
 func (c column) gallery(g Gallery) {
 	c.section(g.Title)
-	c.paragraph(small, "Each shows nodes, drawn as above, with pending pods beneath them. Time is in minutes.", 1)
+	c.paragraph(small, "Each shows "+g.Upper+", drawn as above, with pending pods beneath them. Time is in minutes.", 1)
 	across := pick(len(g.Tiles) == 2 || len(g.Tiles) == 4, 2, 3)
 	width := (c.right() - c.left() + tileGap) / float64(across)
 	for row := range slices.Chunk(g.Tiles, across) {
@@ -83,7 +87,7 @@ func (c column) tile(t Tile, in sheet.Box, s scales) float64 {
 	size.valueAxis()
 	size.bounds(t.Bounds)
 	weight := pick[vg.Length](s.rows > 150, 0.45, 0.7)
-	size.curves(t.Steps, []Series{Believed, Capacity, Ready}, t.End, weight)
+	size.curves(t.Steps, t.upper(), t.End, weight)
 	pending.valueAxis()
 	pending.curves(t.Steps, []Series{Pending}, t.End, weight)
 	for _, m := range t.Marks {

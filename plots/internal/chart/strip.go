@@ -16,7 +16,11 @@ func (c column) strip(t *Timeline, shade []Span) {
 		c.Height = f.Bottom()
 
 		f.Y, f.H = middle(f.Box).Y-3.5, 7
-		c.Fill(grey, f.boxes(lane.Spans)...)
+		bars := f
+		if lane.Tails {
+			bars.Y, bars.H = middle(f.Box).Y-0.6, 1.2
+		}
+		c.Fill(grey, bars.boxes(lane.Spans)...)
 		for _, s := range symbols {
 			for _, e := range lane.Events {
 				if e.Symbol == s.symbol {
@@ -51,17 +55,21 @@ func (f frame) eventLabels(lane Lane, right float64) {
 		if i > 0 && f.x(e.At)-f.x(lane.Events[i-1].At) < 6 {
 			continue
 		}
-		end := e.At
-		if i := slices.IndexFunc(lane.Spans, func(s Span) bool { return s.From <= e.At && e.At <= s.Until }); i >= 0 {
-			end = lane.Spans[i].Until
-		}
-		if !write(e.Text, end, sheet.Left) {
+		if !write(e.Text, lane.end(e), sheet.Left) {
 			write(e.Text, e.At, sheet.Right)
 		}
 	}
-	if !write(lane.Tally, lane.Events[len(lane.Events)-1].At, sheet.Left) {
+	if !write(lane.Tally, lane.end(lane.Events[len(lane.Events)-1]), sheet.Left) {
 		write(lane.Tally, lane.Events[0].At, sheet.Right)
 	}
+}
+
+// end returns when an event is over: at the end of the span that it lies in, if any.
+func (l Lane) end(e Event) int {
+	if i := slices.IndexFunc(l.Spans, func(s Span) bool { return s.From <= e.At && e.At <= s.Until }); i >= 0 {
+		return l.Spans[i].Until
+	}
+	return e.At
 }
 
 // symbolKeys returns the legend of the symbols that occur.
@@ -74,6 +82,11 @@ func (t *Timeline) symbolKeys() []key {
 		if occurs && s.symbol != Happened {
 			keys = append(keys, key{string(s.symbol), func(sh *sheet.Sheet, in sheet.Box) { sh.Glyph(s.glyph, middle(in)) }})
 		}
+	}
+	if slices.ContainsFunc(t.Strip, func(l Lane) bool { return l.Tails && len(l.Spans) > 0 }) {
+		keys = append(keys, key{"Azure works on it", func(s *sheet.Sheet, in sheet.Box) {
+			s.Fill(grey, sheet.Box{X: in.X, Y: middle(in).Y - 0.6, W: in.W, H: 1.2})
+		}})
 	}
 	if slices.ContainsFunc(t.Panels, func(p Panel) bool { return len(p.Marks) > 0 }) {
 		keys = append(keys, key{"an invariant first breaks", func(s *sheet.Sheet, in sheet.Box) { target(s, middle(in), 1) }})

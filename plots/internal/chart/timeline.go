@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"gonum.org/v1/plot/vg"
@@ -27,20 +28,24 @@ func (t *Timeline) Draw(format sheet.Format) *sheet.Sheet {
 // timeline returns the frame that holds all the stacked panels.
 func (c column) timeline(t *Timeline) frame {
 	c.heading(t.Heading)
-	var shown []Series
-	for _, p := range t.Panels {
-		if len(p.Series) > len(shown) && p.Bounds != nil {
-			shown = p.Series
+	// A legend stands before the first panel that needs it.
+	var explained []Series
+	explain := func(p Panel) {
+		if len(p.Series) > 1 && !slices.Contains(explained, p.Series[0]) {
+			c.legend(c.left()+leftGutter, seriesKeys(p.Series))
+			c.Height += 5
+			explained = append(explained, p.Series...)
 		}
 	}
-	c.legend(c.left()+leftGutter, seriesKeys(shown))
-	c.Height += 6
-
+	if len(t.Panels) > 0 {
+		explain(t.Panels[0])
+	}
 	stack := c.frame(t, 0)
 	c.faults(t)
 	var shade []Span
 	var unlabelled []string
 	for i, p := range t.Panels {
+		explain(p)
 		for _, m := range c.panel(t, p, i == 0) {
 			unlabelled = append(unlabelled, fmt.Sprintf("%s: %s (%s)", clock(m.At), m.Text, p.Title))
 		}
@@ -110,16 +115,12 @@ func (c column) faults(t *Timeline) {
 func (c column) panel(t *Timeline, p Panel, first bool) []Mark {
 	height := 46.0
 	switch {
-	case first:
+	case first && p.Bounds != nil:
 		height = 170
-	case p.Bounds != nil:
+	case first, p.Bounds != nil:
 		height = 110
 	case len(p.Series) > 1 || len(p.Marks) > 0:
 		height = 70
-	}
-	if p.Bounds == nil && len(p.Series) > 1 {
-		c.legend(c.left()+leftGutter, seriesKeys(p.Series))
-		c.Height += 2
 	}
 	const gap = 12
 	whole := c.frame(t, height+gap)
@@ -145,7 +146,7 @@ func (b *Bounds) include(hi int) int {
 	switch {
 	case b == nil:
 		return hi
-	case b.Max <= hi+hi/2+2:
+	case b.Max <= max(hi+hi/2, 10):
 		return max(hi, b.Max)
 	}
 	return max(hi, b.Min)

@@ -72,7 +72,16 @@ func (s *Sheet) Text(st Style, at Point, align Align, line string) Box {
 	s.Labels = append(s.Labels, Label{box, line})
 	s.add(func(c draw.Canvas) {
 		c.SetColor(st.Color)
-		c.FillString(st.face(), Point{box.X, box.Y + 0.96*st.Size}.vg(), line)
+		start := Point{box.X, box.Y + 0.96*st.Size}
+		if s.format == SVG {
+			c.FillString(st.face(), start.vg(), line)
+			return
+		}
+		// The rasteriser does not scale kerning to the size, and would run small letters together.
+		for _, r := range line {
+			c.FillString(st.face(), start.vg(), string(r))
+			start.X += s.advance(st, r)
+		}
 	})
 	return box
 }
