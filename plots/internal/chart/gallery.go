@@ -39,7 +39,7 @@ func (t Tile) upper() []Series {
 func (c column) gallery(g Gallery) {
 	c.section(g.Title)
 	c.paragraph(small, "Each shows "+g.Upper+", drawn as above, with pending pods beneath them. Time is in minutes.", 1)
-	across := pick(len(g.Tiles) == 2 || len(g.Tiles) == 4, 2, 3)
+	across := pick(len(g.Tiles) <= 4, max(len(g.Tiles), 2), 3)
 	width := (c.right() - c.left() + tileGap) / float64(across)
 	for row := range slices.Chunk(g.Tiles, across) {
 		// The verdicts start on one line, however long the titles are.
