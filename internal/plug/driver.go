@@ -15,7 +15,7 @@ import (
 
 // maxTurns is how many turns the provider may take in a row before it counts as
 // spinning. It is enough for a list of each of several thousand pools.
-const maxTurns = 50_000
+const maxTurns = 20_000
 
 // A driver keeps the engine in step with the bubble's clock, and lends it to the
 // provider's goroutines.

@@ -63,7 +63,7 @@ func (g *group) Nodes() ([]nodegroup.Instance, error) {
 	})
 	if len(l.instances) > 0 {
 		g.lists = append(g.lists[max(0, len(g.lists)+1-keptLists):], l)
-		g.reviewList(l) // a watcher may have run since
+		l.review() // a watcher may have run since
 	}
 	return l.instances, err
 }
@@ -97,18 +97,17 @@ func (g *group) review() {
 		g.revision++
 	}
 	for _, l := range g.lists {
-		g.reviewList(l)
+		l.review()
 	}
 }
 
-// reviewList copies the states that the provider has changed in a list that it
+// review copies the states that the provider has changed in a list that it
 // handed out. Upstream's main loop sees those, as it holds the provider's own slice.
-func (g *group) reviewList(l list) {
+func (l list) review() {
 	i := 0
 	for instance := range l.view {
-		if i < len(l.instances) && l.instances[i].ID == instance.ID && l.instances[i] != instance {
+		if i < len(l.instances) && l.instances[i].ID == instance.ID {
 			l.instances[i] = instance
-			g.revision++
 		}
 		i++
 	}
