@@ -32,6 +32,10 @@ func polls(name string) bool {
 	return strings.HasSuffix(name, "PollUntilDone") || strings.HasSuffix(name, "WaitForCompletionRef")
 }
 
+// offsetOf is how late a watcher starts. Those that started together would draw their
+// retries' jitter in no fixed order. It is less than the millisecond that a loop takes.
+func offsetOf(watcher int) time.Duration { return time.Duration(1+watcher%900) * time.Microsecond }
+
 // startSpan is Env.Span.
 func (l *life) startSpan(ctx context.Context, name string) (context.Context, func()) {
 	if spanOf(ctx) != nil {
@@ -48,9 +52,7 @@ func (l *life) startSpan(ctx context.Context, name string) (context.Context, fun
 	parent, cause := l.running, l.cause
 	l.mu.Unlock()
 
-	// Watchers that start together would draw their retries' jitter in no fixed
-	// order. The offset stays within the millisecond that a loop takes.
-	time.Sleep(time.Duration(1+s.watcher%900) * time.Microsecond)
+	time.Sleep(offsetOf(s.watcher))
 	return ctx, func() {
 		l.mu.Lock()
 		inCall := parent != nil && parent == l.running
