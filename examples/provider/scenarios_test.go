@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash"
 	"net/http"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -69,11 +70,11 @@ func TestRunsRepeatUnderEveryKindOfFault(t *testing.T) {
 			}
 		}
 	}
-	fired := map[kind]bool{}
+	fired := 0 // each kind is added to scenarios until it fires, and then the next
 	worlds := simtest.Scenarios(simtest.Releases("1.28.6", "1.36.1"))
 	for i := range 200 {
-		s, k := worlds.Example(i), kinds[i%len(kinds)]
-		s.Duration = min(s.Duration, 40*time.Minute)
+		s, k := worlds.Example(i), kinds[fired%len(kinds)]
+		s.Duration = min(s.Duration, 30*time.Minute)
 		s.Events = before(s.Duration, s.Events, func(e scenarios.Event) time.Duration { return e.At })
 		s.Faults = before(s.Duration, s.Faults, func(f scenarios.Fault) time.Duration { return f.From })
 		s.Faults = append([]scenarios.Fault{sometimes(k.API, k.Effect)}, s.Faults...)
@@ -83,11 +84,11 @@ func TestRunsRepeatUnderEveryKindOfFault(t *testing.T) {
 		require.Equal(t, firstRequests, secondRequests, "%s", s.YAML())
 		require.Equal(t, first.Violations, second.Violations, "%s", s.YAML())
 		require.Equal(t, first.Score(scenarios.VMHours), second.Score(scenarios.VMHours), "%s", s.YAML())
-		fired[k] = fired[k] || len(first.UnfiredFaults) == 0 || first.UnfiredFaults[0] != "each-kind-in-turn"
+		if !slices.Contains(first.UnfiredFaults, s.Faults[0].Name) {
+			fired++
+		}
 	}
-	for _, k := range kinds {
-		assert.True(t, fired[k], "%v never fired", k)
-	}
+	assert.GreaterOrEqual(t, fired, len(kinds), "%v never fired", kinds[fired%len(kinds)])
 }
 
 // sometimes returns a fault that meets every other call, once the provider has started.

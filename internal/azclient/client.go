@@ -20,7 +20,7 @@ import (
 const callTimeout = 3 * time.Minute
 
 var (
-	errTimeout        = &cloud.Failure{Code: "Timeout", Message: "context deadline exceeded"}
+	errTimeout        = &cloud.Failure{Code: cloud.CodeTimeout, Message: "context deadline exceeded"}
 	errPollingTimeout = &cloud.Failure{Code: cloud.CodePollingTimeout, Message: "context deadline exceeded"}
 )
 

@@ -36,6 +36,9 @@ type sdk struct {
 	does   *release.ClientBehaviors
 	config *release.Config
 	jitter Jitter
+	// pollsTimeOut says that the deadline of a wait is the provider's, which ends a poll
+	// that is under way. autorest's own is looked at only between polls.
+	pollsTimeOut bool
 
 	// Upstream has one client for scale sets and one for their VMs.
 	setReads, setWrites, vmReads lane
@@ -49,7 +52,7 @@ type lane struct {
 }
 
 func newSDK(l link, settings *release.Settings, jitter Jitter) *sdk {
-	s := &sdk{link: l, does: &settings.ClientBehaviors, config: &settings.Config, jitter: jitter}
+	s := &sdk{link: l, does: &settings.ClientBehaviors, config: &settings.Config, jitter: jitter, pollsTimeOut: settings.WatchTimesOut}
 	if s.config.RateLimit {
 		reads, writes := newLimiters(s.config, s.does.RateLimitHasDefaults, l.engine.Now())
 		s.setReads.limiter, s.setWrites.limiter = &reads, &writes

@@ -54,7 +54,11 @@ func (s *sdk) wait(op cloud.Operation, deadline time.Duration) (cloud.ETag, erro
 // pollUntilEnd returns nil once poll has put the operation's end into progress.
 func (s *sdk) pollUntilEnd(r request, pause time.Duration, poll sender, progress *cloud.Progress) *cloud.Failure {
 	var lastFailure *cloud.Failure
-	for failed := 0; s.sleep(pause, r.deadline); {
+	deadline := r.deadline
+	if !s.pollsTimeOut {
+		r.deadline = sim.Never
+	}
+	for failed := 0; s.sleep(pause, deadline); {
 		failure := s.call(r, poll)
 		lastFailure = cmp.Or(failure, lastFailure)
 		switch {

@@ -20,6 +20,7 @@ type Failure struct {
 
 // Codes and texts that clients act on.
 const (
+	CodeTimeout          = "Timeout"
 	CodePollingTimeout   = "PollingTimeout"
 	CodePreempted        = "OperationPreempted"
 	CodeNotAllowed       = "OperationNotAllowed"

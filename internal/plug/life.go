@@ -39,6 +39,8 @@ type life struct {
 	learned bool
 	// polling says that the present turn is a watcher's.
 	polling bool
+	// delayed is the row to add if the provider gives up on the read that it waits for.
+	delayed *history.BadRead
 
 	// These are guarded by driver.mu.
 	running  *call
@@ -177,6 +179,9 @@ func (l *life) review() {
 // the provider from reading or writing. The invariants do not hold those against it.
 func (l *life) landed(api history.API, pool int, reply cloud.Reply) {
 	h := l.env.History
+	if !l.polling {
+		l.delayed = nil
+	}
 	record := func(kind history.SpanKind, pool int, cause history.Ref, lasts time.Duration) {
 		span := h.OpenSpan(kind, pool, cause)
 		l.engine.At(l.engine.Now()+lasts, tick.World, func() { h.CloseSpan(&span) })
@@ -188,6 +193,15 @@ func (l *life) landed(api history.API, pool int, reply cloud.Reply) {
 		record(history.Blind, history.NoPool, reply.Cause, reply.Err.RetryAfter)
 	case reply.Delay > 0 && api <= history.ListVMs && !l.polling:
 		record(history.Blind, pool, reply.Cause, min(reply.Delay, callTimeout))
+		l.delayed = &history.BadRead{Entry: history.Because(pool, reply.Cause), API: api, Code: cloud.CodeTimeout}
+	}
+}
+
+// gaveUp records that the provider has stopped waiting for a reply. Azure cannot know.
+func (l *life) gaveUp() {
+	if l.delayed != nil {
+		l.env.History.AddBadRead(*l.delayed)
+		l.delayed = nil
 	}
 }
 

@@ -121,11 +121,13 @@ func (l *life) send(req *http.Request) (*http.Response, error) {
 	defer cancel()
 	defer context.AfterFunc(l.alive, cancel)()
 	resp, err := l.azure.RoundTrip(req.WithContext(ctx))
-	if l.alive.Err() != nil {
+	switch s := spanOf(ctx); {
+	case l.alive.Err() != nil:
 		return forbidden(req), nil
-	}
-	if err == nil {
+	case err == nil:
 		resp.Request = req
+	case ctx.Err() != nil && (s == nil || s.watcher == 0):
+		_ = l.takeTurn(l.alive, l.gaveUp) // if the process ends first, there is nothing to record
 	}
 	return resp, err
 }

@@ -9,6 +9,9 @@ type ProviderBehaviors struct {
 	// StartRetriesNeedStatus: only a 429 or a 5xx is such a reason, and a broken
 	// connection is not (isErrorRetriable).
 	StartRetriesNeedStatus bool `in:"1.35.0-"`
+	// StartSurvivesTimeout: a first reload that runs out of time counts as a success,
+	// since client-go's retry.OnError takes that error for the end of its own tries.
+	StartSurvivesTimeout bool `in:"1.35.0-"`
 
 	// SizeNeedsScaleSet: even a fresh size is withheld while the cached list
 	// lacks the scale set (getCurSize).

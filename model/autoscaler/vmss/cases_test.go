@@ -89,6 +89,13 @@ var derivedCases = []testCase{{
 	run:  startAfter(2, 0),
 	want: map[string]string{"1.34.5": "starts after 3 lists", "1.35.0": "fails after 2 lists"},
 }, {
+	name: "start runs out of time",
+	run: func(w *world) string {
+		w.fail(history.ListScaleSets, 99, cloud.Failure{Code: cloud.CodeTimeout})
+		return fmt.Sprint("starts: ", w.tryStart() == nil)
+	},
+	want: map[string]string{"1.34.5": "starts: false", "1.35.0 1.36.1": "starts: true"},
+}, {
 	name: "start meets a 429",
 	run:  startAfter(2, 429),
 	want: map[string]string{"1.34.5": "fails after 2 lists", "1.35.0": "starts after 3 lists"},

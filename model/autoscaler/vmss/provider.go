@@ -34,7 +34,10 @@ const (
 	pollingLimit = 15 * time.Minute // the client's, where the provider sets none
 )
 
-var branchStartRetried = history.NewBranch("vmss: the first reload is tried again")
+var (
+	branchStartRetried  = history.NewBranch("vmss: the first reload is tried again")
+	branchStartUnfilled = history.NewBranch("vmss: the first reload times out, and the provider starts all the same")
+)
 
 // provider is upstream's AzureManager and azureCache.
 type provider struct {
@@ -121,6 +124,10 @@ func (p *provider) firstReload() error {
 	err := p.reload()
 	if err == nil || !p.does.StartRetries {
 		return err
+	}
+	if p.does.StartSurvivesTimeout && failureOf(err).Code == cloud.CodeTimeout {
+		p.History.Reach(branchStartUnfilled)
+		return nil
 	}
 	pauses := p.Engine.Rand("startPause")
 	for try := 1; try < startTries && err != nil && p.worthRetrying(err); try++ {
