@@ -1,6 +1,7 @@
 # One list of the scale sets gives a capacity of 0 for a set of 90. The provider believes it, and
-# the next pending pod makes it "grow" the set to 1. The report gives the release, the 90, the 0
-# and the 1, and is not sure that the 0 came from Azure. The times and the bounds are chosen.
+# a pending pod makes it "grow" the set to 1. The report gives the release, the 90, the 0 and the 1,
+# and is not sure that the 0 came from Azure. The times and the bounds are chosen. The pod is already
+# pending when the read comes, so that no setting looks like a cure by missing that moment.
 version: 1
 name: zero-read
 about: One read gives a capacity of 0, and a scale-up to 1 removes 89 of 90 VMs.
@@ -17,7 +18,7 @@ workloads:
   - {name: training, replicas: 90, cpu: 3}
 
 events:
-  - {name: demand, at: 5m23s, do: scale, replicas: 91}
+  - {name: demand, at: 4m55s, do: scale, replicas: 91}
 
 faults:
   - {name: zero, api: listScaleSets, effect: wrong, capacity: 0, from: 5m, times: 1}
