@@ -1,0 +1,61 @@
+package project
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	root   = "../.."
+	module = "github.com/azscalesim/azscalesim/"
+)
+
+// dependencies returns all that each of our packages imports, directly or not.
+// Our own packages are named by their folders.
+func dependencies(t *testing.T) map[string][]string {
+	list := exec.Command("go", "list", "-f", "{{.ImportPath}} {{join .Deps \" \"}}", "./...")
+	list.Dir = root
+	out, err := list.Output()
+	require.NoError(t, err)
+	all := map[string][]string{}
+	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "./")) {
+		fields := strings.Fields(line)
+		all[fields[0]] = fields[1:]
+	}
+	return all
+}
+
+func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
+
+func TestImportRules(t *testing.T) {
+	all := dependencies(t)
+	for _, rule := range []struct {
+		folder          string
+		mustNot, except []string
+	}{
+		{"./sim", []string{"."}, nil},
+		{"./internal/release", []string{"."}, []string{"./internal/suggest"}},
+		{"./internal/history", []string{"."}, []string{"./sim", "./internal/tick"}},
+		{"./model/azure", []string{"./model", "./internal/nodegroup", "./internal/kubeapi"}, []string{"./model/azure"}},
+		{"./model/kube", []string{"./model", "./internal/nodegroup", "./internal/cloud"}, nil},
+		{"./model/autoscaler", []string{"./model/azure", "./model/kube"}, nil},
+		{"./scenarios", []string{"./model", "./internal/history"}, nil},
+		{"./plots", []string{"./model"}, nil},
+		{"./internal/check", []string{"./model"}, nil},
+		{"./cmd/simrun", []string{"testing", "pgregory.net/rapid", "github.com/Azure", "github.com/chromedp"}, nil},
+	} {
+		require.Contains(t, all, rule.folder)
+		for pkg, imports := range all {
+			for _, imported := range imports {
+				in := func(folder string) bool { return within(imported, folder) }
+				broken := within(pkg, rule.folder) && slices.ContainsFunc(rule.mustNot, in) && !slices.ContainsFunc(rule.except, in)
+				assert.False(t, broken, "%s depends on %s", pkg, imported)
+			}
+		}
+	}
+}
