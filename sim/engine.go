@@ -63,14 +63,11 @@ func (e *Engine) Step() {
 // the clock there.
 func (e *Engine) RunUntil(end time.Duration) {
 	e.limit = end
-	for len(e.queue.events) > 0 && e.queue.events[0].at <= e.limit {
+	for len(e.queue.events) > 0 && e.queue.events[0].at <= end {
 		e.dispatch(e.queue.pop())
 	}
-	e.now = max(e.now, e.limit)
+	e.now = max(e.now, end)
 }
-
-// Stop makes RunUntil return at the end of the current instant.
-func (e *Engine) Stop() { e.limit = min(e.limit, e.now) }
 
 // Close ends every process and frees its stack.
 func (e *Engine) Close() {

@@ -12,13 +12,19 @@ import (
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 	"github.com/azscalesim/azscalesim/internal/tick"
-	"github.com/azscalesim/azscalesim/model/azure"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
 // retryPeriod is how often the controller comes back to work that Azure has not done.
 const retryPeriod = 30 * time.Second
+
+// Cloud is Azure as the controller uses it.
+type Cloud interface {
+	PeekVMs(pool int) []cloud.VM
+	CreateVMs(pool, n int, cause history.Ref) []int32
+	DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (cloud.Operation, cloud.Reply)
+}
 
 // Machine is a Machine for which Azure has accepted a VM.
 type Machine struct {
@@ -37,7 +43,7 @@ type Deployment struct {
 	CapacityAnnotated bool
 
 	engine   *sim.Engine
-	cloud    *azure.Cloud
+	cloud    Cloud
 	pool     int
 	name     string
 	idPrefix string
@@ -51,7 +57,7 @@ type Deployment struct {
 }
 
 // New returns the deployment behind a pool, with a Machine for each of its VMs.
-func New(e *sim.Engine, c *azure.Cloud, s *scenarios.Scenario, pool int) *Deployment {
+func New(e *sim.Engine, c Cloud, s *scenarios.Scenario, pool int) *Deployment {
 	d := &Deployment{
 		CapacityAnnotated: s.Pools[pool].CapacityAnnotations,
 		engine:            e, cloud: c, pool: pool, name: s.Pools[pool].Name, idPrefix: s.Kubernetes.ProviderIDs.Machine,
