@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/azscalesim/azscalesim/internal/history"
 )
@@ -42,13 +43,34 @@ func (capacityWithinBounds) words(h *history.History, v Violation) (message, lab
 
 func (capacityWithinBounds) gather(c *chain, v Violation) {
 	c.add(v.Row)
-	c.addDrift(driftBehind(c.h, callOf(c.h, v.Row)))
+	if call := callOf(c.h, v.Row); aboveMax(c.h, call) {
+		c.add(lastOutsideGrowth(c.h, v.Row))
+	} else {
+		c.addDrift(driftBehind(c.h, call))
+	}
 }
 
 func (capacityWithinBounds) cause(h *history.History, v Violation) string {
 	c := callOf(h, v.Row)
-	if size, ok := believed(h, c); c.API == history.DeleteInstances && (!ok || size-len(c.IDs) < h.Pools[v.Pool].Min) {
+	if aboveMax(h, c) {
+		if lastOutsideGrowth(h, v.Row).Table == history.None {
+			return causeOther
+		}
+		return causeOutsideGrowth
+	}
+	if size, ok := believed(h, c); c.API == history.DeleteInstances && ok && size-len(c.IDs) < h.Pools[v.Pool].Min {
 		return causeOfCrossing(c) // it crossed by its own count too
 	}
 	return driftBehind(h, c).cause()
+}
+
+// lastOutsideGrowth returns the latest growth by someone else before the call, in its pool.
+// Every provider checks its own count against the max, so only that can carry a call past it.
+func lastOutsideGrowth(h *history.History, call history.Ref) history.Ref {
+	for i, c := range slices.Backward(h.Calls[:call.Index]) {
+		if c.Pool == h.Calls[call.Index].Pool && c.By == history.Outside && c.Creates > 0 {
+			return ref(history.Calls, i)
+		}
+	}
+	return history.Ref{}
 }

@@ -71,6 +71,7 @@ func (c *chain) add(rows ...history.Ref) {
 			if d := decisionOf(c.h, r); d != nil && d.Err != "" {
 				c.add(c.callsOf[r]...) // they say better why it failed
 			}
+			c.add(c.mishapsCleared(r)...)
 			// A scale-up that shrinks makes no sense without the size behind it. One such
 			// account is enough, and more would make a long run's chain quadratic.
 			if call := callOf(c.h, r); call != nil && shrinks(c.h, call) && len(c.drifts) == 0 {
@@ -78,6 +79,21 @@ func (c *chain) add(rows ...history.Ref) {
 			}
 		}
 	}
+}
+
+// mishapsCleared returns what had gone wrong with each VM that a clean-up deleted.
+// Its decision names only one of them.
+func (c *chain) mishapsCleared(r history.Ref) (mishaps []history.Ref) {
+	call := callOf(c.h, r)
+	if call == nil || !cleansUp(decisionOf(c.h, call.Cause)) {
+		return nil
+	}
+	for _, id := range call.IDs {
+		if m, ok := c.mishapOf[vm{call.Pool, id}]; ok && c.h.Entry(m).Seq < call.Seq {
+			mishaps = append(mishaps, m)
+		}
+	}
+	return mishaps
 }
 
 // addDecision takes in a decision with the calls that carried it out.

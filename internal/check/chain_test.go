@@ -35,6 +35,8 @@ func TestStories(t *testing.T) {
 		"strict-below-min":  world(t, "1.31.5/max-and-min-strict"),
 		"panic":             world(t, "1.31.5/drift-to-minus-one-fast-delete"),
 		"frozen-spot":       world(t, frozenSpot, impatient),
+		"id-mismatch":       world(t, "provider-id-mismatch"),
+		"blocked-call":      world(t, "agent-pool-stall"),
 		"lost-lease":        world(t, cutOff),
 		"wrong-read":        world(t, stuckOnTheWay, "invariants={}", "faults=[{name: zero, api: listScaleSets, effect: wrong, capacity: 0, from: 30s, until: 90s}]", "events.more={at: 63s, do: scale, replicas: 4}"),
 	} {
@@ -99,12 +101,19 @@ pools: [{name: a, min: 1, max: 9, vms: 2}]
 		{"lost reply", scenarios.CapacityWithinBounds, twoToSpare, []string{"faults=[{api: deleteInstances, effect: lostReply}]"}},
 		{"VMs that Azure does not count", scenarios.SizeTracksCapacity, twoToSpare, []string{"azure.survivorsCount=false", "faults=[{api: deleteInstances, effect: fail}]"}},
 		{"restart", scenarios.NoUndrainedLoss, twoToSpare, []string{"workloads=[{name: web, cpu: 3}]", "events=[{at: 10m30s, do: restart}, {at: 10m40s, do: scale, replicas: 2}]"}},
+		{"stale size after deletes", scenarios.SizeTracksCapacity, "size-drift-unseen", []string{ // every read lags a long scale-down
+			"autoscaler.config.strictCacheUpdates=true", "faults=[]", "azure.callTime=4s", "events=[{at: 30s, do: scale, replicas: 0}]",
+		}},
+		{"wrong read", scenarios.ScaleUpNeverShrinks, "agent-pool-stall", []string{"faults=[{api: getScaleSet, effect: wrong, capacity: 1}]"}},
 		{"frozen size", scenarios.SizeTracksCapacity, frozenSpot, nil},
 		{"frozen size", scenarios.PodsGetNodes, frozenSpot, []string{impatient}},
 		{"nodes that never come", scenarios.PodsGetNodes, "1.28.6/never-register", []string{impatient}},
 		{"backoff", scenarios.PodsGetNodes, stuckOnTheWay, []string{"azure.quotaCores=16"}},
 		{"unhealthy nodes", scenarios.PodsGetNodes, stuckOnTheWay, []string{"pools.a.vms=5", "events=[{at: 1m, do: notReady, count: 4}]"}},
 		{"cluster limit", scenarios.PodsGetNodes, stuckOnTheWay, []string{"autoscaler.flags.max-nodes-total=3"}},
+		{"ID mismatch", scenarios.NoUndrainedLoss, "provider-id-mismatch", nil},
+		{"blocked call", scenarios.AutoscalerStaysUp, "agent-pool-stall", nil},
+		{"API server outage", scenarios.ReplicasTrackLoad, "sidecar-cutoff", nil},
 		{"API server outage", scenarios.AutoscalerStaysUp, cutOff, nil},
 		{"failed reads", scenarios.AutoscalerStaysUp, cutOff, []string{"faults=[{api: listScaleSets, effect: reject}]"}},
 	} {

@@ -63,6 +63,8 @@ func driftBehind(h *history.History, c *history.Call) drift {
 func driftOf(h *history.History, pool int, size history.Ref, at time.Duration, s side) drift {
 	d := drift{h: h, pool: pool, side: s, interval: interval{tick.Floor(at), at}}
 	if size.Table != history.Sizes {
+		// A provider that keeps no size reads it shortly before it writes.
+		d.findMissed(d.from - time.Minute)
 		return d
 	}
 	d.reachBack(at)
@@ -129,7 +131,7 @@ func (d *drift) findMissed(from time.Duration) {
 		}
 	}
 	for i, r := range h.BadReads {
-		if r.API <= history.GetScaleSet && r.At >= d.from && within(r.Entry, r.At) {
+		if r.API <= history.GetScaleSet && (r.At >= d.from || !d.keepsSize()) && within(r.Entry, r.At) {
 			d.missed = append(d.missed, ref(history.BadReads, i))
 		}
 	}
@@ -180,9 +182,14 @@ func (d *drift) unread(during interval) bool {
 	})
 }
 
+func (d *drift) keepsSize() bool { return d.h.Size(d.pool).Table != history.None }
+
 // miscounted reports whether Azure's own capacity was as far from its VMs as the size was.
 func (d *drift) miscounted() bool {
 	s := stateAt(d.h, d.pool, d.until-time.Second)
+	if !d.keepsSize() {
+		return false
+	}
 	if d.side == tooHigh {
 		return s.Capacity > s.VMs && s.CurSize <= s.Capacity
 	}
@@ -201,7 +208,7 @@ func (d *drift) frozen() bool {
 		until = at
 	}
 	still := interval{until - patience, tick.Floor(until) - 1}
-	if still.from <= d.from || d.unread(still) {
+	if !d.keepsSize() || still.from <= d.from || d.unread(still) {
 		return false
 	}
 	// A call that the client retries holds the provider's lock.
@@ -212,7 +219,7 @@ func (d *drift) frozen() bool {
 	}
 	samples := d.h.Pools[d.pool].Samples
 	samples = samples[sampleAt(samples, still.from) : sampleAt(samples, still.until)+1]
-	return !slices.ContainsFunc(samples, func(s history.Sample) bool { return !offTrack(s.PoolState) })
+	return !slices.ContainsFunc(samples, func(s history.Sample) bool { return !offTrack(s.PoolState) || s.CurSize != samples[0].CurSize })
 }
 
 // cause returns the kind of cause that accounts for the most VMs of the drift.
@@ -251,6 +258,10 @@ func (d drift) cause() string {
 			parts[cause] += vms
 		case history.Inputs:
 			parts[causeOutsideShrink] += h.Inputs[r.Index].To
+		case history.BadReads:
+			if h.BadReads[r.Index].Lied && !d.keepsSize() {
+				return causeWrongRead
+			}
 		}
 	}
 	return largest(parts)

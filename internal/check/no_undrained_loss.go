@@ -39,7 +39,10 @@ func (r noUndrainedLoss) cause(h *history.History, v Violation) string {
 	if shrinks(h, call) {
 		return driftBehind(h, call).cause()
 	}
-	if d := decisionOf(h, call.Cause); d != nil && (d.Kind == history.RemoveUnregistered || d.Kind == history.RemoveFailed) {
+	if call.API == history.SetCapacity {
+		return causeStaleAfterDeletes // an agent pool ends its deletes by writing a count that it read before them
+	}
+	if d := decisionOf(h, call.Cause); cleansUp(d) {
 		switch {
 		case d.Cause.Table == history.Spans || len(r.staleViews(h, v)) > 0:
 			return causeOutage
@@ -97,7 +100,7 @@ func untainted(h *history.History, r *history.Removal) bool {
 		return false
 	}
 	d := decisionOf(h, call.Cause)
-	if d == nil || d.Kind != history.ScaleDown {
+	if d == nil || d.Kind != history.ScaleDown || call.API != history.DeleteInstances {
 		return false
 	}
 	samples := h.Pools[r.Pool].Samples

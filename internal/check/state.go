@@ -116,6 +116,10 @@ func scalesUp(d *history.Decision) bool {
 	return d.Kind == history.ScaleUp || d.Kind == history.ScaleUpToMin
 }
 
+func cleansUp(d *history.Decision) bool {
+	return d != nil && (d.Kind == history.RemoveUnregistered || d.Kind == history.RemoveFailed)
+}
+
 // shrinks reports whether the call is a scale-up of the autoscaler that removes
 // VMs. A PUT whose decision is not on record, as from a client of the ARM
 // endpoint, counts as one: the scale-set provider sends no other kind.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -11,12 +12,23 @@ import (
 type teller struct {
 	h *history.History
 	// The links that the history holds only the other way round.
-	callsOf map[history.Ref][]history.Ref       // of a Decision or an Input
-	sizeOf  map[history.Ref]*history.SizeChange // of a Call
+	callsOf  map[history.Ref][]history.Ref       // of a Decision or an Input
+	sizeOf   map[history.Ref]*history.SizeChange // of a Call
+	mishapOf map[vm]history.Ref                  // the first
+}
+
+type vm struct {
+	pool int
+	id   int32
 }
 
 func newTeller(h *history.History) *teller {
-	t := &teller{h: h, callsOf: map[history.Ref][]history.Ref{}, sizeOf: map[history.Ref]*history.SizeChange{}}
+	t := &teller{h: h, callsOf: map[history.Ref][]history.Ref{}, sizeOf: map[history.Ref]*history.SizeChange{}, mishapOf: map[vm]history.Ref{}}
+	for i, m := range slices.Backward(h.Mishaps) {
+		for _, id := range m.IDs {
+			t.mishapOf[vm{m.Pool, id}] = ref(history.Mishaps, i)
+		}
+	}
 	for i := range h.Calls {
 		t.callsOf[h.Calls[i].Cause] = append(t.callsOf[h.Calls[i].Cause], ref(history.Calls, i))
 	}

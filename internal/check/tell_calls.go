@@ -44,7 +44,7 @@ func aim(ds []*history.Decision) string {
 	case history.ScaleDown:
 		return "remove " + some("unneeded node")
 	case history.RemoveUnregistered:
-		return fmt.Sprintf("remove %s for which it saw no node", some("VM"))
+		return fmt.Sprintf("remove %s for which it had seen no node within max-node-provision-time", some("VM"))
 	case history.RemoveFailed:
 		return "clear away " + some("failed VM")
 	default:

@@ -86,7 +86,7 @@ func (t *teller) mishaps(mishaps []*history.Mishap) string {
 	case history.LeftStopped:
 		return vms + " stopped, and stayed in the scale set" + why
 	default:
-		return "the provider ID of " + vms + " was spelled differently on the node, so the autoscaler could not match the two"
+		return "Kubernetes and the provider spelled the ID of " + vms + " differently, so the autoscaler could not match machine and node"
 	}
 }
 
@@ -179,7 +179,7 @@ func (t *teller) condition(s *history.Span) string {
 		}
 		return client + " was cut off from the API server"
 	case history.StaleView:
-		return client + " had no current view of nodes and pods"
+		return client + " had no current view of the cluster"
 	case history.Spinning:
 		return "the main loop ran with no pause"
 	case history.AwaitingNodes:

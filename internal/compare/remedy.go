@@ -116,7 +116,7 @@ func (t *Table) spell(row *Row) (text string, ok bool) {
 	if len(profile) > 0 {
 		parts = append(parts, "az aks update --cluster-autoscaler-profile "+strings.Join(profile, ","))
 	}
-	return strings.Join(parts, " with "), len(parts) > 0
+	return strings.Join(parts, " and "), len(parts) > 0
 }
 
 // differing returns the sorted names that the two maps do not agree on.

@@ -68,6 +68,7 @@ func WorldBasis(s *scenarios.Scenario) []Claim {
 	add(slices.ContainsFunc(s.Faults, func(f scenarios.Fault) bool { return f.API == scenarios.KubernetesAPI }),
 		Derived, "the lease and the informers while the API server is out of reach")
 	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoRestart }), Derived, "what a restart does")
+	add(slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool { return len(w.Load) > 0 }), Derived, "the pod autoscaler and its link to the API server")
 	add(true, Assumed, "the rules and timings of Azure and Kubernetes")
 	add(a.Managed, Assumed, "that AKS behaves as upstream does, although it runs a fork")
 	return claims

@@ -177,8 +177,11 @@ func (r *Result) scores() string {
 	if len(parts) == 0 {
 		parts = []string{"no busy VM lost"}
 	}
-	return fmt.Sprintf("In %s: %s, %s pod-minutes pending, %s VM-hours, a drift of up to %d, %s.", check.Clock(r.History.End),
-		strings.Join(parts, ", "), check.Number(s.PodMinutesPending), check.Number(s.VMHours), s.MaxDrift, check.Count(s.AzureCalls, "Azure call"))
+	parts = append(parts, check.Number(s.PodMinutesPending)+" pod-minutes pending", check.Number(s.VMHours)+" VM-hours", check.Count(s.AzureCalls, "Azure call"))
+	if s.MaxDrift > 0 {
+		parts = append(parts, fmt.Sprintf("a believed size up to %d off Azure's capacity", s.MaxDrift))
+	}
+	return fmt.Sprintf("In %s: %s.", check.Clock(r.History.End), strings.Join(parts, ", "))
 }
 
 // WriteTrace prints everything that happened, one line for each thing.
