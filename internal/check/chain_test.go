@@ -37,6 +37,7 @@ func TestStories(t *testing.T) {
 		"frozen-spot":       world(t, frozenSpot, impatient),
 		"id-mismatch":       world(t, "provider-id-mismatch"),
 		"blocked-call":      world(t, "agent-pool-stall"),
+		"throttled":         world(t, "throttled-subscription"),
 		"lost-lease":        world(t, cutOff),
 		"wrong-read":        world(t, stuckOnTheWay, "invariants={}", "faults=[{name: zero, api: listScaleSets, effect: wrong, capacity: 0, from: 30s, until: 90s}]", "events.more={at: 63s, do: scale, replicas: 4}"),
 	} {

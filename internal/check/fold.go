@@ -99,7 +99,8 @@ func (c *chain) kindOf(r history.Ref) kind {
 			k.shade = 1
 		}
 	case history.BadReads:
-		k.variety, k.shade, k.name = int(h.BadReads[i].API), int(h.BadReads[i].Cause.Index), h.BadReads[i].Code
+		read := &h.BadReads[i]
+		k.pool, k.variety, k.name = history.NoPool, int(read.API), c.fault(r)+read.Code // many pools' reads fail alike
 	case history.Sizes:
 		k.variety, k.shade = int(h.Sizes[i].Reason), int(h.Sizes[i].Cause.Table)
 	case history.Mishaps:

@@ -44,6 +44,9 @@ func (t *teller) step(rows []history.Ref) Step {
 	step := Step{At: startOf(t.h, rows[0]), Pool: t.h.Entry(rows[0]).Pool, Text: t.text(rows)}
 	for _, r := range rows {
 		step.Until = max(step.Until, step.At, min(endOf(t.h, r), t.h.End))
+		if t.h.Entry(r).Pool != step.Pool {
+			step.Pool = history.NoPool
+		}
 	}
 	return step
 }

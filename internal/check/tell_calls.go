@@ -59,7 +59,10 @@ func (t *teller) decisions(ds []*history.Decision) string {
 		return text + ". The process ended before it was done, so the node stayed"
 	}
 	if ds[0].Err != "" {
-		text += ". The provider answered: " + strings.TrimRight(ds[0].Err, ".")
+		return text + ". The provider answered: " + strings.TrimRight(ds[0].Err, ".")
+	}
+	if last := ds[len(ds)-1]; len(ds) > 1 && last.Kind == history.DecreaseTarget && last.Target == ds[0].Target {
+		return text + ". That did not lower the size"
 	}
 	return text
 }

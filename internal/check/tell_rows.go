@@ -40,7 +40,10 @@ func (t *teller) badReads(reads []*history.BadRead) string {
 		return who + " got an answer that was not true" + aside(t.fault(r.Cause)+summary)
 	}
 	if r.Cause.Table == history.None {
-		return "Azure throttled " + who + aside(r.Code)
+		return who + plural(len(reads), " was", " were") + " throttled" + aside(r.Code) // by Azure, or by the client's own rate limit
+	}
+	if r.Cause.Table == history.BadReads {
+		return "the client held back " + who + ", as Azure had told it to wait" + aside(r.Code)
 	}
 	return who + " failed" + aside(t.fault(r.Cause), r.Code)
 }

@@ -106,7 +106,9 @@ func (r *Result) writeStories(p *term.Page, stories []check.Story) {
 			heading += fmt.Sprintf(", in pool %q", r.History.Pools[pool].Name)
 		}
 		p.Heading(heading)
-		rows := r.stepRows(story.Steps, story.Violations[0].Pool)
+		// If the heading's pool is the only one, no step needs to name it.
+		named := slices.ContainsFunc(story.Steps, func(s check.Step) bool { return s.Pool != history.NoPool && s.Pool != story.Violations[0].Pool })
+		rows := r.stepRows(story.Steps, named)
 		if extra := len(rows) - mostSteps; extra > 1 {
 			rows = slices.Replace(rows, mostSteps/2, mostSteps/2+extra, term.Plain("…", "", fmt.Sprintf("%d more steps; --trace has them all.", extra)))
 		}
@@ -118,15 +120,14 @@ func (r *Result) writeStories(p *term.Page, stories []check.Story) {
 	}
 }
 
-// stepRows names the pool of each step, unless it is the one that the reader has in mind.
-func (r *Result) stepRows(steps []check.Step, pool int) [][]term.Cell {
+func (r *Result) stepRows(steps []check.Step, namePools bool) [][]term.Cell {
 	rows := make([][]term.Cell, len(steps))
 	for i, s := range steps {
 		when, where := check.Clock(s.At), ""
 		if until := check.Clock(s.Until); until != when {
 			when += "–" + until
 		}
-		if s.Pool != pool {
+		if namePools {
 			where = r.poolName(s.Pool)
 		}
 		rows[i] = term.Plain(when, where, s.Text)
@@ -188,7 +189,7 @@ func (r *Result) scores() string {
 func (r *Result) WriteTrace(w io.Writer, palette term.Palette) {
 	p := term.NewPage(w, palette)
 	p.Heading("Trace (a line with = is the state at the end of its second)")
-	for _, row := range r.stepRows(check.Trace(r.History), history.NoPool) {
+	for _, row := range r.stepRows(check.Trace(r.History), true) {
 		if row[1].Text != "" {
 			row[1].Text += ": "
 		}
