@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image/png"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/azscalesim/azscalesim/internal/search"
+	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/plots/internal/sheet"
 )
 
@@ -124,4 +127,22 @@ func TestAPNGSpellsOutWhatItsFontLacks(t *testing.T) {
 func TestOtherExtensionsAreRefused(t *testing.T) {
 	_, err := storm{name: "p", pools: 1, nodes: 5, duration: time.Hour, changes: 9}.figure().Encode("a.pdf")
 	assert.EqualError(t, err, "a.pdf: the name of a plot must end in .svg or .png")
+}
+
+func TestGeneratedRunsAreDrawnTrulyAndLegibly(t *testing.T) {
+	space, err := search.NewSpace(nil)
+	require.NoError(t, err)
+	rapid.Check(t, func(t *rapid.T) {
+		r, err := Replay(plainly).run(space.Scenario(rapid.Uint64().Draw(t, "seed"), 0))
+		require.NoError(t, err)
+		data := r.timeline()
+		size := data.Panels[slices.IndexFunc(data.Panels, func(p chart.Panel) bool { return p.Bounds != nil })]
+		for _, s := range r.Pools[r.worstFirst[0]].Samples {
+			believed := size.Value(chart.Believed, seconds(s.At))
+			require.True(t, believed == s.CurSize || believed == chart.Unknown && s.CurSize == -1, "believed %d in %+v", believed, s)
+			require.Equal(t, s.Capacity, size.Value(chart.Capacity, seconds(s.At)))
+			require.Equal(t, s.ReadyNodes, size.Value(chart.Ready, seconds(s.At)))
+		}
+		assertLegible(t, timelineFigure(data).layout.Draw(sheet.SVG))
+	})
 }
