@@ -235,3 +235,11 @@ func TestIterationsThatKeepFailingGetItKilled(t *testing.T) {
 	s.Autoscaler.LivenessProbe = false
 	assert.Empty(t, replayOf(t, s).Exits)
 }
+
+func TestSomeoneElseResizesAMachineDeployment(t *testing.T) {
+	r := replayOf(t, parse(t, `{duration: 9m, autoscaler: {provider: clusterAPI, release: 1.19.1}, pools: [{min: 1, max: 6, vms: 2}],
+		workloads: [{replicas: 2, cpu: 3}], events: [{at: 1m, do: setCapacity, capacity: 5}, {at: 1m3s, do: scale, replicas: 6}, {at: 5m, do: setCapacity, capacity: 4}]}`))
+	assert.Equal(t, []int{6}, capacities(r.puts()[:1]), "it adds one to the replicas that it reads")
+	assert.Empty(t, r.deletes())
+	assert.Equal(t, history.Outside, r.Removals[0].By)
+}

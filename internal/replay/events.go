@@ -24,7 +24,11 @@ func (w *World) Apply(event *scenarios.Event) {
 		w.cluster.Scale(w.Scenario.WorkloadIndex(event.Workload), event.Replicas, history.Ref{})
 	case scenarios.DoSetCapacity:
 		input := record(history.OutsideWrite, w.Cloud.Peek(pool).Capacity, event.Capacity)
-		w.Cloud.SetCapacityFromOutside(pool, event.Capacity, input)
+		if w.deployments != nil {
+			w.deployments[pool].SetReplicas(event.Capacity, input)
+		} else {
+			w.Cloud.SetCapacityFromOutside(pool, event.Capacity, input)
+		}
 	case scenarios.DoNotReady, scenarios.DoReady:
 		kind := history.NotReady
 		if event.Do == scenarios.DoReady {

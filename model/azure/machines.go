@@ -18,3 +18,12 @@ func (c *Cloud) CreateVMs(pool, n int, cause history.Ref) []int32 {
 
 // PeekVMs returns the pool's VMs as they are. Like Peek, it is no request.
 func (c *Cloud) PeekVMs(pool int) []cloud.VM { return c.sets[pool].list() }
+
+// actorOf tells on whose behalf a write comes: Cluster API also carries out what
+// someone else asked of it.
+func actorOf(cause history.Ref) history.Actor {
+	if cause.Table == history.Inputs {
+		return history.Outside
+	}
+	return history.Autoscaler
+}

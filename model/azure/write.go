@@ -26,7 +26,7 @@ var (
 // precondition.
 func (c *Cloud) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause history.Ref) (cloud.Operation, cloud.Reply) {
 	set := &c.sets[pool]
-	call := c.newPut(set, capacity, history.Autoscaler, cause)
+	call := c.newPut(set, capacity, actorOf(cause), cause)
 	var removes []int32
 	if len(c.faults[call.API]) > 0 {
 		removes = c.surplus(set, capacity)
@@ -110,7 +110,7 @@ func (c *Cloud) create(set *scaleSet, n int) []int32 {
 func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (cloud.Operation, cloud.Reply) {
 	set := &c.sets[pool]
 	call := history.Call{
-		Entry: history.Because(pool, cause), API: history.DeleteInstances, By: history.Autoscaler,
+		Entry: history.Because(pool, cause), API: history.DeleteInstances, By: actorOf(cause),
 		IDs: slices.Clone(ids), CapacityBefore: set.capacity(),
 	}
 	f := c.match(call.API, pool, ids)
