@@ -57,9 +57,15 @@ events:
   - {name: own, at: 1m, do: restart}
 `
 
+const loaded = `
+duration: 20m
+pools: [{name: workers, min: 1, max: 10, vms: 1}]
+workloads: [{name: service, replicas: 1, cpu: 1, load: [{at: 1m, requests: 500}, {at: 3h, requests: 0}]}]
+`
+
 func TestDrawsAreValid(t *testing.T) {
 	noWorkload := parse(t, "duration: 1m\npools: [{name: a, max: 1}]")
-	for _, given := range []*scenarios.Scenario{nil, parse(t, ownCluster), noWorkload} {
+	for _, given := range []*scenarios.Scenario{nil, parse(t, ownCluster), parse(t, loaded), noWorkload} {
 		for _, s := range draws(space(t, given, "1.36.1"), 3000) {
 			if err := s.Validate(); err != nil {
 				require.NoError(t, err, "%s", s.YAML())
@@ -120,7 +126,6 @@ func TestEveryKindIsDrawn(t *testing.T) {
 func TestEveryFieldOfTheCloudAndOfFaultsIsDrawn(t *testing.T) {
 	seen := map[string]bool{
 		"Fault.Name": true, "Event.Name": true, "Fault.Message": true, // only words
-		"Fault.Client":   true, // generated clusters have no client but the autoscaler
 		"Azure.PageSize": true, // a replay does not go through HTTP
 	}
 	note := func(value, usual any) {
@@ -130,7 +135,7 @@ func TestEveryFieldOfTheCloudAndOfFaultsIsDrawn(t *testing.T) {
 			seen[name] = seen[name] || !(field{v.Field(i), u.Field(i)}).isUsual()
 		}
 	}
-	for _, s := range draws(space(t, nil, "1.36.1"), 2000) {
+	for _, s := range append(draws(space(t, nil, "1.36.1"), 2000), draws(space(t, parse(t, loaded), "1.36.1"), 200)...) {
 		note(s.Azure, scenarios.New().Azure)
 		for _, f := range s.Faults {
 			note(f, scenarios.NewFault("", ""))
@@ -219,6 +224,17 @@ func TestAGivenClusterIsKept(t *testing.T) {
 		}
 	}
 	assert.Positive(t, callTimes)
+}
+
+func TestALoadIsVariedInPlaceOfReplicas(t *testing.T) {
+	given := parse(t, loaded)
+	for _, s := range draws(space(t, given, "1.36.1"), 100) {
+		require.NotEmpty(t, s.Workloads[0].Load)
+		require.NotEqual(t, given.Workloads[0].Load, s.Workloads[0].Load)
+		for _, e := range s.Events {
+			require.NotEqual(t, scenarios.DoScale, e.Do)
+		}
+	}
 }
 
 func TestRunsEndWithAQuietPhase(t *testing.T) {

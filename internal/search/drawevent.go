@@ -11,7 +11,12 @@ import (
 func (d *drawer) events() {
 	// Nothing makes the autoscaler act but demand, so the swarm never leaves that out.
 	if slices.Contains(d.kinds.actions, scenarios.DoScale) {
-		d.Repeat(0, 4, func() { d.event(scenarios.DoScale) })
+		d.demand()
+	}
+	for _, w := range d.s.Workloads {
+		if hasLoad(w) {
+			d.mark(w.Load[len(w.Load)-1].At)
+		}
 	}
 	others := slices.DeleteFunc(slices.Clone(d.kinds.actions), func(do scenarios.Action) bool {
 		return do == scenarios.DoScale || do == scenarios.DoEvict && d.spotPool() == nil
@@ -23,6 +28,35 @@ func (d *drawer) events() {
 	slices.SortStableFunc(d.s.Events, func(a, b scenarios.Event) int { return cmp.Compare(a.At, b.At) })
 }
 
+func hasLoad(w scenarios.Workload) bool { return len(w.Load) > 0 }
+
+// demand draws a new load for each workload that has one, and scale events for the rest.
+func (d *drawer) demand() {
+	var scaled []*scenarios.Workload
+	d.s.Workloads = slices.Clone(d.s.Workloads)
+	for i, w := range d.s.Workloads {
+		if hasLoad(w) {
+			d.s.Workloads[i].Load = d.load(w.Load)
+		} else {
+			scaled = append(scaled, &d.s.Workloads[i])
+		}
+	}
+	if len(scaled) > 0 {
+		d.Repeat(0, 4, func() { d.scale(oneOf(d, scaled...)) })
+	}
+}
+
+// load draws steps whose heights are in proportion to the peak of the given ones.
+func (d *drawer) load(given []scenarios.LoadStep) []scenarios.LoadStep {
+	peak := slices.MaxFunc(given, func(a, b scenarios.LoadStep) int { return cmp.Compare(a.Requests, b.Requests) }).Requests
+	var steps []scenarios.LoadStep
+	d.Repeat(1, 4, func() {
+		steps = append(steps, scenarios.LoadStep{At: d.moment(), Requests: peak / oneOf(d, 1, 1, 2, 10, peak+1)})
+	})
+	slices.SortStableFunc(steps, func(a, b scenarios.LoadStep) int { return cmp.Compare(a.At, b.At) })
+	return slices.CompactFunc(steps, func(a, b scenarios.LoadStep) bool { return a.At == b.At })
+}
+
 // actionWeight favours the events that change a scale set behind the provider's back.
 func actionWeight(do scenarios.Action) int {
 	if do == scenarios.DoSetCapacity || do == scenarios.DoEvict {
@@ -31,6 +65,7 @@ func actionWeight(do scenarios.Action) int {
 	return 1
 }
 
+// event draws an event other than a change of demand.
 func (d *drawer) event(do scenarios.Action) {
 	e := scenarios.Event{Do: do}
 	if do == scenarios.DoSetCapacity && d.s.Azure.CallTime.Max > 0 && percent(d, 70) {
@@ -39,8 +74,6 @@ func (d *drawer) event(do scenarios.Action) {
 		e.At = d.moment()
 	}
 	switch do {
-	case scenarios.DoScale:
-		d.scale(&e)
 	case scenarios.DoSetCapacity:
 		var p *scenarios.Pool
 		p, e.Pool = d.pool()
@@ -58,7 +91,6 @@ func (d *drawer) event(do scenarios.Action) {
 			e.Pool = p.Name
 		}
 		e.IDs, e.Count = d.someVMs(p)
-	case scenarios.DoRestart:
 	}
 	d.s.Events = append(d.s.Events, e)
 }
@@ -78,8 +110,8 @@ func (d *drawer) race() time.Duration {
 }
 
 // scale asks for a few nodes more than the workload had room for at the start, or for fewer.
-func (d *drawer) scale(e *scenarios.Event) {
-	w := &d.s.Workloads[d.IntN(len(d.s.Workloads))]
+func (d *drawer) scale(w *scenarios.Workload) {
+	e := scenarios.Event{At: d.moment(), Do: scenarios.DoScale}
 	if len(d.s.Workloads) > 1 {
 		e.Workload = w.Name
 	}
@@ -88,6 +120,7 @@ func (d *drawer) scale(e *scenarios.Event) {
 	if e.Replicas = room + perNode*d.few(room/perNode); percent(d, 35) {
 		e.Replicas = d.IntN(room + 1)
 	}
+	d.s.Events = append(d.s.Events, e)
 }
 
 // few draws a number of VMs that matters to a pool of that size.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -56,6 +57,9 @@ func (d *drawer) fault(api scenarios.API, effect scenarios.Effect) {
 
 // outage cuts the link for a time around those of the lease, or at each scale operation.
 func (d *drawer) outage(f *scenarios.Fault) {
+	if slices.ContainsFunc(d.s.Workloads, hasLoad) && percent(d, 50) {
+		f.Client = scenarios.PodAutoscalerClient
+	}
 	lasts := d.timeRange(5*time.Second, 10*time.Second, 30*time.Second, 3*time.Minute, 20*time.Minute)
 	if !percent(d, 40) {
 		f.Until = f.From + lasts.Max

@@ -135,13 +135,13 @@ func (t *tally) add(run int, s *scenarios.Scenario, h *history.History, v check.
 // cost ranks scenarios as examples. The best has little in it, and above all does not
 // rest on a limit of Azure's or on a guess about it.
 func cost(s *scenarios.Scenario) int {
-	n := 2 * len(s.Faults)
+	n := len(s.Pools) + 3*len(s.Faults)
 	for i := range s.Events {
 		switch s.Events[i].Do {
 		case scenarios.DoScale:
 			n++
 		case scenarios.DoSetCapacity: // not every cluster has a second writer
-			n += 3
+			n += 4
 		default:
 			n += 2
 		}

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,9 +40,8 @@ func TestFindsTheKnownFaults(t *testing.T) {
 			if c.setting != "" {
 				set = []string{c.setting, "true"}
 			}
-			x := &Search{Space: space(t, nil, c.release, set...), Seed: 1, Runs: 1000, Workers: 2}
-			r, err := x.Count(t.Context())
-			require.NoError(t, err)
+			x := &Search{Space: space(t, nil, c.release, set...), Seed: 1, Workers: 2}
+			r := untilPlainExamples(t, x, c.kinds)
 			for _, kind := range c.kinds {
 				f := r.finding(kind)
 				require.NotNil(t, f, "%v is not among %v", kind, r.Found)
@@ -51,12 +51,30 @@ func TestFindsTheKnownFaults(t *testing.T) {
 				assert.LessOrEqual(t, len(s.Events), 3, f.Scenario)
 				assert.LessOrEqual(t, strings.Count(f.Scenario, "\n"), 30, f.Scenario)
 				assert.Equal(t, x.Space.base.Autoscaler.Config, s.Autoscaler.Config)
+				if kind.Cause == "frozen size" {
+					assert.True(t, s.Pools[0].Spot, f.Scenario)
+				}
 				if strings.Contains(kind.Cause, "deletes") {
 					assert.NotContains(t, f.Scenario, "setCapacity", "deletes alone should do it")
 				}
 			}
 		})
 	}
+}
+
+// untilPlainExamples searches no longer than it takes to find a plain example of each
+// kind, and for at most 20,000 runs.
+func untilPlainExamples(t *testing.T, x *Search, kinds []Kind) (r *Report) {
+	lacks := func(kind Kind) bool { return r.finding(kind) == nil || r.finding(kind).ExampleCost >= 8 }
+	for _, x.Runs = range []int{400, 2000, 20000} {
+		var err error
+		r, err = x.Count(t.Context())
+		require.NoError(t, err)
+		if !slices.ContainsFunc(kinds, lacks) {
+			break
+		}
+	}
+	return r
 }
 
 // requireRegressionTest checks that a finding's file breaks what it expects to, for the same cause.
@@ -80,6 +98,30 @@ func TestFindingsKeepAGivenCluster(t *testing.T) {
 		s := requireRegressionTest(t, &r.Found[i])
 		assert.Equal(t, given.Pools, s.Pools)
 		assert.Equal(t, given.Autoscaler, s.Autoscaler)
+	}
+}
+
+func TestEachBuiltinCanBeSearchedAndShrunk(t *testing.T) {
+	for _, name := range scenarios.Builtins() {
+		t.Run(name, func(t *testing.T) {
+			s, err := scenarios.Builtin(name)
+			require.NoError(t, err)
+			sp, err := NewSpace(s)
+			require.NoError(t, err)
+			_, err = (&Search{Space: sp, Seed: 1, Runs: 30, Workers: 2}).Count(t.Context())
+			require.NoError(t, err)
+
+			small, err := Smallest(t.Context(), s, nil)
+			require.NoError(t, err)
+			if s.Expect == nil || len(s.Expect.Violates) == 0 {
+				require.Nil(t, small)
+				return
+			}
+			_, v, err := judge(parse(t, string(small.YAML())))
+			require.NoError(t, err)
+			assert.Empty(t, check.Surprises(small.Expect, v))
+			assert.Subset(t, v.Broken(), s.Expect.Violates)
+		})
 	}
 }
 

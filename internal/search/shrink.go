@@ -92,6 +92,14 @@ func (k *shrinker) dropParts() {
 	k.dropRuns(len(k.best.Faults), func(s *scenarios.Scenario, i, j int) { s.Faults = slices.Delete(s.Faults, i, j) })
 	k.dropRuns(len(k.best.Events), func(s *scenarios.Scenario, i, j int) { s.Events = slices.Delete(s.Events, i, j) })
 	k.foldEvents()
+	for w, workload := range k.best.Workloads {
+		k.dropRuns(len(workload.Load), func(s *scenarios.Scenario, i, j int) {
+			s.Workloads[w].Load = slices.Delete(s.Workloads[w].Load, i, j)
+		})
+	}
+	k.dropRuns(len(k.best.Kubernetes.Mesh.Sidecars), func(s *scenarios.Scenario, i, j int) {
+		s.Kubernetes.Mesh.Sidecars = slices.Delete(s.Kubernetes.Mesh.Sidecars, i, j)
+	})
 	dropKeys(k, func(s *scenarios.Scenario) map[string]string { return s.Autoscaler.Flags })
 	dropKeys(k, func(s *scenarios.Scenario) map[string]string { return s.Autoscaler.Config })
 	dropKeys(k, func(s *scenarios.Scenario) map[scenarios.Invariant]scenarios.Bound { return s.Invariants })
@@ -131,12 +139,16 @@ func dropPools(s *scenarios.Scenario, from, to int) {
 	}
 }
 
-// dropWorkloads drops workloads with their events.
+// dropWorkloads drops workloads with their events and sidecars.
 func dropWorkloads(s *scenarios.Scenario, from, to int) {
 	s.Events = slices.DeleteFunc(s.Events, func(e scenarios.Event) bool {
 		i := s.WorkloadIndex(e.Workload)
 		return e.Do == scenarios.DoScale && from <= i && i < to
 	})
+	for _, w := range s.Workloads[from:to] {
+		mesh := &s.Kubernetes.Mesh
+		mesh.Sidecars = slices.DeleteFunc(mesh.Sidecars, func(c scenarios.Sidecar) bool { return c.Name == w.Name })
+	}
 	s.Workloads = slices.Delete(s.Workloads, from, to)
 }
 

@@ -11,8 +11,8 @@ import (
 // Fields are found by reflection, so that one added to the format shrinks too.
 type field struct{ value, usual reflect.Value }
 
-// identity lists the fields that say what a thing is. They have no usual value.
-var identity = []string{"Version", "Release", "Provider", "Patches", "API", "Effect", "Do"}
+// passedOver lists the fields that say what a thing is, and Load, whose steps are fields.
+var passedOver = []string{"Release", "Provider", "Patches", "API", "Effect", "Do", "Load"}
 
 // fields lists the fields of s, in an order that rests only on the lengths of its lists.
 func (k *shrinker) fields(s *scenarios.Scenario) []field {
@@ -20,7 +20,7 @@ func (k *shrinker) fields(s *scenarios.Scenario) []field {
 	add := func(value, usual any) {
 		v, u := reflect.ValueOf(value).Elem(), reflect.ValueOf(usual)
 		for i := range v.NumField() {
-			if f := v.Type().Field(i); f.IsExported() && f.Type.Kind() != reflect.Map && !slices.Contains(identity, f.Name) {
+			if f := v.Type().Field(i); f.IsExported() && f.Type.Kind() != reflect.Map && !slices.Contains(passedOver, f.Name) {
 				all = append(all, field{v.Field(i), u.Field(i)})
 			}
 		}
@@ -35,6 +35,11 @@ func (k *shrinker) fields(s *scenarios.Scenario) []field {
 	}
 	for i := range s.Events {
 		add(&s.Events[i], scenarios.Event{})
+	}
+	for _, w := range s.Workloads {
+		for i := range w.Load {
+			add(&w.Load[i], scenarios.LoadStep{})
+		}
 	}
 	if k.clusterIsGiven() {
 		return all

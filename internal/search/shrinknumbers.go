@@ -134,6 +134,11 @@ func momentFields(s *scenarios.Scenario) []*time.Duration {
 	for i := range s.Events {
 		times = append(times, &s.Events[i].At)
 	}
+	for _, w := range s.Workloads {
+		for i := range w.Load {
+			times = append(times, &w.Load[i].At)
+		}
+	}
 	for i := range s.Faults {
 		times = append(times, &s.Faults[i].From, &s.Faults[i].Until)
 	}

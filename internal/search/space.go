@@ -130,10 +130,17 @@ func (sp *Space) keeps(s *scenarios.Scenario) bool {
 	b := sp.base
 	return reflect.DeepEqual(s.Autoscaler, b.Autoscaler) && reflect.DeepEqual(s.Invariants, b.Invariants) &&
 		(len(b.Pools) == 0 || reflect.DeepEqual(s.Pools, b.Pools)) &&
-		(len(b.Workloads) == 0 || reflect.DeepEqual(s.Workloads, b.Workloads)) &&
+		(len(b.Workloads) == 0 || slices.EqualFunc(s.Workloads, b.Workloads, sameButForDemand)) &&
 		!slices.ContainsFunc(sp.pinned, func(f worldField) bool {
 			return !reflect.DeepEqual(f.in(s).Interface(), f.in(b).Interface())
 		})
+}
+
+func sameButForDemand(a, b scenarios.Workload) bool {
+	if hasLoad(a) && hasLoad(b) {
+		a.Load = b.Load
+	}
+	return reflect.DeepEqual(a, b)
 }
 
 // worldField is a field under azure or kubernetes.
