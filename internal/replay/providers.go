@@ -28,7 +28,7 @@ func (w *World) provider() nodegroup.Start {
 		}
 	default:
 		return func(env nodegroup.Env) (nodegroup.Provider, error) {
-			return vmss.Start(env, azclient.New(env, w.Cloud, s))
+			return vmss.Start(env, withRemarks(env, azclient.New(env, w.Cloud, s)))
 		}
 	}
 }

@@ -19,7 +19,11 @@ type talkative struct {
 	ends map[int]history.Remark
 }
 
-func newTalkative(env nodegroup.Env, client cloud.Client) cloud.Client {
+// withRemarks returns the client itself if nobody listens.
+func withRemarks(env nodegroup.Env, client cloud.Client) cloud.Client {
+	if env.History.Listener == nil {
+		return client
+	}
 	t := &talkative{Client: client, history: env.History, ends: map[int]history.Remark{}}
 	if env.Settings.Config.FastDelete {
 		t.fastDelete = 1

@@ -124,6 +124,7 @@ func (l *loop) iterate() (ok bool) {
 // act is the part of an iteration that changes things: repairs, then scale-up,
 // then scale-down.
 func (l *loop) act() (ok bool) {
+	l.sayUnregistered()
 	for _, step := range [...]func(*loop) outcome{
 		(*loop).removeUnregistered,
 		(*loop).requireHealth,
