@@ -49,6 +49,48 @@ func Stories(h *history.History, verdict Verdict) []Story {
 	return stories
 }
 
+// Course tells what went wrong in a run, whoever was to blame: the busy VMs that
+// were lost, the calls that met a fault, and what the autoscaler did in those pools
+// from then on. It is for a run with no violation, and is empty if nothing went wrong.
+func Course(h *history.History) []Step {
+	c := &chain{teller: newTeller(h), rows: map[history.Ref]bool{}}
+	troubledSince := map[int]time.Duration{}
+	note := func(r history.Ref) {
+		c.add(r)
+		e := h.Entry(r)
+		if since, ok := troubledSince[e.Pool]; !ok || e.At < since {
+			troubledSince[e.Pool] = e.At
+		}
+	}
+	for i, r := range h.Removals {
+		if r.Busy > 0 {
+			note(ref(history.Removals, i))
+		}
+	}
+	for i := range h.Calls {
+		if troubled(&h.Calls[i]) {
+			note(ref(history.Calls, i))
+		}
+	}
+	for i, call := range h.Calls {
+		if since, ok := troubledSince[call.Pool]; ok && call.At >= since {
+			c.add(ref(history.Calls, i))
+		}
+	}
+	for i := range h.BadReads {
+		c.add(ref(history.BadReads, i))
+	}
+	for i := range h.Backoffs {
+		c.add(ref(history.Backoffs, i))
+	}
+	for i, w := range h.Waits {
+		if c.rows[w.Cause] {
+			c.add(ref(history.Waits, i))
+		}
+	}
+	return c.steps()
+}
+
 // chain is the rows of a history that led to some violations.
 type chain struct {
 	*teller
@@ -170,7 +212,7 @@ func (c *chain) steps() []Step {
 			if i < 0 {
 				i = len(steps)
 			}
-			steps = slices.Insert(steps, i, Step{At: d.from, Until: d.until, Pool: d.pool, Text: text})
+			steps = slices.Insert(steps, i, Step{At: d.from, Until: d.end(), Pool: d.pool, Text: text})
 		}
 	}
 	return steps

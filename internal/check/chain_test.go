@@ -38,6 +38,8 @@ func TestStories(t *testing.T) {
 		"id-mismatch":       world(t, "provider-id-mismatch"),
 		"blocked-call":      world(t, "agent-pool-stall"),
 		"throttled":         world(t, "throttled-subscription"),
+		"quota":             world(t, "quota-all-or-nothing"),
+		"two-pools":         world(t, "late-allocation-failure"),
 		"lost-lease":        world(t, cutOff),
 		"wrong-read":        world(t, stuckOnTheWay, "invariants={}", "faults=[{name: zero, api: listScaleSets, effect: wrong, capacity: 0, from: 30s, until: 90s}]", "events.more={at: 63s, do: scale, replicas: 4}"),
 	} {
@@ -56,6 +58,13 @@ func TestStories(t *testing.T) {
 			assert.Equal(t, strings.ReplaceAll(string(want), "\r\n", "\n"), got)
 		})
 	}
+}
+
+func TestCourseOfARunWithNoViolation(t *testing.T) {
+	h, _ := judge(t, world(t, "outside-reset"))
+	assert.Regexp(t, `(?s)Someone else set the capacity from 20 to 3.*17 busy VMs went, removed by someone else.*sent a capacity of`, told(check.Course(h)))
+	h, _ = judge(t, world(t, "up-and-down"))
+	assert.Empty(t, check.Course(h))
 }
 
 func TestAChainEndsAtItsViolation(t *testing.T) {
@@ -107,6 +116,7 @@ pools: [{name: a, min: 1, max: 9, vms: 2}]
 		}},
 		{"wrong read", scenarios.ScaleUpNeverShrinks, "agent-pool-stall", []string{"faults=[{api: getScaleSet, effect: wrong, capacity: 1}]"}},
 		{"frozen size", scenarios.SizeTracksCapacity, frozenSpot, nil},
+		{"frozen size", scenarios.PodsGetNodes, "spot-size-frozen", nil},
 		{"frozen size", scenarios.PodsGetNodes, frozenSpot, []string{impatient}},
 		{"nodes that never come", scenarios.PodsGetNodes, "1.28.6/never-register", []string{impatient}},
 		{"backoff", scenarios.PodsGetNodes, stuckOnTheWay, []string{"azure.quotaCores=16"}},

@@ -103,6 +103,17 @@ func (d *drift) reachBack(at time.Duration) {
 	}
 }
 
+// end returns when the size stopped being wrong, which may be long after the instant explained.
+func (d *drift) end() time.Duration {
+	samples := d.h.Pools[d.pool].Samples
+	for _, s := range samples[max(0, sampleAt(samples, d.until)):] {
+		if !d.side.holds(s.PoolState) {
+			return max(s.At, d.until)
+		}
+	}
+	return max(d.h.End, d.until)
+}
+
 func (d *drift) findMissed(from time.Duration) {
 	h := d.h
 	counted := map[history.Ref]bool{}

@@ -70,7 +70,11 @@ func (s waitScope) touches(e history.Entry, until time.Duration) bool {
 
 // obstacles returns the spans and backoffs that stood in the pods' way.
 func (s waitScope) obstacles(h *history.History) []history.Ref {
-	rows := spansDuring(h, s.interval, func(span *history.Span) bool { return s.touches(span.Entry, span.Until) && !ofOtherClient(span) })
+	rows := spansDuring(h, s.interval, func(span *history.Span) bool {
+		// A bar on one of several pools does not stop the clock.
+		partial := span.Kind == history.Barred && span.Pool != history.NoPool && len(s.pools) > 1
+		return s.touches(span.Entry, span.Until) && !ofOtherClient(span) && !partial
+	})
 	for i, b := range h.Backoffs {
 		if s.touches(b.Entry, b.Until) {
 			rows = append(rows, ref(history.Backoffs, i))
@@ -82,6 +86,9 @@ func (s waitScope) obstacles(h *history.History) []history.Ref {
 // drift returns the size behind an obstacle, if it rests on one that was too high.
 func (s waitScope) drift(h *history.History, obstacle history.Ref) (drift, bool) {
 	e := h.Entry(obstacle)
+	if d := decisionOf(h, e.Cause); d != nil {
+		e.Pool, e.Cause = d.Pool, d.Cause
+	}
 	if e.Cause.Table != history.Sizes || e.Pool == history.NoPool {
 		return drift{}, false
 	}

@@ -15,6 +15,7 @@ type teller struct {
 	callsOf  map[history.Ref][]history.Ref       // of a Decision or an Input
 	sizeOf   map[history.Ref]*history.SizeChange // of a Call
 	mishapOf map[vm]history.Ref                  // the first
+	barred   []*history.Span                     // by Azure's own limits
 }
 
 type vm struct {
@@ -35,6 +36,11 @@ func newTeller(h *history.History) *teller {
 	for i := range h.Sizes {
 		if c := &h.Sizes[i]; c.Reason == history.SizeAfterDelete {
 			t.sizeOf[c.Cause] = c
+		}
+	}
+	for i := range h.Spans {
+		if s := &h.Spans[i]; s.Kind == history.Barred && s.Cause.Table == history.None {
+			t.barred = append(t.barred, s)
 		}
 	}
 	return t

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 )
 
@@ -205,7 +206,21 @@ func (t *teller) fate(calls []*history.Call) string {
 // blame names the faults and error codes of the calls.
 func (t *teller) blame(calls []*history.Call) string {
 	faults := each(calls, func(c *history.Call) string { return t.fault(c.Fault) })
-	return aside(append(faults, each(calls, func(c *history.Call) string { return c.Code })...)...)
+	return aside(append(faults, each(calls, t.code)...)...)
+}
+
+// code explains the one error code that does not speak for itself.
+func (t *teller) code(c *history.Call) string {
+	if c.Code != cloud.CodeNotAllowed || c.Fault.Table != history.None || c.API != history.SetCapacity {
+		return c.Code
+	}
+	// Throttling has the same code, and always bars the pool. The quota does so only when it is used up.
+	if slices.ContainsFunc(t.barred, func(s *history.Span) bool {
+		return (s.Pool == c.Pool || s.Pool == history.NoPool) && s.At <= c.At && c.At < s.Until
+	}) {
+		return c.Code + ": the core quota, or throttling"
+	}
+	return c.Code + ": the core quota had room for only some of the VMs"
 }
 
 // needless tells of deletes that had less to do than they named.

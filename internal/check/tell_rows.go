@@ -120,7 +120,7 @@ func (t *teller) backoffs(bs []*history.Backoff) string {
 		history.CreationFailed:  "VMs had failed to provision",
 	}[bs[0].Reason]
 	lengths := each(bs, func(b *history.Backoff) string { return Clock((b.Until - b.At).Round(time.Second)) })
-	return fmt.Sprintf("the pool was backed off%s for %s, as %s", times(len(bs)), series(lengths), why)
+	return fmt.Sprintf("the pool was backed off%s for %s, as %s", times(len(bs)), shorten(lengths), why)
 }
 
 // exitWords follow "the autoscaler".
@@ -239,7 +239,7 @@ func (d *drift) tell() string {
 	case d.miscounted():
 		return text + ": Azure's own capacity left out VMs whose delete had failed."
 	case d.frozen():
-		return fmt.Sprintf("%s. It should be read again after %s, but no read changed it.", text, Clock(life))
+		return fmt.Sprintf("%s. It should be read again after %s, but it did not change.", text, Clock(life))
 	case d.side == tooLow && d.subtracted() && d.length() > life:
 		return fmt.Sprintf("%s. It is read again when it is %s old, but each subtraction makes it count as fresh.", text, Clock(life))
 	case d.unread(interval{d.until - 2*life, d.until}):

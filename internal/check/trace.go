@@ -23,7 +23,7 @@ func Trace(h *history.History) []Step {
 			lines = append(lines, line{Step{f.From, min(f.Until, h.End), f.Pool, text}, 0})
 		}
 	}
-	t := &teller{h: h}
+	t := newTeller(h)
 	for table, rows := range [...]int{
 		history.Inputs: len(h.Inputs), history.Decisions: len(h.Decisions), history.Calls: len(h.Calls),
 		history.BadReads: len(h.BadReads), history.Sizes: len(h.Sizes), history.Mishaps: len(h.Mishaps),

@@ -54,9 +54,11 @@ func times(n int) string {
 	return fmt.Sprintf(" %d times", n)
 }
 
-// series writes a sequence of values, and leaves out the middle of a long one.
-func series(values []string) string {
-	values = slices.Compact(values)
+// series writes the values through which something went.
+func series(values []string) string { return shorten(slices.Compact(values)) }
+
+// shorten joins the values, and leaves out the middle if there are many.
+func shorten(values []string) string {
 	if len(values) > 5 {
 		values = []string{values[0], values[1], "…", values[len(values)-1]}
 	}

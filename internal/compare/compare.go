@@ -30,6 +30,9 @@ type Table struct {
 	// Given is the scenario as it is.
 	Given  Row
 	Advice Advice
+	// Watched are the scores that the scenario's expect names and that vary, beyond those
+	// of an outcome. Rows that differ in one are not folded.
+	Watched []scenarios.Score
 	// Args are the words that name the scenario on a command line, for the caller to set.
 	Args []string
 }
@@ -65,6 +68,12 @@ func Run(ctx context.Context, s *scenarios.Scenario, releases []*release.Release
 	}
 	if t.Rows, err = t.grid(ctx, t.Releases, t.Settings); err != nil {
 		return nil, err
+	}
+	if s.Expect != nil {
+		t.Watched = slices.DeleteFunc(slices.Sorted(maps.Keys(s.Expect.Scores)), func(name scenarios.Score) bool {
+			varies := slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Scores.Get(name) != t.Rows[0].Scores.Get(name) })
+			return !varies || name == scenarios.Restarts || strings.HasPrefix(string(name), "vmsLost.")
+		})
 	}
 	if t.Advice, err = t.advise(ctx); err != nil {
 		return nil, err
@@ -187,7 +196,7 @@ func (t *Table) Groups() []Group {
 	var groups []Group
 	for rows := range slices.Chunk(t.Rows, len(t.Releases)) {
 		for first, next := 0, 1; first < len(rows); next++ {
-			if next == len(rows) || !alike(&rows[first], &rows[next]) {
+			if next == len(rows) || !t.alike(&rows[first], &rows[next]) {
 				groups = append(groups, Group{release.Fold(t.Releases[first:next]), rows[first:next]})
 				first = next
 			}
@@ -196,7 +205,10 @@ func (t *Table) Groups() []Group {
 	return groups
 }
 
-func alike(a, b *Row) bool {
+func (t *Table) alike(a, b *Row) bool {
+	if slices.ContainsFunc(t.Watched, func(name scenarios.Score) bool { return a.Scores.Get(name) != b.Scores.Get(name) }) {
+		return false
+	}
 	return a.Outcome() == b.Outcome() && a.Scores.VMsLost == b.Scores.VMsLost && slices.Equal(a.Violates, b.Violates) &&
 		slices.Equal(a.UnfiredFaults, b.UnfiredFaults) && slices.Equal(a.Ignored, b.Ignored)
 }

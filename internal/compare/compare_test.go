@@ -153,6 +153,15 @@ func TestNoAdviceWithoutHarm(t *testing.T) {
 	assert.Contains(t, got.Summary(), "that proves nothing")
 }
 
+func TestRowsAreSplitOnAnExpectedScore(t *testing.T) {
+	s, err := scenarios.Builtin("preempted-delete")
+	require.NoError(t, err)
+	got := table(t, s, "1.35.1 1.35.2 1.36.0")
+	require.Len(t, got.Groups(), 2)
+	assert.Equal(t, "1.35.1–1.35.2", got.Groups()[0].Releases)
+	assert.Contains(t, text(got), "vmHours")
+}
+
 func TestParseAxis(t *testing.T) {
 	for text, want := range map[string][]string{
 		"p=a,b": {"a", "b"}, "p= [1, 2] ": {"1", "2"}, "p=1.30,1.30": {"1.30"}, "p=null,60s..3m": {"null", "60s..3m"},

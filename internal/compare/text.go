@@ -12,6 +12,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/result"
 	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // WriteText prints the folded table, what it rests on, and the advice.
@@ -81,7 +82,13 @@ func (t *Table) groupRow(p *term.Page, g Group, above *Row) []term.Cell {
 	if slices.Equal(row.Violates, above.Violates) {
 		broken = "the same"
 	}
-	return []term.Cell{{Text: mark + g.Releases}, outcome, {Text: strings.Join(pending, "–")}, {Text: row.detail(broken, check.Count(len(row.Ignored), "setting"))}}
+	detail := row.detail(broken, check.Count(len(row.Ignored), "setting"))
+	for _, name := range t.Watched {
+		if name != scenarios.PodMinutesPending {
+			detail = strings.TrimPrefix(fmt.Sprintf("%s; %s %s", detail, name, check.Number(row.Scores.Get(name))), "; ")
+		}
+	}
+	return []term.Cell{{Text: mark + g.Releases}, outcome, {Text: strings.Join(pending, "–")}, {Text: detail}}
 }
 
 // Detail says what broke, and what else bears on the row's outcome.
@@ -163,7 +170,7 @@ func (t *Table) Summary() string {
 	given := &t.Given
 	switch {
 	case given.Safe():
-		return fmt.Sprintf("As given, on %s, the scenario breaks no invariant: there is nothing to change.", given.Release)
+		return fmt.Sprintf("As given, on %s, the scenario breaks no invariant, so no change is advised.", given.Release)
 	case len(given.Violates) == 0:
 		return fmt.Sprintf("As given, on %s, the scenario breaks no invariant, but %s, so that proves nothing.", given.Release, result.NeverFired(given.UnfiredFaults))
 	}

@@ -18,7 +18,7 @@ const (
 	mostViolations = 12
 	mostStories    = 3
 	mostSteps      = 14
-	mostCourses    = 4
+	mostPools      = 4
 )
 
 // WriteText prints the verdict, the chains of causes, the scores and what they rest on.
@@ -39,7 +39,11 @@ func (r *Result) WriteText(w io.Writer, palette term.Palette) {
 	}
 	p.Line()
 	if len(r.Verdict.Violations) == 0 {
-		r.writeCourses(p)
+		r.writeCapacities(p)
+		if steps := check.Course(r.History); len(steps) > 0 {
+			p.Heading("What went wrong all the same")
+			r.writeSteps(p, steps, true)
+		}
 	} else {
 		shown := r.Verdict
 		shown.Violations = shortlist(shown.Violations)
@@ -108,16 +112,20 @@ func (r *Result) writeStories(p *term.Page, stories []check.Story) {
 		p.Heading(heading)
 		// If the heading's pool is the only one, no step needs to name it.
 		named := slices.ContainsFunc(story.Steps, func(s check.Step) bool { return s.Pool != history.NoPool && s.Pool != story.Violations[0].Pool })
-		rows := r.stepRows(story.Steps, named)
-		if extra := len(rows) - mostSteps; extra > 1 {
-			rows = slices.Replace(rows, mostSteps/2, mostSteps/2+extra, term.Plain("…", "", fmt.Sprintf("%d more steps; --trace has them all.", extra)))
-		}
-		p.Table("  ", rows)
+		r.writeSteps(p, story.Steps, named)
 	}
 	if rest := len(stories) - mostStories; rest > 0 {
 		p.Line()
 		p.Paragraph(fmt.Sprintf("%s left out; --json has them all.", check.Count(rest, "further chain")))
 	}
+}
+
+func (r *Result) writeSteps(p *term.Page, steps []check.Step, namePools bool) {
+	rows := r.stepRows(steps, namePools)
+	if extra := len(rows) - mostSteps; extra > 1 {
+		rows = slices.Replace(rows, mostSteps/2, mostSteps/2+extra, term.Plain("…", "", fmt.Sprintf("%d more steps; --trace has them all.", extra)))
+	}
+	p.Table("  ", rows)
 }
 
 func (r *Result) stepRows(steps []check.Step, namePools bool) [][]term.Cell {
@@ -135,13 +143,13 @@ func (r *Result) stepRows(steps []check.Step, namePools bool) [][]term.Cell {
 	return rows
 }
 
-// writeCourses shows what a run with no violation did.
-func (r *Result) writeCourses(p *term.Page) {
+// writeCapacities shows what a run with no violation did.
+func (r *Result) writeCapacities(p *term.Page) {
 	var rows [][]term.Cell
-	for _, pool := range r.History.Pools[:min(len(r.History.Pools), mostCourses)] {
+	for _, pool := range r.History.Pools[:min(len(r.History.Pools), mostPools)] {
 		rows = append(rows, term.Plain(pool.Name, "capacity "+course(pool.Samples)))
 	}
-	if rest := len(r.History.Pools) - mostCourses; rest > 0 {
+	if rest := len(r.History.Pools) - mostPools; rest > 0 {
 		rows = append(rows, term.Plain("…", check.Count(rest, "more pool")))
 	}
 	p.Table("  ", rows)
