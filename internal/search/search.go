@@ -132,6 +132,9 @@ func (t *tally) add(run int, s *scenarios.Scenario, h *history.History, v check.
 	}
 }
 
+// costOfAssumption outweighs all else that a drawn scenario can have in it.
+const costOfAssumption = 100
+
 // cost ranks scenarios as examples. The best has little in it, and above all does not
 // rest on a limit of Azure's or on a guess about it.
 func cost(s *scenarios.Scenario) int {
@@ -149,7 +152,7 @@ func cost(s *scenarios.Scenario) int {
 	az, usual := s.Azure, scenarios.New().Azure
 	az.CreateTime, az.DeleteTime, az.CallTime, az.Client = usual.CreateTime, usual.DeleteTime, usual.CallTime, usual.Client
 	if az != usual {
-		n += 100
+		n += costOfAssumption
 	}
 	return n
 }

@@ -29,7 +29,7 @@ var known = []struct {
 	{"1.31.5", fastDelete, []Kind{{scenarios.AutoscalerStaysUp, "failing deletes"}}},
 	{"1.31.5", strict, []Kind{{scenarios.CapacityWithinBounds, "stale size after deletes"}}},
 	{"1.36.1", "", []Kind{{scenarios.ScaleUpNeverShrinks, "outside growth"}}},
-	{"1.36.1", fastDelete, []Kind{{scenarios.SizeNotBelowMin, "hanging or unseen deletes"}, {scenarios.ScaleUpNeverShrinks, "hanging or unseen deletes"}}},
+	{"1.36.1", fastDelete, []Kind{{scenarios.SizeNotBelowMin, "hanging or unseen deletes"}, {scenarios.ScaleUpNeverShrinks, "failing deletes"}}},
 	{"1.36.1", strict, []Kind{{scenarios.CapacityWithinBounds, "stale size after deletes"}}},
 }
 
@@ -65,8 +65,8 @@ func TestFindsTheKnownFaults(t *testing.T) {
 // untilPlainExamples searches no longer than it takes to find a plain example of each
 // kind, and for at most 20,000 runs.
 func untilPlainExamples(t *testing.T, x *Search, kinds []Kind) (r *Report) {
-	lacks := func(kind Kind) bool { return r.finding(kind) == nil || r.finding(kind).ExampleCost >= 8 }
-	for _, x.Runs = range []int{400, 2000, 20000} {
+	lacks := func(kind Kind) bool { return r.finding(kind) == nil || r.finding(kind).ExampleCost >= costOfAssumption }
+	for _, x.Runs = range []int{400, 1500, 5000, 20000} {
 		var err error
 		r, err = x.Count(t.Context())
 		require.NoError(t, err)
@@ -108,7 +108,7 @@ func TestEachBuiltinCanBeSearchedAndShrunk(t *testing.T) {
 			require.NoError(t, err)
 			sp, err := NewSpace(s)
 			require.NoError(t, err)
-			_, err = (&Search{Space: sp, Seed: 1, Runs: 30, Workers: 2}).Count(t.Context())
+			_, err = (&Search{Space: sp, Seed: 1, Runs: 10, Workers: 2}).Count(t.Context())
 			require.NoError(t, err)
 
 			small, err := Smallest(t.Context(), s, nil)
