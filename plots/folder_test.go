@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -74,6 +75,7 @@ func TestThePlotOfSizeDriftTellsItsStory(t *testing.T) {
 	assert.Equal(t, []chart.Span{{From: 0, Until: 385}}, size.Shade)
 	assert.Contains(t, size.Marks, chart.Mark{At: 430, On: chart.Believed, Text: "scale-up from a believed 48:\nsent 53, had 86: 33 VMs removed"})
 	assert.Equal(t, "38 failed, 1 succeeded", lane(t, data, "delete calls").Tally)
+	assert.Equal(t, "CannotAllocateRemainingVMsInAvailabilitySet", lane(t, data, "delete calls").Code)
 
 	variants, harms := data.Galleries[0], map[string]chart.Harm{}
 	assert.True(t, variants.Shared)
@@ -81,6 +83,16 @@ func TestThePlotOfSizeDriftTellsItsStory(t *testing.T) {
 		harms[tile.Title] = tile.Harm
 	}
 	assert.Subset(t, harms, map[string]chart.Harm{"as above": chart.Lost, "strict (1.31.5)": chart.Harmless, "deletes-work": chart.Harmless})
+}
+
+func TestACapacityThatLastsLessThanASecondIsStillDrawn(t *testing.T) {
+	data, err := beforeAndAfter(builtins(t, "size-drift-unseen")[0], plainly)
+	require.NoError(t, err)
+	size := data.Panels[0]
+	i := slices.IndexFunc(size.Marks, func(m chart.Mark) bool { return m.Dip != nil })
+	require.GreaterOrEqual(t, i, 0)
+	assert.Equal(t, 53, *size.Marks[i].Dip)
+	assert.Greater(t, size.Value(chart.Capacity, size.Marks[i].At), int32(86))
 }
 
 func TestEveryBuiltinIsLegible(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
@@ -142,8 +143,21 @@ func (r *run) marks(belongs func(check.Violation) bool) []chart.Mark {
 	var marks []chart.Mark
 	for _, v := range r.verdict.Violations {
 		if belongs(v) {
-			marks = append(marks, chart.Mark{At: seconds(v.At), On: seriesOf(v), Text: r.label(v)})
+			marks = append(marks, chart.Mark{At: seconds(v.At), On: seriesOf(v), Text: r.label(v), Dip: r.dip(v)})
 		}
 	}
 	return marks
+}
+
+// dip returns the capacity that a scale-up sent, if a higher one followed within the second.
+func (r *run) dip(v check.Violation) *int {
+	if v.Invariant != scenarios.ScaleUpNeverShrinks {
+		return nil
+	}
+	sent, samples := r.Calls[v.Row.Index].Capacity, r.Pools[v.Pool].Samples
+	after := sort.Search(len(samples), func(i int) bool { return samples[i].At > v.At })
+	if int(samples[after-1].Capacity) <= sent {
+		return nil
+	}
+	return &sent
 }

@@ -108,7 +108,7 @@ func (r *run) callLanes() []chart.Lane {
 	for _, c := range r.Calls {
 		if c.By == history.Autoscaler {
 			i := count(c.API == history.SetCapacity)
-			lanes[i].Events = append(lanes[i].Events, tallies[i].add(c.At, outcomeSymbols[c.Outcome]))
+			lanes[i].Events = append(lanes[i].Events, tallies[i].add(c.At, outcomeSymbols[c.Outcome], c.Code))
 			if tail := r.span(c.At, c.Ends); tail.Until-tail.From > r.end/100 { // or its symbol hides it
 				lanes[i].Spans = append(lanes[i].Spans, tail)
 			}
@@ -183,7 +183,7 @@ func (r *run) readLane() chart.Lane {
 		if read.Lied {
 			symbol = chart.Lied
 		}
-		lane.Events = append(lane.Events, t.add(read.At, symbol))
+		lane.Events = append(lane.Events, t.add(read.At, symbol, read.Code))
 	}
 	t.label(&lane)
 	return lane
@@ -199,13 +199,20 @@ func (r *run) backoffLane() chart.Lane {
 
 // tally counts the events of a lane, as they may be too dense to count by eye.
 type tally struct {
-	order  []chart.Symbol
-	counts map[chart.Symbol]int
+	order     []chart.Symbol
+	counts    map[chart.Symbol]int
+	codes     map[string]int
+	commonest string
 }
 
-func (t *tally) add(at time.Duration, symbol chart.Symbol) chart.Event {
+func (t *tally) add(at time.Duration, symbol chart.Symbol, code string) chart.Event {
 	if t.counts == nil {
-		t.counts = map[chart.Symbol]int{}
+		t.counts, t.codes = map[chart.Symbol]int{}, map[string]int{}
+	}
+	if code != "" {
+		if t.codes[code]++; t.codes[code] > t.codes[t.commonest] {
+			t.commonest = code
+		}
 	}
 	if t.counts[symbol]++; t.counts[symbol] == 1 {
 		t.order = append(t.order, symbol)
@@ -214,6 +221,9 @@ func (t *tally) add(at time.Duration, symbol chart.Symbol) chart.Event {
 }
 
 func (t *tally) label(lane *chart.Lane) {
+	if lane.Code = t.commonest; len(t.codes) > 1 {
+		lane.Code += " and others"
+	}
 	for i, symbol := range t.order {
 		if i > 0 {
 			lane.Tally += ", "

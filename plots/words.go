@@ -141,7 +141,7 @@ func markCaption(marks []chart.Mark) string {
 func (r *run) label(v check.Violation) string {
 	text, again := check.Label(r.History, v), ""
 	if v.Count > 1 {
-		again = fmt.Sprintf("\n(the first of %d times)", v.Count)
+		again = fmt.Sprintf("\n(the first of %d violations)", v.Count)
 	}
 	switch v.Invariant {
 	case scenarios.AutoscalerStaysUp:

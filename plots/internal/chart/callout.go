@@ -92,7 +92,16 @@ func (f frame) place(c *callout, taken, ink []sheet.Box) {
 			if cost >= c.cost || slices.ContainsFunc(taken, box.Overlaps) || slices.ContainsFunc(ink, box.Overlaps) {
 				continue
 			}
-			if !slices.ContainsFunc(trail(c.spot, near), func(dot sheet.Box) bool { return slices.ContainsFunc(taken, dot.Overlaps) }) {
+			for _, dot := range trail(c.spot, near) {
+				if cost >= c.cost || slices.ContainsFunc(taken, dot.Overlaps) {
+					cost = farthest
+					break
+				}
+				if slices.ContainsFunc(ink, dot.Overlaps) {
+					cost += stride
+				}
+			}
+			if cost < c.cost {
 				c.box, c.cost = box, cost
 			}
 		}

@@ -49,6 +49,8 @@ type Mark struct {
 	// On is the series that it sits on.
 	On   Series `json:"on"`
 	Text string `json:"text"`
+	// Dip is a value that the capacity had for less than that second, if the mark is about one.
+	Dip *int `json:"dip,omitempty"`
 }
 
 // Series is a quantity, by the words that the legend has for it.
@@ -68,8 +70,9 @@ const (
 // Lane is a row of the strip below the panels.
 type Lane struct {
 	Title string `json:"title"`
-	// Tally counts the events. It is shown if there is room.
+	// Tally counts the events, and Code is their commonest error. They are shown if there is room.
 	Tally  string  `json:"tally,omitempty"`
+	Code   string  `json:"code,omitempty"`
 	Spans  []Span  `json:"spans,omitempty"`
 	Events []Event `json:"events,omitempty"`
 	// Tails says that the spans are only how long the events went on.

@@ -192,11 +192,25 @@ func (f frame) gaps(s Steps, series []Series, until int) []sheet.Box {
 
 // spot returns where a mark sits.
 func (f frame) spot(s Steps, m Mark) sheet.Point {
+	if m.Dip != nil {
+		return sheet.Point{X: f.x(m.At), Y: f.y(*m.Dip)}
+	}
 	value := s.Value(m.On, m.At)
 	if value == Unknown {
 		value = 0
 	}
 	return sheet.Point{X: f.x(m.At), Y: f.y(int(value))}
+}
+
+// dips draws what came and went between two samples.
+func (f frame) dips(p Panel, weight vg.Length) {
+	style := styleOf(Capacity).line
+	style.Width *= weight
+	for _, m := range p.Marks {
+		if m.Dip != nil {
+			f.sheet.Line(style, f.spot(p.Steps, m), f.spot(p.Steps, Mark{At: m.At, On: Capacity}))
+		}
+	}
 }
 
 // seriesKeys returns the legend of some series.

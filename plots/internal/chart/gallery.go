@@ -87,6 +87,7 @@ func (c column) tile(t Tile, in sheet.Box, s scales) float64 {
 	size.valueAxis()
 	size.bounds(t.Bounds)
 	weight := pick[vg.Length](s.rows > 150, 0.45, 0.7)
+	size.dips(t.Panel, weight)
 	size.curves(t.Steps, t.upper(), t.End, weight)
 	pending.valueAxis()
 	pending.curves(t.Steps, []Series{Pending}, t.End, weight)

@@ -59,8 +59,16 @@ func (f frame) eventLabels(lane Lane, right float64) {
 			write(e.Text, e.At, sheet.Right)
 		}
 	}
-	if !write(lane.Tally, lane.end(lane.Events[len(lane.Events)-1]), sheet.Left) {
-		write(lane.Tally, lane.Events[0].At, sheet.Right)
+	tallies := []string{lane.Tally}
+	if lane.Code != "" {
+		tallies = []string{lane.Tally + " (" + lane.Code + ")", lane.Tally}
+	}
+	for _, tally := range tallies {
+		for _, e := range slices.Backward(lane.Events) {
+			if write(tally, lane.end(e), sheet.Left) || write(tally, e.At, sheet.Right) {
+				return
+			}
+		}
 	}
 }
 

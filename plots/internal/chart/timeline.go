@@ -117,6 +117,7 @@ func (c column) panel(t *Timeline, p Panel, first bool) []Mark {
 	switch {
 	case first && p.Bounds != nil:
 		height = 170
+	case !first && len(p.Rows) <= 2 && len(p.Marks) == 0: // nothing happens in it
 	case first, p.Bounds != nil:
 		height = 110
 	case len(p.Series) > 1 || len(p.Marks) > 0:
@@ -136,7 +137,9 @@ func (c column) panel(t *Timeline, p Panel, first bool) []Mark {
 	f.valueAxis()
 	f.bounds(p.Bounds)
 	f.boundLabels(p.Bounds)
-	f.curves(p.Steps, p.Series, t.End, pick[vg.Length](len(p.Rows) > 300, 0.6, 1))
+	weight := pick[vg.Length](len(p.Rows) > 300, 0.6, 1)
+	f.dips(p, weight)
+	f.curves(p.Steps, p.Series, t.End, weight)
 	c.Height = whole.Bottom()
 	return f.callouts(p)
 }
