@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	calloutWidth   = 190
 	calloutPadding = 3
-	farthest       = 260 // from its spot
+	farthest       = 400 // from its spot
 )
 
 // callout is the words of a mark in a box, with a line to its spot.
@@ -31,20 +30,23 @@ func (f frame) callouts(p Panel) (unlabelled []Mark) {
 	if len(p.Marks) == 0 {
 		return nil
 	}
-	forwards := make([]callout, len(p.Marks))
-	for i, m := range p.Marks {
-		c := callout{mark: m, spot: f.spot(p.Steps, m)}
-		for part := range strings.SplitSeq(m.Text, "\n") {
-			c.lines = append(c.lines, f.sheet.Wrap(alarm, part, calloutWidth, 3)...)
+	var placed []callout
+	ink, least := f.ink(p), math.Inf(1)
+	// Narrow boxes read less well, and fit in more places.
+	for _, shape := range []struct{ width, cost float64 }{{190, 0}, {110, 60}} {
+		forwards := f.unplaced(p, shape.width)
+		// Whichever is placed first takes the best space, so try from both ends.
+		backwards := slices.Clone(forwards)
+		slices.Reverse(backwards)
+		for _, order := range [][]callout{forwards, backwards} {
+			if least <= shape.cost {
+				break
+			}
+			if cost := shape.cost + f.arrange(order, ink); cost < least {
+				placed, least = order, cost
+			}
 		}
-		c.box = sheet.Box{W: f.sheet.TextWidth(alarm, c.lines...), H: float64(len(c.lines)) * alarm.Leading()}.Grow(calloutPadding)
-		forwards[i] = c
 	}
-	// Whichever is placed first takes the best space, so try from both ends.
-	backwards, ink := slices.Clone(forwards), f.ink(p)
-	slices.Reverse(backwards)
-	placed := pick(f.arrange(backwards, ink) < f.arrange(forwards, ink), backwards, forwards)
-
 	for _, c := range placed {
 		if c.cost >= farthest {
 			unlabelled = append(unlabelled, c.mark)
@@ -59,6 +61,19 @@ func (f frame) callouts(p Panel) (unlabelled []Mark) {
 		target(f.sheet, c.spot, 1)
 	}
 	return unlabelled
+}
+
+func (f frame) unplaced(p Panel, width float64) []callout {
+	callouts := make([]callout, len(p.Marks))
+	for i, m := range p.Marks {
+		c := callout{mark: m, spot: f.spot(p.Steps, m)}
+		for part := range strings.SplitSeq(m.Text, "\n") {
+			c.lines = append(c.lines, f.sheet.Wrap(alarm, part, width, 4)...)
+		}
+		c.box = sheet.Box{W: f.sheet.TextWidth(alarm, c.lines...), H: float64(len(c.lines)) * alarm.Leading()}.Grow(calloutPadding)
+		callouts[i] = c
+	}
+	return callouts
 }
 
 // arrange places the callouts one after the other, and returns their cost.

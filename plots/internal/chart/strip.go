@@ -61,7 +61,7 @@ func (f frame) eventLabels(lane Lane, right float64) {
 	}
 	tallies := []string{lane.Tally}
 	if lane.Code != "" {
-		tallies = []string{lane.Tally + " (" + lane.Code + ")", lane.Tally}
+		tallies = []string{lane.Tally + "; error: " + lane.Code, lane.Tally}
 	}
 	for _, tally := range tallies {
 		for _, e := range slices.Backward(lane.Events) {
