@@ -44,7 +44,7 @@ func (w *watchdog) watch(result <-chan error) error {
 	const interval = 100 * time.Millisecond
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
-	last, still := w.reached.Load(), time.Duration(0)
+	last, still, wasLocked := w.reached.Load(), time.Duration(0), false
 	for {
 		select {
 		case err := <-result:
@@ -52,15 +52,17 @@ func (w *watchdog) watch(result <-chan error) error {
 		case <-ticker.C:
 		}
 		if now := w.reached.Load(); now != last {
-			last, still = now, 0
+			last, still, wasLocked = now, 0, false
 			continue
 		}
 		still += interval
-		if _, locked := w.stacks(); locked {
+		// Once is not enough: a goroutine outside the bubble may hold a logger's mutex.
+		_, locked := w.stacks()
+		if locked && wasLocked {
 			return w.frozen("a goroutine of the provider waits for a mutex that another holds while it waits for time to pass. " +
 				"Is Env.Span wired into the SDK, and does CurSize take no lock?")
 		}
-		if still >= w.patience {
+		if wasLocked = locked; still >= w.patience {
 			return w.frozen(fmt.Sprintf("the provider has been computing, or waiting for something outside the simulation, for %v", still))
 		}
 	}

@@ -68,7 +68,7 @@ func (s *Server) route(r *http.Request) (call, *reply) {
 	case !path.cut(cloud.Subscription):
 		return call{}, refusal(http.StatusNotFound, "SubscriptionNotFound", "The only subscription is %s.", cloud.Subscription)
 	case path.is("providers", "Microsoft.Compute", "locations", cloud.Location, "operations", anything):
-		return only(r, http.MethodGet, s.poll(req, path[len(path)-1]))
+		return onlyGet(r, s.poll(req, path[len(path)-1]))
 	case !path.cut("resourceGroups"):
 	case !path.cut(cloud.ResourceGroup):
 		return call{}, refusal(http.StatusNotFound, "ResourceGroupNotFound", "The only resource group is %s.", cloud.ResourceGroup)
@@ -77,7 +77,7 @@ func (s *Server) route(r *http.Request) (call, *reply) {
 		// The autoscaler asks for standalone VMs even if it has only scale sets.
 		return call{}, newReply(http.StatusOK, page{Value: []any{}})
 	case path.is("virtualMachineScaleSets"):
-		return only(r, http.MethodGet, s.listScaleSets(req))
+		return onlyGet(r, s.listScaleSets(req))
 	case path.cut("virtualMachineScaleSets"):
 		return s.routeScaleSet(req, path[0], path[1:])
 	}
@@ -97,9 +97,9 @@ func (s *Server) routeScaleSet(r request, name string, path segments) (call, *re
 	case path.is() && (r.Method == http.MethodPut || r.Method == http.MethodPatch):
 		return s.setCapacity(r, pool)
 	case path.is():
-		return only(r.Request, http.MethodGet, s.getScaleSet(pool))
+		return onlyGet(r.Request, s.getScaleSet(pool))
 	case path.is("virtualMachines"):
-		return only(r.Request, http.MethodGet, s.listVMs(r, pool))
+		return onlyGet(r.Request, s.listVMs(r, pool))
 	case path.is("delete") && r.Method == http.MethodPost:
 		return s.deleteInstances(r, pool)
 	case path.is("delete"):
@@ -122,8 +122,8 @@ func readBody(r *http.Request) ([]byte, *reply) {
 	return body, nil
 }
 
-func only(r *http.Request, method string, c call) (call, *reply) {
-	if r.Method != method {
+func onlyGet(r *http.Request, c call) (call, *reply) {
+	if r.Method != http.MethodGet {
 		return call{}, unknownMethod(r)
 	}
 	return c, nil

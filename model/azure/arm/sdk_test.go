@@ -25,7 +25,7 @@ import (
 func finish[T any](t *testing.T, e *endpoint, poller *runtime.Poller[T]) (T, time.Duration, error) {
 	var waited time.Duration
 	for ; waited < time.Hour; waited += 30 * time.Second {
-		_, err := poller.Poll(t.Context())
+		_, err := poller.Poll(t.Context()) //nolint:bodyclose // azcore has read it
 		require.NoError(t, err)
 		if poller.Done() {
 			break
@@ -36,20 +36,16 @@ func finish[T any](t *testing.T, e *endpoint, poller *runtime.Poller[T]) (T, tim
 	return result, waited, err
 }
 
-func responseError(t *testing.T, err error, status int, code string) *azcore.ResponseError {
+func responseError(t *testing.T, err error, status int, code string) (http.Header, string) {
 	t.Helper()
 	var response *azcore.ResponseError
 	require.ErrorAs(t, err, &response)
 	assert.Equal(t, status, response.StatusCode)
 	assert.Equal(t, code, response.ErrorCode)
-	return response
-}
-
-func payload(t *testing.T, r *azcore.ResponseError) string {
-	body, err := runtime.Payload(r.RawResponse)
+	body, err := runtime.Payload(response.RawResponse)
 	require.NoError(t, err)
 	require.True(t, json.Valid(body))
-	return string(body)
+	return response.RawResponse.Header, string(body)
 }
 
 func TestListsComeInPages(t *testing.T) {
@@ -154,7 +150,8 @@ func TestOperationsFailWithStatus200(t *testing.T) {
 					failing, other = other, failing
 				}
 				assert.NoError(t, other)
-				assert.Contains(t, payload(t, responseError(t, failing, http.StatusOK, c.code)), c.holds)
+				_, body := responseError(t, failing, http.StatusOK, c.code)
+				assert.Contains(t, body, c.holds)
 			})
 		})
 	}
@@ -166,7 +163,7 @@ func TestAHungOperationIsNeverDone(t *testing.T) {
 		del, err := sets.BeginDeleteInstances(t.Context(), group, "workers", instances("2"), nil)
 		require.NoError(t, err)
 		e.pass(24 * time.Hour)
-		_, err = del.Poll(t.Context())
+		_, err = del.Poll(t.Context()) //nolint:bodyclose // azcore has read it
 		require.NoError(t, err)
 		assert.False(t, del.Done())
 	})
@@ -217,10 +214,10 @@ func TestThrottlingGives429WithRetryAfter(t *testing.T) {
 		assert.Contains(t, last.Header.Values("x-ms-ratelimit-remaining-resource"), "Microsoft.Compute/GetVMScaleSetResource;0")
 
 		_, err := sets.Get(t.Context(), group, "workers", nil)
-		refused := responseError(t, err, http.StatusTooManyRequests, "OperationNotAllowed")
-		assert.Equal(t, "45", refused.RawResponse.Header.Get("Retry-After"))
-		assert.Contains(t, payload(t, refused), `"details":[{"code":"TooManyRequests"`)
-		assert.Contains(t, payload(t, refused), `"internalErrorCode":"TooManyRequestsReceived"`)
+		header, body := responseError(t, err, http.StatusTooManyRequests, "OperationNotAllowed")
+		assert.Equal(t, "45", header.Get("Retry-After"))
+		assert.Contains(t, body, `"details":[{"code":"TooManyRequests"`)
+		assert.Contains(t, body, `"internalErrorCode":"TooManyRequestsReceived"`)
 
 		e.pass(45 * time.Second)
 		_, err = sets.Get(t.Context(), group, "workers", nil)
@@ -261,7 +258,8 @@ func TestQuotaHasTheWordsThatClientsMatch(t *testing.T) {
 	bothWays(t, "azure: {quotaCores: 44}", func(t *testing.T, e *endpoint) {
 		sets, _ := e.sdk(t)
 		_, err := sets.BeginCreateOrUpdate(t.Context(), group, "workers", capacity(9), nil)
-		assert.Contains(t, payload(t, responseError(t, err, http.StatusConflict, "OperationNotAllowed")), "Quota increase")
+		_, body := responseError(t, err, http.StatusConflict, "OperationNotAllowed")
+		assert.Contains(t, body, "Quota increase")
 	})
 }
 

@@ -152,7 +152,7 @@ func TestARequestLandsHalfWay(t *testing.T) {
 		go e.send(t, "PUT", workers+version, `{"sku":{"capacity":9}}`, token...)
 		time.Sleep(2*time.Second - 1)
 		assert.Equal(t, 6, e.capacity())
-		time.Sleep(2)
+		time.Sleep(2 * time.Nanosecond)
 		assert.Equal(t, 9, e.capacity())
 
 		e.send(t, "GET", workers+version, "", token...)
