@@ -115,6 +115,13 @@ pools: [{name: a, min: 1, max: 9, vms: 2}]
 			"autoscaler.config.strictCacheUpdates=true", "faults=[]", "azure.callTime=4s", "events=[{at: 30s, do: scale, replicas: 0}]",
 		}},
 		{"wrong read", scenarios.ScaleUpNeverShrinks, "agent-pool-stall", []string{"faults=[{api: getScaleSet, effect: wrong, capacity: 1}]"}},
+		{"wrong read", scenarios.ScaleUpNeverShrinks, stuckOnTheWay, []string{ // the first size comes late
+			"events.more.replicas=4", "faults=[{api: kubernetes, effect: refuse, until: 3m}, {api: listScaleSets, effect: wrong, capacity: 0}]",
+		}},
+		{"lost reply", scenarios.SizeTracksCapacity, twoToSpare, []string{ // retries in one pool hold up the other's reads
+			"autoscaler.release=1.36.1", "azure.client=sdk", "pools=[{name: a, max: 1, vms: 1}, {name: b, max: 6, vms: 6}]",
+			"faults=[{api: deleteInstances, effect: lostReply}]",
+		}},
 		{"frozen size", scenarios.SizeTracksCapacity, frozenSpot, nil},
 		{"frozen size", scenarios.PodsGetNodes, "spot-size-frozen", nil},
 		{"frozen size", scenarios.PodsGetNodes, frozenSpot, []string{impatient}},

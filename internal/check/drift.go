@@ -77,13 +77,20 @@ func driftOf(h *history.History, pool int, size history.Ref, at time.Duration, s
 		d.changes = append(d.changes, r)
 		if call == nil {
 			// A read wipes out what came before, but it may be of a list that is a life old.
-			if c.From != noSize {
+			if !isFirstSize(h, c) {
 				listAge = h.Pools[pool].SizeLife
 			}
 			break
 		}
 		// Until the reply comes, Azure is ahead of the size, which can hide the gap.
 		d.reachBack(call.At)
+	}
+	// Before its first read, a process has no size that could be wrong.
+	for _, c := range sizesBack(h, size) {
+		if isFirstSize(h, c) {
+			d.from = max(d.from, tick.Floor(c.At))
+			break
+		}
 	}
 	if d.miscounted() {
 		listAge = d.from // the call that began it can be any age
@@ -147,7 +154,8 @@ func (d *drift) findMissed(from time.Duration) {
 		}
 	}
 	d.missed = append(d.missed, spansDuring(h, d.interval, func(s *history.Span) bool {
-		return s.Kind == history.Blind && within(s.Entry, s.Until)
+		// Over a long time, slow reads of another pool count too: they hold up the one loop.
+		return s.Kind == history.Blind && (within(s.Entry, s.Until) || d.length() > 3*h.Pools[d.pool].SizeLife)
 	})...)
 }
 
@@ -222,9 +230,9 @@ func (d *drift) frozen() bool {
 	if !d.keepsSize() || still.from <= d.from || d.unread(still) {
 		return false
 	}
-	// A call that the client retries holds the provider's lock.
+	// A call that the client retries holds its pool's lock, and the loop waits for that, whichever pool it is.
 	if slices.ContainsFunc(d.h.Calls, func(c history.Call) bool {
-		return c.Pool == d.pool && still.from <= c.At && c.At <= still.until && (c.Outcome == history.LostReply || c.Outcome == history.Rejected)
+		return still.from <= c.At && c.At <= still.until && (c.Outcome == history.LostReply || c.Outcome == history.Rejected)
 	}) {
 		return false
 	}

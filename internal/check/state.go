@@ -75,6 +75,11 @@ func sizesBack(h *history.History, from history.Ref) iter.Seq2[history.Ref, *his
 	}
 }
 
+// isFirstSize reports whether the change gave a process its first size for the pool.
+func isFirstSize(h *history.History, c *history.SizeChange) bool {
+	return c.Previous.Table == history.None || h.Sizes[c.Previous.Index].Reason == history.SizeForgotten
+}
+
 // sizeAt returns the change that gave the pool the size that it had at the instant.
 func sizeAt(h *history.History, pool int, at time.Duration) history.Ref {
 	for r, c := range sizesBack(h, h.Size(pool)) {

@@ -100,10 +100,14 @@ func (t *teller) request(calls []*history.Call) string {
 	first, n := calls[0], len(calls)
 	if first.API == history.DeleteInstances {
 		ids := slices.Concat(each(calls, func(c *history.Call) []int32 { return c.IDs })...)
-		if n == 1 {
-			return "the autoscaler sent a delete of " + vmNames(ids)
+		who := "the autoscaler"
+		if first.By != history.Autoscaler {
+			who = "someone else"
 		}
-		return fmt.Sprintf("the autoscaler sent %d deletes of %s%s", n, vmNames(ids), pace(calls))
+		if n == 1 {
+			return who + " sent a delete of " + vmNames(ids)
+		}
+		return fmt.Sprintf("%s sent %d deletes of %s%s", who, n, vmNames(ids), pace(calls))
 	}
 	sent := numbers(calls, func(c *history.Call) int { return c.Capacity })
 	if first.By != history.Autoscaler {

@@ -52,7 +52,7 @@ func (t *teller) sizes(changes []*history.SizeChange) string {
 	first := changes[0]
 	to := numbers(changes, func(c *history.SizeChange) int { return c.To })
 	moved := fmt.Sprintf("the believed size went from %d to %s", first.From, to)
-	if first.From == noSize && (first.Previous.Table == history.None || t.h.Sizes[first.Previous.Index].Reason == history.SizeForgotten) {
+	if isFirstSize(t.h, first) {
 		moved = "the believed size started at " + to
 	}
 	switch first.Reason {
