@@ -32,6 +32,7 @@ Exit status: 0 as expected, 1 not as expected, 2 bad input or usage.`,
 		// One line for each command, in alphabetical order.
 		newCompareCommand(),
 		newConformCommand(),
+		newImportCommand(),
 		newListCommand(),
 		newMergeCommand(),
 		newPlotCommand(),

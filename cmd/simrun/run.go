@@ -3,9 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/azscalesim/azscalesim/internal/klog"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/report"
 	"github.com/azscalesim/azscalesim/internal/result"
@@ -21,6 +23,7 @@ type runFlags struct {
 	plotFlags
 	seeds       int
 	trace, json bool
+	log         string
 }
 
 func newRunCommand() *cobra.Command {
@@ -46,6 +49,8 @@ no violation is expected. --release and --set drop the scenario's expect.`,
 				return usageError(cmd, fmt.Errorf("--seeds must be from 1 to %d", maxSeeds))
 			case many && f.trace:
 				return usageError(cmd, errors.New("--trace is for one run; choose it with --seed"))
+			case many && f.log != "":
+				return usageError(cmd, errors.New("--log is for one run; choose it with --seed"))
 			}
 			s, err := f.load(cmd, args[0])
 			if err != nil {
@@ -63,6 +68,7 @@ no violation is expected. --release and --set drop the scenario's expect.`,
 	f.addPlots(cmd, "the timeline, or with --seeds the spread of harm,")
 	cmd.Flags().IntVar(&f.seeds, "seeds", 0, "run `N` seeds, and give the share that broke each invariant")
 	cmd.Flags().BoolVar(&f.trace, "trace", false, "also print every call, decision and change, and why pods waited")
+	cmd.Flags().StringVar(&f.log, "log", "", "write the run to `FILE` as the release's own log lines, which import reads")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")
 	return cmd
 }
@@ -73,6 +79,11 @@ func (f *runFlags) runOnce(cmd *cobra.Command, arg string, s *scenarios.Scenario
 		return err
 	}
 	// Files come first, so that nothing is printed if one cannot be written.
+	if f.log != "" {
+		if err := writeOutput(cmd, f.log, []string{arg}, func(w io.Writer) error { return klog.Write(w, s) }); err != nil {
+			return err
+		}
+	}
 	if err := f.writePlots(cmd, arg, f.command(cmd, arg), func() *report.Report { return report.Run(r) }); err != nil {
 		return err
 	}

@@ -1,6 +1,9 @@
 package release
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // sharedConfig are the releases whose config embeds that of cloud-provider-azure,
 // and so also takes its spellings: the "alias" tags.
@@ -30,4 +33,10 @@ type Config struct {
 	ReadBurst  int     `key:"cloudProviderRateLimitBucket" in:"1.19.1-" env:"RATE_LIMIT_READ_BUCKETS"`
 	WriteRate  Decimal `key:"cloudProviderRateLimitQPSWrite" in:"1.19.1-" env:"RATE_LIMIT_WRITE_QPS" max:"1000000"`
 	WriteBurst int     `key:"cloudProviderRateLimitBucketWrite" in:"1.19.1-" env:"RATE_LIMIT_WRITE_BUCKETS"`
+}
+
+// ReadsBesideFile reports whether the release reads an environment variable even if it
+// has a config file. The older ones then read only the rate limits (BuildAzureConfig).
+func (r *Release) ReadsBesideFile(variable string) bool {
+	return parseSpans(sharedConfig).has(r.version) || strings.Contains(variable, "RATE_LIMIT")
 }

@@ -170,6 +170,12 @@ func Modelled(name string) bool {
 	return o != nil && o.bearing == modelled
 }
 
+// Unmodelled reports whether a flag with this value could change a result, but is not modelled.
+func Unmodelled(flag, value string) bool {
+	o := flagTable().get(flag)
+	return o != nil && o.bearing == unmodelled && value != o.defaults
+}
+
 // KeyOfVariable returns the modelled config key that an environment variable sets.
 func KeyOfVariable(variable string) (key string, ok bool) {
 	for _, o := range configTable().options {
