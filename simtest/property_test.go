@@ -35,6 +35,13 @@ func TestWithoutFaultsTheSizeNeverGoesBelowMin(t *testing.T) {
 	rapid.Check(t, holds(worlds, scenarios.SizeNotBelowMin))
 }
 
+func TestGuardedKeepsTheSizeUnderAnyAzureFault(t *testing.T) {
+	worlds := simtest.Scenarios(recorded, fastDelete, simtest.Set("autoscaler.patches", "[guarded]"),
+		simtest.Without("kubernetes", "do:setCapacity", "evict", "restart"))
+	rapid.Check(t, holds(worlds, scenarios.SizeNotBelowMin, scenarios.SizeTracksCapacity,
+		scenarios.ScaleUpNeverShrinks, scenarios.CapacityWithinBounds))
+}
+
 // setFlag gives one of rapid's flags a value for the length of a test.
 func setFlag(t *testing.T, name, value string) {
 	old := flag.Lookup(name).Value.String()

@@ -159,9 +159,10 @@ func (l *link) exchange(r request, deadline time.Duration, send sender) cloud.Re
 	reply := send()
 	back := trip - trip/2 + reply.Delay
 	if reply.Delay > 0 && !r.writes() && !r.ofWait {
-		// The fault may be over before the wait is. The span's end is fixed now, and
-		// so must be near, since a restart can cut the wait short.
-		l.record(history.Blind, r.pool, reply.Cause, min(l.engine.Now()+min(back, callTimeout), deadline))
+		// The fault may be over before the wait is. The main loop serves all pools,
+		// so none of them is read meanwhile. A restart ends the span too.
+		span := l.history.OpenSpan(history.Blind, history.NoPool, reply.Cause)
+		defer l.history.CloseSpan(&span)
 	}
 	if !l.sleep(back, deadline) {
 		return l.timeOut(r, reply.Cause)

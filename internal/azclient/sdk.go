@@ -39,6 +39,8 @@ type sdk struct {
 	// pollsTimeOut says that the deadline of a wait is the provider's, which ends a poll
 	// that is under way. autorest's own is looked at only between polls.
 	pollsTimeOut bool
+	// deletesOnce says that a delete rests on a fresh count, which a later try would lack.
+	deletesOnce bool
 
 	// Upstream has one client for scale sets and one for their VMs.
 	setReads, setWrites, vmReads lane
@@ -52,7 +54,10 @@ type lane struct {
 }
 
 func newSDK(l link, settings *release.Settings, jitter Jitter) *sdk {
-	s := &sdk{link: l, does: &settings.ClientBehaviors, config: &settings.Config, jitter: jitter, pollsTimeOut: settings.WatchTimesOut}
+	s := &sdk{
+		link: l, does: &settings.ClientBehaviors, config: &settings.Config, jitter: jitter,
+		pollsTimeOut: settings.WatchTimesOut, deletesOnce: settings.DeleteCountsFirst,
+	}
 	if s.config.RateLimit {
 		reads, writes := newLimiters(s.config, s.does.RateLimitHasDefaults, l.engine.Now())
 		s.setReads.limiter, s.setWrites.limiter = &reads, &writes
@@ -90,7 +95,7 @@ func (s *sdk) call(r request, send sender) *cloud.Failure {
 			return failure
 		}
 		pause, again := s.pauseAfter(tries, failure)
-		if !again {
+		if !again || s.deletesOnce && r.api == history.DeleteInstances {
 			return failure
 		}
 		s.history.Reach(retried)

@@ -118,4 +118,30 @@ type ProviderBehaviors struct {
 	// InvalidateBothCaches expires the list of scale sets and the VM list when a
 	// delete fails. It was proposed in kubernetes/autoscaler#7432.
 	InvalidateBothCaches bool `patch:"invalidate-both-caches"`
+
+	// The rest are the rules of guarded, which docs/findings.md explains.
+
+	// ScaleUpCountsFirst reads the set and its VMs before a PUT, and never sends
+	// less than either shows.
+	ScaleUpCountsFirst bool `patch:"guarded"`
+	// ScaleUpIsConditional sends the ETag of that read as If-Match, and starts
+	// over after a 412.
+	ScaleUpIsConditional bool `patch:"guarded"`
+	// DeleteCountsFirst reads the set and its VMs before each try of a delete, and
+	// trims it so that both leave the minimum. A VM whose delete was ever sent or
+	// seen is doomed, and does not count.
+	DeleteCountsFirst bool `patch:"guarded"`
+	// DoomedNodesStayTainted reports no error for the node of a doomed VM, since
+	// the main loop would open it to pods again.
+	DoomedNodesStayTainted bool `patch:"guarded"`
+	// StartDisownsDeleting gives no group to the VMs that are being deleted at
+	// start, so that the main loop leaves their taints on.
+	StartDisownsDeleting bool `patch:"guarded"`
+	// SubtractionStopsAtMin keeps a delete from taking the size below the minimum.
+	SubtractionStopsAtMin bool `patch:"guarded"`
+	// ReloadRenewsSize expires every size with each list of scale sets.
+	ReloadRenewsSize bool `patch:"guarded"`
+	// SizeCoversVMs raises a capacity that is read to the number of VMs that are
+	// listed and not being deleted.
+	SizeCoversVMs bool `patch:"guarded"`
 }

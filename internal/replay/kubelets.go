@@ -40,7 +40,7 @@ func (k *kubelets) Booted(pool int, id int32) {
 }
 
 func (k *kubelets) Stopped(pool int, ids []int32, cause history.Ref) {
-	k.cluster.SetReady(pool, ids, 0, false, cause)
+	k.cluster.Stop(pool, ids, cause)
 }
 
 func (k *kubelets) Removed(pool int, ids []int32, by history.Actor, cause history.Ref) {

@@ -26,7 +26,8 @@ type Cluster struct {
 	pools     []kubeapi.NodePool
 	pending   kubeapi.PendingPods
 	workloads []workload
-	podLists  []kubeapi.Pods // the chunk from which Node.Pods are cut
+	podLists  []kubeapi.Pods  // the chunk from which Node.Pods are cut
+	stopped   map[nodeID]bool // those whose VM no longer runs
 
 	scheduler scheduler
 	links     []*link

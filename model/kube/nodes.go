@@ -63,6 +63,22 @@ func (c *Cluster) Remove(pool int, ids []int32, cause history.Ref) {
 	}
 }
 
+type nodeID struct {
+	pool int
+	id   int32
+}
+
+// Stop makes the nodes NotReady for good, as no kubelet runs on them any more.
+func (c *Cluster) Stop(pool int, ids []int32, cause history.Ref) {
+	c.SetReady(pool, ids, 0, false, cause)
+	if c.stopped == nil {
+		c.stopped = map[nodeID]bool{}
+	}
+	for _, id := range ids {
+		c.stopped[nodeID{pool, id}] = true
+	}
+}
+
 // SetReady changes the readiness of the named nodes, and of count others,
 // highest IDs first. It returns how many changed.
 func (c *Cluster) SetReady(pool int, ids []int32, count int, ready bool, cause history.Ref) int {
@@ -82,7 +98,7 @@ func (c *Cluster) SetReady(pool int, ids []int32, count int, ready bool, cause h
 }
 
 func (c *Cluster) setReady(pool int, n *kubeapi.Node, ready bool, cause history.Ref) bool {
-	if n.Ready == ready {
+	if n.Ready == ready || c.stopped[nodeID{pool, n.ID}] {
 		return false
 	}
 	n.Ready, n.ReadyChanged = ready, tick.Floor(c.engine.Now())

@@ -24,7 +24,7 @@ type testCase struct {
 	want map[string]string
 }
 
-func allCases() []testCase { return slices.Concat(derivedCases, lockCases, patchCases) }
+func allCases() []testCase { return slices.Concat(derivedCases, lockCases, patchCases, guardedCases) }
 
 // each calls fn with a new world for each release of the case.
 func (c testCase) each(t *testing.T, fn func(release string, w *world, want string)) {

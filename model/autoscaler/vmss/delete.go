@@ -16,15 +16,23 @@ var (
 	branchLateReload   = history.NewBranch("vmss: the end of a delete reloads")
 )
 
-// DeleteNodes is also ForceDeleteNodes, which does not look at the size. The
-// minimum is checked once, whatever the number of VMs, and under no lock.
+// DeleteNodes is also ForceDeleteNodes.
 func (s *scaleSet) DeleteNodes(d nodegroup.Deletion) error {
+	if d.Force && !s.does.CanForceDeleteNodes {
+		return nodegroup.ErrNotImplemented
+	}
+	err := s.deleteNodes(d)
+	if err != nil && s.does.DoomedNodesStayTainted && s.keepsTaint(d) {
+		return nil
+	}
+	return err
+}
+
+// deleteNodes checks the minimum once, whatever the number of VMs, and under no
+// lock. A forced deletion does not look at the size.
+func (s *scaleSet) deleteNodes(d nodegroup.Deletion) error {
 	room := len(d.IDs)
-	if d.Force {
-		if !s.does.CanForceDeleteNodes {
-			return nodegroup.ErrNotImplemented
-		}
-	} else {
+	if !d.Force {
 		size, err := s.TargetSize()
 		if err != nil {
 			return err
@@ -46,12 +54,16 @@ func (s *scaleSet) DeleteNodes(d nodegroup.Deletion) error {
 		return nil
 	}
 	if len(d.IDs) > room {
-		if s.History.Tracing {
-			s.History.Notef(s.pool, "a delete of %d VMs is trimmed to %d, to stay at the minimum", len(d.IDs), room)
-		}
+		s.noteTrimmed(len(d.IDs), room)
 		d.IDs = d.IDs[:room]
 	}
 	return s.deleteInstances(d)
+}
+
+func (s *scaleSet) noteTrimmed(from, to int) {
+	if s.History.Tracing {
+		s.History.Notef(s.pool, "a delete of %d VMs is trimmed to %d, to stay at the minimum", from, to)
+	}
 }
 
 // notDeleting returns the ids that the VM list does not show as Deleting.
@@ -73,7 +85,7 @@ func (s *scaleSet) notDeleting(ids []int32) []int32 {
 // deleteInstances follows DeleteInstances. Unless cache updates are strict, it
 // books the VMs as gone as soon as Azure accepts the call.
 func (s *scaleSet) deleteInstances(d nodegroup.Deletion) error {
-	op, err := s.sendDelete(d)
+	op, err := s.beginDelete(&d)
 	if err != nil {
 		return err
 	}
@@ -92,12 +104,23 @@ func (s *scaleSet) deleteInstances(d nodegroup.Deletion) error {
 	return nil
 }
 
-// sendDelete follows deleteInstances.
-func (s *scaleSet) sendDelete(d nodegroup.Deletion) (cloud.Operation, error) {
+// beginDelete may take VMs off the deletion.
+func (s *scaleSet) beginDelete(d *nodegroup.Deletion) (cloud.Operation, error) {
+	if s.does.DeleteCountsFirst && !d.Force {
+		return s.countAndDelete(d)
+	}
 	s.vmsMu.Lock(s.Engine)
 	if s.does.DeleteLooksUpSKU {
 		s.awaitList()
 	}
+	op, err := s.sendDelete(*d)
+	s.vmsMu.Unlock(s.Engine)
+	return op, err
+}
+
+// sendDelete follows deleteInstances.
+func (s *scaleSet) sendDelete(d nodegroup.Deletion) (cloud.Operation, error) {
+	s.doom(d.IDs...)
 	force := s.config.ForceDelete
 	op, err := s.client.DeleteInstances(s.pool, d.IDs, force, d.Cause)
 	if err != nil && force && s.forceNotAllowed(failureOf(err)) {
@@ -105,7 +128,6 @@ func (s *scaleSet) sendDelete(d nodegroup.Deletion) (cloud.Operation, error) {
 		s.note("Azure does not allow a forced delete, so it is sent again unforced")
 		op, err = s.client.DeleteInstances(s.pool, d.IDs, false, d.Cause)
 	}
-	s.vmsMu.Unlock(s.Engine)
 	return op, err
 }
 
@@ -116,12 +138,16 @@ func (s *scaleSet) subtract(d nodegroup.Deletion, op cloud.Operation) {
 		return
 	}
 	s.sizeMu.Lock(s.Engine)
-	if s.does.SizeHasFloor && s.curSize < len(d.IDs) {
+	lower := figure{s.curSize - len(d.IDs), history.SizeAfterDelete, op.Call}
+	if s.does.SubtractionStopsAtMin {
+		lower.size = max(lower.size, min(s.min, s.curSize))
+	}
+	if s.does.SizeHasFloor && lower.size < 0 {
 		s.History.Reach(branchFloor)
 		s.note("the delete names more VMs than the size in memory, which is expired instead of lowered")
 		s.sizeAt = never
 	} else {
-		s.believe(figure{s.curSize - len(d.IDs), history.SizeAfterDelete, op.Call})
+		s.believe(lower)
 	}
 	s.sizeMu.Unlock(s.Engine)
 }
@@ -134,7 +160,7 @@ func (s *scaleSet) watchDelete(d nodegroup.Deletion, op cloud.Operation) {
 	if resent {
 		s.History.Reach(branchResent)
 		s.note("the delete was pre-empted, and is sent once more")
-		if op, err = s.sendDelete(d); err == nil {
+		if op, err = s.beginDelete(&d); err == nil {
 			if !s.does.ResendKeepsDeadline {
 				deadline = s.deadline()
 			}

@@ -65,6 +65,8 @@ func (p *provider) preempted(err error) bool {
 		p.does.ResendsOnPreemptedMessage && mentions(failureOf(err), cloud.MessagePreempted)
 }
 
+func staleETag(err error) bool { return failureOf(err).Status == http.StatusPreconditionFailed }
+
 func mentions(f cloud.Failure, text string) bool {
 	return strings.Contains(strings.ToLower(f.Message), strings.ToLower(text))
 }

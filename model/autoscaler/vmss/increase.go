@@ -1,8 +1,6 @@
 package vmss
 
 import (
-	"net/http"
-
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
@@ -44,6 +42,9 @@ func (s *scaleSet) IncreaseSize(delta int, cause history.Ref) error {
 	case !s.isListed():
 		return nodegroup.ErrNoScaleSet
 	}
+	if s.does.ScaleUpCountsFirst {
+		return s.countAndIncrease(size+delta, cause)
+	}
 	inc := &increase{target: size + delta, cause: cause, entry: s.keepEntry()}
 	s.sizeMu.Lock(s.Engine)
 	err = s.setCapacity(inc)
@@ -77,7 +78,7 @@ func (s *scaleSet) setCapacity(inc *increase) error {
 // putOrRetry follows initCreateOrUpdate.
 func (s *scaleSet) putOrRetry(inc *increase) error {
 	err := s.put(inc)
-	if err == nil || !s.config.ETag || failureOf(err).Status != http.StatusPreconditionFailed {
+	if err == nil || !s.config.ETag || s.does.ScaleUpCountsFirst || !staleETag(err) {
 		return err
 	}
 	s.History.Reach(branchStaleETag)
@@ -91,7 +92,7 @@ func (s *scaleSet) putOrRetry(inc *increase) error {
 
 func (s *scaleSet) put(inc *increase) (err error) {
 	var ifMatch cloud.ETag
-	if s.config.ETag {
+	if s.config.ETag || s.does.ScaleUpIsConditional {
 		ifMatch = inc.entry.etag
 	}
 	inc.op, err = s.client.SetCapacity(s.pool, inc.target, ifMatch, inc.cause)

@@ -101,6 +101,7 @@ func (s *scaleSet) instanceOf(vm cloud.VM) nodegroup.Instance {
 		in.State = nodegroup.Creating
 	case cloud.Deleting:
 		in.State = nodegroup.Deleting
+		s.doom(vm.ID)
 	case cloud.Failed:
 		if s.does.FailedVMIsCreateError || s.config.FastDelete {
 			if vm.Power != cloud.Running && vm.Power != cloud.Starting {

@@ -69,7 +69,7 @@ func newMachine(t *rapid.T) *machine {
 	for _, r := range slices.Backward(release.For(release.VMSS)) {
 		names = append(names, r.Name)
 	}
-	patches := rapid.SliceOfDistinct(rapid.SampledFrom([]string{"decrement-on-success", "invalidate-both-caches"}), rapid.ID).Draw(t, "patches")
+	patches := rapid.SliceOfDistinct(rapid.SampledFrom(release.Patches()), rapid.ID).Draw(t, "patches")
 	w := newWorld(t, settings(t, rapid.SampledFrom(names).Draw(t, "release"), c, patches...))
 	w.env.Pools[0].Spot = rapid.Bool().Draw(t, "spot")
 	w.addPool(3)
@@ -150,7 +150,7 @@ func (m *machine) Wait(t *rapid.T) {
 // Check runs after each action.
 func (m *machine) Check(t *rapid.T) {
 	w, s := m.w, m.w.env.Settings
-	require.Zero(t, m.overlaps, "two calls under one lock overlapped")
+	require.True(t, m.overlaps == 0 || s.DeleteCountsFirst, "two calls under one lock overlapped") // a count takes none
 	require.True(t, !w.crashed || s.MinusOnePanics && w.curSize() == -1, "a panic with no cause")
 
 	for _, c := range w.history.Calls {
@@ -161,7 +161,11 @@ func (m *machine) Check(t *rapid.T) {
 		switch change.Reason {
 		case history.SizeAfterDelete:
 			require.False(t, s.Config.Strict, "a subtraction under strict cache updates")
-			require.Len(t, w.history.Calls[change.Cause.Index].IDs, change.From-change.To)
+			lower := change.From - len(w.history.Calls[change.Cause.Index].IDs)
+			if s.SubtractionStopsAtMin {
+				lower = max(lower, w.env.Pools[change.Pool].Min)
+			}
+			require.Equal(t, lower, change.To)
 		case history.SizeAfterIncrease:
 			require.Equal(t, w.history.Calls[change.Cause.Index].Capacity, change.To)
 		case history.SizeUnsent:

@@ -12,7 +12,8 @@
 //	listMu (one for all)       the list of scale sets
 //
 // They are taken in that order, so they cannot deadlock. None is released on the
-// way out of a killed process, since the whole provider dies with it.
+// way out of a killed process, since the whole provider dies with it. The
+// guarded patch holds only deleteMu, from a count to the delete that it admits.
 package vmss
 
 import (
@@ -74,6 +75,9 @@ type scaleSet struct {
 	vmsAt     stamp
 	jitter    sim.Rand
 
+	deleteMu sim.Mutex
+	doomed   map[int32]bool // nil unless a rule of guarded needs it
+
 	ownership
 	revision uint64
 }
@@ -96,6 +100,11 @@ func Start(env nodegroup.Env, client cloud.Client) (nodegroup.Provider, error) {
 	if err := p.firstReload(); err != nil {
 		return nil, err
 	}
+	if p.does.StartDisownsDeleting {
+		for i := range p.sets {
+			p.sets[i].disownDeleting()
+		}
+	}
 	return p, nil
 }
 
@@ -114,6 +123,9 @@ func (p *provider) addScaleSet(i int, pool nodegroup.Pool) {
 	p.History.Pools[i].SizeLife = s.sizeLife
 	if s.spot && !ownLife && p.does.SpotSizeLifeOverflows {
 		s.sizeLife *= time.Second
+	}
+	if p.does.DeleteCountsFirst || p.does.DoomedNodesStayTainted {
+		s.doomed = map[int32]bool{}
 	}
 	if p.config.VMJitter > 0 {
 		s.jitter = p.Engine.Rand("vmssVmsCacheJitter", pool.Name)
@@ -163,6 +175,9 @@ func (p *provider) reload() error {
 	p.spare = nil
 	for i := range p.sets {
 		s := &p.sets[i]
+		if p.does.ReloadRenewsSize {
+			s.sizeAt = never
+		}
 		vms, err := s.Nodes()
 		if err != nil {
 			return err

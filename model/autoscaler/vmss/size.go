@@ -83,6 +83,10 @@ func (s *scaleSet) renewSize() (int, error) {
 		capacity = capacityOf(set)
 	}
 	s.History.Say(history.SizeRenewed, s.pool, s.curSize, capacity.size)
+	relisted := s.does.SizeCoversVMs && capacity.size < len(s.vms)
+	if relisted {
+		capacity.size = max(capacity.size, s.listStaying())
+	}
 	if capacity.size != s.curSize {
 		if capacity.reason == history.SizeUnsent {
 			s.History.Reach(branchUnsentSize)
@@ -90,7 +94,9 @@ func (s *scaleSet) renewSize() (int, error) {
 		if s.History.Tracing && s.sizeAt != never {
 			s.History.Notef(s.pool, "the size in memory, %d, has expired and is renewed as %d", s.curSize, capacity.size)
 		}
-		s.expireVMs()
+		if !relisted {
+			s.expireVMs()
+		}
 	}
 	s.believe(capacity)
 	return capacity.size, nil

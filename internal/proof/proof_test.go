@@ -1,0 +1,203 @@
+package proof
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"text/tabwriter"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/internal/search"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+var (
+	runs    = flag.Int("runs", 3000, "how many worlds TestGuarded replays, with the patch and without")
+	seed    = flag.Uint64("seed", 1, "the seed of its search")
+	without = flag.String("without", "", "a rule to take out of the patch, such as DeleteCountsFirst")
+)
+
+const patch = "guarded"
+
+// settings take turns, run by run.
+var settings = [][]scenarios.Change{
+	nil,
+	{{Path: "autoscaler.config.enableFastDeleteOnFailedProvisioning", Value: "true"}},
+	{{Path: "autoscaler.flags.enforce-node-group-min-size", Value: "true"}},
+}
+
+func rules() []release.Behavior {
+	return slices.DeleteFunc(release.AllBehaviors(), func(b release.Behavior) bool { return !slices.Contains(b.Patches, patch) })
+}
+
+// An outcome is one replay and its verdict.
+type outcome struct {
+	s *scenarios.Scenario
+	h *history.History
+	check.Verdict
+}
+
+// play replays a scenario, less the named rule if there is one.
+func play(s *scenarios.Scenario, less string) outcome {
+	h, err := replay.Run(s, replay.Options{Edit: func(settings *release.Settings) {
+		if less != "" {
+			all := rules()
+			all[slices.IndexFunc(all, func(b release.Behavior) bool { return b.Name == less })].Flip(settings)
+		}
+	}})
+	if err != nil {
+		panic(err) // the search draws only valid scenarios
+	}
+	return outcome{s, h, check.Judge(s, h)}
+}
+
+// promised returns the violations of the first five invariants, by their excuse. Those with none are under "".
+func (o outcome) promised() map[string][]scenarios.Invariant {
+	broken := map[string][]scenarios.Invariant{}
+	for _, v := range o.Violations {
+		if slices.Contains(scenarios.Invariants()[:5], v.Invariant) {
+			name := excuseOf(o.s, o.h, v)
+			broken[name] = append(broken[name], v.Invariant)
+		}
+	}
+	return broken
+}
+
+func (o outcome) panicked() bool {
+	return slices.ContainsFunc(o.h.Exits, func(e history.Exit) bool { return e.Reason == history.Panicked })
+}
+
+// The scores are in hundredths, so that their sums do not depend on the order.
+const (
+	rowPending = "pod-minutes pending"
+	rowVMHours = "VM-hours"
+	rowCalls   = "Azure calls"
+	rowLost    = "busy VMs removed"
+	rowPanics  = "runs with a panic"
+)
+
+// A tally sums up runs, row by row.
+type tally map[string]int64
+
+func (t tally) add(o outcome) {
+	t[rowPending] += int64(o.Scores.PodMinutesPending*100 + 0.5)
+	t[rowVMHours] += int64(o.Scores.VMHours*100 + 0.5)
+	t[rowCalls] += int64(o.Scores.AzureCalls) * 100
+	t[rowLost] += int64(o.Scores.VMsLost.Autoscaler) * 100
+	if o.panicked() {
+		t[rowPanics] += 100
+	}
+	for _, invariant := range o.Broken() {
+		t["runs that break "+string(invariant)] += 100
+	}
+}
+
+// A proof is what the runs came to.
+type proof struct {
+	sync.Mutex
+	plain, guarded tally
+	// broke has the runs in which guarded broke one of the five invariants, by excuse.
+	broke map[string][]int
+}
+
+func (p *proof) add(run int, plain, guarded outcome) {
+	p.Lock()
+	defer p.Unlock()
+	p.plain.add(plain)
+	p.guarded.add(guarded)
+	for name := range guarded.promised() {
+		p.broke[name] = append(p.broke[name], run)
+	}
+}
+
+func (p *proof) ratio(row string) float64 { return float64(p.guarded[row]) / float64(p.plain[row]) }
+
+func (p *proof) String() string {
+	var b strings.Builder
+	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "%d runs, seed %d\t1.36.1\t%s\tratio\n", *runs, *seed, patch)
+	var rows []string
+	for _, invariant := range scenarios.Invariants()[:7] {
+		rows = append(rows, "runs that break "+string(invariant))
+	}
+	for _, row := range append(rows, rowPanics, rowLost) {
+		fmt.Fprintf(w, "%s\t%d\t%d\t\n", row, p.plain[row]/100, p.guarded[row]/100)
+	}
+	for _, row := range []string{rowPending, rowVMHours, rowCalls} {
+		fmt.Fprintf(w, "%s\t%d\t%d\t%.3f\n", row, p.plain[row]/100, p.guarded[row]/100, p.ratio(row))
+	}
+	for _, e := range excuses {
+		fmt.Fprintf(w, "runs like %s\t\t%d\t\n", e.name, len(p.broke[e.name]))
+	}
+	fmt.Fprintf(w, "runs that break one of the first five otherwise\t\t%d\t\n", len(p.broke[""]))
+	_ = w.Flush() // a Builder takes everything
+	return b.String()
+}
+
+func guard(s *scenarios.Scenario) *scenarios.Scenario {
+	patched := *s
+	patched.Autoscaler.Patches = []string{patch}
+	return &patched
+}
+
+// TestGuarded replays the worlds of the default search on 1.36.1, with the patch
+// and without. A failure prints the first few counterexamples, shrunk.
+func TestGuarded(t *testing.T) {
+	if *without != "" {
+		require.True(t, slices.ContainsFunc(rules(), func(b release.Behavior) bool { return b.Name == *without }), "no such rule")
+	}
+	spaces := make([]*search.Space, len(settings))
+	for i, changes := range settings {
+		var err error
+		spaces[i], err = search.NewSpace(nil, append(changes, scenarios.Change{Path: "autoscaler.release", Value: "1.36.1"})...)
+		require.NoError(t, err)
+	}
+	world := func(run int) *scenarios.Scenario { return spaces[run%len(spaces)].Scenario(*seed, run) }
+
+	p := &proof{plain: tally{}, guarded: tally{}, broke: map[string][]int{}}
+	var wg sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		wg.Go(func() {
+			for run := worker; run < *runs; run += workers {
+				s := world(run)
+				p.add(run, play(s, ""), play(guard(s), *without))
+			}
+		})
+	}
+	wg.Wait()
+
+	t.Logf("\n%v", p)
+	assert.Zero(t, p.guarded[rowPanics], rowPanics)
+	assert.LessOrEqual(t, p.ratio(rowPending), 1.1, rowPending)
+	assert.LessOrEqual(t, p.ratio(rowVMHours), 1.1, rowVMHours)
+	assert.LessOrEqual(t, p.ratio(rowCalls), 1.5, rowCalls)
+	unexcused := slices.Sorted(slices.Values(p.broke[""]))
+	for _, run := range unexcused[:min(len(unexcused), 3)] {
+		t.Errorf("run %d, shrunk:\n%s", run, shrink(guard(world(run)), *without).YAML())
+	}
+}
+
+// shrink keeps a violation that has no excuse.
+func shrink(s *scenarios.Scenario, less string) *scenarios.Scenario {
+	invariant := play(s, less).promised()[""][0]
+	s = search.Shrink(context.Background(), s, search.ShrinkOptions{
+		Replays: search.DefaultReplays,
+		Keeps: func(s *scenarios.Scenario) bool {
+			return slices.Contains(play(s, less).promised()[""], invariant) && (less == "" || len(play(s, "").promised()) == 0)
+		},
+	})
+	s.About = "It breaks " + string(invariant) + "."
+	return s
+}

@@ -1,0 +1,29 @@
+package proof
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// Each file is what TestGuarded found and shrank under -without.
+func TestEachRuleIsNeeded(t *testing.T) {
+	for _, rule := range rules() {
+		t.Run(rule.Name, func(t *testing.T) {
+			file := "testdata/" + rule.Name + ".yaml"
+			data, err := os.ReadFile(file)
+			require.NoError(t, err)
+			s, err := scenarios.Parse(file, data)
+			require.NoError(t, err)
+
+			assert.Empty(t, play(s, "").promised(), "with every rule")
+			broken := play(s, rule.Name).promised()[""]
+			require.NotEmpty(t, broken, "without this one")
+			assert.Contains(t, s.About, broken[0])
+		})
+	}
+}

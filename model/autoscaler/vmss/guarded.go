@@ -1,0 +1,188 @@
+package vmss
+
+// This file has the rules of the guarded patch. No release has them.
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+const (
+	// increaseTries is how often a scale-up starts before a 412 fails it.
+	increaseTries = 3
+	// The time that a count may take. A delete has no If-Match to make up for its age.
+	increaseCountLimit = time.Minute
+	deleteCountLimit   = 10 * time.Second
+)
+
+var errSlowCount = errors.New("the count of VMs took too long")
+
+// A count is what a fresh read of a set and of its VMs says. Either can be wrong,
+// and a delete that is under way can end both ways, so it has two bounds.
+type count struct {
+	// least is how many VMs stay if every delete succeeds, and most if every one fails.
+	least, most int
+	// going has the listed VMs that least leaves out.
+	going map[int32]bool
+	set   cloud.ScaleSet
+}
+
+// A reading is the replies to the two reads of a count.
+type reading struct {
+	set  cloud.ScaleSet
+	vms  []cloud.VM
+	err  error
+	done sim.Signal
+}
+
+// read asks for the set before its VMs, so that the ETag vouches for both. The
+// process of its own stands for a context with a time-out.
+func (s *scaleSet) read(limit time.Duration) (*reading, error) {
+	r := new(reading)
+	reader := s.Engine.NewGroup()
+	defer reader.Kill()
+	reader.Go(tick.Watcher, func() {
+		if r.set, r.err = s.client.GetScaleSet(s.pool); r.err == nil {
+			r.vms, r.err = s.client.ListVMs(s.pool)
+		}
+		r.done.Raise(s.Engine)
+	})
+	if !r.done.Wait(s.Engine, s.Engine.Now()+limit) {
+		return nil, errSlowCount
+	}
+	return r, r.err
+}
+
+func (s *scaleSet) count(limit time.Duration) (count, error) {
+	r, err := s.read(limit)
+	if err != nil {
+		return count{}, err
+	}
+	set, vms := r.set, r.vms
+	c := count{set: set, going: map[int32]bool{}}
+	for _, vm := range vms {
+		if vm.Provisioning == cloud.Deleting || s.doomed[vm.ID] {
+			c.going[vm.ID] = true
+		}
+	}
+	// Nothing says whether the capacity still includes the VMs that are going.
+	c.least, c.most = min(set.Capacity, len(vms))-len(c.going), max(set.Capacity, len(vms))
+	if s.History.Tracing {
+		s.History.Notef(s.pool, "a fresh count finds a capacity of %d and %d VMs, of which %d may be going", set.Capacity, len(vms), len(c.going))
+	}
+	return c, nil
+}
+
+// countAndIncrease takes the set to at least the target.
+func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
+	for try := 1; ; try++ {
+		c, err := s.count(increaseCountLimit)
+		if err != nil {
+			return err
+		}
+		s.store(c.set)
+		read := s.keepEntry()
+		s.sizeMu.Lock(s.Engine)
+		switch {
+		case c.least >= target:
+			s.History.Reach(branchLargeEnough)
+			s.expireVMs()
+			s.believe(read.capacity)
+		case c.most > s.max:
+			err = nodegroup.ErrMaxSize
+		default:
+			err = s.setCapacity(&increase{target: max(target, c.most), cause: cause, entry: read})
+		}
+		s.sizeMu.Unlock(s.Engine)
+		if !staleETag(err) || try == increaseTries {
+			return err
+		}
+		s.History.Reach(branchStaleETag)
+	}
+}
+
+// countAndDelete sends as much of the deletion as leaves the minimum.
+func (s *scaleSet) countAndDelete(d *nodegroup.Deletion) (op cloud.Operation, err error) {
+	s.deleteMu.Lock(s.Engine)
+	if d.IDs, err = s.spareVMs(d.IDs); err == nil {
+		op, err = s.sendDelete(*d)
+	}
+	s.deleteMu.Unlock(s.Engine)
+	return op, err
+}
+
+// spareVMs returns those of the VMs that the set can do without.
+func (s *scaleSet) spareVMs(ids []int32) ([]int32, error) {
+	c, err := s.count(deleteCountLimit)
+	if err != nil {
+		return nil, err
+	}
+	room, spare := c.least-s.min, make([]int32, 0, len(ids))
+	for _, id := range ids {
+		switch {
+		case c.going[id] && room >= 0:
+			spare = append(spare, id)
+		case room > 0:
+			spare, room = append(spare, id), room-1
+		}
+	}
+	if len(spare) < len(ids) {
+		s.noteTrimmed(len(ids), len(spare))
+	}
+	if len(spare) == 0 {
+		return nil, nodegroup.ErrMinSize
+	}
+	return spare, nil
+}
+
+// doom remembers VMs whose delete was sent or seen. None is ever struck off: a
+// failed call may have landed, an operation may go on after its wait has failed, and an old list
+// may show a VM that is gone.
+func (s *scaleSet) doom(ids ...int32) {
+	if s.doomed != nil {
+		for _, id := range ids {
+			s.doomed[id] = true
+		}
+	}
+}
+
+// keepsTaint reports whether the deletion has a doomed VM whose node could take pods.
+func (s *scaleSet) keepsTaint(d nodegroup.Deletion) bool {
+	keeps := !d.Unregistered && slices.ContainsFunc(d.IDs, func(id int32) bool {
+		vm := s.vm(id)
+		return s.doomed[id] && (vm == nil || !vm.Failed)
+	})
+	if keeps {
+		s.note("the delete has failed, but may go on in Azure; it is reported as begun, so that the taint stays")
+	}
+	return keeps
+}
+
+// disownDeleting holds until the next reload, which comes after the main loop's
+// one pass over leftover taints.
+func (s *scaleSet) disownDeleting() {
+	s.own(slices.DeleteFunc(slices.Clone(s.owned), func(in nodegroup.Instance) bool {
+		return s.vm(in.ID).State == nodegroup.Deleting
+	}))
+}
+
+// listStaying lists the VMs anew, and counts those that are not being deleted.
+// The caller holds sizeMu.
+func (s *scaleSet) listStaying() (n int) {
+	s.vmsMu.Lock(s.Engine)
+	_ = s.fetchVMs() // if it fails, the old list is the best that there is
+	for _, vm := range s.vms {
+		if vm.State != nodegroup.Deleting {
+			n++
+		}
+	}
+	s.vmsMu.Unlock(s.Engine)
+	return n
+}

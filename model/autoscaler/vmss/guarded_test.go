@@ -1,0 +1,142 @@
+package vmss_test
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+)
+
+const everyGuarded = "1.26.0+guarded 1.28.6+guarded 1.31.5+guarded 1.34.5+guarded 1.36.1+guarded"
+
+func (w *world) showDeleting(ids ...int32) {
+	w.vms[0] = slices.Clone(w.vms[0])
+	for _, id := range ids {
+		w.vms[0][id].Provisioning = cloud.Deleting
+	}
+}
+
+func (w *world) deleted() (ids []int32) {
+	for _, op := range w.ops {
+		ids = append(ids, op.ids...)
+	}
+	return ids
+}
+
+var guardedCases = []testCase{{
+	name: "someone else has grown the set before a scale-up",
+	run: func(w *world) string {
+		w.start().resize(0, 9)
+		w.must(w.increase(1))
+		return fmt.Sprint("capacity ", w.sets[0].Capacity, ", size ", w.curSize())
+	},
+	want: map[string]string{"1.36.1": "capacity 6, size 6", everyGuarded: "capacity 9, size 9"},
+}, {
+	name: "someone else grows the set just before the PUT lands",
+	run: func(w *world) string {
+		w.start().observer = func(api history.API, _ int) func() {
+			if api == history.SetCapacity {
+				w.resize(0, 9)
+			}
+			return func() {}
+		}
+		w.must(w.increase(1))
+		return fmt.Sprint("capacity ", w.sets[0].Capacity)
+	},
+	want: map[string]string{"1.36.1": "capacity 6", everyGuarded: "capacity 9"},
+}, {
+	name: "every PUT meets a stale ETag",
+	run: func(w *world) string {
+		w.start().fail(history.SetCapacity, 99, cloud.Failure{Status: 412})
+		err := w.do(w.increase(1))
+		return fmt.Sprint("fails: ", err != nil, ", PUTs: ", 99-len(w.failures[history.SetCapacity]))
+	},
+	want: map[string]string{"1.36.1": "fails: true, PUTs: 1", everyGuarded: "fails: true, PUTs: 3"},
+}, {
+	name: "a scale-up comes while three deletes may still fail",
+	run: func(w *world) string {
+		w.start().must(w.remove(0, 1, 2))
+		w.showDeleting(0, 1, 2)
+		w.must(w.increase(1))
+		return fmt.Sprint("sends ", w.sets[0].Capacity)
+	},
+	want: map[string]string{"1.36.1": "sends 3", everyGuarded: "sends 5"},
+}, {
+	name: "someone else has shrunk the set before a batch is deleted",
+	run: func(w *world) string {
+		w.start().resize(0, 3)
+		w.must(w.remove(0, 1))
+		return fmt.Sprint("deletes ", w.deleted())
+	},
+	want: map[string]string{"1.36.1": "deletes [0 1]", everyGuarded: "deletes [0]"},
+}, {
+	name:   "deletes that no list shows come one by one",
+	config: config{"strictCacheUpdates": "true"},
+	run: func(w *world) string {
+		w.start()
+		for id := range int32(5) {
+			_ = w.do(w.remove(id))
+		}
+		return fmt.Sprint("deletes ", w.deleted())
+	},
+	want: map[string]string{"1.36.1": "deletes [0 1 2 3 4]", "1.31.5+guarded 1.36.1+guarded": "deletes [0 1 2]"},
+}, {
+	name: "the reads before a delete are slow",
+	run: func(w *world) string {
+		w.start().callTime = 15 * second
+		err := w.do(w.remove(0))
+		w.wait(time.Minute)
+		return fmt.Sprint("fails: ", err != nil, ", ", w.calls())
+	},
+	want: map[string]string{"1.36.1": "fails: false, 0s deleteInstances", everyGuarded: "fails: true, 0s getScaleSet"},
+}, {
+	name: "the call that deletes a node fails, and then one for a VM without a node",
+	run: func(w *world) string {
+		w.start().fail(history.DeleteInstances, 2, cloud.Failure{Status: 500})
+		node := w.do(w.remove(0))
+		vm := w.do(func() error { return w.group().DeleteNodes(nodegroup.Deletion{IDs: []int32{1}, Unregistered: true}) })
+		return fmt.Sprint("errors: ", node != nil, " ", vm != nil)
+	},
+	want: map[string]string{"1.36.1": "errors: true true", everyGuarded: "errors: false true"},
+}, {
+	name: "the process starts during a delete",
+	run: func(w *world) string {
+		w.showDeleting(4)
+		atStart := w.start().group().Owns(4)
+		w.wait(time.Minute)
+		w.must(w.refresh)
+		return fmt.Sprint("owned: ", atStart, ", then ", w.group().Owns(4))
+	},
+	want: map[string]string{"1.36.1": "owned: true, then true", everyGuarded: "owned: false, then true"},
+}, {
+	name: "a batch that the set can spare is larger than the size allows",
+	run: func(w *world) string {
+		w.start().resize(0, 9)
+		w.must(w.remove(0, 1, 2, 3))
+		return fmt.Sprint("size ", w.curSize())
+	},
+	want: map[string]string{"1.36.1": "size 1", everyGuarded: "size 2"},
+}, {
+	name: "a reload comes soon after a delete that has done nothing yet",
+	run: func(w *world) string {
+		w.start().wait(50 * second)
+		w.must(w.remove(0))
+		w.wait(10 * second)
+		w.must(w.refresh)
+		return fmt.Sprint("size ", w.curSize())
+	},
+	want: map[string]string{"1.36.1": "size 4", everyGuarded: "size 5"},
+}, {
+	name: "the capacity leaves out two VMs, one of which is being deleted",
+	run: func(w *world) string {
+		w.start().wait(time.Minute)
+		w.sets[0].Capacity = 3
+		w.showDeleting(0)
+		w.must(w.refresh)
+		return fmt.Sprint("size ", w.curSize())
+	},
+	want: map[string]string{"1.36.1": "size 3", everyGuarded: "size 4"},
+}}
