@@ -36,10 +36,12 @@ func TestWithoutFaultsTheSizeNeverGoesBelowMin(t *testing.T) {
 }
 
 func TestGuardedKeepsTheSizeUnderAnyAzureFault(t *testing.T) {
-	worlds := simtest.Scenarios(recorded, fastDelete, simtest.Set("autoscaler.patches", "[guarded]"),
-		simtest.Without("kubernetes", "do:setCapacity", "evict", "restart"))
-	rapid.Check(t, holds(worlds, scenarios.SizeNotBelowMin, scenarios.SizeTracksCapacity,
-		scenarios.ScaleUpNeverShrinks, scenarios.CapacityWithinBounds))
+	guarded := []simtest.Option{recorded, fastDelete, simtest.Set("autoscaler.patches", "[guarded]")}
+	rapid.Check(t, holds(simtest.Scenarios(guarded...), scenarios.SizeNotBelowMin, scenarios.SizeTracksCapacity))
+
+	// No provider stands up to two reads that lie alike, or to a shrink just before a delete.
+	worlds := simtest.Scenarios(append(guarded, simtest.Without("wrong", "do:setCapacity", "evict"))...)
+	rapid.Check(t, holds(worlds, scenarios.ScaleUpNeverShrinks, scenarios.CapacityWithinBounds))
 }
 
 // setFlag gives one of rapid's flags a value for the length of a test.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/parallel"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/search"
@@ -28,7 +28,10 @@ var (
 	without = flag.String("without", "", "a rule to take out of the patch, such as DeleteCountsFirst")
 )
 
-const patch = "guarded"
+const (
+	patch = "guarded"
+	shown = 5 // counterexamples
+)
 
 // settings take turns, run by run.
 var settings = [][]scenarios.Change{
@@ -151,32 +154,30 @@ func guard(s *scenarios.Scenario) *scenarios.Scenario {
 	return &patched
 }
 
-// TestGuarded replays the worlds of the default search on 1.36.1, with the patch
-// and without. A failure prints the first few counterexamples, shrunk.
-func TestGuarded(t *testing.T) {
-	if *without != "" {
-		require.True(t, slices.ContainsFunc(rules(), func(b release.Behavior) bool { return b.Name == *without }), "no such rule")
-	}
+// worlds returns the scenario of each run, with plain 1.36.1.
+func worlds(t *testing.T) func(run int) *scenarios.Scenario {
 	spaces := make([]*search.Space, len(settings))
 	for i, changes := range settings {
 		var err error
 		spaces[i], err = search.NewSpace(nil, append(changes, scenarios.Change{Path: "autoscaler.release", Value: "1.36.1"})...)
 		require.NoError(t, err)
 	}
-	world := func(run int) *scenarios.Scenario { return spaces[run%len(spaces)].Scenario(*seed, run) }
+	return func(run int) *scenarios.Scenario { return spaces[run%len(spaces)].Scenario(*seed, run) }
+}
 
-	p := &proof{plain: tally{}, guarded: tally{}, broke: map[string][]int{}}
-	var wg sync.WaitGroup
-	workers := runtime.GOMAXPROCS(0)
-	for worker := range workers {
-		wg.Go(func() {
-			for run := worker; run < *runs; run += workers {
-				s := world(run)
-				p.add(run, play(s, ""), play(guard(s), *without))
-			}
-		})
+// TestGuarded replays the worlds of the default search with the patch and without.
+// A failure prints the first few counterexamples, shrunk.
+func TestGuarded(t *testing.T) {
+	if *without != "" {
+		require.True(t, slices.ContainsFunc(rules(), func(b release.Behavior) bool { return b.Name == *without }), "no such rule")
 	}
-	wg.Wait()
+	world, p := worlds(t), &proof{plain: tally{}, guarded: tally{}, broke: map[string][]int{}}
+	_, err := parallel.Map(t.Context(), *runs, func(run int) (struct{}, error) {
+		s := world(run)
+		p.add(run, play(s, ""), play(guard(s), *without))
+		return struct{}{}, nil
+	})
+	require.NoError(t, err)
 
 	t.Logf("\n%v", p)
 	assert.Zero(t, p.guarded[rowPanics], rowPanics)
@@ -184,7 +185,7 @@ func TestGuarded(t *testing.T) {
 	assert.LessOrEqual(t, p.ratio(rowVMHours), 1.1, rowVMHours)
 	assert.LessOrEqual(t, p.ratio(rowCalls), 1.5, rowCalls)
 	unexcused := slices.Sorted(slices.Values(p.broke[""]))
-	for _, run := range unexcused[:min(len(unexcused), 3)] {
+	for _, run := range unexcused[:min(len(unexcused), shown)] {
 		t.Errorf("run %d, shrunk:\n%s", run, shrink(guard(world(run)), *without).YAML())
 	}
 }
