@@ -4,6 +4,7 @@
 package azclient
 
 import (
+	"net/http"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/cloud"
@@ -38,7 +39,7 @@ func New(env nodegroup.Env, c *azure.Cloud, s *scenarios.Scenario) cloud.Client 
 
 // NewWithJitter is New for a caller who wants to choose the pauses before retries.
 func NewWithJitter(env nodegroup.Env, c *azure.Cloud, s *scenarios.Scenario, jitter Jitter) cloud.Client {
-	cl := &client{link: link{engine: env.Engine, history: env.History, cloud: c}}
+	cl := &client{link: link{engine: env.Engine, history: env.History, cloud: c}, conditional: env.Settings.Config.ETag}
 	if s.Azure.Client == scenarios.SDK {
 		cl.sdk = newSDK(cl.link, env.Settings, jitter)
 	}
@@ -48,6 +49,12 @@ func NewWithJitter(env nodegroup.Env, c *azure.Cloud, s *scenarios.Scenario, jit
 type client struct {
 	link
 	sdk *sdk // nil for the instant client
+	// sequel is the request that shares the deadline of one that has just ended. After a
+	// 412 the provider reads and writes again under the first PUT's context
+	// (retryCreateOrUpdateWithFreshETag).
+	sequel      request
+	sequelAt    time.Duration
+	conditional bool // enableVMSSEtag
 }
 
 // A request is one call of the client, however many tries it takes.
@@ -121,10 +128,25 @@ func (c *client) call(api history.API, pool int, send sender) error {
 	if api == history.GetScaleSet {
 		r.deadline = sim.Never
 	}
-	if c.sdk != nil {
-		return asError(c.sdk.call(r, send))
+	follows := c.sequel.deadline > 0 && c.sequel.api == api && c.sequel.pool == pool && c.sequelAt == c.engine.Now()
+	if follows {
+		r.deadline, c.sequel = c.sequel.deadline, request{}
 	}
-	return asError(c.exchange(r, r.deadline, send).Err)
+	var failure *cloud.Failure
+	if c.sdk != nil {
+		failure = c.sdk.call(r, send)
+	} else {
+		failure = c.exchange(r, r.deadline, send).Err
+	}
+	switch {
+	case !follows && api == history.SetCapacity && failure != nil && failure.Status == http.StatusPreconditionFailed && c.conditional:
+		r.api = history.GetScaleSet
+		c.sequel, c.sequelAt = r, c.engine.Now()
+	case follows && api == history.GetScaleSet && failure == nil:
+		r.api = history.SetCapacity
+		c.sequel, c.sequelAt = r, c.engine.Now()
+	}
+	return asError(failure)
 }
 
 // result drops an answer that Azure gave but the caller never got.
