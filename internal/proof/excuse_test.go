@@ -2,7 +2,6 @@ package proof
 
 import (
 	"slices"
-	"time"
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
@@ -23,7 +22,7 @@ type harm struct {
 	h        *history.History
 	call     *history.Call
 	decision *history.Decision
-	at       time.Duration // when the invariant broke
+	row      history.Entry // of the call, or of the removal that it led to
 }
 
 var (
@@ -34,6 +33,7 @@ var (
 		{"delete-races-shrink", belowMin, harm.racedAShrink},
 		{"two-reads-lie", slices.Concat(belowMin, lostPods, []scenarios.Invariant{scenarios.ScaleUpNeverShrinks}), harm.bothReadsLied},
 		{"node-registers-late", lostPods, harm.takenForUnregistered},
+		{"restart-hides-delete", lostPods, harm.hiddenFromARestart},
 	}
 )
 
@@ -63,16 +63,25 @@ func (x harm) lied(api history.API, after, before history.Entry) bool {
 // takenForUnregistered: the main loop said that the VM had no node.
 func (x harm) takenForUnregistered() bool { return x.decision.Kind == history.RemoveUnregistered }
 
+// hiddenFromARestart: the process ended while the delete ran, and either no list
+// showed the delete, or the next process was given an untrue one.
+func (x harm) hiddenFromARestart() bool {
+	unseen := x.call.Fault.Table == history.Faults && x.s.Faults[x.call.Fault.Index].Leaves == scenarios.LeavesUnseen
+	return x.call.API == history.DeleteInstances && slices.ContainsFunc(x.h.Exits, func(e history.Exit) bool {
+		return x.call.Seq < e.Seq && e.Seq < x.row.Seq && (unseen || x.lied(history.ListVMs, e.Entry, x.row))
+	})
+}
+
 // harms returns each write that broke the invariant in the violation's pool. The
 // verdict names only the first, and an excuse for that must not hide a later one.
 func harms(s *scenarios.Scenario, h *history.History, v check.Violation) (all []harm) {
-	add := func(c *history.Call, at time.Duration) {
-		all = append(all, harm{s, h, c, &h.Decisions[c.Cause.Index], at})
+	add := func(c *history.Call, row history.Entry) {
+		all = append(all, harm{s, h, c, &h.Decisions[c.Cause.Index], row})
 	}
 	if v.Invariant == scenarios.NoUndrainedLoss {
 		for _, r := range h.Removals {
 			if r.Pool == v.Pool && r.By == history.Autoscaler && r.Busy > 0 {
-				add(&h.Calls[r.Cause.Index], r.At)
+				add(&h.Calls[r.Cause.Index], r.Entry)
 			}
 		}
 		return all
@@ -82,7 +91,7 @@ func harms(s *scenarios.Scenario, h *history.History, v check.Violation) (all []
 		shrinks := v.Invariant == scenarios.ScaleUpNeverShrinks && c.API == history.SetCapacity && c.Removes > 0
 		crosses := v.Invariant == scenarios.CapacityWithinBounds && c.RemovesWorking > 0 && c.Leaves < h.Pools[v.Pool].Min
 		if c.Pool == v.Pool && c.By == history.Autoscaler && (shrinks || crosses) {
-			add(c, c.At)
+			add(c, c.Entry)
 		}
 	}
 	return all

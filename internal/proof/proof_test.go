@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -25,12 +26,14 @@ import (
 var (
 	runs    = flag.Int("runs", 3000, "how many worlds TestGuarded replays, with the patch and without")
 	seed    = flag.Uint64("seed", 1, "the seed of its search")
-	without = flag.String("without", "", "a rule to take out of the patch, such as DeleteCountsFirst")
+	base    = flag.String("release", "1.36.1", "the release to patch")
+	patch   = flag.String("patch", guarded, "the patch to try")
+	without = flag.String("without", "", "a rule to take out of guarded, such as DeleteCountsFirst")
 )
 
 const (
-	patch = "guarded"
-	shown = 5 // counterexamples
+	guarded = "guarded"
+	shown   = 5 // counterexamples
 )
 
 // settings take turns, run by run.
@@ -41,7 +44,7 @@ var settings = [][]scenarios.Change{
 }
 
 func rules() []release.Behavior {
-	return slices.DeleteFunc(release.AllBehaviors(), func(b release.Behavior) bool { return !slices.Contains(b.Patches, patch) })
+	return slices.DeleteFunc(release.AllBehaviors(), func(b release.Behavior) bool { return !slices.Contains(b.Patches, guarded) })
 }
 
 // An outcome is one replay and its verdict.
@@ -109,36 +112,36 @@ func (t tally) add(o outcome) {
 // A proof is what the runs came to.
 type proof struct {
 	sync.Mutex
-	plain, guarded tally
-	// broke has the runs in which guarded broke one of the five invariants, by excuse.
+	plain, patched tally
+	// broke has the runs in which the patch broke one of the five invariants, by excuse.
 	broke map[string][]int
 }
 
-func (p *proof) add(run int, plain, guarded outcome) {
+func (p *proof) add(run int, plain, patched outcome) {
 	p.Lock()
 	defer p.Unlock()
 	p.plain.add(plain)
-	p.guarded.add(guarded)
-	for name := range guarded.promised() {
+	p.patched.add(patched)
+	for name := range patched.promised() {
 		p.broke[name] = append(p.broke[name], run)
 	}
 }
 
-func (p *proof) ratio(row string) float64 { return float64(p.guarded[row]) / float64(p.plain[row]) }
+func (p *proof) ratio(row string) float64 { return float64(p.patched[row]) / float64(p.plain[row]) }
 
 func (p *proof) String() string {
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%d runs, seed %d\t1.36.1\t%s\tratio\n", *runs, *seed, patch)
+	fmt.Fprintf(w, "%d runs, seed %d\t%s\t%s\tratio\n", *runs, *seed, *base, *patch)
 	var rows []string
 	for _, invariant := range scenarios.Invariants()[:7] {
 		rows = append(rows, "runs that break "+string(invariant))
 	}
 	for _, row := range append(rows, rowPanics, rowLost) {
-		fmt.Fprintf(w, "%s\t%d\t%d\t\n", row, p.plain[row]/100, p.guarded[row]/100)
+		fmt.Fprintf(w, "%s\t%d\t%d\t\n", row, p.plain[row]/100, p.patched[row]/100)
 	}
 	for _, row := range []string{rowPending, rowVMHours, rowCalls} {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%.3f\n", row, p.plain[row]/100, p.guarded[row]/100, p.ratio(row))
+		fmt.Fprintf(w, "%s\t%d\t%d\t%.3f\n", row, p.plain[row]/100, p.patched[row]/100, p.ratio(row))
 	}
 	for _, e := range excuses {
 		fmt.Fprintf(w, "runs like %s\t\t%d\t\n", e.name, len(p.broke[e.name]))
@@ -148,18 +151,18 @@ func (p *proof) String() string {
 	return b.String()
 }
 
-func guard(s *scenarios.Scenario) *scenarios.Scenario {
+func withPatch(s *scenarios.Scenario) *scenarios.Scenario {
 	patched := *s
-	patched.Autoscaler.Patches = []string{patch}
+	patched.Autoscaler.Patches = []string{*patch}
 	return &patched
 }
 
-// worlds returns the scenario of each run, with plain 1.36.1.
+// worlds returns the scenario of each run, with no patch.
 func worlds(t *testing.T) func(run int) *scenarios.Scenario {
 	spaces := make([]*search.Space, len(settings))
 	for i, changes := range settings {
 		var err error
-		spaces[i], err = search.NewSpace(nil, append(changes, scenarios.Change{Path: "autoscaler.release", Value: "1.36.1"})...)
+		spaces[i], err = search.NewSpace(nil, append(changes, scenarios.Change{Path: "autoscaler.release", Value: strconv.Quote(*base)})...)
 		require.NoError(t, err)
 	}
 	return func(run int) *scenarios.Scenario { return spaces[run%len(spaces)].Scenario(*seed, run) }
@@ -171,22 +174,22 @@ func TestGuarded(t *testing.T) {
 	if *without != "" {
 		require.True(t, slices.ContainsFunc(rules(), func(b release.Behavior) bool { return b.Name == *without }), "no such rule")
 	}
-	world, p := worlds(t), &proof{plain: tally{}, guarded: tally{}, broke: map[string][]int{}}
+	world, p := worlds(t), &proof{plain: tally{}, patched: tally{}, broke: map[string][]int{}}
 	_, err := parallel.Map(t.Context(), *runs, func(run int) (struct{}, error) {
 		s := world(run)
-		p.add(run, play(s, ""), play(guard(s), *without))
+		p.add(run, play(s, ""), play(withPatch(s), *without))
 		return struct{}{}, nil
 	})
 	require.NoError(t, err)
 
 	t.Logf("\n%v", p)
-	assert.Zero(t, p.guarded[rowPanics], rowPanics)
+	assert.Zero(t, p.patched[rowPanics], rowPanics)
 	assert.LessOrEqual(t, p.ratio(rowPending), 1.1, rowPending)
 	assert.LessOrEqual(t, p.ratio(rowVMHours), 1.1, rowVMHours)
 	assert.LessOrEqual(t, p.ratio(rowCalls), 1.5, rowCalls)
 	unexcused := slices.Sorted(slices.Values(p.broke[""]))
 	for _, run := range unexcused[:min(len(unexcused), shown)] {
-		t.Errorf("run %d, shrunk:\n%s", run, shrink(guard(world(run)), *without).YAML())
+		t.Errorf("run %d, shrunk:\n%s", run, shrink(withPatch(world(run)), *without).YAML())
 	}
 }
 

@@ -1,7 +1,9 @@
 package proof
 
 import (
+	"maps"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,5 +27,20 @@ func TestEachRuleIsNeeded(t *testing.T) {
 			require.NotEmpty(t, broken, "without this one")
 			assert.Contains(t, s.About, broken[0])
 		})
+	}
+}
+
+// Each excuse covers its built-in, and none covers what guarded prevents.
+func TestExcuses(t *testing.T) {
+	excused := func(name string) []string {
+		s, err := scenarios.Builtin(name)
+		require.NoError(t, err)
+		return slices.Collect(maps.Keys(play(s, "").promised()))
+	}
+	for _, e := range excuses {
+		assert.Equal(t, []string{e.name}, excused(e.name))
+	}
+	for _, name := range []string{"scale-up-undoes-growth", "zero-read", "deletes-cross-min", "lost-reply-untaints", "restart-untaints"} {
+		assert.Equal(t, []string{""}, excused(name), name)
 	}
 }

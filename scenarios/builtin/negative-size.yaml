@@ -28,3 +28,4 @@ expect:
 
 variants:
   - {name: deletes-work, set: {faults.stuck: null}, expect: {violates: []}}
+  - {name: guarded, set: {autoscaler.patches: [guarded]}}

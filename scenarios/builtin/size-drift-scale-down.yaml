@@ -48,3 +48,4 @@ variants:
   - name: release-1.36.1
     about: A failed delete restores the size.
     set: {autoscaler.release: 1.36.1}
+  - {name: guarded, set: {autoscaler.patches: [guarded]}}

@@ -44,3 +44,8 @@ variants:
   - name: strict
     about: The deletes repeat, but none lowers the believed size.
     set: {autoscaler.config.strictCacheUpdates: true}
+  - {name: decrement-on-success, set: {autoscaler.patches: [decrement-on-success]}}
+  - name: invalidate-both-caches
+    set: {autoscaler.patches: [invalidate-both-caches]}
+    expect: {violates: [size-tracks-capacity, scale-up-never-shrinks, no-undrained-loss]}
+  - {name: guarded, set: {autoscaler.patches: [guarded]}}

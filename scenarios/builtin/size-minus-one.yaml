@@ -33,3 +33,4 @@ variants:
   - name: strict
     about: A delete no longer lowers the believed size.
     set: {autoscaler.config.strictCacheUpdates: true}
+  - {name: guarded, set: {autoscaler.patches: [guarded]}}

@@ -36,3 +36,4 @@ variants:
   - name: refresh-period-set
     about: The slip is only in the default.
     set: {autoscaler.config: {getVmssSizeRefreshPeriod: 60}}
+  - {name: guarded, set: {autoscaler.patches: [guarded]}}

@@ -43,3 +43,4 @@ variants:
     about: The wrong read has the right ETag, so Azure accepts the PUT.
     set: {autoscaler.release: 1.36.1, autoscaler.config: {enableVMSSEtag: true, strictCacheUpdates: true}}
     expect: *lost
+  - {name: guarded, set: {autoscaler.patches: [guarded]}}

@@ -1,0 +1,30 @@
+# No provider can prevent this. All that it can read says that the pool is empty, and the ETag is
+# the true one, so Azure accepts the PUT.
+version: 1
+name: two-reads-lie
+about: The capacity is wrong and the list of VMs is stale in the same way, so a scale-up shrinks the pool.
+duration: 5m
+
+autoscaler:
+  release: 1.36.1
+  patches: [guarded]
+
+pools:
+  - {name: workers, max: 5, vms: 0}
+
+workloads:
+  - {name: web, replicas: 1, cpu: 3}
+
+events:
+  - {name: growth, at: 5s, do: setCapacity, capacity: 2}
+
+faults:
+  - {name: wrong, api: getScaleSet, effect: wrong, capacity: 0, until: 1m}
+  - {name: stale, api: listVMs, effect: stale, after: 1m, until: 1m}
+
+expect:
+  violates: [scale-up-never-shrinks]
+
+variants:
+  - {name: true-capacity, set: {faults.wrong: null}}
+  - {name: true-list, set: {faults.stale: null}}
