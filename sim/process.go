@@ -84,6 +84,7 @@ func (e *Engine) newProcess() *process {
 	p := &process{}
 	p.next, p.stop = iter.Pull(func(yield func(struct{}) bool) {
 		p.yield = yield
+		growStack(0)
 		for {
 			p.run()
 			p.group, p.fn = nil, nil
@@ -95,6 +96,16 @@ func (e *Engine) newProcess() *process {
 	})
 	e.processes = append(e.processes, p)
 	return p
+}
+
+// growStack gives a new coroutine the stack that it will need, while that has
+// few frames to copy. Growing it step by step, deep inside a call, is a third of
+// the time of a short run.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [5 << 10]byte
+	return frame[i]
 }
 
 func (p *process) run() {

@@ -97,6 +97,7 @@ func (f *runFlags) runOnce(cmd *cobra.Command, arg string, s *scenarios.Scenario
 }
 
 func (f *runFlags) runSeeds(cmd *cobra.Command, arg string, s *scenarios.Scenario) error {
+	defer collectLessOften()()
 	spread, err := result.Seeds(cmd.Context(), s, f.seeds)
 	if err != nil {
 		return err

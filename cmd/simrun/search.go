@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -62,10 +61,7 @@ func (f *searchFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	// The live heap is tiny, so at the usual pace the collector would hardly ever rest.
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
-	}
+	defer collectLessOften()()
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	endProgress := showProgress(cmd.ErrOrStderr(), x)

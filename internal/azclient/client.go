@@ -117,6 +117,9 @@ func (c *client) Wait(op cloud.Operation, deadline time.Duration) (cloud.ETag, e
 		return c.sdk.wait(op, deadline)
 	}
 	watch := c.cloud.Watch(op.ID)
+	if watch.Due <= deadline {
+		deadline = sim.Never // which spares the queue a timer that cannot fire
+	}
 	if !watch.Done.Wait(c.engine, deadline) {
 		return 0, errPollingTimeout
 	}

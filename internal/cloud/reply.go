@@ -35,7 +35,8 @@ type Watch struct {
 	Progress
 	Pool int
 	API  history.API
-	// Done is raised when it ends.
+	// Due is when it ends at the latest, and Done is raised when it does.
+	Due  time.Duration
 	Done sim.Signal
 }
 

@@ -49,11 +49,16 @@ func (h *History) stamp(e *Entry) {
 }
 
 func add[T any](table Table, rows *[]T, row T) Ref {
-	if *rows == nil {
-		*rows = make([]T, 0, 8)
-	}
-	*rows = append(*rows, row)
+	*rows = append(roomy(*rows), row)
 	return Ref{table, int32(len(*rows) - 1)}
+}
+
+// roomy grows a short table in larger steps than append would.
+func roomy[T any](rows []T) []T {
+	if n := len(rows); n == cap(rows) && n < 64 {
+		return append(make([]T, 0, max(4*n, 4)), rows...)
+	}
+	return rows
 }
 
 // Entry returns the opening of the row that ref names. A fault has one too: its

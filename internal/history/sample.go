@@ -34,7 +34,7 @@ func (h *History) Sample(pool int) *PoolState {
 	case n > 1 && p.Samples[n-1].PoolState == p.Samples[n-2].PoolState:
 		p.Samples[n-1].At = second // that second changed nothing in the end
 	default:
-		p.Samples = append(p.Samples, Sample{second, p.Samples[n-1].PoolState})
+		p.Samples = append(roomy(p.Samples), Sample{second, p.Samples[n-1].PoolState})
 	}
 	return &p.Samples[len(p.Samples)-1].PoolState
 }

@@ -109,8 +109,8 @@ func (l *loop) trySample(g *group, n *node) {
 func (l *loop) countInstances(g *group) {
 	c := &g.census
 	c.unregistered, c.longUnregistered, c.failed, c.instancesUntil = 0, 0, 0, sim.Never
-	absent, next := l.scratch.absent[:0], 0
-	for _, in := range g.instances.current {
+	absent, next := l.scratch.absent[:0], g.matched()
+	for _, in := range g.instances.current[next:] {
 		if hasCreationError(in) {
 			c.failed++
 		}
@@ -143,6 +143,21 @@ func (l *loop) countInstances(g *group) {
 		}
 	}
 	c.absent, l.scratch.absent = absent, c.absent
+}
+
+// matched returns how far the list of instances is just that of the nodes, which
+// is mostly nearly all the way.
+func (g *group) matched() int {
+	if g.machines != nil {
+		return 0
+	}
+	nodes := g.nodes
+	for i, in := range g.instances.current {
+		if i >= len(nodes) || nodes[i].ID != in.ID || in.Failed {
+			return i
+		}
+	}
+	return len(g.instances.current)
 }
 
 // expected follows clusterstate.expectedToRegister.

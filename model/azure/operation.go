@@ -25,10 +25,10 @@ type operation struct {
 	by   history.Actor
 
 	// hit has the VMs that a fault affects, and main the others.
-	main, hit   batch
-	takes, ends time.Duration
-	failure     *cloud.Failure // with which it will end
-	replyLost   bool
+	main, hit batch
+	takes     time.Duration
+	failure   *cloud.Failure // with which it will end
+	replyLost bool
 }
 
 // A batch is VMs that meet the same fate at the same time.
@@ -86,11 +86,11 @@ func (c *Cloud) accept(op *operation, call *history.Call, f *fault) (cloud.Opera
 	}
 	c.schedule(op)
 
-	call.Ends, call.Leaves = op.ends, set.count-set.deleting
+	call.Ends, call.Leaves = op.Due, set.count-set.deleting
 	switch {
 	case op.replyLost:
 		call.Outcome, call.Code, reply.Err = history.LostReply, f.failure.Code, f.failure
-	case op.ends == sim.Never:
+	case op.Due == sim.Never:
 		call.Outcome = history.Hung
 	case op.failure != nil:
 		call.Outcome, call.Code = history.Failed, op.failure.Code
@@ -130,20 +130,20 @@ func (c *Cloud) schedule(op *operation) {
 		}
 		return tick.After(c.engine.Now(), takes)
 	}
-	op.main.due, op.hit.due, op.ends = due(op.main.takes), due(op.hit.takes), due(op.takes)
+	op.main.due, op.hit.due, op.Due = due(op.main.takes), due(op.hit.takes), due(op.takes)
 	if len(op.main.ids) > 0 && op.failure == nil {
 		// Success needs every VM, also where a fault made some of them faster.
-		op.ends = max(op.ends, op.main.due)
+		op.Due = max(op.Due, op.main.due)
 	}
 	advance := func() { c.advance(op) }
-	if len(op.main.ids) > 0 && op.main.due != op.ends {
+	if len(op.main.ids) > 0 && op.main.due != op.Due {
 		c.engine.At(op.main.due, tick.World, advance)
 	}
-	if len(op.hit.ids) > 0 && op.hit.due != op.ends {
+	if len(op.hit.ids) > 0 && op.hit.due != op.Due {
 		c.engine.At(op.hit.due, tick.World, advance)
 	}
-	if op.ends != sim.Never {
-		c.engine.At(op.ends, tick.World, advance)
+	if op.Due != sim.Never {
+		c.engine.At(op.Due, tick.World, advance)
 	}
 }
 
@@ -156,7 +156,7 @@ func (c *Cloud) advance(op *operation) {
 	if op.hit.due <= now {
 		c.complete(op, &op.hit)
 	}
-	if op.ends <= now && !op.Ended {
+	if op.Due <= now && !op.Ended {
 		c.end(op, op.failure)
 	}
 	c.publish(op.set)

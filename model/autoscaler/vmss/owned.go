@@ -19,6 +19,8 @@ type ownership struct {
 	// current is the roster of the cached VMs, or nil if they have changed since
 	// it was made. It spares an idle reload a pass over them.
 	current roster
+	// lastFound is where in owned the last search ended.
+	lastFound int
 }
 
 // rosterOf returns the roster of what Nodes has just answered.
@@ -67,13 +69,29 @@ func (s *scaleSet) flagDeleting(id int32) {
 }
 
 // Owns follows FindForInstance.
-func (s *scaleSet) Owns(id int32) bool { return find(s.owned, id) != nil }
+func (s *scaleSet) Owns(id int32) bool { return s.lookUp(id) != nil }
+
+// lookUp finds a VM in the roster. The main loop asks for one after the other, so
+// it tries first where the last search ended.
+func (s *scaleSet) lookUp(id int32) *nodegroup.Instance {
+	for i := s.lastFound; i < min(s.lastFound+2, len(s.owned)); i++ {
+		if s.owned[i].ID == id {
+			s.lastFound = i
+			return &s.owned[i]
+		}
+	}
+	var found bool
+	if s.lastFound, found = slices.BinarySearchFunc(s.owned, nodegroup.Instance{ID: id}, byID); found {
+		return &s.owned[s.lastFound]
+	}
+	return nil
+}
 
 func (s *scaleSet) HasInstance(id int32) nodegroup.Presence {
 	if !s.does.HasInstanceLooksUp {
 		return nodegroup.MaybePresent
 	}
-	switch in := find(s.owned, id); {
+	switch in := s.lookUp(id); {
 	case in == nil:
 		return nodegroup.MaybeGone
 	case in.State == nodegroup.Deleting:
