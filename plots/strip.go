@@ -39,7 +39,7 @@ var spanLanes = []struct {
 	{history.Spinning, "loop never pauses"},
 	{history.BelievedAtMax, "believed to be at max"},
 	{history.ClusterAtLimit, "cluster at its limit"},
-	{history.NoTemplate, "no node to copy"},
+	{history.NoGroup, "not a node group"},
 	{history.PoolUnhealthy, "pool unhealthy"},
 	{history.ClusterUnhealthy, "cluster unhealthy"},
 	{history.NoTemplate, "no node as a template"},

@@ -53,7 +53,8 @@ type Deployment struct {
 	machines []Machine   // in order of VM
 	seen     []cloud.VM
 	revision uint64
-	retrying bool
+	// queued and retrying say that a reconcile is due in this instant, and later.
+	queued, retrying bool
 }
 
 // New returns the deployment behind a pool, with a Machine for each of its VMs.
@@ -90,7 +91,7 @@ func (d *Deployment) Machines() ([]Machine, uint64) {
 	for _, m := range d.machines {
 		if vm := d.vm(m.VM); vm != nil {
 			if m.ProviderID == "" && vm.Provisioning == cloud.Succeeded {
-				m.ProviderID = kubeapi.ProviderID(d.idPrefix, d.name, m.VM)
+				m.ProviderID = d.ProviderID(m.VM)
 			}
 			m.Failed = m.Failed || m.ProviderID == "" && vm.Provisioning == cloud.Failed
 			kept = append(kept, m)
@@ -99,6 +100,9 @@ func (d *Deployment) Machines() ([]Machine, uint64) {
 	d.machines = kept
 	return d.machines, d.revision
 }
+
+// ProviderID returns the ID that a Machine gets when its VM runs.
+func (d *Deployment) ProviderID(vm int32) string { return kubeapi.ProviderID(d.idPrefix, d.name, vm) }
 
 func (d *Deployment) vm(id int32) *cloud.VM {
 	if i, found := slices.BinarySearchFunc(d.seen, id, func(vm cloud.VM, id int32) int { return cmp.Compare(vm.ID, id) }); found {
@@ -121,7 +125,16 @@ func (m *Machine) Annotate() { m.annotated = true }
 
 // Reconcile has the controller bring the Machines in line with the replicas,
 // later in this instant.
-func (d *Deployment) Reconcile() { d.engine.At(d.engine.Now(), tick.Last, d.reconcile) }
+func (d *Deployment) Reconcile() {
+	if d.queued {
+		return
+	}
+	d.queued = true
+	d.engine.At(d.engine.Now(), tick.Last, func() {
+		d.queued = false
+		d.reconcile()
+	})
+}
 
 func (d *Deployment) reconcile() {
 	machines, _ := d.Machines()

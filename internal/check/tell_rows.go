@@ -192,6 +192,8 @@ func (t *teller) condition(s *history.Span) string {
 		return waited + "it believed in more VMs than it saw nodes, and took the rest to be on their way"
 	case history.NoTemplate:
 		return waited + "it had no node of the pool to take as a template, which fails every scale-up"
+	case history.NoGroup:
+		return waited + "a MachineDeployment with no replicas and no capacity annotations that the release reads is not a node group"
 	case history.BelievedAtMax:
 		if poolWasFull(t.h, s) {
 			return waited + "the pool was at its maximum"
@@ -238,6 +240,8 @@ func (d *drift) tell() string {
 		return text + ": Azure's own capacity counted VMs that it had failed to create."
 	case d.miscounted():
 		return text + ": Azure's own capacity left out VMs whose delete had failed."
+	case d.frozen() && d.h.Pools[d.pool].SizeLifeOverflows:
+		return text + ": this release never reads a Spot pool's size again, as it multiplies the size's life by a second twice."
 	case d.frozen():
 		return fmt.Sprintf("%s. It should be read again after %s, but it did not change.", text, Clock(life))
 	case d.side == tooLow && d.subtracted() && d.length() > life:

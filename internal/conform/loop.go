@@ -21,7 +21,8 @@ func loopWith(data []byte, edit func(*release.Settings)) (Result, error) {
 	}
 	var scanInterval time.Duration
 	got, err := observe(r, func(s *release.Settings) {
-		if scanInterval = s.Flags.ScanInterval; edit != nil {
+		scanInterval = s.Flags.ScanInterval
+		if edit != nil {
 			edit(s)
 		}
 	})

@@ -178,10 +178,12 @@ func (c *loopComparison) compareTotals(pool, outcome string, want, got []recordi
 		}
 		n := min(want[0].Count, got[0].Count)
 		total += n
-		if want[0].Count -= n; want[0].Count == 0 {
+		want[0].Count -= n
+		got[0].Count -= n
+		if want[0].Count == 0 {
 			want = want[1:]
 		}
-		if got[0].Count -= n; got[0].Count == 0 {
+		if got[0].Count == 0 {
 			got = got[1:]
 		}
 	}

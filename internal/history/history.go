@@ -46,6 +46,7 @@ type History struct {
 	engine  *sim.Engine
 	seq     int32
 	scaleIn Ref
+	mishaps mishapIndex
 }
 
 // New returns an empty history that reads the time from the engine.
@@ -61,6 +62,8 @@ type Pool struct {
 	// SizeLife is how long the provider keeps a size, as configured. It is zero
 	// for a provider that keeps none.
 	SizeLife time.Duration
+	// SizeLifeOverflows says that the release turns that into centuries by mistake.
+	SizeLifeOverflows bool `json:",omitempty"`
 	// Samples has the state at the end of second 0, and of each later second that
 	// changed it.
 	Samples []Sample

@@ -19,14 +19,28 @@ func (h *History) Last(table Table) Ref {
 	return Ref{table, int32(n - 1)}
 }
 
-// MishapOf returns the latest mishap of a VM, if it had one.
+// mishapIndex has the latest mishap of each VM. It catches up when it is asked.
+type mishapIndex struct {
+	latest map[vmKey]Ref
+	rows   int
+}
+
+type vmKey struct{ pool, id int32 }
+
+// MishapOf returns the latest mishap of a VM, if it had one. It is for the models,
+// while they run.
 func (h *History) MishapOf(pool int, id int32) Ref {
-	for i := len(h.Mishaps) - 1; i >= 0; i-- {
-		if m := &h.Mishaps[i]; m.Pool == pool && slices.Contains(m.IDs, id) {
-			return Ref{Mishaps, int32(i)}
+	x := &h.mishaps
+	for ; x.rows < len(h.Mishaps); x.rows++ {
+		if x.latest == nil {
+			x.latest = map[vmKey]Ref{}
+		}
+		m := &h.Mishaps[x.rows]
+		for _, id := range m.IDs {
+			x.latest[vmKey{int32(m.Pool), id}] = Ref{Mishaps, int32(x.rows)}
 		}
 	}
-	return Ref{}
+	return x.latest[vmKey{int32(pool), id}]
 }
 
 // LastScaleIn returns the latest input that lowered a workload's replicas.

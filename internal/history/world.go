@@ -74,6 +74,8 @@ const (
 	ClusterUnhealthy
 	// NoTemplate: the pool has no node to serve as a template, which fails every scale-up. The latest Mishap.
 	NoTemplate
+	// NoGroup: Cluster API's provider does not list the pool as a node group.
+	NoGroup
 	// LoopCutShort: iterations end before they come to scale-up. The BadRead or Decision.
 	LoopCutShort
 )

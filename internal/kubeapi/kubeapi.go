@@ -101,9 +101,9 @@ type Node struct {
 	TaintedAt, CandidateAt time.Duration
 	// Used is what its pods request, terminating ones included.
 	Used Resources
-	// Pods are those that are not terminating. A change replaces the slice, so
-	// copies of a Node can share it.
-	Pods []Pods
+	// Pods are those that run, and Terminating the rest. A change replaces the
+	// slice, so copies of a Node can share it.
+	Pods, Terminating []Pods
 }
 
 // Schedulable reports whether a pod may be put on the node.

@@ -91,7 +91,8 @@ func (s *scaler) planLoad(steps []scenarios.LoadStep) {
 				Entry: history.Because(history.NoPool, history.Ref{}),
 				Kind:  history.Load, Workload: s.workload, From: int(s.load), To: step.Requests,
 			})
-			if s.changedAt = step.At; s.load > 0 {
+			s.changedAt = step.At
+			if s.load > 0 {
 				s.busyAt = step.At
 			}
 			s.load = int64(step.Requests)
@@ -126,7 +127,8 @@ func (s *scaler) sample() {
 	if len(s.samples) == int(stableWindow/time.Second) {
 		s.samples = append(s.samples[:0], s.samples[1:]...)
 	}
-	if s.samples = append(s.samples, s.load); s.load > 0 {
+	s.samples = append(s.samples, s.load)
+	if s.load > 0 {
 		s.busyAt = s.engine.Now() + time.Second
 	}
 }

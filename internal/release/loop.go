@@ -18,7 +18,7 @@ type LoopBehaviors struct {
 	ScaleUpCarriesOn bool `in:"1.34.0-"`
 	// NodeLimitCountsAll: max-nodes-total counts every node, not only the ready and upcoming ones.
 	NodeLimitCountsAll bool `in:"1.35.0-"`
-	// TotalsFromNodes: core and memory totals are summed over nodes, without TargetSize.
+	// TotalsFromNodes: core and memory totals are summed over nodes, without TargetSize or templates, and a maximum of 0 is a limit.
 	TotalsFromNodes bool `in:"1.35.0-"`
 	// UpcomingNeedsRequest: nodes count as upcoming only with an open request and no backoff.
 	UpcomingNeedsRequest bool `in:"1.36.0-"`
@@ -40,6 +40,14 @@ type LoopBehaviors struct {
 	NotStartedNodesVisible bool `in:"-1.26"`
 	// EstimateIgnoresLimits: the expander sees options that max and max-nodes-total have not capped.
 	EstimateIgnoresLimits bool `in:"-1.27"`
+	// EstimateFillsUp: once an estimate may add no more nodes, smaller pods still fill the room on those that it has.
+	EstimateFillsUp bool `in:"1.30.0-"`
+	// DrainsNeedRoom: the pods of a node that is being drained count as pending.
+	DrainsNeedRoom bool `in:"1.26.0-"`
+	// TerminatingPodsNeedRoom: so do those that are already evicted, on top of their replacements.
+	TerminatingPodsNeedRoom bool `in:"1.26.0-1.30.4"`
+	// AwaitedNodesHoldScaleDown: nothing is scaled down while a pod counts on an upcoming node.
+	AwaitedNodesHoldScaleDown bool `in:"1.19"`
 	// EarlyClientGo: informers try again each second, and a lease round is one period shorter and cancels no request.
 	EarlyClientGo bool `in:"1.3"`
 	// ReleasesLease: a process that has lost its lease tries to release it, with no deadline, before it exits.

@@ -196,6 +196,7 @@ func TestProviderIDMismatch(t *testing.T) {
 	r = control("zero-replicas")
 	assert.Empty(t, r.Calls)
 	assert.Empty(t, r.spans(history.NoTemplate))
+	assert.Len(t, r.spans(history.NoGroup), 1)
 	assert.NotEmpty(t, control("no-template").spans(history.NoTemplate))
 	assert.NotEmpty(t, control("one-ready-worker").puts())
 	assert.NotEmpty(t, control("capacity-annotations").puts())
@@ -234,6 +235,30 @@ func TestIterationsThatKeepFailingGetItKilled(t *testing.T) {
 
 	s.Autoscaler.LivenessProbe = false
 	assert.Empty(t, replayOf(t, s).Exits)
+}
+
+func TestAFailureWithoutACauseOnRecordStillCountsAsFailing(t *testing.T) {
+	r := replayOf(t, parse(t, `{duration: 16m, autoscaler: {provider: clusterAPI, release: 1.28.6}, pools: [{max: 3, vms: 1}],
+		workloads: [{replicas: 1, cpu: 3}], events: [{at: 1s, do: notReady, count: 1}]}`))
+	require.Len(t, r.Exits, 1)
+	assert.Equal(t, history.KilledFailing, r.Exits[0].Reason)
+}
+
+func TestARolloutEndsTheKubeletsBackOff(t *testing.T) {
+	r := replayOf(t, parse(t, `{duration: 5m5s, pools: [{max: 3, vms: 1}], events: [{at: 5m, do: restart}, {at: 5m, do: restart}],
+		faults: [{api: kubernetes, effect: refuse}]}`))
+	var exits []time.Duration
+	for _, e := range r.Exits {
+		exits = append(exits, e.At/time.Second)
+	}
+	assert.Equal(t, []time.Duration{0, 1, 11, 31, 71, 151, 300, 301}, exits)
+}
+
+func TestAMachineThatOnlyStaleListsStillHoldIsNoMismatch(t *testing.T) {
+	r := replayOf(t, parse(t, `{duration: 13m, autoscaler: {provider: clusterAPI, release: 1.19.1, flags: {leader-elect: false}},
+		pools: [{min: 1, max: 3, vms: 2}], faults: [{api: kubernetes, effect: refuse, from: 11m}]}`))
+	assert.Len(t, r.Removals, 1)
+	assert.Empty(t, r.Mishaps)
 }
 
 func TestSomeoneElseResizesAMachineDeployment(t *testing.T) {

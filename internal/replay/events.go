@@ -44,7 +44,8 @@ func (w *World) Apply(event *scenarios.Event) {
 		}
 	case scenarios.DoRestart:
 		pool = history.NoPool
-		if input := record(history.Restart, 0, 0); w.autoscaler != nil {
+		input := record(history.Restart, 0, 0)
+		if w.autoscaler != nil {
 			w.autoscaler.Restart(input)
 		}
 	}

@@ -15,8 +15,10 @@ const (
 	// Pool "a" scales up while pool "b" has an idle node.
 	upAndIdle = `duration: 16m, pools: [{name: a, max: 9, vms: 1}, {name: b, max: 9, vms: 1}],
 		workloads: [{replicas: 1, cpu: 3, pools: [a]}], events: [{at: 5m3s, do: scale, replicas: 2}]`
-	failedAtMin  = `duration: 17m, pools: [{min: 3, max: 9, vms: 1, failedVMs: 2}], workloads: [{replicas: 1, cpu: 3}]`
-	oneUnready   = `duration: 22m, pools: [{max: 9, vms: 2}], workloads: [{replicas: 1, cpu: 3}], events: [{at: 3s, do: notReady, count: 1}]`
+	failedAtMin   = `duration: 17m, pools: [{min: 3, max: 9, vms: 1, failedVMs: 2}], workloads: [{replicas: 1, cpu: 3}]`
+	oneUnready    = `duration: 22m, pools: [{max: 9, vms: 2}], workloads: [{replicas: 1, cpu: 3}], events: [{at: 3s, do: notReady, count: 1}]`
+	lacksTemplate = `duration: 1m, pools: [{name: a, max: 9, vms: 1}, {name: b, max: 9, vms: 1}], workloads: [{replicas: 1, cpu: 3, pools: [b]}],
+		events: [{at: 1s, do: notReady, pool: a, count: 1}, {at: 3s, do: scale, replicas: 2}]`
 	restartsIdle = fourIdle + `, events: [{at: 5m, do: restart}]`
 )
 
@@ -34,6 +36,14 @@ var flagCases = []loopCase{
 		"19s a put 5, 19s b put 5"},
 	{"max-nodes-total", "flags: {max-nodes-total: 5}", growsByFive, "13s put 5"},
 	{"cores-total", `release: 1.28.6, flags: {cores-total: "0:17"}`, growsByFive, "10s put 4"},
+	{"a maximum of 0 is none", `release: 1.34.0, flags: {cores-total: "0:0", memory-total: "0:0"}`, growsByFive, "10s put 7"},
+	{"until 1.35", `release: 1.35.0, flags: {cores-total: "0:0"}`, growsByFive, ""},
+	{"least-waste with more memory than 64 bits hold", "release: 1.27.8, flags: {expander: least-waste, max-nodes-per-scaleup: 0}",
+		`duration: 15s, pools: [{name: a, max: 1, memory: 64Ti}, {name: b, max: 1}], workloads: [{replicas: 262144, cpu: 3, memory: 1Gi}]`, "10s b put 1"},
+	{"a woken iteration waits for the last one to end", "loopTime: 5s", `duration: 1m, pools: [{max: 9, vms: 1}], workloads: [{replicas: 1, cpu: 3}],
+		events: [{at: 16s, do: scale, replicas: 2}]`, "20s put 2"},
+	{"from 1.35 a group without a template holds no other back", "provider: clusterAPI", lacksTemplate, "13s b put 2"},
+	{"before that it does", "provider: clusterAPI, release: 1.34.0", lacksTemplate, ""},
 	{"memory-total", `flags: {memory-total: "0:96"}`, growsByFive, "13s put 6"},
 	{"max-nodes-per-scaleup", "release: 1.28.6, flags: {max-nodes-per-scaleup: 2}", growsByFive, "10s put 4, 20s put 6, 30s put 7"},
 	{"new-pod-scale-up-delay", "release: 1.28.6, flags: {new-pod-scale-up-delay: 30s}", growsByFive, "40s put 7"},
@@ -47,6 +57,9 @@ var flagCases = []loopCase{
 	{"enforce-node-group-min-size", "flags: {enforce-node-group-min-size: true}", "duration: 1m, pools: [{min: 4, max: 9, vms: 1}]", "10s put 4"},
 	{"backoff doubles up to its max", "release: 1.28.6, flags: {initial-node-group-backoff-duration: 4m, max-node-group-backoff-duration: 10m}", refused,
 		"10s put 2, 10s backoff to 4m10s, 4m10s put 2, 4m10s backoff to 12m10s, 12m10s put 2, 12m10s backoff to 22m10s, 22m10s put 2, 22m10s backoff to 32m10s"},
+	{"which may be 0", "release: 1.28.6, flags: {initial-node-group-backoff-duration: 1m, max-node-group-backoff-duration: 0s, scan-interval: 2m}",
+		`duration: 10m, pools: [{max: 9, vms: 1}], workloads: [{replicas: 2, cpu: 3}], faults: [{api: setCapacity, effect: reject}]`,
+		"2m0s put 2, 2m0s backoff to 3m0s, 6m0s put 2, 6m0s backoff to 6m0s, 10m0s put 2, 10m0s backoff to 10m0s"},
 	{"or is forgotten", "release: 1.28.6, flags: {initial-node-group-backoff-duration: 10m, node-group-backoff-reset-timeout: 9m}", refused,
 		"10s put 2, 10s backoff to 9m10s, 9m10s put 2, 9m10s backoff to 18m10s, 18m10s put 2, 18m10s backoff to 27m10s, 27m10s put 2, 27m10s backoff to 37m10s"},
 
@@ -74,6 +87,16 @@ var flagCases = []loopCase{
 		events: [{at: 3s, do: scale, workload: a, replicas: 1}]`, "11m0s delete 1"},
 	{"a cool-down is for the whole cluster", "release: 1.31.5", upAndIdle, "5m10s a put 2, 15m15s b delete 1"},
 	{"scale-down-delay-type-local", "release: 1.31.5, flags: {scale-down-delay-type-local: true}", upAndIdle, "5m10s a put 2, 10m15s b delete 1"},
+	{"a failed DeleteNodes starts that pool's cool-down", "release: 1.31.5, flags: {scale-down-delay-type-local: true, scale-down-unneeded-time: 1m}",
+		`duration: 6m, pools: [{max: 9, vms: 1}], faults: [{api: deleteInstances, effect: reject, times: 1}]`, "1m15s delete 1, 5m25s delete 1"},
+	{"a failed drain does not", "release: 1.31.5, flags: {scale-down-delay-type-local: true, scale-down-unneeded-time: 1m, leader-elect: false, max-pod-eviction-time: 10s}",
+		`duration: 7m, pools: [{min: 1, max: 9, vms: 2}], workloads: [{replicas: 8, cpu: 900m}], events: [{at: 3s, do: scale, replicas: 2}],
+		faults: [{api: kubernetes, effect: refuse, from: 1m14s, until: 1m16s}]`, "2m35s delete 1"},
+	{"a cluster with no ready node forgets its unneeded ones", "release: 1.28.6, flags: {scale-up-from-zero: false}",
+		`duration: 17m, pools: [{max: 9, vms: 1}], events: [{at: 5m3s, do: notReady, count: 1}, {at: 6m3s, do: ready, count: 1}]`, "16m15s delete 1"},
+	{"terminating pods need a place too", "release: 1.28.6, flags: {scale-down-unneeded-time: 1m}",
+		`duration: 7m, pools: [{min: 1, max: 9, vms: 2}], workloads: [{name: a, replicas: 1, cpu: 4}, {name: b, replicas: 1, cpu: 1, terminationTime: 3m}],
+		events: [{at: 3s, do: scale, workload: b, replicas: 0}]`, "6m15s delete 1"},
 	{"an unready node waits longer", "release: 1.28.6", oneUnready, "20m15s delete 1"},
 	{"scale-down-unready-enabled off", "release: 1.28.6, flags: {scale-down-unready-enabled: false}", oneUnready, ""},
 	{"min keeps failed VMs", "config: {enableFastDeleteOnFailedProvisioning: true}", failedAtMin, "15m10s decrease"},

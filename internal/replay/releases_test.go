@@ -8,7 +8,10 @@ const (
 	neverJoin = `duration: 18m, pools: [{max: 9, vms: 1}], workloads: [{replicas: 3, cpu: 3}], faults: [{api: setCapacity, effect: neverRegister, times: 1}]`
 	// A failed VM, and a pod that comes in time for the first iteration.
 	failedAndPod = `duration: 1m, pools: [{max: 9, vms: 1, failedVMs: 1}], workloads: [{replicas: 1, cpu: 3}], events: [{at: 3s, do: scale, replicas: 3}]`
-	lateCut      = `duration: 3m, pools: [{max: 9, vms: 1}], faults: [{api: kubernetes, effect: drop, from: 1m, until: 1m30s}]`
+	// One of two nodes is drained, and its pods take a minute to go.
+	slowDrain = `duration: 12m30s, pools: [{min: 1, max: 9, vms: 2}], workloads: [{replicas: 8, cpu: 900m, terminationTime: 1m}],
+		events: [{at: 3s, do: scale, replicas: 4}]`
+	lateCut = `duration: 3m, pools: [{max: 9, vms: 1}], faults: [{api: kubernetes, effect: drop, from: 1m, until: 1m30s}]`
 )
 
 // releaseCases has a case for each way in which the main loop, or a provider of
@@ -52,6 +55,14 @@ var releaseCases = []loopCase{
 		`duration: 6m, pools: [{max: 9, vms: 1}], workloads: [{replicas: 2, cpu: 3}], events: [{at: 2m13s, do: notReady, count: 1}]`,
 		"10s put 2, 3m25s delete 1, 3m30s put 2"},
 	{"EstimateIgnoresLimits", "release: 1.27.8, flags: {expander: 'most-pods,priority'}", twoSizes, "10s small put 4, 20s large put 1"},
+	{"EstimateFillsUp", "release: 1.30.0, flags: {expander: 'most-pods,priority'}", `duration: 15s,
+		pools: [{name: a, max: 1}, {name: b, max: 1, cpu: 3200m, expanderPriority: 1}],
+		workloads: [{name: large, replicas: 3, cpu: 3}, {name: small, replicas: 1, cpu: 500m}]`, "10s a put 1"},
+	{"DrainsNeedRoom", "release: 1.30.4", slowDrain, "11m20s put 3, 12m15s delete 1"},
+	{"TerminatingPodsNeedRoom", "release: 1.30.5", slowDrain, "12m15s delete 1"},
+	{"AwaitedNodesHoldScaleDown", clusterAPI + ", flags: {scale-down-delay-after-add: 0s}", `duration: 13m,
+		pools: [{name: a, min: 1, max: 9, vms: 1}, {name: b, min: 1, max: 9, vms: 2}], workloads: [{replicas: 1, cpu: 3, pools: [a]}],
+		events: [{at: 9m33s, do: scale, replicas: 2}]`, "9m40s a put 2, 11m40s b delete 1"},
 	{"EarlyClientGo", agentPool, lateCut, ""},
 	{"ReleasesLease", "release: 1.28.6", lateCut, "1m30s exit"},
 	{"StartsInCooldown", clusterAPI + ", flags: {scale-down-unneeded-time: 1m}", fourIdle, "10m0s delete 1 ×4"},
@@ -75,6 +86,10 @@ var releaseCases = []loopCase{
 	{"AwaitsEmptyDeletes", agentPool, `duration: 14m, pools: [{name: a, min: 1, max: 9, vms: 1}, {name: b, min: 1, max: 9, vms: 2}],
 		workloads: [{replicas: 1, cpu: 3, pools: [a]}], events: [{at: 10m13s, do: scale, replicas: 2}]`,
 		"10m10s b delete 1, 11m10s b put 1, 12m50s a put 2"},
+	{"and if they keep failing, so does the health check", agentPool + ", flags: {scale-down-unneeded-time: 0s, scale-down-delay-after-add: 0s, " +
+		"scale-down-delay-after-failure: 0s, scan-interval: 1m, max-failing-time: 90s}",
+		`duration: 3m30s, pools: [{min: 1, max: 9, vms: 2}], workloads: [{replicas: 1, cpu: 3}], faults: [{api: deleteInstances, effect: reject}]`,
+		"2m0s delete 1, 2m51s exit"},
 	{"IDsIgnoreCase", "provider: agentPool, release: 1.3.8", `duration: 17m, pools: [{max: 9, vms: 1}], workloads: [{replicas: 1, cpu: 3}],
 		kubernetes: {providerIDs: {machine: "azure:///A", node: "azure:///a"}}`, ""},
 	{"AgentPoolLocksAndCaches", "provider: agentPool, release: 1.3.9", `duration: 15m, pools: [{min: 1, max: 9, vms: 3}], workloads: [{replicas: 1, cpu: 3}]`,

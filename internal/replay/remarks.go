@@ -55,7 +55,8 @@ func (t *talkative) ListVMs(pool int) ([]cloud.VM, error) {
 
 func (t *talkative) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause history.Ref) (cloud.Operation, error) {
 	op, err := t.Client.SetCapacity(pool, capacity, ifMatch, cause)
-	if r := (history.Remark{Pool: pool}); err != nil {
+	r := history.Remark{Pool: pool}
+	if err != nil {
 		t.fail(history.PutRefused, r, err)
 	} else {
 		t.accept(history.PutAccepted, history.PutDone, r, op)
@@ -98,8 +99,9 @@ func (t *talkative) accept(now, later history.Topic, r history.Remark, op cloud.
 }
 
 func (t *talkative) fail(topic history.Topic, r history.Remark, err error) {
+	r.Topic = topic
 	var failure *cloud.Failure
-	if r.Topic = topic; errors.As(err, &failure) {
+	if errors.As(err, &failure) {
 		r.Status, r.Code = failure.Status, failure.Code
 	}
 	t.history.Tell(r)

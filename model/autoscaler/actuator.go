@@ -33,8 +33,8 @@ var (
 type deletions struct {
 	inProgress []deletion
 	changed    bool
-	failures   int
-	none       sim.Signal // raised when the last one ends
+	failed     history.Ref // the decision of the last one that failed
+	none       sim.Signal  // raised when the last one ends
 	// marked is inProgress as the iteration found it, and draining its drains.
 	marked, draining []deletion
 }
@@ -46,26 +46,27 @@ type deletion struct {
 	decision history.Ref
 }
 
+// markLeaving notes on the groups and their nodes which deletions are in progress.
 func (l *loop) markLeaving() {
 	d := &l.deletions
-	mark := func(leaving bool) {
-		for _, del := range d.marked {
-			g := &l.groups[del.pool]
-			if n := g.find(del.id); n != nil {
-				n.leaving = leaving
-			}
-			if !leaving {
-				g.leaving = 0
-				continue
-			}
-			if g.leaving++; del.drain {
-				d.draining = append(d.draining, del)
-			}
+	for _, old := range d.marked {
+		g := &l.groups[old.pool]
+		g.leaving = 0
+		if n := g.find(old.id); n != nil {
+			n.leaving = false
 		}
 	}
-	mark(false)
 	d.marked, d.draining, d.changed = append(d.marked[:0], d.inProgress...), d.draining[:0], false
-	mark(true)
+	for _, current := range d.marked {
+		g := &l.groups[current.pool]
+		g.leaving++
+		if n := g.find(current.id); n != nil {
+			n.leaving = true
+		}
+		if current.drain {
+			d.draining = append(d.draining, current)
+		}
+	}
 }
 
 // startDeletions follows Actuator.StartDeletion: the empty nodes, then the others.
@@ -84,8 +85,10 @@ func (l *loop) startDeletions(nodes []candidate) outcome {
 			l.startDeletion(c)
 		}
 	}
-	if l.Settings.AwaitsEmptyDeletes && empty > 0 && !l.awaitDeletions() {
-		return done
+	if l.Settings.AwaitsEmptyDeletes && empty > 0 {
+		if result := l.awaitDeletions(); result != carryOn {
+			return result
+		}
 	}
 	l.cooldown.deleted = l.now
 	l.recalculate()
@@ -93,17 +96,21 @@ func (l *loop) startDeletions(nodes []candidate) outcome {
 	return carryOn
 }
 
-// awaitDeletions follows ScaleDown.waitForEmptyNodesDeleted, and reports whether
-// they all succeeded in time. If not, the cool-down after a failure begins.
-func (l *loop) awaitDeletions() bool {
+// awaitDeletions follows ScaleDown.waitForEmptyNodesDeleted. Both a failure and
+// a time-out begin the cool-down after a failure, but only the first is an error.
+func (l *loop) awaitDeletions() outcome {
 	d := &l.deletions
-	d.failures = 0
+	d.failed = history.Ref{}
 	d.none.Clear()
-	if d.none.Wait(l.Engine, l.Engine.Now()+deletionTime) && d.failures == 0 {
-		return true
+	switch inTime := d.none.Wait(l.Engine, l.Engine.Now()+deletionTime); {
+	case !inTime:
+		l.cooldown.failed = l.now
+		return done
+	case d.failed.Table != history.None:
+		l.cooldown.failed, l.health.trouble = l.now, d.failed
+		return failed
 	}
-	l.cooldown.failed = l.now
-	return false
+	return carryOn
 }
 
 // taint taints all the nodes or none.
@@ -139,7 +146,8 @@ func (l *loop) startDeletion(c candidate) {
 			l.deleteBatch(g, d)
 			return
 		}
-		if g.batch = append(g.batch, d); len(g.batch) == 1 {
+		g.batch = append(g.batch, d)
+		if len(g.batch) == 1 {
 			l.Engine.Sleep(l.flags.BatcherInterval)
 			batch := g.batch
 			g.batch = nil
@@ -159,12 +167,13 @@ func (l *loop) clear(d deletion) error {
 	}
 	l.History.Reach(branchDrained)
 	e, grace := l.Engine, time.Duration(l.flags.MaxGracefulTermination)*time.Second
-	for giveUp := e.Now() + l.flags.MaxPodEvictionTime; ; e.Sleep(evictionRetry) {
+	for giveUp := e.Now() + l.flags.MaxPodEvictionTime; ; {
 		err := l.api.Evict(d.pool, d.id, grace, d.decision)
 		if err == nil {
 			break
 		}
-		if e.Now()+evictionRetry >= giveUp {
+		e.Sleep(evictionRetry)
+		if e.Now() >= giveUp {
 			return err
 		}
 	}
@@ -183,19 +192,20 @@ func (l *loop) deleteBatch(g *group, batch ...deletion) {
 		ids[i] = d.id
 	}
 	err := g.deleteNodes(nodegroup.Deletion{IDs: ids, Cause: batch[0].decision})
+	if err == nil {
+		g.cooldown.deleted = l.Engine.Now()
+	} else {
+		g.cooldown.failed = l.Engine.Now()
+	}
 	for _, d := range batch {
 		l.endDeletion(d, err)
 	}
 }
 
 func (l *loop) endDeletion(d deletion, err error) {
-	g := &l.groups[d.pool]
-	if l.settle(d.decision, err) == nil {
-		g.cooldown.deleted = l.Engine.Now()
-	} else {
+	if l.settle(d.decision, err) != nil {
 		l.History.Reach(branchDeleteFailed)
-		g.cooldown.failed = l.Engine.Now()
-		l.deletions.failures++
+		l.deletions.failed = d.decision
 		_ = l.api.SetTaint(d.pool, d.id, kubeapi.ToBeDeleted, false)
 	}
 	i := slices.Index(l.deletions.inProgress, d)

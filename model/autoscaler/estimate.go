@@ -2,7 +2,6 @@ package autoscaler
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
 	"slices"
 	"time"
@@ -42,15 +41,16 @@ func (l *loop) options(pods []kubeapi.Pods, room clusterRoom, now time.Duration)
 	var options []option
 	for _, g := range valid {
 		o := option{group: g, similar: l.similarGroups(g, valid, pods)}
-		limit := cmp.Or(l.flags.MaxNodesPerScaleUp, math.MaxInt32)
+		limit := cmp.Or(l.flags.MaxNodesPerScaleUp, noLimit)
 		if !l.Settings.EstimateIgnoresLimits {
 			headroom := g.headroom()
 			for _, other := range o.similar {
-				headroom += other.headroom()
+				headroom = min(headroom+other.headroom(), limit)
 			}
 			limit = min(limit, headroom, room.nodes)
 		}
-		if l.estimate(&o, pods, limit); o.nodes > 0 {
+		l.estimate(&o, pods, limit)
+		if o.nodes > 0 {
 			options = append(options, o)
 		}
 	}
@@ -70,8 +70,13 @@ func (l *loop) canGrow(g *group, pods []kubeapi.Pods, room clusterRoom, now time
 		l.History.Reach(branchGroupUnhealthy)
 		return refuse(history.PoolUnhealthy)
 	}
-	if g.backedOff(now) || !g.exists() {
+	switch {
+	case !g.exists() && g.Max > g.Min:
+		return refuse(history.NoGroup)
+	case !g.exists() || g.backedOff(now):
 		return false
+	case !l.hasTemplate(g):
+		return refuse(history.NoTemplate)
 	}
 	switch size, err := g.targetSize(); {
 	case err != nil:
@@ -140,8 +145,8 @@ func (l *loop) estimate(o *option, pods []kubeapi.Pods, limit int) {
 			nodes = append(nodes, bin{g.template(), int32(more)})
 			left -= nodes.pack(request, left)
 		}
-		if left > 0 {
-			p.Count -= left
+		p.Count -= left
+		if left > 0 && !l.Settings.EstimateFillsUp {
 			o.pods = o.pods[:i+1]
 			break
 		}
@@ -154,7 +159,7 @@ func share(part, whole kubeapi.Resources) release.Decimal {
 	return fraction(part.CPU, whole.CPU) + fraction(part.Memory, whole.Memory)
 }
 
-// fraction returns part/whole, rounded down, for 0 ≤ part ≤ whole.
+// fraction returns part/whole, rounded down, for a part that is not negative.
 func fraction(part, whole int64) release.Decimal {
 	hi, lo := bits.Mul64(uint64(part), uint64(release.One))
 	quotient, _ := bits.Div64(hi, lo, uint64(whole))

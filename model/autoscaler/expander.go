@@ -39,11 +39,11 @@ func (l *loop) merit(expander release.Expander, o *option) int64 {
 		return -int64(o.nodes)
 	case release.Priority:
 		return int64(l.Scenario.Pools[o.group.index].ExpanderPriority)
-	default: // least waste
+	default: // the least waste is the greatest use
 		var used kubeapi.Resources
 		for _, p := range o.pods {
 			used = used.Plus(p.Count, l.Shapes.Workloads[p.Workload].Request)
 		}
-		return int64(share(used, kubeapi.Resources{}.Plus(int32(o.nodes), o.group.size)))
+		return int64(share(used, o.group.size)) / int64(o.nodes)
 	}
 }

@@ -16,8 +16,9 @@ const (
 // health follows upstream's metrics.HealthCheck.
 type health struct {
 	lastActivity, lastSuccess time.Duration
-	succeeded                 bool
-	// trouble is why the last iteration failed.
+	succeeded                 bool // ever
+	// failing says that the last iteration to end did so in an error, and trouble why.
+	failing bool
 	trouble history.Ref
 
 	firstProbe time.Duration
@@ -43,8 +44,12 @@ func (l *life) healthyUntil() (active, succeeding time.Duration) {
 	return l.health.lastActivity + inactivity, l.health.lastSuccess + failing
 }
 
-func (l *life) iterationSucceeded() {
+func (l *life) iterationEnded(ok bool) {
 	h, now := &l.health, l.Engine.Now()
+	h.failing = !ok
+	if !ok {
+		return
+	}
 	h.lastActivity, h.lastSuccess = now, now
 	if !h.succeeded {
 		h.succeeded = true
@@ -78,7 +83,7 @@ func (l *life) probe() {
 	case now <= min(active, succeeding):
 		h.failures = 0
 	case h.failures < probeFailures:
-	case h.lastSuccess < h.lastActivity && h.trouble.Table != history.None && now <= active:
+	case h.failing && now <= active:
 		l.exit(history.KilledFailing, history.NoPool, h.trouble)
 		return
 	default:

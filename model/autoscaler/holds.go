@@ -56,6 +56,8 @@ func (l *loop) causeOfHold(pool int, kind history.SpanKind) history.Ref {
 			return cmp.Or(l.History.MishapOf(pool, absent[0].id), l.History.Size(pool))
 		}
 		return cmp.Or(l.History.LastUnready(pool), l.History.Size(pool))
+	case history.NoTemplate:
+		return l.History.Last(history.Mishaps)
 	case history.ClusterUnhealthy:
 		return l.History.LastUnready(history.NoPool)
 	default:

@@ -21,8 +21,11 @@ func (l *loop) chooseLegacy() []candidate {
 	if len(nodes) == 0 {
 		return nil
 	}
-	empty := countEmpty(nodes)
-	nodes = nodes[:max(min(empty, l.flags.MaxEmptyBulkDelete), 1-empty)]
+	empty, count := countEmpty(nodes), 1
+	if empty > 0 {
+		count = min(empty, l.flags.MaxEmptyBulkDelete)
+	}
+	nodes = nodes[:count]
 	for _, c := range nodes {
 		c.node.unneededIn = 0
 	}

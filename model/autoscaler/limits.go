@@ -6,7 +6,11 @@ import (
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 )
 
-const gibibyte = 1 << 30
+const (
+	gibibyte = 1 << 30
+	// noLimit is more nodes than any scenario has, yet safe to add to in 32 bits.
+	noLimit = 1 << 30
+)
 
 // clusterRoom is what the cluster-wide limits leave for a scale-up.
 type clusterRoom struct {
@@ -28,14 +32,14 @@ func (t *totals) add(nodes int, size kubeapi.Resources) {
 // holds returns how many nodes of that size fit in t.
 func (t totals) holds(size kubeapi.Resources) int {
 	one := totalsOf(size)
-	return int(max(0, min(t.cores/one.cores, t.memory/one.memory, math.MaxInt32)))
+	return int(max(0, min(t.cores/one.cores, t.memory/one.memory, noLimit)))
 }
 
 func (r clusterRoom) nodesOf(g *group) int { return min(r.nodes, r.holds(g.size)) }
 
 // clusterRoom follows resource.Manager.ResourcesLeft and GetCappedNewNodeCount.
 func (l *loop) clusterRoom() (clusterRoom, error) {
-	room := clusterRoom{totals: totals{l.flags.CoresTotal.Max, l.flags.MemoryTotal.Max * gibibyte}}
+	room := clusterRoom{totals: totals{l.upperLimit(l.flags.CoresTotal.Max), l.upperLimit(l.flags.MemoryTotal.Max * gibibyte)}}
 	nodes := 0
 	for i := range l.groups {
 		g := &l.groups[i]
@@ -63,10 +67,18 @@ func (l *loop) clusterRoom() (clusterRoom, error) {
 	return room, nil
 }
 
+// upperLimit reads the upper end of cores-total or memory-total.
+func (l *loop) upperLimit(most int64) int64 {
+	if most == 0 && !l.Settings.TotalsFromNodes {
+		return math.MaxInt64
+	}
+	return most
+}
+
 // nodesAllowed returns how many nodes max-nodes-total allows on top of these.
 func (l *loop) nodesAllowed(nodes int) int {
 	if l.flags.MaxNodesTotal == 0 {
-		return math.MaxInt32
+		return noLimit
 	}
 	return max(0, l.flags.MaxNodesTotal-nodes)
 }

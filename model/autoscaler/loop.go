@@ -27,8 +27,9 @@ type loop struct {
 	groups   []group
 
 	// now is when this iteration began. Its timers are all judged against it.
-	now        time.Duration
-	iterations int
+	now time.Duration
+	// cleanedUp says that the first iteration has dealt with the last process's taints.
+	cleanedUp bool
 
 	// changes counts the changes to what the packing of pods and the search for
 	// unneeded nodes depend on. While it stands still their results are reused.
@@ -52,6 +53,7 @@ type scratch struct {
 	groups       []*group
 	absent       []absentee
 	pods, toHelp []kubeapi.Pods
+	needs        []int32 // by workload; all 0 between uses
 	cursors      []cursor
 	bins         bins
 	ranks        [4][]candidate
@@ -86,9 +88,7 @@ func (l *loop) start() {
 		for {
 			l.pause()
 			l.now, l.health.lastActivity = l.Engine.Now(), l.Engine.Now()
-			if l.iterate() {
-				l.iterationSucceeded()
-			}
+			l.iterationEnded(l.iterate())
 			l.settleHolds()
 		}
 	})
@@ -98,22 +98,26 @@ func (l *loop) start() {
 // health check counts the iteration as a success.
 func (l *loop) iterate() (ok bool) {
 	l.History.Say(history.Iteration, history.NoPool, 0, 0)
-	if l.iterations++; l.iterations == 1 {
+	if !l.cleanedUp {
+		l.cleanedUp = true
 		l.removeLeftoverTaints()
 	}
 	l.observe()
 	if !l.flags.ScaleUpFromZero && l.readyNodes() == 0 {
+		l.forgetUnneeded()
 		l.cutShort(l.api.Staleness())
 		return true
 	}
 	if err := l.provider.Refresh(); err != nil {
 		l.History.Reach(branchRefreshFailed)
-		return l.fail(l.History.Last(history.BadReads))
+		l.fail(l.History.Last(history.BadReads))
+		return false
 	}
 	if err := l.updateState(); err != nil {
 		l.History.Reach(branchStateFailed)
 		l.forgetUnneeded()
-		return l.fail(l.History.Last(history.BadReads))
+		l.fail(l.History.Last(history.BadReads))
+		return false
 	}
 	ok = l.act()
 	// The status ConfigMap is written on the loop, with no deadline; a failure is only logged.
@@ -161,11 +165,10 @@ const (
 	failed
 )
 
-// fail notes why an iteration ends in an error, and returns false.
-func (l *loop) fail(cause history.Ref) bool {
+// fail notes why an iteration ends in an error.
+func (l *loop) fail(cause history.Ref) {
 	l.health.trouble = cause
 	l.cutShort(cause)
-	return false
 }
 
 // removeLeftoverTaints follows StaticAutoscaler.cleanUpIfRequired. It makes one
@@ -193,7 +196,8 @@ func (l *loop) together(n int, fn func(i int)) {
 	for i := range n {
 		l.processes.Go(tick.Loop, func() {
 			fn(i)
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				finished.Raise(l.Engine)
 			}
 		})

@@ -45,12 +45,15 @@ func (l *loop) hasTemplate(g *group) bool {
 	return g.machines == nil || g.machines.HasTemplate() || g.census.ready > 0 || g.hasSample && !l.Settings.ForgetsTemplates
 }
 
-// lacksTemplate reports whether some group has none, which fails every scale-up.
+// lacksTemplate reports whether some group has none and needs one, for the
+// cluster's totals or for its upcoming nodes. That fails every scale-up.
 func (l *loop) lacksTemplate() bool {
 	for i := range l.groups {
-		if g := &l.groups[i]; g.exists() && !l.hasTemplate(g) {
+		g := &l.groups[i]
+		needed := g.upcoming > 0 || !l.Settings.TotalsFromNodes
+		if needed && g.exists() && !l.hasTemplate(g) {
 			l.History.Reach(branchNoTemplate)
-			l.hold(i, history.NoTemplate, l.History.Last(history.Mishaps))
+			l.hold(i, history.NoTemplate, history.Ref{})
 			return true
 		}
 	}

@@ -44,14 +44,15 @@ func (l *loop) pause() {
 		e.Sleep(own + l.flags.ScanInterval)
 		return
 	}
-	marked := l.api.Unschedulable()
+	marked, ended := l.api.Unschedulable(), e.Now()+own
+	due := ended + l.flags.ScanInterval
 	if l.skipsPause() {
 		e.Sleep(own)
-	} else if due := e.Now() + own + l.flags.ScanInterval; marked.Wait(e, due) {
+	} else if marked.Wait(e, due) {
 		// A woken iteration keeps its place within the second, as in the recordings.
 		l.History.Reach(branchWoken)
 		l.History.Say(history.Woken, history.NoPool, 0, 0)
-		e.Sleep((due - e.Now()) % time.Second)
+		e.Sleep(max((due-e.Now())%time.Second, ended-e.Now()))
 	}
 	marked.Clear()
 }

@@ -16,6 +16,7 @@ const deletionTime = 5 * time.Minute
 
 var (
 	branchOldTaint      = history.NewBranch("scale-down: a node with an old taint is unneeded again")
+	branchNoPlace       = history.NewBranch("scale-down: a node's pods fit nowhere else")
 	branchUnneededLimit = history.NewBranch("scale-down: the unneeded set grows as fast as it may")
 )
 
@@ -93,7 +94,8 @@ func (l *loop) rebuildUnneeded() {
 				break
 			}
 			n := c.node
-			if c.empty = c.empty && n.guests == 0; !l.vacate(n, l.flags.ParallelDrain) {
+			if !l.vacate(n, l.flags.ParallelDrain) {
+				l.History.Reach(branchNoPlace)
 				n.unremovableUntil, settled = l.now+l.flags.UnremovableRecheck, false
 				continue
 			}
@@ -110,7 +112,8 @@ func (l *loop) rebuildUnneeded() {
 	if l.History.Tracing && len(p.unneeded) != p.count {
 		l.History.Notef(history.NoPool, "unneeded nodes: %d", len(p.unneeded))
 	}
-	if p.settledAt = 0; settled && len(p.unneeded) == p.count {
+	p.settledAt = 0
+	if settled && len(p.unneeded) == p.count {
 		p.settledAt = l.changes
 	}
 	p.rebuilds, p.count = p.rebuilds+1, len(p.unneeded)
@@ -166,7 +169,7 @@ func (l *loop) busyFrom(g *group) kubeapi.Resources {
 
 // eligible follows the rest of eligibility.Checker.FilterOutUnremovable.
 func (l *loop) eligible(g *group, n *node) bool {
-	if !n.owned || n.leaving && l.flags.ParallelDrain || g.hidden(n) || !n.Ready && !l.flags.UnreadyEnabled {
+	if !n.owned || g.hidden(n) || (n.leaving && l.flags.ParallelDrain) || (!n.Ready && !l.flags.UnreadyEnabled) {
 		return false
 	}
 	if until := max(n.beingDeletedUntil(), n.unremovableUntil); l.now < until {

@@ -83,6 +83,7 @@ func Start(c Config) *Pod {
 
 // Restart replaces the process at once, as a rollout does.
 func (p *Pod) Restart(cause history.Ref) {
+	p.delay = 0 // a new pod has no record of crashes
 	if p.life == nil {
 		p.startAt(p.config.Engine.Now())
 		return
@@ -149,7 +150,6 @@ func (l *life) exit(reason history.ExitReason, pool int, cause history.Ref) {
 	}
 	p.life = nil
 	if reason == history.Restarted {
-		p.delay = 0
 		p.startAt(now)
 	} else {
 		p.startAt(tick.After(now, p.nextDelay(now-l.started)))

@@ -32,7 +32,8 @@ func (l *loop) removeUnregistered() outcome {
 			l.fail(l.History.Last(history.Decisions))
 			return failed
 		}
-		if removed = removed || some; err != nil {
+		removed = removed || some
+		if err != nil {
 			break
 		}
 	}
@@ -66,7 +67,8 @@ func (l *loop) removeOverdue(g *group) (removed bool, err error) {
 			IDs: ids, Unregistered: true, Force: l.flags.ForceDeleteUnregistered,
 			Cause: l.decide(g, history.RemoveUnregistered, len(ids), 0, cause),
 		})
-		if g.instances.present = false; err != nil {
+		g.instances.present = false
+		if err != nil {
 			return removed, err
 		}
 		removed = true

@@ -57,17 +57,15 @@ func (l *loop) removable() []candidate {
 		return nil
 	}
 	left, chosen := l.aboveMinimum(), l.scratch.chosen[:0]
-	for _, empty := range [...]bool{true, false} {
-		for _, c := range l.planner.unneeded {
-			switch {
-			case c.empty != empty || l.now <= l.removableAfter(c.node):
-			case c.group.spare <= 0 || left.holds(c.group.size) == 0:
-				l.History.Reach(branchMinKeepsNode)
-			default:
-				c.group.spare--
-				left.add(-1, c.group.size)
-				chosen = append(chosen, c)
-			}
+	for _, c := range l.planner.unneeded {
+		switch {
+		case l.now <= l.removableAfter(c.node):
+		case c.group.spare <= 0 || left.holds(c.group.size) == 0:
+			l.History.Reach(branchMinKeepsNode)
+		default:
+			c.group.spare--
+			left.add(-1, c.group.size)
+			chosen = append(chosen, c)
 		}
 	}
 	l.scratch.chosen = chosen
@@ -81,16 +79,18 @@ func (l *loop) withinBudget(nodes []candidate) []candidate {
 	}
 	all, drains := l.flags.MaxScaleDownParallelism, l.flags.MaxDrainParallelism
 	for _, d := range l.deletions.inProgress {
-		if all--; d.drain {
+		all--
+		if d.drain {
 			drains--
 		}
 	}
 	for i, c := range nodes {
-		if all--; !c.empty {
-			drains--
-		}
-		if all < 0 || !c.empty && drains < 0 {
+		if all <= 0 || (!c.empty && drains <= 0) {
 			return nodes[:i]
+		}
+		all--
+		if !c.empty {
+			drains--
 		}
 	}
 	return nodes

@@ -28,9 +28,9 @@ type increase struct {
 
 // scaleUpForPods is the scale-up step of an iteration.
 func (l *loop) scaleUpForPods() outcome {
-	l.cooldown.skipOnce = false
 	l.countUpcoming()
 	l.packPending()
+	l.cooldown.skipOnce = l.Settings.AwaitedNodesHoldScaleDown && len(l.sketch.awaited) > 0
 	for _, pool := range l.sketch.awaited {
 		l.hold(pool, history.AwaitingNodes, history.Ref{})
 	}
@@ -67,14 +67,21 @@ func (l *loop) scaleUpForPods() outcome {
 // podsToHelp returns the pods that found no room and are old enough, by
 // workload, and the oldest of them.
 func (l *loop) podsToHelp() (pods []kubeapi.Pods, oldest kubeapi.Cohort) {
-	pods = l.scratch.toHelp[:0]
+	pods, needs := l.scratch.toHelp[:0], l.scratch.needs
 	for _, cohort := range l.sketch.unplaced {
-		if l.now-cohort.Created > l.flags.NewPodScaleUpDelay {
-			if len(pods) == 0 || cohort.Created < oldest.Created {
-				oldest = cohort
-			}
-			pods = addPods(pods, cohort.Pods)
+		if l.now-cohort.Created <= l.flags.NewPodScaleUpDelay {
+			continue
 		}
+		if len(pods) == 0 || cohort.Created < oldest.Created {
+			oldest = cohort
+		}
+		if needs[cohort.Workload] == 0 {
+			pods = append(pods, cohort.Pods)
+		}
+		needs[cohort.Workload] += cohort.Count
+	}
+	for i, p := range pods {
+		pods[i].Count, needs[p.Workload] = needs[p.Workload], 0
 	}
 	l.scratch.toHelp = pods
 	return pods, oldest
@@ -198,6 +205,8 @@ func (l *loop) scaleUpToMin() outcome {
 	result := failed
 	if room, err := l.clusterRoom(); err == nil {
 		result = l.liftToMin(room)
+	} else {
+		l.health.trouble = l.History.Last(history.BadReads)
 	}
 	if l.Settings.ScaleUpCarriesOn {
 		return carryOn

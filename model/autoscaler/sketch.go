@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 )
 
@@ -37,7 +36,7 @@ type guest struct {
 // cursor is where a workload's pods look for room next: nodes only fill up.
 type cursor struct {
 	pool, node int
-	// room is at least how many of its pods still fit anywhere; negative if not known.
+	// room is an upper bound on how many of its pods still fit; negative if not known.
 	room int64
 }
 
@@ -78,6 +77,7 @@ func (l *loop) drawSketch() {
 	s := &l.sketch
 	if s.cursors == nil {
 		s.cursors, s.placeholders = make([]cursor, len(l.Shapes.Workloads)), make([]bins, len(l.groups))
+		l.scratch.needs = make([]int32, len(l.Shapes.Workloads))
 	}
 	s.clean, s.guests, s.unplaced, s.awaited = true, s.guests[:0], s.unplaced[:0], s.awaited[:0]
 	for i := range s.cursors {
@@ -100,10 +100,8 @@ func (l *loop) drawSketch() {
 		}
 	}
 	for _, d := range l.deletions.draining {
-		if n := l.groups[d.pool].find(d.id); n != nil {
-			for _, pods := range n.Pods {
-				s.unplaced = append(s.unplaced, kubeapi.Cohort{Pods: pods, Created: longAgo, Cause: d.decision})
-			}
+		for _, pods := range l.drainedPods(d) {
+			s.unplaced = append(s.unplaced, kubeapi.Cohort{Pods: pods, Created: longAgo, Cause: d.decision})
 		}
 	}
 	// Large pods first, as in the estimate, so that they fit on the nodes that it asked for.
@@ -115,6 +113,18 @@ func (l *loop) drawSketch() {
 		l.packCohort(&s.unplaced[i])
 	}
 	s.unplaced = slices.DeleteFunc(s.unplaced, func(c kubeapi.Cohort) bool { return c.Count == 0 })
+}
+
+// drainedPods follows podlistprocessor.currentlyDrainedPods.
+func (l *loop) drainedPods(d deletion) []kubeapi.Pods {
+	switch n := l.groups[d.pool].find(d.id); {
+	case n == nil || !l.Settings.DrainsNeedRoom:
+		return nil
+	case l.Settings.TerminatingPodsNeedRoom:
+		return slices.Concat(n.Pods, n.Terminating)
+	default:
+		return n.Pods
+	}
 }
 
 func (l *loop) packCohort(cohort *kubeapi.Cohort) {
@@ -146,7 +156,8 @@ func (l *loop) place(pods kubeapi.Pods) (placed int32) {
 			n.room = n.room.Minus(count, w.Request)
 			s.guests = append(s.guests, guest{kubeapi.Pods{Workload: pods.Workload, Count: count}, n, n.guests})
 			n.guests = int32(len(s.guests))
-			if placed += count; placed == pods.Count {
+			placed += count
+			if placed == pods.Count {
 				return placed
 			}
 		}
@@ -154,56 +165,84 @@ func (l *loop) place(pods kubeapi.Pods) (placed int32) {
 	return placed
 }
 
-var branchNoPlace = history.NewBranch("scale-down: a node's pods fit nowhere else")
-
 // vacate follows RemovalSimulator.SimulateNodeRemoval. If all of a node's pods
 // fit elsewhere it reports true and, if keep is set, leaves them there and takes
 // the node out of the sketch.
 func (l *loop) vacate(n *node, keep bool) bool {
-	s := &l.sketch
-	moving := append(l.scratch.pods[:0], n.Pods...)
-	for i := n.guests; i > 0; i = s.guests[i-1].previous {
-		moving = addPods(moving, s.guests[i-1].Pods)
+	s, moving := &l.sketch, l.podsOn(n)
+	s.clean = false
+	if slices.ContainsFunc(moving, func(pods kubeapi.Pods) bool { return l.lacksRoom(pods, n) }) {
+		return false
 	}
-	l.scratch.pods = moving
-	saved := l.scratch.cursors[:0]
+	cursors := l.scratch.cursors[:0]
 	for _, pods := range moving {
-		saved = append(saved, s.cursors[pods.Workload])
+		cursors = append(cursors, s.cursors[pods.Workload])
 	}
-	l.scratch.cursors = saved
+	l.scratch.cursors = cursors
+	guests, tookPods := len(s.guests), n.takesPods
 
-	tookPods, guests, fits := n.takesPods, len(s.guests), true
-	n.takesPods, s.clean = false, false
-	for i, pods := range moving {
-		own := int64(0)
-		if tookPods {
-			own = int64(n.room.Holds(l.Shapes.Workloads[pods.Workload].Request))
-		}
-		// Without this bound every node of a full cluster would search all the others.
-		if room := saved[i].room; room >= 0 && room-own < int64(pods.Count) {
-			fits = false
-		} else if placed := l.place(pods); placed < pods.Count {
-			if fits = false; i == 0 {
-				saved[i].room = int64(placed) + own
-			}
-		}
-		if !fits {
-			l.History.Reach(branchNoPlace)
-			break
-		}
-	}
-	if fits && keep {
+	n.takesPods = false
+	stuck := slices.IndexFunc(moving, func(pods kubeapi.Pods) bool { return l.place(pods) < pods.Count })
+	if stuck < 0 && keep {
 		return true
 	}
-	for ; len(s.guests) > guests; s.guests = s.guests[:len(s.guests)-1] {
-		g := s.guests[len(s.guests)-1]
+
+	n.takesPods = tookPods
+	l.dropGuests(guests)
+	for i, pods := range moving {
+		s.cursors[pods.Workload] = cursors[i]
+	}
+	if stuck >= 0 {
+		l.countRoom(moving[stuck].Workload)
+	}
+	return stuck < 0
+}
+
+// podsOn returns all that a drain of the node would move, by workload.
+func (l *loop) podsOn(n *node) []kubeapi.Pods {
+	list := append(l.scratch.pods[:0], n.Pods...)
+	for _, pods := range n.Terminating {
+		list = addPods(list, pods)
+	}
+	for i := n.guests; i > 0; i = l.sketch.guests[i-1].previous {
+		list = addPods(list, l.sketch.guests[i-1].Pods)
+	}
+	l.scratch.pods = list
+	return list
+}
+
+// dropGuests takes back all but the first guests.
+func (l *loop) dropGuests(kept int) {
+	s := &l.sketch
+	for _, g := range slices.Backward(s.guests[kept:]) {
 		g.host.room, g.host.guests = g.host.room.Plus(g.Count, l.Shapes.Workloads[g.Workload].Request), g.previous
 	}
-	for i, pods := range moving {
-		s.cursors[pods.Workload] = saved[i]
+	s.guests = s.guests[:kept]
+}
+
+// countRoom notes how many of a workload's pods still fit. Without that bound
+// every node of a full cluster would search all the others.
+func (l *loop) countRoom(workload int32) {
+	w, room := &l.Shapes.Workloads[workload], int64(0)
+	for _, pool := range w.Pools {
+		for i := range l.groups[pool].nodes {
+			room += l.groups[pool].nodes[i].roomFor(w)
+		}
 	}
-	n.takesPods = tookPods
-	return fits
+	l.sketch.cursors[workload].room = room
+}
+
+// lacksRoom reports whether the bound shows that a node's pods fit on no others.
+func (l *loop) lacksRoom(pods kubeapi.Pods, own *node) bool {
+	room := l.sketch.cursors[pods.Workload].room
+	return room >= 0 && room-own.roomFor(&l.Shapes.Workloads[pods.Workload]) < int64(pods.Count)
+}
+
+func (n *node) roomFor(w *kubeapi.Workload) int64 {
+	if !n.takesPods {
+		return 0
+	}
+	return int64(n.room.Holds(w.Request))
 }
 
 // addPods adds to the entry of the same workload, if the list has one.

@@ -126,7 +126,7 @@ func (c *Cluster) removeRunning(workload, n int32) {
 				spared--
 			}
 			if going > 0 {
-				c.addPods(node, kubeapi.Pods{Workload: workload, Count: -going})
+				node.Pods = c.withPods(node.Pods, kubeapi.Pods{Workload: workload, Count: -going})
 				c.terminate(pool, node, kubeapi.Pods{Workload: workload, Count: going}, c.scenario.Workloads[workload].TerminationTime)
 			}
 		}
@@ -147,8 +147,10 @@ func (c *Cluster) displace(pool int, node *kubeapi.Node, grace time.Duration, ca
 func (c *Cluster) terminate(pool int, node *kubeapi.Node, pods kubeapi.Pods, after time.Duration) {
 	if after > 0 {
 		id := node.ID
+		node.Terminating = c.withPods(node.Terminating, pods)
 		c.engine.At(tick.After(c.engine.Now(), after), tick.World, func() {
 			if node := c.node(pool, id); node != nil {
+				node.Terminating = c.withPods(node.Terminating, kubeapi.Pods{Workload: pods.Workload, Count: -pods.Count})
 				c.terminate(pool, node, pods, 0)
 			}
 		})
@@ -167,13 +169,13 @@ func podsOf(node *kubeapi.Node, workload int32) int32 {
 	return 0
 }
 
-// addPods changes a node's count of one workload's pods, in a new list.
-func (c *Cluster) addPods(node *kubeapi.Node, more kubeapi.Pods) {
-	if need := len(node.Pods) + 1; cap(c.podLists) < need {
+// withPods returns a new list, in which the count of one workload is changed.
+func (c *Cluster) withPods(old []kubeapi.Pods, more kubeapi.Pods) []kubeapi.Pods {
+	if need := len(old) + 1; cap(c.podLists) < need {
 		c.podLists = make([]kubeapi.Pods, 0, max(need, 128))
 	}
 	list := c.podLists
-	for _, p := range node.Pods {
+	for _, p := range old {
 		if p.Workload == more.Workload {
 			more.Count += p.Count
 		} else {
@@ -183,5 +185,6 @@ func (c *Cluster) addPods(node *kubeapi.Node, more kubeapi.Pods) {
 	if more.Count > 0 {
 		list = append(list, more)
 	}
-	node.Pods, c.podLists = slices.Clip(list), list[len(list):]
+	c.podLists = list[len(list):]
+	return slices.Clip(list)
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // scheduler runs twice a second, before and after the controllers act, but
-// only if something changed while pods were pending.
+// only if something changed.
 type scheduler struct {
 	due bool
 	run func() // Cluster.schedule, bound once
@@ -71,10 +71,11 @@ func (c *Cluster) place(pods kubeapi.Pods) (placed int32) {
 			if n == 0 || !node.Schedulable() {
 				continue
 			}
-			c.addPods(node, kubeapi.Pods{Workload: pods.Workload, Count: n})
+			node.Pods = c.withPods(node.Pods, kubeapi.Pods{Workload: pods.Workload, Count: n})
 			node.Used = node.Used.Plus(n, w.Request)
 			pool.Revision++
-			if placed += n; placed == pods.Count {
+			placed += n
+			if placed == pods.Count {
 				return placed
 			}
 		}

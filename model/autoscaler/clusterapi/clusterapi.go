@@ -122,11 +122,12 @@ func (g *group) DeleteNodes(d nodegroup.Deletion) error {
 	return nil
 }
 
+// ProviderID also answers for a Machine that is gone, since a cached list can still hold it.
 func (g *group) ProviderID(id int32) string {
 	if m := g.deployment.Machine(id); m != nil {
 		return m.ProviderID
 	}
-	return ""
+	return g.deployment.ProviderID(id)
 }
 
 func (g *group) Owns(id int32) bool                   { return g.Exists() && g.deployment.Machine(id) != nil }

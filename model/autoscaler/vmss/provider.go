@@ -123,6 +123,7 @@ func (p *provider) addScaleSet(i int, pool nodegroup.Pool) {
 	p.History.Pools[i].SizeLife = s.sizeLife
 	if s.spot && !ownLife && p.does.SpotSizeLifeOverflows {
 		s.sizeLife *= time.Second
+		p.History.Pools[i].SizeLifeOverflows = s.sizeLife > 0
 	}
 	if p.does.DeleteCountsFirst || p.does.DoomedNodesStayTainted {
 		s.doomed = map[int32]bool{}
