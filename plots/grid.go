@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -47,7 +47,7 @@ func Grid(s *scenarios.Scenario, releases []*release.Release, settings []string,
 	if len(settings) > 1 {
 		what = "combination"
 	}
-	finding := fmt.Sprintf("Affected: %d of %s", tally[chart.Broken]+tally[chart.Lost], check.Count(len(outcomes), what))
+	finding := fmt.Sprintf("Affected: %d of %s", tally[chart.Broken]+tally[chart.Lost], prose.Count(len(outcomes), what))
 	if n := tally[chart.Untested]; n > 0 {
 		finding += fmt.Sprintf("; not exercised: %d", n)
 	}
@@ -66,13 +66,13 @@ func (o Outcome) cell(g *chart.Grid) chart.Cell {
 	case chart.Untested:
 		c.Text = "not exercised"
 	case chart.Lost:
-		c.Text = check.Count(o.Scores.VMsLost.Autoscaler, "busy VM") + " lost"
+		c.Text = prose.Count(o.Scores.VMsLost.Autoscaler, "busy VM") + " lost"
 	}
 	if c.Harm >= chart.Broken && len(o.UnfiredFaults) > 0 {
-		c.Text += "; " + check.Count(len(o.UnfiredFaults), "fault") + " never fired"
+		c.Text += "; " + prose.Count(len(o.UnfiredFaults), "fault") + " never fired"
 	}
 	if len(o.Ignored) > 0 {
-		text := " These releases lack " + check.List(o.Ignored, len(o.Ignored)) + "."
+		text := " These releases lack " + prose.List(o.Ignored, len(o.Ignored)) + "."
 		i := slices.IndexFunc(g.Footnotes, func(note string) bool { return strings.HasSuffix(note, text) })
 		if i < 0 {
 			i = len(g.Footnotes)

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -43,7 +43,7 @@ func Spread(s *scenarios.Scenario, runs []Outcome) *Figure {
 	invariants.Bars = append(invariants.Bars, untested)
 	invariants.Bars = append(invariants.Bars[:1], slices.DeleteFunc(invariants.Bars[1:], func(b chart.Bar) bool { return b.Count == 0 })...)
 
-	finding, harm := fmt.Sprintf("%d of %s broke an invariant", broke.Count, check.Count(len(runs), "run")), chart.Harmless
+	finding, harm := fmt.Sprintf("%d of %s broke an invariant", broke.Count, prose.Count(len(runs), "run")), chart.Harmless
 	switch {
 	case lost.Count > 0:
 		finding, harm = fmt.Sprintf("%s; in %d the autoscaler removed busy VMs", finding, lost.Count), chart.Lost

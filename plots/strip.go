@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -42,7 +42,6 @@ var spanLanes = []struct {
 	{history.NoGroup, "not a node group"},
 	{history.PoolUnhealthy, "pool unhealthy"},
 	{history.ClusterUnhealthy, "cluster unhealthy"},
-	{history.NoTemplate, "no node as a template"},
 	{history.AwaitingNodes, "waits for new nodes"},
 }
 
@@ -88,11 +87,11 @@ func (r *run) inputLane() chart.Lane {
 		case history.OutsideWrite:
 			text = fmt.Sprintf("someone else resizes %d → %d", in.From, in.To)
 		case history.NotReady:
-			text = check.Count(in.To, "node") + " NotReady"
+			text = prose.Count(in.To, "node") + " NotReady"
 		case history.Ready:
-			text = check.Count(in.To, "node") + " Ready again"
+			text = prose.Count(in.To, "node") + " Ready again"
 		case history.Evict:
-			text = "Azure evicts " + check.Count(in.To, "VM")
+			text = "Azure evicts " + prose.Count(in.To, "VM")
 		default: // a restart and the load are drawn elsewhere
 			continue
 		}
@@ -171,7 +170,7 @@ func (r *run) linkLanes() []chart.Lane {
 			}
 		}
 	}
-	lanes[2].Title = "API server cut off for " + check.List(others, 2)
+	lanes[2].Title = "API server cut off for " + prose.List(others, 2)
 	return lanes
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -71,11 +72,11 @@ func (o Outcome) words(most int) string {
 	switch o.harm() {
 	case chart.Harmless:
 		if lost := o.Scores.VMsLost.Azure + o.Scores.VMsLost.Outside; lost > 0 {
-			return "no invariant broke, though others removed " + check.Count(lost, "busy VM")
+			return "no invariant broke, though others removed " + prose.Count(lost, "busy VM")
 		}
 		return "no invariant broke"
 	case chart.Untested:
-		return "not exercised: " + check.Count(len(o.UnfiredFaults), "fault") + " never fired"
+		return "not exercised: " + prose.Count(len(o.UnfiredFaults), "fault") + " never fired"
 	}
 	var phrases []string
 	for _, plain := range plainWords {
@@ -95,7 +96,7 @@ func (o Outcome) words(most int) string {
 		if o.byScaleUp {
 			who = "a scale-up"
 		}
-		return fmt.Sprintf("%s removed %s", who, check.Count(lost, "busy VM"))
+		return fmt.Sprintf("%s removed %s", who, prose.Count(lost, "busy VM"))
 	}
 	if len(phrases) == 0 {
 		return "it broke " + string(o.Broken[0])
@@ -122,7 +123,7 @@ func heading(s *scenarios.Scenario, finding string, harm chart.Harm) chart.Headi
 	return chart.Heading{
 		Title:      cmp.Or(s.Name, "scenario"),
 		Conditions: "simulated cluster-autoscaler " + strings.Join(append([]string{s.Autoscaler.Release}, s.Autoscaler.Patches...), " + "),
-		Finding:    strings.ToUpper(finding[:1]) + finding[1:],
+		Finding:    prose.Capital(finding),
 		Harm:       harm,
 		About:      s.About,
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/plug"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -42,7 +43,7 @@ func Diff(t TB, s *scenarios.Scenario, provider RunOption) string {
 		return ""
 	}
 	return fmt.Sprintf("the provider and the model of %s part at %s, on %s, after %s alike:\n  provider: %s\n  model:    %s\n\n%s",
-		s.Autoscaler.Release, check.Clock(first.at), first.subject, check.Count(first.alike, "step"), first.got, first.want, s.YAML())
+		s.Autoscaler.Release, prose.Clock(first.at), first.subject, prose.Count(first.alike, "step"), first.got, first.want, s.YAML())
 }
 
 // An act is a write to Azure or an exit, told in words that are equal if the acts are.
@@ -55,7 +56,7 @@ func (a *act) String() string {
 	if a == nil {
 		return "nothing more"
 	}
-	return check.Clock(a.at) + " " + a.what
+	return prose.Clock(a.at) + " " + a.what
 }
 
 // actsOf returns the acts of each pool, and then the exits.

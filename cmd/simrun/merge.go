@@ -6,10 +6,9 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/azscalesim/azscalesim/internal/search"
+	"github.com/azscalesim/azscalesim/internal/textfile"
 )
 
 func newMergeCommand() *cobra.Command {
@@ -46,17 +45,18 @@ shards, other text, and a prefix on each line. A missing or repeated shard is an
 }
 
 func readShards(cmd *cobra.Command, name string) ([]*search.Report, error) {
-	var log []byte
-	var err error
+	in := cmd.InOrStdin()
 	if name == "-" {
 		name = "standard input"
-		log, err = io.ReadAll(cmd.InOrStdin())
 	} else {
-		log, err = os.ReadFile(name)
+		f, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		in = f
 	}
-	if err == nil { // Windows PowerShell saves what kubectl prints as UTF-16
-		log, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), log)
-	}
+	log, err := io.ReadAll(textfile.AsUTF8(in))
 	if err != nil {
 		return nil, err
 	}

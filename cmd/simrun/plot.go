@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/load"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/plots"
@@ -64,7 +64,7 @@ func checkPlots(cmd *cobra.Command, folder plots.Folder, all []*scenarios.Scenar
 	if err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("%d of %s unchanged", len(all)-len(problems), check.Count(len(all), "plot"))
+	summary := fmt.Sprintf("%d of %s unchanged", len(all)-len(problems), prose.Count(len(all), "plot"))
 	if len(problems) > 0 {
 		summary += ". To accept the new runs, give the same command without --check."
 	}

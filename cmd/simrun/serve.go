@@ -14,6 +14,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/cloudconfig"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/serve"
 	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -73,7 +74,7 @@ func serveScenario(cmd *cobra.Command, s *scenarios.Scenario, listen, dir string
 	}
 	printDirections(cmd.OutOrStdout(), s, server.URL, dir)
 	h, err := server.Serve(ctx, func(at time.Duration, line string) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "%8s  %s\n", check.Clock(at), term.Line(line))
+		fmt.Fprintf(cmd.ErrOrStderr(), "%8s  %s\n", prose.Clock(at), term.Line(line))
 	})
 	if err != nil {
 		return err
@@ -114,11 +115,11 @@ func printAzuresVerdict(w io.Writer, s *scenarios.Scenario, h *history.History) 
 		}
 	}
 	fmt.Fprintf(w, "\nAfter %s, %s and %s:\n",
-		check.Clock(h.End), check.Count(verdict.Scores.AzureCalls-writes, "read"), check.Count(writes, "write"))
+		prose.Clock(h.End), prose.Count(verdict.Scores.AzureCalls-writes, "read"), prose.Count(writes, "write"))
 	for _, invariant := range judgedByAzure {
 		broken := slices.DeleteFunc(slices.Clone(verdict.Violations), func(v check.Violation) bool { return v.Invariant != invariant })
 		for _, v := range broken {
-			fmt.Fprintf(w, "  %s BROKEN at %s in %s: %s\n", invariant, check.Clock(v.At), h.Pools[v.Pool].Name, check.Message(h, v))
+			fmt.Fprintf(w, "  %s BROKEN at %s in %s: %s\n", invariant, prose.Clock(v.At), h.Pools[v.Pool].Name, check.Message(h, v))
 			err = errUnexpected
 		}
 		switch {
@@ -131,7 +132,7 @@ func printAzuresVerdict(w io.Writer, s *scenarios.Scenario, h *history.History) 
 		}
 	}
 	if len(verdict.UnfiredFaults) > 0 {
-		fmt.Fprintf(w, "Faults that never fired: %s.\n", term.Line(check.List(verdict.UnfiredFaults, 10)))
+		fmt.Fprintf(w, "Faults that never fired: %s.\n", term.Line(prose.List(verdict.UnfiredFaults, 10)))
 	}
 	fmt.Fprintln(w, "Each PUT counts as a scale-up. The other invariants need the client's memory or its cluster, which Azure cannot see.")
 	return err

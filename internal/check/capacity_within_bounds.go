@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 )
 
 // capacityWithinBounds breaks when Azure accepts a call of the autoscaler that
@@ -37,7 +38,7 @@ func (capacityWithinBounds) words(h *history.History, v Violation) (message, lab
 	if c.API == history.SetCapacity {
 		what = fmt.Sprintf("a capacity of %d", c.Capacity)
 	}
-	return fmt.Sprintf("%s took %s and left %d, below the minimum of %d", what, Count(c.RemovesWorking, "working VM"), c.Leaves, pool.Min),
+	return fmt.Sprintf("%s took %s and left %d, below the minimum of %d", what, prose.Count(c.RemovesWorking, "working VM"), c.Leaves, pool.Min),
 		fmt.Sprintf("left %d, min %d", c.Leaves, pool.Min)
 }
 

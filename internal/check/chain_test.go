@@ -218,12 +218,3 @@ func TestEveryKindOfRowHasWordsOfItsOwn(t *testing.T) {
 		seen[step.Text] = true
 	}
 }
-
-func TestClock(t *testing.T) {
-	for want, d := range map[string]time.Duration{
-		"0s": time.Millisecond, "10s": 10 * time.Second, "7m10s": 430043 * time.Millisecond, "10m": 10 * time.Minute,
-		"1h": time.Hour, "1h10m": 70 * time.Minute, "1h0m5s": time.Hour + 5*time.Second, "720h": 720 * time.Hour,
-	} {
-		assert.Equal(t, want, check.Clock(d))
-	}
-}

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -28,11 +28,8 @@ func Surprises(expect *scenarios.Expect, v Verdict) []string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(expect.Scores)) {
 		if got, want := v.Scores.Get(name), expect.Scores[name]; math.Round(got*100) != math.Round(want*100) {
-			surprises = append(surprises, fmt.Sprintf("%s is %s, and was expected to be %s", name, Number(got), Number(want)))
+			surprises = append(surprises, fmt.Sprintf("%s is %s, and was expected to be %s", name, prose.Number(got), prose.Number(want)))
 		}
 	}
 	return surprises
 }
-
-// Number writes a score with no exponent and no needless zeros.
-func Number(score float64) string { return strconv.FormatFloat(score, 'f', -1, 64) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/recording"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -74,8 +75,8 @@ func violation(t testing.TB, verdict check.Verdict, name scenarios.Invariant) ch
 func told(steps []check.Step) string {
 	var b strings.Builder
 	for _, s := range steps {
-		when := check.Clock(s.At)
-		if until := check.Clock(s.Until); until != when {
+		when := prose.Clock(s.At)
+		if until := prose.Clock(s.Until); until != when {
 			when += "–" + until
 		}
 		b.WriteString(when + ": " + s.Text + "\n")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -133,7 +134,7 @@ func TestInvariantsBreakAndNearlyBreak(t *testing.T) {
 			s := world(t, c.world, c.set...)
 			h, verdict := judge(t, s)
 			v := violation(t, verdict, c.invariant)
-			assert.Equal(t, c.at, check.Clock(v.At))
+			assert.Equal(t, c.at, prose.Clock(v.At))
 			assert.Equal(t, c.message, check.Message(h, v))
 			assert.Equal(t, c.label, check.Label(h, v))
 			for name, changes := range c.nearMisses {
@@ -170,7 +171,7 @@ func TestOneViolationForEachInvariantAndPool(t *testing.T) {
 	for pool, v := range verdict.Violations {
 		assert.Equal(t, scenarios.SizeNotBelowMin, v.Invariant)
 		assert.Equal(t, pool, v.Pool)
-		assert.Equal(t, "30s", check.Clock(v.At))
+		assert.Equal(t, "30s", prose.Clock(v.At))
 		assert.Greater(t, v.Count, 1)
 	}
 }

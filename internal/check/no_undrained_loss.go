@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/tick"
 )
 
@@ -21,8 +22,8 @@ func (noUndrainedLoss) find(j *judge) {
 
 func (noUndrainedLoss) words(h *history.History, v Violation) (message, label string) {
 	r := &h.Removals[v.Row.Index]
-	return fmt.Sprintf("%s went with no drain, and %s with them", Count(r.Busy, "busy VM"), Count(r.Pods, "pod")),
-		Count(r.Busy, "busy VM") + " lost"
+	return fmt.Sprintf("%s went with no drain, and %s with them", prose.Count(r.Busy, "busy VM"), prose.Count(r.Pods, "pod")),
+		prose.Count(r.Busy, "busy VM") + " lost"
 }
 
 func (r noUndrainedLoss) gather(c *chain, v Violation) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 )
 
 // podsGetNodes breaks when a pod waits too long while a pool could have grown for it.
@@ -49,9 +50,9 @@ func roomToGrow(j *judge, pool int) []interval {
 
 func (podsGetNodes) words(h *history.History, v Violation) (message, label string) {
 	w := &h.Waits[v.Row.Index]
-	pods := Count(w.Pods, "pod")
-	return fmt.Sprintf("%s of %s had waited for %s in which a pool could have grown", pods, h.Workloads[w.Workload].Name, Clock(v.Within)),
-		fmt.Sprintf("%s waited over %s", pods, Clock(v.Within))
+	pods := prose.Count(w.Pods, "pod")
+	return fmt.Sprintf("%s of %s had waited for %s in which a pool could have grown", pods, h.Workloads[w.Workload].Name, prose.Clock(v.Within)),
+		fmt.Sprintf("%s waited over %s", pods, prose.Clock(v.Within))
 }
 
 // waitScope is where and when to look for what kept pods waiting.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -55,8 +56,8 @@ func (replicasTrackLoad) find(j *judge) {
 func (replicasTrackLoad) words(h *history.History, v Violation) (message, label string) {
 	w := &h.Workloads[v.Workload]
 	d := w.Demand[sort.Search(len(w.Demand), func(i int) bool { return w.Demand[i].At > v.At })-1]
-	replicas := Count(int(d.Replicas), "replica")
-	return fmt.Sprintf("%s had not followed its load for %s: %s, where a load of %d needs %d", w.Name, Clock(v.Within), replicas, d.Load, d.Needed),
+	replicas := prose.Count(int(d.Replicas), "replica")
+	return fmt.Sprintf("%s had not followed its load for %s: %s, where a load of %d needs %d", w.Name, prose.Clock(v.Within), replicas, d.Load, d.Needed),
 		fmt.Sprintf("%s, needs %d", replicas, d.Needed)
 }
 

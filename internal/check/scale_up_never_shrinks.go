@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 )
 
 // scaleUpNeverShrinks breaks when a capacity sent by IncreaseSize removes VMs.
@@ -19,7 +20,7 @@ func (scaleUpNeverShrinks) find(j *judge) {
 
 func (scaleUpNeverShrinks) words(h *history.History, v Violation) (message, label string) {
 	c := callOf(h, v.Row)
-	had, vms := stayingBefore(c), Count(c.Removes, "VM")
+	had, vms := stayingBefore(c), prose.Count(c.Removes, "VM")
 	if c.Outcome == history.Failed || c.Outcome == history.Hung {
 		return fmt.Sprintf("a scale-up sent %d while Azure had %d, and began to remove %s", c.Capacity, had, vms),
 			fmt.Sprintf("sent %d, had %d: began to remove %s", c.Capacity, had, vms)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 )
 
 // purpose says what the calls were for, in words that the calls' own follow.
@@ -32,14 +33,14 @@ func aim(ds []*history.Decision) string {
 		if len(ds) > 1 {
 			return noun + "s"
 		}
-		return Count(d.Nodes, noun)
+		return prose.Count(d.Nodes, noun)
 	}
 	switch d.Kind {
 	case history.ScaleUp:
 		if len(ds) > 1 {
 			return "add nodes for pending pods"
 		}
-		return fmt.Sprintf("add %s for %s", some("node"), Count(d.Pods, "pending pod"))
+		return fmt.Sprintf("add %s for %s", some("node"), prose.Count(d.Pods, "pending pod"))
 	case history.ScaleUpToMin:
 		return fmt.Sprintf("add %s and so reach the pool's minimum", some("node"))
 	case history.ScaleDown:
@@ -77,18 +78,18 @@ func (t *teller) calls(calls []*history.Call) string {
 	removes := sum(calls, func(c *history.Call) int { return c.Removes })
 	var work []string
 	if removes > 0 {
-		work = append(work, "remove "+Count(removes, "VM"))
+		work = append(work, "remove "+prose.Count(removes, "VM"))
 	}
 	if creates > 0 {
-		work = append(work, "create "+Count(creates, "VM"))
+		work = append(work, "create "+prose.Count(creates, "VM"))
 	}
 	switch {
 	case len(work) == 0:
 		return text
 	case !slices.ContainsFunc(calls, troubled):
-		return t.request(calls) + ". Azure began to " + List(work, 2)
+		return t.request(calls) + ". Azure began to " + prose.List(work, 2)
 	}
-	return t.request(calls) + ". That was a request to " + List(work, 2) + ". " + t.answer(calls)
+	return t.request(calls) + ". That was a request to " + prose.List(work, 2) + ". " + t.answer(calls)
 }
 
 func troubled(c *history.Call) bool {
@@ -140,7 +141,7 @@ func pace(calls []*history.Call) string {
 	if len(calls) < 3 || gap(1) == 0 {
 		return ""
 	}
-	return ", one every " + Clock(gap(1))
+	return ", one every " + prose.Clock(gap(1))
 }
 
 // answer says what Azure made of the calls.
@@ -158,7 +159,7 @@ func (t *teller) answer(calls []*history.Call) string {
 		case len(calls) == 1:
 			return "it"
 		case n == len(calls):
-			return plural(n-1, "both", fmt.Sprintf("all %d", n))
+			return prose.Plural(n-1, "both", fmt.Sprintf("all %d", n))
 		}
 		return fmt.Sprint(n)
 	}
@@ -172,7 +173,7 @@ func (t *teller) answer(calls []*history.Call) string {
 	var troubles []string
 	for _, outcome := range []history.Outcome{history.Failed, history.Hung, history.LostReply, history.Succeeded} {
 		if these := by[outcome]; len(these) > 0 {
-			who := plural(len(calls), "it", fmt.Sprintf("%d of them", len(these)))
+			who := prose.Plural(len(calls), "it", fmt.Sprintf("%d of them", len(these)))
 			if len(these) > 1 && len(these) == accepted {
 				who = "each"
 			}
@@ -180,7 +181,7 @@ func (t *teller) answer(calls []*history.Call) string {
 		}
 	}
 	if len(troubles) > 0 {
-		text += ", but " + List(troubles, len(troubles))
+		text += ", but " + prose.List(troubles, len(troubles))
 	}
 	return text
 }
@@ -190,11 +191,11 @@ func (t *teller) fate(calls []*history.Call) string {
 	switch calls[0].Outcome {
 	case history.Failed:
 		took := each(calls, func(c *history.Call) time.Duration { return seconds(c.At, c.Ends).length() })
-		when := "after " + Clock(slices.Max(took))
+		when := "after " + prose.Clock(slices.Max(took))
 		if slices.Max(took) == 0 {
 			when = "at once"
 		} else if slices.Min(took) < slices.Max(took) {
-			when = "within " + Clock(slices.Max(took))
+			when = "within " + prose.Clock(slices.Max(took))
 		}
 		return "failed " + when + t.blame(calls)
 	case history.Hung:
@@ -235,7 +236,7 @@ func needless(calls []*history.Call) string {
 	if n == 0 {
 		return ""
 	}
-	return fmt.Sprintf(". %s named a VM that was already being deleted, or gone", plural(len(calls), "It", fmt.Sprint(n)))
+	return fmt.Sprintf(". %s named a VM that was already being deleted, or gone", prose.Plural(len(calls), "It", fmt.Sprint(n)))
 }
 
 // shortfall tells of deletes that left less than the minimum, in words that follow the calls' own.
@@ -245,7 +246,7 @@ func (t *teller) shortfall(rows []history.Ref) string {
 	if last.API != history.DeleteInstances || last.Removes == 0 || last.Leaves >= least {
 		return ""
 	}
-	text := fmt.Sprintf(". That left %s, below the minimum of %d", Count(last.Leaves, "VM"), least)
+	text := fmt.Sprintf(". That left %s, below the minimum of %d", prose.Count(last.Leaves, "VM"), least)
 	if size, ok := believed(t.h, last); ok && size > stayingBefore(last) {
 		text += fmt.Sprintf("; the autoscaler believed that it had %d to take from", size)
 	}
@@ -270,9 +271,9 @@ func (t *teller) bookkeeping(rows []history.Ref) string {
 	}
 	first, last := changes[0], changes[len(changes)-1]
 	drop := func(c *history.SizeChange) int { return c.From - c.To }
-	text := fmt.Sprintf(". %s took %d off the believed size", plural(len(calls), "It", "They"), sum(changes, drop))
+	text := fmt.Sprintf(". %s took %d off the believed size", prose.Plural(len(calls), "It", "They"), sum(changes, drop))
 	if drops := each(changes, drop); len(changes) > 1 && len(changes) == len(calls) && slices.Min(drops) == slices.Max(drops) {
-		text = fmt.Sprintf(". Each took %s off the believed size", plural(drops[0], "one", fmt.Sprint(drops[0])))
+		text = fmt.Sprintf(". Each took %s off the believed size", prose.Plural(drops[0], "one", fmt.Sprint(drops[0])))
 	}
 	if first.From-last.To == sum(changes, drop) {
 		return fmt.Sprintf("%s, which went from %d to %d", text, first.From, last.To)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 )
 
 func (t *teller) inputs(ins []*history.Input) string {
@@ -19,11 +20,11 @@ func (t *teller) inputs(ins []*history.Input) string {
 	case history.OutsideWrite:
 		return fmt.Sprintf("someone else resized the scale set from %d to %s", first.From, numbers(ins, to))
 	case history.NotReady:
-		return Count(sum(ins, to), "node") + " went NotReady"
+		return prose.Count(sum(ins, to), "node") + " went NotReady"
 	case history.Ready:
-		return Count(sum(ins, to), "node") + " became Ready again"
+		return prose.Count(sum(ins, to), "node") + " became Ready again"
 	case history.Evict:
-		return "Azure evicted " + Count(sum(ins, to), "Spot VM")
+		return "Azure evicted " + prose.Count(sum(ins, to), "Spot VM")
 	default:
 		return "the scenario called for a restart" + times(len(ins))
 	}
@@ -31,7 +32,7 @@ func (t *teller) inputs(ins []*history.Input) string {
 
 func (t *teller) badReads(reads []*history.BadRead) string {
 	r := reads[0]
-	who := Count(len(reads), r.API.String()+" call")
+	who := prose.Count(len(reads), r.API.String()+" call")
 	if r.Lied {
 		summary := ""
 		if r.Cause.Table == history.Faults {
@@ -40,7 +41,7 @@ func (t *teller) badReads(reads []*history.BadRead) string {
 		return who + " got an answer that was not true" + aside(t.fault(r.Cause)+summary)
 	}
 	if r.Cause.Table == history.None {
-		return who + plural(len(reads), " was", " were") + " throttled" + aside(r.Code) // by Azure, or by the client's own rate limit
+		return who + prose.Plural(len(reads), " was", " were") + " throttled" + aside(r.Code) // by Azure, or by the client's own rate limit
 	}
 	if r.Cause.Table == history.BadReads {
 		return "the client held back " + who + ", as Azure had told it to wait" + aside(r.Code)
@@ -71,7 +72,7 @@ func (t *teller) sizes(changes []*history.SizeChange) string {
 	case first.To != capacity:
 		return fmt.Sprintf("%s, read from a cached list, while Azure's capacity was %d", moved, capacity)
 	case capacity > staying:
-		return fmt.Sprintf("%s, Azure's capacity, although only %s not being deleted", moved, Count(staying, "VM")+plural(staying, " was", " were"))
+		return fmt.Sprintf("%s, Azure's capacity, although only %s not being deleted", moved, prose.Count(staying, "VM")+prose.Plural(staying, " was", " were"))
 	}
 	return moved + ", read from Azure"
 }
@@ -96,16 +97,16 @@ func (t *teller) mishaps(mishaps []*history.Mishap) string {
 func (t *teller) removals(rs []*history.Removal) string {
 	vms := sum(rs, func(r *history.Removal) int { return r.VMs })
 	busy := sum(rs, func(r *history.Removal) int { return r.Busy })
-	pods := Count(sum(rs, func(r *history.Removal) int { return r.Pods }), "pod")
+	pods := prose.Count(sum(rs, func(r *history.Removal) int { return r.Pods }), "pod")
 	went := [...]string{
 		history.Autoscaler: " went", history.Azure: " went, taken by Azure", history.Outside: " went, removed by someone else",
 	}[rs[0].By]
-	text := fmt.Sprintf("%s%s, %d of them busy, with %s still running", Count(vms, "VM"), went, busy, pods)
+	text := fmt.Sprintf("%s%s, %d of them busy, with %s still running", prose.Count(vms, "VM"), went, busy, pods)
 	switch busy {
 	case 0:
-		return Count(vms, "idle VM") + went
+		return prose.Count(vms, "idle VM") + went
 	case vms:
-		text = fmt.Sprintf("%s%s, with %s still running", Count(vms, "busy VM"), went, pods)
+		text = fmt.Sprintf("%s%s, with %s still running", prose.Count(vms, "busy VM"), went, pods)
 	}
 	if untainted(t.h, rs[0]) {
 		text += ". The to-be-deleted taint had come off while the delete ran, so pods were placed there again"
@@ -119,7 +120,7 @@ func (t *teller) backoffs(bs []*history.Backoff) string {
 		history.RequestTimedOut: "the nodes of a scale-up had not come within max-node-provision-time",
 		history.CreationFailed:  "VMs had failed to provision",
 	}[bs[0].Reason]
-	lengths := each(bs, func(b *history.Backoff) string { return Clock((b.Until - b.At).Round(time.Second)) })
+	lengths := each(bs, func(b *history.Backoff) string { return prose.Clock((b.Until - b.At).Round(time.Second)) })
 	return fmt.Sprintf("the pool was backed off%s for %s, as %s", times(len(bs)), shorten(lengths), why)
 }
 
@@ -141,7 +142,7 @@ func (t *teller) spans(spans []*history.Span) string {
 		for _, i := range union(each(spans, func(s *history.Span) interval { return seconds(s.At, min(s.Until, t.h.End)) })) {
 			total += i.length()
 		}
-		spells = fmt.Sprintf("%d times, %s in all", len(spans), Clock(total))
+		spells = fmt.Sprintf("%d times, %s in all", len(spans), prose.Clock(total))
 	}
 	s, fault := spans[0], ""
 	if s.Cause.Table == history.Faults {
@@ -152,7 +153,7 @@ func (t *teller) spans(spans []*history.Span) string {
 	case s.Kind == history.Barred:
 		text += ". This time is not held against the autoscaler"
 	case s.Kind == history.AwaitingNodes && s.Cause.Table == history.Decisions:
-		text += ". It gives them max-node-provision-time, " + Clock(t.h.ProvisionTime)
+		text += ". It gives them max-node-provision-time, " + prose.Clock(t.h.ProvisionTime)
 	}
 	return text
 }
@@ -217,7 +218,7 @@ func (t *teller) condition(s *history.Span) string {
 }
 
 func (t *teller) waits(waits []*history.Wait) string {
-	text := fmt.Sprintf("%s of %s waited for a node", Count(sum(waits, func(w *history.Wait) int { return w.Pods }), "pod"), t.h.Workloads[waits[0].Workload].Name)
+	text := fmt.Sprintf("%s of %s waited for a node", prose.Count(sum(waits, func(w *history.Wait) int { return w.Pods }), "pod"), t.h.Workloads[waits[0].Workload].Name)
 	if waits[len(waits)-1].At >= t.h.End {
 		text += " until the run ended"
 	}
@@ -243,9 +244,9 @@ func (d *drift) tell() string {
 	case d.frozen() && d.h.Pools[d.pool].SizeLifeOverflows:
 		return text + ": this release never reads a Spot pool's size again, as it multiplies the size's life by a second twice."
 	case d.frozen():
-		return fmt.Sprintf("%s. It should be read again after %s, but it did not change.", text, Clock(life))
+		return fmt.Sprintf("%s. It should be read again after %s, but it did not change.", text, prose.Clock(life))
 	case d.side == tooLow && d.subtracted() && d.length() > life:
-		return fmt.Sprintf("%s. It is read again when it is %s old, but each subtraction makes it count as fresh.", text, Clock(life))
+		return fmt.Sprintf("%s. It is read again when it is %s old, but each subtraction makes it count as fresh.", text, prose.Clock(life))
 	case d.unread(interval{d.until - 2*life, d.until}):
 		return text + ", for want of a good read."
 	case d.side == tooHigh && last.CurSize <= last.Capacity:
@@ -253,5 +254,5 @@ func (d *drift) tell() string {
 	case d.length() > 3*life:
 		return text + ". No read put it right in that time."
 	}
-	return fmt.Sprintf("%s. The provider trusts a size for %s before it reads again.", text, Clock(life))
+	return fmt.Sprintf("%s. The provider trusts a size for %s before it reads again.", text, prose.Clock(life))
 }

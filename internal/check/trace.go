@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/tick"
 )
 
@@ -18,7 +19,7 @@ func Trace(h *history.History) []Step {
 	}
 	var lines []line
 	for _, f := range h.Faults {
-		text := fmt.Sprintf("%s applied, and fired %s: %s", FaultName(f.Name), Count(f.Fired, "time"), f.Summary)
+		text := fmt.Sprintf("%s applied, and fired %s: %s", FaultName(f.Name), prose.Count(f.Fired, "time"), f.Summary)
 		if f.From <= h.End {
 			lines = append(lines, line{Step{f.From, min(f.Until, h.End), f.Pool, text}, 0})
 		}

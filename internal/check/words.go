@@ -5,43 +5,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
-
-// Clock writes an instant or a length of time in whole seconds, as "7m10s" or "2h".
-func Clock(d time.Duration) string {
-	text := d.Truncate(time.Second).String()
-	if strings.HasSuffix(text, "m0s") {
-		text = strings.TrimSuffix(strings.TrimSuffix(text, "0s"), "h0m")
-		if !strings.HasSuffix(text, "m") {
-			text += "h"
-		}
-	}
-	return text
-}
-
-// Count writes a number with its noun, as "1 VM" or "33 VMs".
-func Count(n int, noun string) string { return strconv.Itoa(n) + " " + plural(n, noun, noun+"s") }
-
-// List joins the items as a sentence does. Past most, it counts the rest.
-func List(items []string, most int) string {
-	if len(items) > most {
-		items = append(slices.Clone(items[:most-1]), fmt.Sprintf("%d more", len(items)-most+1))
-	}
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
-}
-
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
-}
 
 // times is empty for once, and otherwise starts with a space.
 func times(n int) string {
@@ -69,13 +36,13 @@ func shorten(values []string) string {
 func vmNames(ids []int32) string {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	if len(ids) == 0 || len(ids) > 3 {
-		return Count(len(ids), "VM")
+		return prose.Count(len(ids), "VM")
 	}
 	names := make([]string, len(ids))
 	for i, id := range ids {
 		names[i] = "#" + strconv.Itoa(int(id))
 	}
-	return plural(len(ids), "VM ", "VMs ") + List(names, len(names))
+	return prose.Plural(len(ids), "VM ", "VMs ") + prose.List(names, len(names))
 }
 
 // aside puts the distinct notes in brackets, after a space. It is empty if they all are.
@@ -92,8 +59,8 @@ func aside(notes ...string) string {
 	return " (" + strings.Join(kept, ", ") + ")"
 }
 
-// sentence gives a text its capital and its full stop. No text starts with a user's name.
-func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] + "." }
+// sentence gives a text its capital and its full stop.
+func sentence(text string) string { return prose.Capital(text) + "." }
 
 // repeats is times for the end of a long clause.
 func repeats(n int) string { return aside(strings.TrimSpace(times(n))) }
@@ -104,7 +71,7 @@ func Names(invariants []scenarios.Invariant) string {
 	for i, name := range invariants {
 		names[i] = string(name)
 	}
-	return List(names, len(names))
+	return prose.List(names, len(names))
 }
 
 // FaultName writes a fault's name for a sentence. A fault with no name of its own

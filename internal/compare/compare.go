@@ -12,6 +12,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/parallel"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/result"
@@ -170,10 +171,10 @@ func (r *Row) Safe() bool { return r.Exercised() && len(r.Violates) == 0 }
 func (r *Row) Outcome() string {
 	var harm []string
 	if lost := r.Scores.VMsLost.Autoscaler; lost > 0 {
-		harm = append(harm, check.Count(lost, "VM")+" lost")
+		harm = append(harm, prose.Count(lost, "VM")+" lost")
 	}
 	if slices.Contains(r.Violates, scenarios.AutoscalerStaysUp) {
-		harm = append(harm, check.Count(r.Scores.Restarts, "restart"))
+		harm = append(harm, prose.Count(r.Scores.Restarts, "restart"))
 	}
 	if len(harm) == 0 && len(r.Violates) > 0 {
 		harm = append(harm, "affected")

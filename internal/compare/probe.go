@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/search"
 	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -71,7 +71,7 @@ func (p *Probe) Lines() (lines [][2]string) {
 			}
 		}
 		if len(causes) > 0 {
-			lines = append(lines, [2]string{string(name), check.List(causes, len(causes))})
+			lines = append(lines, [2]string{string(name), prose.List(causes, len(causes))})
 		}
 	}
 	return lines

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/result"
 	"github.com/azscalesim/azscalesim/internal/term"
@@ -19,7 +20,7 @@ import (
 func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 	p := term.NewPage(w, palette)
 	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d, on %s (* has the scenario's own, %s)",
-		t.Scenario.Name, t.Scenario.Seed, check.Count(len(t.Releases), "release"), t.Given.Release)})
+		t.Scenario.Name, t.Scenario.Seed, prose.Count(len(t.Releases), "release"), t.Given.Release)})
 	groups, above := t.Groups(), &Row{}
 	for _, setting := range t.Settings {
 		if len(setting) > 0 {
@@ -82,10 +83,10 @@ func (t *Table) groupRow(p *term.Page, g Group, above *Row) []term.Cell {
 	if slices.Equal(row.Violates, above.Violates) {
 		broken = "the same"
 	}
-	detail := row.detail(broken, check.Count(len(row.Ignored), "setting"))
+	detail := row.detail(broken, prose.Count(len(row.Ignored), "setting"))
 	for _, name := range t.Watched {
 		if name != scenarios.PodMinutesPending {
-			detail = strings.TrimPrefix(fmt.Sprintf("%s; %s %s", detail, name, check.Number(row.Scores.Get(name))), "; ")
+			detail = strings.TrimPrefix(fmt.Sprintf("%s; %s %s", detail, name, prose.Number(row.Scores.Get(name))), "; ")
 		}
 	}
 	return []term.Cell{{Text: mark + g.Releases}, outcome, {Text: strings.Join(pending, "–")}, {Text: detail}}
@@ -93,7 +94,7 @@ func (t *Table) groupRow(p *term.Page, g Group, above *Row) []term.Cell {
 
 // Detail says what broke, and what else bears on the row's outcome.
 func (r *Row) Detail() string {
-	return r.detail(check.Names(r.Violates), check.List(r.Ignored, len(r.Ignored)))
+	return r.detail(check.Names(r.Violates), prose.List(r.Ignored, len(r.Ignored)))
 }
 
 func (r *Row) detail(broken, lacking string) string {
@@ -184,7 +185,7 @@ func (t *Table) Summary() string {
 	} else if !slices.ContainsFunc(t.Advice.Cures, func(c Cure) bool { return len(c.Row.Set) == 0 }) {
 		text += "No release here is shown to avoid that by itself. "
 	}
-	tried := check.Count(t.Advice.Tried, "setting")
+	tried := prose.Count(t.Advice.Tried, "setting")
 	switch {
 	case len(t.Advice.Cures) > 0:
 		return text + fmt.Sprintf("With %s tried, each of these meets every fault and breaks nothing:", tried)
@@ -204,7 +205,7 @@ func (t *Table) Caveat(c *Cure) string {
 		notes = append(notes, fmt.Sprintf("%.0f pod-minutes pending, up from %.0f", pending, before))
 	}
 	if lost := slices.DeleteFunc(slices.Clone(c.Row.Ignored), func(name string) bool { return slices.Contains(t.Given.Ignored, name) }); len(lost) > 0 {
-		notes = append(notes, "it lacks your "+check.List(lost, len(lost)))
+		notes = append(notes, "it lacks your "+prose.List(lost, len(lost)))
 	}
 	if len(notes) == 0 {
 		return ""

@@ -7,14 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/azscalesim/azscalesim/internal/textfile"
 )
 
 // maxFileSize bounds a file once it is unpacked. Ours are below 4 MiB.
@@ -47,26 +45,20 @@ func Read(path string) ([]Recording, error) {
 	if !info.IsDir() {
 		return readFile(path)
 	}
-	var all []Recording
-	// The separator makes WalkDir follow a link to a folder.
-	root := strings.TrimSuffix(path, string(filepath.Separator)) + string(filepath.Separator)
-	err = filepath.WalkDir(root, func(name string, d fs.DirEntry, err error) error {
-		hidden := err == nil && name != root && strings.HasPrefix(d.Name(), ".")
-		switch {
-		case hidden && d.IsDir():
-			return fs.SkipDir
-		case err != nil || hidden || d.IsDir() || !namedLikeRecording(name):
-			return err
-		}
-		some, err := readFile(name)
-		all = append(all, some...)
-		return err
-	})
+	files, err := textfile.Below(path, namedLikeRecording)
 	if err != nil {
 		return nil, err
 	}
-	if len(all) == 0 {
+	if len(files) == 0 {
 		return nil, fmt.Errorf("%s: no recordings: the folder has no .json, .jsonl or .jsonl.gz file", path)
+	}
+	var all []Recording
+	for _, name := range files {
+		some, err := readFile(name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, some...)
 	}
 	return all, nil
 }
@@ -112,7 +104,7 @@ func ReadFrom(name string, r io.Reader) ([]Recording, error) {
 	return all, nil
 }
 
-// readText unpacks a stream, and converts it to UTF-8 if it has a byte-order mark.
+// readText unpacks a stream, and converts it to UTF-8.
 func readText(r io.Reader) ([]byte, error) {
 	data, err := readLimited(r)
 	if err == nil && bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
@@ -126,8 +118,7 @@ func readText(r io.Reader) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return data, err
+	return io.ReadAll(textfile.AsUTF8(bytes.NewReader(data)))
 }
 
 func readLimited(r io.Reader) ([]byte, error) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/suggest"
+	"github.com/azscalesim/azscalesim/internal/textfile"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -101,17 +102,8 @@ func expand(arg string) ([]string, error) {
 	if info, err := os.Stat(arg); arg == Stdin || err != nil || !info.IsDir() {
 		return []string{arg}, nil
 	}
-	var files []string
-	err := fs.WalkDir(os.DirFS(arg), ".", func(path string, entry fs.DirEntry, err error) error {
-		switch hidden := path != "." && strings.HasPrefix(filepath.Base(path), "."); {
-		case err != nil:
-			return fmt.Errorf("%s: %w", arg, err)
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case !hidden && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
-			files = append(files, filepath.Join(arg, path))
-		}
-		return nil
+	files, err := textfile.Below(arg, func(name string) bool {
+		return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 	})
 	if err == nil && len(files) == 0 {
 		err = fmt.Errorf("%s holds no .yaml, .yml or .json file", arg)

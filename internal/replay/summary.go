@@ -1,9 +1,7 @@
 package replay
 
 import (
-	"strings"
-	"time"
-
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -61,19 +59,7 @@ func cutVerb(effect scenarios.Effect) string {
 
 func span(r scenarios.Range) string {
 	if r.Min == r.Max {
-		return short(r.Min)
+		return prose.Duration(r.Min)
 	}
-	return short(r.Min) + ".." + short(r.Max)
-}
-
-// short writes 7m, not 7m0s.
-func short(d time.Duration) string {
-	text := d.String()
-	if strings.HasSuffix(text, "m0s") {
-		text = text[:len(text)-2]
-	}
-	if strings.HasSuffix(text, "h0m") {
-		text = text[:len(text)-2]
-	}
-	return text
+	return prose.Duration(r.Min) + ".." + prose.Duration(r.Max)
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 )
 
 // callTable lists the writes to Azure, and the reads that went wrong.
@@ -30,7 +30,7 @@ func callTable(h *history.History) table {
 
 	reads := h.Reads.ListScaleSets + h.Reads.GetScaleSet + h.Reads.ListVMs + h.Reads.Polls
 	t.Note = fmt.Sprintf("There were %s and %s. Of the reads, only those that went wrong are listed: %d.",
-		check.Count(len(h.Calls), "write"), check.Count(reads, "read"), len(h.BadReads))
+		prose.Count(len(h.Calls), "write"), prose.Count(reads, "read"), len(h.BadReads))
 	if len(refs) > mostRows {
 		t.Note += fmt.Sprintf(" These are the first %d rows; --trace has them all.", mostRows)
 		refs = refs[:mostRows]
@@ -46,7 +46,7 @@ func callTable(h *history.History) table {
 		} else {
 			r = readRow(&h.BadReads[ref.Index])
 		}
-		r.Cells = append([]string{check.Clock(e.At), pool}, r.Cells...)
+		r.Cells = append([]string{prose.Clock(e.At), pool}, r.Cells...)
 		t.Rows = append(t.Rows, r)
 	}
 	return t
@@ -76,13 +76,13 @@ func writeRow(h *history.History, c *history.Call) row {
 		for i, id := range c.IDs {
 			ids[i] = fmt.Sprint("#", id)
 		}
-		details = append(details, "VM "+check.List(ids, 12))
+		details = append(details, "VM "+prose.List(ids, 12))
 	}
 	if c.Creates > 0 {
-		details = append(details, "begins to create "+check.Count(c.Creates, "VM"))
+		details = append(details, "begins to create "+prose.Count(c.Creates, "VM"))
 	}
 	if shrinks {
-		details = append(details, "begins to remove "+check.Count(c.Removes, "VM"))
+		details = append(details, "begins to remove "+prose.Count(c.Removes, "VM"))
 	}
 	if c.Code != "" {
 		details = append(details, c.Code)

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/compare"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/plots"
 )
 
@@ -35,7 +35,7 @@ func Comparison(t *compare.Table) *Report {
 		}
 	}
 	return &Report{plots.Grid(t.Scenario, t.Releases, settings, outcomes), page{
-		Title:    fmt.Sprintf("%s on %s, seed %d", t.Scenario.Name, check.Count(len(t.Releases), "release"), t.Scenario.Seed),
+		Title:    fmt.Sprintf("%s on %s, seed %d", t.Scenario.Name, prose.Count(len(t.Releases), "release"), t.Scenario.Seed),
 		Scenario: t.Scenario,
 		Verdict:  v,
 		Table:    releaseTable(t),

@@ -2,11 +2,11 @@ package report
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/result"
 	"github.com/azscalesim/azscalesim/plots"
 )
@@ -32,9 +32,9 @@ func Run(r *result.Result) *Report {
 		Scores: []score{
 			{"busy VMs lost to the autoscaler", fmt.Sprint(scores.VMsLost.Autoscaler)},
 			{"to Azure and other writers", fmt.Sprint(scores.VMsLost.Azure + scores.VMsLost.Outside)},
-			{"pod-minutes pending", check.Number(scores.PodMinutesPending)},
+			{"pod-minutes pending", prose.Number(scores.PodMinutesPending)},
 			{"widest drift", fmt.Sprint(scores.MaxDrift)},
-			{"VM-hours", check.Number(scores.VMHours)},
+			{"VM-hours", prose.Number(scores.VMHours)},
 			{"Azure calls", fmt.Sprint(scores.AzureCalls)},
 		},
 		Subjects: subjects(h),
@@ -43,12 +43,12 @@ func Run(r *result.Result) *Report {
 		Digest:   h.Digest(),
 	}
 	if len(r.Verdict.Violations) > 0 || r.Scenario.Expect != nil {
-		p.Verdict.Summary = capital(r.Headline()) + "."
+		p.Verdict.Summary = prose.Capital(r.Headline()) + "."
 	}
 	shown := r.Verdict
 	shown.Violations = shown.Violations[:min(len(shown.Violations), mostViolations)]
 	for _, v := range shown.Violations {
-		text := fmt.Sprintf("at %s%s: %s", check.Clock(v.At), inPool(h, v.Pool), check.Message(h, v))
+		text := fmt.Sprintf("at %s%s: %s", prose.Clock(v.At), inPool(h, v.Pool), check.Message(h, v))
 		if v.Count > 1 {
 			text += fmt.Sprintf(" (the first of %d)", v.Count)
 		}
@@ -86,9 +86,9 @@ func stories(h *history.History, v check.Verdict) []story {
 			one.Title = "How " + check.Names(check.Verdict{Violations: s.Violations}.Broken()) + " broke" + inPool(h, pool)
 		}
 		for _, link := range s.Steps {
-			st := step{At: seconds(link.At), Until: seconds(link.Until), Subject: poolSubject(link.Pool), When: check.Clock(link.At), Text: link.Text}
+			st := step{At: seconds(link.At), Until: seconds(link.Until), Subject: poolSubject(link.Pool), When: prose.Clock(link.At), Text: link.Text}
 			if st.Until != st.At {
-				st.When += "–" + check.Clock(link.Until)
+				st.When += "–" + prose.Clock(link.Until)
 			}
 			if link.Pool != pool {
 				st.When += inPool(h, link.Pool)
@@ -109,5 +109,3 @@ func inPool(h *history.History, pool int) string {
 }
 
 func seconds(d time.Duration) int64 { return int64(d / time.Second) }
-
-func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/result"
 	"github.com/azscalesim/azscalesim/plots"
 )
@@ -22,7 +23,7 @@ func Seeds(s *result.Spread) *Report {
 		Title:    fmt.Sprintf("%s, seeds %d to %d", result.Title(s.Scenario), s.Runs[0].Seed, s.Runs[len(s.Runs)-1].Seed),
 		Scenario: s.Scenario,
 		Verdict: verdict{
-			Headline: fmt.Sprintf("%d of %s broke an invariant", len(harmed), check.Count(len(s.Runs), "run")),
+			Headline: fmt.Sprintf("%d of %s broke an invariant", len(harmed), prose.Count(len(s.Runs), "run")),
 			Tone:     toneOf(len(harmed) > 0 || !s.AsExpected(), unfired),
 			Remarks:  s.Remarks(),
 		},
@@ -58,7 +59,7 @@ func seedTable(runs []result.SeedRun) table {
 			outcome = "not exercised: " + result.NeverFired(r.UnfiredFaults)
 		}
 		t.Rows = append(t.Rows, row{Bad: len(r.Broken) > 0, Cells: []string{
-			fmt.Sprint(r.Seed), fmt.Sprint(r.Scores.VMsLost.Autoscaler), check.Number(r.Scores.PodMinutesPending), outcome,
+			fmt.Sprint(r.Seed), fmt.Sprint(r.Scores.VMsLost.Autoscaler), prose.Number(r.Scores.PodMinutesPending), outcome,
 		}})
 	}
 	return t

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -60,11 +60,11 @@ func WorldBasis(s *scenarios.Scenario) []Claim {
 	}
 	a := &s.Autoscaler
 	flags := unrecordedFlags(a.Flags)
-	add(len(flags) > 0, Derived, "the effect of "+check.List(flags, 4))
+	add(len(flags) > 0, Derived, "the effect of "+prose.List(flags, 4))
 	add(s.Azure.Client == scenarios.SDK && a.Provider == scenarios.VMSS, Derived, "the Azure SDK's polling and retries")
 	add(s.Azure.CallTime.Max > 0, Derived, "the locks held across calls that take time")
 	add(slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool { return len(s.Pools) > 1 && len(w.Pools) != 1 }), Derived, "the choice among pools")
-	add(len(a.Patches) > 0, Derived, "the patched code ("+check.List(a.Patches, len(a.Patches))+"), which is in no release")
+	add(len(a.Patches) > 0, Derived, "the patched code ("+prose.List(a.Patches, len(a.Patches))+"), which is in no release")
 	add(slices.ContainsFunc(s.Faults, func(f scenarios.Fault) bool { return f.API == scenarios.KubernetesAPI }),
 		Derived, "the lease and the informers while the API server is out of reach")
 	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoRestart }), Derived, "what a restart does")

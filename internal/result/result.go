@@ -6,6 +6,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -33,7 +34,7 @@ func (r *Result) Surprises() []string { return check.Surprises(r.Scenario.Expect
 func (r *Result) Headline() string {
 	text := "no invariant broken"
 	if n := len(r.Verdict.Broken()); n > 0 {
-		text = check.Count(n, "invariant") + " broken"
+		text = prose.Count(n, "invariant") + " broken"
 	} else if len(r.Verdict.UnfiredFaults) > 0 {
 		text += ", but not exercised"
 	}
@@ -75,20 +76,20 @@ func NeverFired(faults []string) string {
 	for i, name := range faults {
 		names[i] = check.FaultName(name)
 	}
-	return check.List(names, len(names)) + " never fired"
+	return prose.List(names, len(names)) + " never fired"
 }
 
 func (r *Result) spinning() string {
 	var spells []string
 	for _, s := range r.History.Spans {
 		if s.Kind == history.Spinning {
-			spells = append(spells, fmt.Sprintf("from %s to %s", check.Clock(s.At), check.Clock(min(s.Until, r.History.End))))
+			spells = append(spells, fmt.Sprintf("from %s to %s", prose.Clock(s.At), prose.Clock(min(s.Until, r.History.End))))
 		}
 	}
 	if len(spells) == 0 {
 		return ""
 	}
-	return "The main loop stopped pausing between iterations " + check.List(spells, 3) + "."
+	return "The main loop stopped pausing between iterations " + prose.List(spells, 3) + "."
 }
 
 func (r *Result) restarts() string {
@@ -102,11 +103,11 @@ func (r *Result) restarts() string {
 		if at[e.Reason] == nil {
 			order = append(order, e.Reason)
 		}
-		at[e.Reason] = append(at[e.Reason], check.Clock(e.At))
+		at[e.Reason] = append(at[e.Reason], prose.Clock(e.At))
 	}
-	text, joint := check.Count(len(exits), "restart"), ":"
+	text, joint := prose.Count(len(exits), "restart"), ":"
 	for _, reason := range order {
-		text, joint = fmt.Sprintf("%s%s at %s the autoscaler %s", text, joint, check.List(at[reason], 3), check.ExitReason(reason)), ";"
+		text, joint = fmt.Sprintf("%s%s at %s the autoscaler %s", text, joint, prose.List(at[reason], 3), check.ExitReason(reason)), ";"
 	}
 	return text + "."
 }
@@ -119,7 +120,7 @@ func Losses(lost check.VMsLost) []string {
 		who string
 	}{{lost.Autoscaler, "the autoscaler"}, {lost.Azure, "Azure"}, {lost.Outside, "an outside writer"}} {
 		if by.vms > 0 {
-			parts = append(parts, check.Count(by.vms, "busy VM")+" lost to "+by.who)
+			parts = append(parts, prose.Count(by.vms, "busy VM")+" lost to "+by.who)
 		}
 	}
 	return parts

@@ -11,6 +11,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/parallel"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -85,7 +86,7 @@ func (s *Spread) surprising() tally { return s.count(func(r *SeedRun) bool { ret
 func (s *Spread) WriteText(w io.Writer, palette term.Palette) {
 	p, n := term.NewPage(w, palette), len(s.Runs)
 	harmed := s.count(func(r *SeedRun) bool { return len(r.Broken) > 0 })
-	verdict := term.Cell{Text: fmt.Sprintf("%d of %s broke an invariant", harmed.runs, check.Count(n, "run")), Paint: p.Good}
+	verdict := term.Cell{Text: fmt.Sprintf("%d of %s broke an invariant", harmed.runs, prose.Count(n, "run")), Paint: p.Good}
 	if harmed.runs > 0 {
 		verdict.Paint = p.Bad
 	}
@@ -94,7 +95,7 @@ func (s *Spread) WriteText(w io.Writer, palette term.Palette) {
 	var shares [][]term.Cell
 	for _, name := range scenarios.Invariants() {
 		if t := s.broke(name); t.runs > 0 {
-			shares = append(shares, term.Plain(string(name), check.Count(t.runs, "run"),
+			shares = append(shares, term.Plain(string(name), prose.Count(t.runs, "run"),
 				fmt.Sprintf("%.3g%%", 100*float64(t.runs)/float64(n)), fmt.Sprintf("first with --seed %d", t.first)))
 		}
 	}
@@ -119,7 +120,7 @@ func (s *Spread) scoreRows() [][]term.Cell {
 			values[i] = s.Runs[i].Scores.Get(score.Name)
 		}
 		slices.Sort(values)
-		rows = append(rows, term.Plain(string(score.Name), check.Number(values[0]), check.Number(values[len(values)/2]), check.Number(values[len(values)-1])))
+		rows = append(rows, term.Plain(string(score.Name), prose.Number(values[0]), prose.Number(values[len(values)/2]), prose.Number(values[len(values)-1])))
 	}
 	return rows
 }
@@ -128,11 +129,11 @@ func (s *Spread) scoreRows() [][]term.Cell {
 func (s *Spread) Remarks() []string {
 	var remarks []string
 	if t := s.surprising(); t.runs > 0 && s.Scenario.Expect != nil {
-		remarks = append(remarks, fmt.Sprintf("NOT as expected in %s, first with --seed %d.", check.Count(t.runs, "run"), t.first))
+		remarks = append(remarks, fmt.Sprintf("NOT as expected in %s, first with --seed %d.", prose.Count(t.runs, "run"), t.first))
 	}
 	unfired := s.unfired()
 	for _, name := range slices.Sorted(maps.Keys(unfired)) {
-		remarks = append(remarks, fmt.Sprintf("Not exercised: in %s %s.", check.Count(unfired[name], "run"), NeverFired([]string{name})))
+		remarks = append(remarks, fmt.Sprintf("Not exercised: in %s %s.", prose.Count(unfired[name], "run"), NeverFired([]string{name})))
 	}
 	if len(s.Runs) > 1 && s.count(func(r *SeedRun) bool { return r.Scores != s.Runs[0].Scores }).runs == 0 {
 		remarks = append(remarks, "All runs scored the same. A seed matters only where something is drawn: a time range "+

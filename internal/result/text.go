@@ -9,6 +9,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -92,7 +93,7 @@ func (r *Result) writeViolations(p *term.Page, violations []check.Violation) {
 		if v.Count > 1 {
 			message += fmt.Sprintf(" (the first of %d)", v.Count)
 		}
-		rows = append(rows, []term.Cell{{Text: check.Clock(v.At)}, {Text: string(v.Invariant), Paint: p.Bad}, {Text: r.poolName(v.Pool)}, {Text: message}})
+		rows = append(rows, []term.Cell{{Text: prose.Clock(v.At)}, {Text: string(v.Invariant), Paint: p.Bad}, {Text: r.poolName(v.Pool)}, {Text: message}})
 	}
 	p.Table("  ", rows)
 	if rest := len(r.Verdict.Violations) - len(violations); rest > 0 {
@@ -116,7 +117,7 @@ func (r *Result) writeStories(p *term.Page, stories []check.Story) {
 	}
 	if rest := len(stories) - mostStories; rest > 0 {
 		p.Line()
-		p.Paragraph(fmt.Sprintf("%s left out; --json has them all.", check.Count(rest, "further chain")))
+		p.Paragraph(fmt.Sprintf("%s left out; --json has them all.", prose.Count(rest, "further chain")))
 	}
 }
 
@@ -131,8 +132,8 @@ func (r *Result) writeSteps(p *term.Page, steps []check.Step, namePools bool) {
 func (r *Result) stepRows(steps []check.Step, namePools bool) [][]term.Cell {
 	rows := make([][]term.Cell, len(steps))
 	for i, s := range steps {
-		when, where := check.Clock(s.At), ""
-		if until := check.Clock(s.Until); until != when {
+		when, where := prose.Clock(s.At), ""
+		if until := prose.Clock(s.Until); until != when {
 			when += "–" + until
 		}
 		if namePools {
@@ -150,7 +151,7 @@ func (r *Result) writeCapacities(p *term.Page) {
 		rows = append(rows, term.Plain(pool.Name, "capacity "+course(pool.Samples)))
 	}
 	if rest := len(r.History.Pools) - mostPools; rest > 0 {
-		rows = append(rows, term.Plain("…", check.Count(rest, "more pool")))
+		rows = append(rows, term.Plain("…", prose.Count(rest, "more pool")))
 	}
 	p.Table("  ", rows)
 }
@@ -186,11 +187,11 @@ func (r *Result) scores() string {
 	if len(parts) == 0 {
 		parts = []string{"no busy VM lost"}
 	}
-	parts = append(parts, check.Number(s.PodMinutesPending)+" pod-minutes pending", check.Number(s.VMHours)+" VM-hours", check.Count(s.AzureCalls, "Azure call"))
+	parts = append(parts, prose.Number(s.PodMinutesPending)+" pod-minutes pending", prose.Number(s.VMHours)+" VM-hours", prose.Count(s.AzureCalls, "Azure call"))
 	if s.MaxDrift > 0 {
 		parts = append(parts, fmt.Sprintf("a believed size up to %d off Azure's capacity", s.MaxDrift))
 	}
-	return fmt.Sprintf("In %s: %s.", check.Clock(r.History.End), strings.Join(parts, ", "))
+	return fmt.Sprintf("In %s: %s.", prose.Clock(r.History.End), strings.Join(parts, ", "))
 }
 
 // WriteTrace prints everything that happened, one line for each thing.

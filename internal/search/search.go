@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/parallel"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -39,7 +39,7 @@ func (x *Search) Run(ctx context.Context) (*Report, error) {
 	shrinking, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, giveUp) })()
-	inParallel(context.WithoutCancel(ctx), x.Workers, len(r.Found), func(_, i int) { x.shrink(shrinking, &r.Found[i]) })
+	parallel.Each(context.WithoutCancel(ctx), x.Workers, len(r.Found), func(_, i int) { x.shrink(shrinking, &r.Found[i]) })
 	return r, err
 }
 
@@ -48,7 +48,7 @@ func (x *Search) Count(ctx context.Context) (*Report, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	tallies := make([]tally, x.Workers)
-	inParallel(ctx, x.Workers, x.Shard.Size(x.Runs), func(worker, i int) {
+	parallel.Each(ctx, x.Workers, x.Shard.Size(x.Runs), func(worker, i int) {
 		run := x.Shard.run(i)
 		s := x.Space.Scenario(x.Seed, run)
 		h, verdict, err := judge(s)
@@ -82,20 +82,6 @@ func (x *Search) sought() []scenarios.Invariant {
 	return slices.DeleteFunc(scenarios.Invariants(), func(i scenarios.Invariant) bool {
 		return x.Space.base.Invariants[i].Off || len(x.Invariants) > 0 && !slices.Contains(x.Invariants, i)
 	})
-}
-
-// inParallel calls do for 0 to n-1, until ctx ends.
-func inParallel(ctx context.Context, workers, n int, do func(worker, i int)) {
-	var next atomic.Int64
-	var wg sync.WaitGroup
-	for worker := range workers {
-		wg.Go(func() {
-			for i := next.Add(1) - 1; i < int64(n) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				do(worker, int(i))
-			}
-		})
-	}
-	wg.Wait()
 }
 
 // judge replays a scenario. A panic of the model comes back as an error, so that it

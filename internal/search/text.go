@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -61,10 +62,7 @@ func indented(w io.Writer, text string) {
 }
 
 func plural[N ~int | ~int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
+	return grouped(n) + " " + prose.Plural(int(n), noun, noun+"s")
 }
 
 // grouped writes a count with commas between the thousands.

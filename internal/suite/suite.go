@@ -7,9 +7,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/load"
 	"github.com/azscalesim/azscalesim/internal/parallel"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/result"
 	"github.com/azscalesim/azscalesim/internal/term"
@@ -63,7 +63,7 @@ func (c *Case) run() (err error) {
 	c.Surprises, c.UnfiredFaults, c.Warnings = r.Surprises(), r.Verdict.UnfiredFaults, s.Warnings()
 	c.headline = "breaks nothing"
 	if broken := r.Verdict.Broken(); len(broken) > 0 {
-		c.headline = "breaks " + check.Count(len(broken), "invariant")
+		c.headline = "breaks " + prose.Count(len(broken), "invariant")
 	}
 	if len(c.UnfiredFaults) > 0 {
 		c.headline += "; not exercised: " + result.NeverFired(c.UnfiredFaults)

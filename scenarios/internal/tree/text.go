@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -11,7 +10,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	utf16 "golang.org/x/text/encoding/unicode"
+
+	"github.com/azscalesim/azscalesim/internal/textfile"
 )
 
 // toText turns a file as an editor saved it into UTF-8 with Unix line ends.
@@ -85,19 +85,12 @@ func mendLine(line string, isJSON bool) string {
 	return indent + rest
 }
 
-// encodingOf returns nil for UTF-8. A document starts with an ASCII character,
-// so a zero beside it gives away UTF-16 that has no byte-order mark.
+// encodingOf returns nil for UTF-8.
 func encodingOf(data []byte) encoding.Encoding {
-	wide := len(data) >= 2
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), wide && data[0] != 0 && data[1] == 0:
-		return utf16.UTF16(utf16.LittleEndian, utf16.IgnoreBOM)
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), wide && data[0] == 0 && data[1] != 0:
-		return utf16.UTF16(utf16.BigEndian, utf16.IgnoreBOM)
-	case !utf8.Valid(data):
-		return charmap.Windows1252
+	if e := textfile.UTF16(data); e != nil || utf8.Valid(data) {
+		return e
 	}
-	return nil
+	return charmap.Windows1252
 }
 
 // jsonAsYAML mends the JSON that yaml.v3 refuses: tabs, controls, \/ and surrogate pairs.
