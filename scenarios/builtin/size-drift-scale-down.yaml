@@ -48,4 +48,8 @@ variants:
   - name: release-1.36.1
     about: A failed delete restores the size.
     set: {autoscaler.release: 1.36.1}
+  - {name: decrement-on-success, set: {autoscaler.patches: [decrement-on-success]}}
+  - name: invalidate-both-caches
+    set: {autoscaler.patches: [invalidate-both-caches]}
+    expect: {violates: [scale-up-never-shrinks, no-undrained-loss]}
   - {name: guarded, set: {autoscaler.patches: [guarded]}}

@@ -58,8 +58,4 @@ variants:
     expect:
       violates: [scale-up-never-shrinks, size-tracks-capacity, no-undrained-loss]
       scores: {vmsLost.autoscaler: 32}
-  - {name: decrement-on-success, set: {autoscaler.patches: [decrement-on-success]}}
-  - name: invalidate-both-caches
-    set: {autoscaler.patches: [invalidate-both-caches]}
-    expect: {violates: [size-tracks-capacity, scale-up-never-shrinks, no-undrained-loss]}
   - {name: guarded, set: {autoscaler.patches: [guarded]}}

@@ -74,6 +74,10 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 	}
 	// Nothing says whether the capacity still includes the VMs that are going.
 	c.least, c.most = min(set.Capacity, len(vms))-len(c.going), max(set.Capacity, len(vms))
+	if set.Provisioning == cloud.Updating || set.Capacity > len(vms) {
+		// The list may lack new VMs, and the capacity those that are going.
+		c.most = max(c.most, set.Capacity+len(c.going))
+	}
 	if s.History.Tracing {
 		s.History.Notef(s.pool, "a fresh count finds a capacity of %d and %d VMs, of which %d may be going", set.Capacity, len(vms), len(c.going))
 	}

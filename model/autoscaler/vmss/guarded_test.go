@@ -65,6 +65,15 @@ var guardedCases = []testCase{{
 	},
 	want: map[string]string{"1.36.1": "sends 3", everyGuarded: "sends 5"},
 }, {
+	name: "the same, while a PUT has replaced them with VMs that are not listed yet",
+	run: func(w *world) string {
+		w.start().showDeleting(0, 1, 2)
+		w.sets[0].Provisioning = cloud.Updating
+		w.must(w.increase(1))
+		return fmt.Sprint("sends ", w.sets[0].Capacity)
+	},
+	want: map[string]string{"1.36.1": "sends 6", everyGuarded: "sends 8"},
+}, {
 	name: "someone else has shrunk the set before a batch is deleted",
 	run: func(w *world) string {
 		w.start().resize(0, 3)
