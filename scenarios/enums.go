@@ -2,14 +2,6 @@ package scenarios
 
 import "slices"
 
-// Invariants returns every invariant, in the order in which they are reported.
-func Invariants() []Invariant {
-	return []Invariant{
-		SizeNotBelowMin, SizeTracksCapacity, ScaleUpNeverShrinks, CapacityWithinBounds,
-		NoUndrainedLoss, PodsGetNodes, AutoscalerStaysUp, ReplicasTrackLoad,
-	}
-}
-
 // Actions returns everything that an event can do.
 func Actions() []Action {
 	return []Action{DoScale, DoSetCapacity, DoNotReady, DoReady, DoEvict, DoRestart}

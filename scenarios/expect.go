@@ -1,28 +1,5 @@
 package scenarios
 
-import "time"
-
-// Invariant is a promise that the autoscaler should keep.
-type Invariant string
-
-// The invariants.
-const (
-	SizeNotBelowMin      Invariant = "size-not-below-min"
-	SizeTracksCapacity   Invariant = "size-tracks-capacity"
-	ScaleUpNeverShrinks  Invariant = "scale-up-never-shrinks"
-	CapacityWithinBounds Invariant = "capacity-within-bounds"
-	NoUndrainedLoss      Invariant = "no-undrained-loss"
-	PodsGetNodes         Invariant = "pods-get-nodes"
-	AutoscalerStaysUp    Invariant = "autoscaler-stays-up"
-	ReplicasTrackLoad    Invariant = "replicas-track-load"
-)
-
-// Bound changes how one invariant is judged.
-type Bound struct {
-	Off    bool          `yaml:"off" doc:"The invariant is not judged."`
-	Within time.Duration `yaml:"within" doc:"The time allowed. Without it (0 in Go), the invariant's default."`
-}
-
 // Score is a measure of harm or cost.
 type Score string
 

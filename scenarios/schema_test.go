@@ -76,6 +76,9 @@ func TestEveryFieldIsDescribed(t *testing.T) {
 	for name := range strings.SplitSeq(strings.Join([]string{join(Actions()), join(APIs()), join(allEffects()), join(leftovers), join(providers)}, ", "), ", ") {
 		assert.True(t, strings.Contains(reference, "`"+name+"`"), "docs/scenarios.md does not name %s", name)
 	}
+	for _, name := range Invariants() {
+		assert.True(t, strings.Contains(read(t, "../docs/invariants.md"), "`"+string(name)+"`"), "docs/invariants.md does not name %s", name)
+	}
 }
 
 func TestTheReferenceExampleOpens(t *testing.T) {

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,9 @@ import (
 
 // These tests pin what version 1 means. They name no default by its constructor, so
 // that a changed one fails. A new field may be added to them; nothing may be changed.
+
+const version1Invariants = "size-not-below-min, size-tracks-capacity, scale-up-never-shrinks, capacity-within-bounds, " +
+	"no-undrained-loss, pods-get-nodes, autoscaler-stays-up, replicas-track-load"
 
 var (
 	version1IDs  = ProviderIDs{Machine: "azure:///subscriptions/0/resourceGroups/cluster", Node: "azure:///subscriptions/0/resourceGroups/cluster"}
@@ -35,8 +39,7 @@ func TestVersion1Defaults(t *testing.T) {
 
 func TestVersion1Names(t *testing.T) {
 	for all, names := range map[string]string{
-		join(Invariants()): "size-not-below-min, size-tracks-capacity, scale-up-never-shrinks, capacity-within-bounds, " +
-			"no-undrained-loss, pods-get-nodes, autoscaler-stays-up, replicas-track-load",
+		join(Invariants()): version1Invariants,
 		join(scores):       "vmsLost.autoscaler, vmsLost.azure, vmsLost.outside, podMinutesPending, vmHours, maxDrift, restarts, azureCalls",
 		join(APIs()):       "listScaleSets, getScaleSet, listVMs, setCapacity, deleteInstances, poll, kubernetes",
 		join(allEffects()): "reject, reset, slow, hang, stale, wrong, missing, lostReply, fail, preempt, neverRegister, refuse, drop",
@@ -44,6 +47,20 @@ func TestVersion1Names(t *testing.T) {
 		join(providers):    "vmss, agentPool, clusterAPI",
 	} {
 		assert.Subset(t, strings.Split(all, ", "), strings.Split(names, ", "))
+	}
+}
+
+func TestVersion1JudgesItsOwnInvariantsAndNoMore(t *testing.T) {
+	s := parse(t, read(t, "testdata/v1/defaults.yaml"))
+	judged := slices.DeleteFunc(Invariants(), func(name Invariant) bool { return !s.Judges(name) })
+	assert.Equal(t, version1Invariants, join(judged), "an invariant that is added later must not be byDefault")
+
+	for _, name := range Invariants() {
+		for value, want := range map[string]bool{"on": true, "off": false} {
+			changed, err := s.With(Change{"invariants." + string(name), value})
+			require.NoError(t, err)
+			assert.Equal(t, want, parse(t, string(changed.YAML())).Judges(name), "%s: %s", name, value)
+		}
 	}
 }
 

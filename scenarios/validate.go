@@ -205,10 +205,9 @@ func (v *validator) bounds(bounds map[Invariant]Bound) {
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(bounds)) {
-		timed := name == SizeTracksCapacity || name == PodsGetNodes || name == ReplicasTrackLoad
 		switch within := bounds[name].Within; {
 		case !oneOf(v, "invariants", name, Invariants()) || within == 0:
-		case !timed:
+		case !traitsOf(name).timed:
 			v.fail("invariants", "this invariant breaks at once, so it takes no time").under(string(name), "within")
 		case within < 0 || within > maxTime:
 			v.time("invariants."+string(name)+".within", within, maxTime)

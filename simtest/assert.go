@@ -21,11 +21,15 @@ func (r *Result) Broke(invariant scenarios.Invariant) bool {
 
 // Holds fails the test if the run broke one of the invariants, or any at all if none
 // is given. It then prints the smallest scenario that it finds to break the same one,
-// the chain of causes, and the simrun command that replays it.
+// the chain of causes, and the simrun command that replays it. Naming one that the
+// scenario has off fails too.
 func (r *Result) Holds(t TB, invariants ...scenarios.Invariant) {
 	t.Helper()
 	for _, invariant := range invariants {
 		mustExist(t, invariant)
+		if !r.Scenario.Judges(invariant) {
+			t.Fatalf("%s is off in this scenario, so it was not judged", invariant)
+		}
 	}
 	for _, v := range r.Violations {
 		if len(invariants) == 0 || slices.Contains(invariants, v.Invariant) {

@@ -85,4 +85,8 @@ func TestAssertionsFail(t *testing.T) {
 	assert.Contains(t, failure(func(t *transcript) { calm.Breaks(t, scenarios.PodsGetNodes) }), "pods-get-nodes holds, and should not")
 	assert.Contains(t, failure(func(t *transcript) { calm.Holds(t, "pods-get-node") }), `did you mean "pods-get-nodes"?`)
 	assert.Contains(t, failure(func(t *transcript) { simtest.Run(t, scenarios.New()) }), "not valid")
+
+	unjudged := builtin(t, "up-and-down")
+	unjudged.Invariants = map[scenarios.Invariant]scenarios.Bound{scenarios.PodsGetNodes: {Off: true}}
+	assert.Contains(t, failure(func(t *transcript) { simtest.Run(t, unjudged).Holds(t, scenarios.PodsGetNodes) }), "not judged")
 }

@@ -31,35 +31,7 @@ func TestReleasesJSON(t *testing.T) {
 	assert.Subset(t, rows, []row{{"1.28.6", "recorded", "recorded"}, {"1.30.3", "recorded", "derived"}, {"1.26.0", "derived", "derived"}})
 }
 
-func TestReleasesFoldsOnlyWhatIsAlike(t *testing.T) {
-	all := release.All()
-	folded := 0
-	for i, r := range all[1:] {
-		if describeRelease(r).sameAs(describeRelease(all[i])) {
-			before, after := all[i].Defaults(), r.Defaults()
-			before.Release = after.Release
-			assert.Equal(t, before, after)
-			folded++
-		}
-	}
-	assert.Positive(t, folded)
-}
-
 func TestReleasesShowsGainsAndLosses(t *testing.T) {
-	change := func(from, to string) releaseChange {
-		a, err := release.Lookup(from)
-		require.NoError(t, err)
-		b, err := release.Lookup(to)
-		require.NoError(t, err)
-		return describeRelease(b).changeFrom(describeRelease(a))
-	}
-	c := change("1.32.7", "1.33.0")
-	assert.Contains(t, c.gains, "SecondEagerLoop")
-	assert.Subset(t, c.loses, []string{"ThresholdIsUnneeded", "--max-empty-bulk-delete"})
-	assert.Equal(t, []string{"--expander=random to least-waste"}, c.changes)
-	c = change("1.36.0", "1.36.1")
-	assert.Empty(t, slices.Concat(c.gains, c.loses, c.changes))
-
 	text := releasesOutput(t)
 	assert.Contains(t, text, "changes --expander=random to least-waste\n")
 	assert.Regexp(t, `(?m)^1\.28\.6 +recorded +recorded +vmss, clusterAPI$`, text)

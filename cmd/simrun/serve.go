@@ -123,7 +123,7 @@ func printAzuresVerdict(w io.Writer, s *scenarios.Scenario, h *history.History) 
 			err = errUnexpected
 		}
 		switch {
-		case s.Invariants[invariant].Off:
+		case !s.Judges(invariant):
 			fmt.Fprintf(w, "  %s is turned off\n", invariant)
 		case writes == 0:
 			fmt.Fprintf(w, "  %s was not exercised\n", invariant)

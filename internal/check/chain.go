@@ -24,11 +24,6 @@ type Story struct {
 	Steps      []Step
 }
 
-// Explain returns the chain of causes of one violation, in order of time, with repeats folded.
-func Explain(h *history.History, v Violation) []Step {
-	return newTeller(h).chainOf(v).steps()
-}
-
 // Stories explains all the violations of a verdict, and tells each cause once.
 func Stories(h *history.History, verdict Verdict) []Story {
 	t := newTeller(h)

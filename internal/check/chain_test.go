@@ -69,7 +69,7 @@ func TestCourseOfARunWithNoViolation(t *testing.T) {
 
 func TestAChainEndsAtItsViolation(t *testing.T) {
 	h, verdict := judge(t, world(t, "size-drift"))
-	chain := told(check.Explain(h, violation(t, verdict, scenarios.SizeTracksCapacity)))
+	chain := told(explain(h, violation(t, verdict, scenarios.SizeTracksCapacity)))
 	assert.Contains(t, chain, "31 deletes")
 	assert.NotContains(t, chain, "53")
 }
@@ -156,7 +156,7 @@ func TestAnyViolationIsExplained(t *testing.T) {
 				if check.Cause(h, v) == "other" {
 					unknown++
 				}
-				steps := check.Explain(h, v)
+				steps := explain(h, v)
 				text := check.Message(h, v) + "\n" + check.Label(h, v) + "\n" + told(steps)
 				ordered := slices.IsSortedFunc(steps, func(a, b check.Step) int { return cmp.Compare(a.At/time.Second, b.At/time.Second) })
 				if len(steps) == 0 || len(steps) > 40*len(s.Pools) || !ordered || strings.Contains(text, "%!") {

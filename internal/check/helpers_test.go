@@ -83,3 +83,8 @@ func told(steps []check.Step) string {
 	}
 	return b.String()
 }
+
+// explain returns the chain of causes of one violation.
+func explain(h *history.History, v check.Violation) []check.Step {
+	return check.Stories(h, check.Verdict{Violations: []check.Violation{v}})[0].Steps
+}

@@ -150,7 +150,7 @@ func TestEveryInvariantOfTheFormatIsJudged(t *testing.T) {
 	for _, name := range scenarios.Invariants() {
 		all.Violations = append(all.Violations, check.Violation{Invariant: name})
 	}
-	assert.Equal(t, scenarios.Invariants(), all.Broken())
+	assert.Equal(t, scenarios.Invariants(), all.Broken(), "each needs a rule in judge.go")
 }
 
 func TestExcusedTimePausesTheClock(t *testing.T) {
@@ -254,7 +254,7 @@ func TestReplicasTrackLoad(t *testing.T) {
 	assert.Equal(t, "API server outage", check.Cause(h, v))
 	assert.Equal(t, `0s–1h: The client "knative" was cut off from the API server (fault "sidecar": connections are reset).
 1m: The load on web went from 0 to 500 concurrent requests.
-`, told(check.Explain(h, v)))
+`, told(explain(h, v)))
 
 	h.Workloads[0].Autoscaled = false
 	assert.Empty(t, check.Judge(scenarios.New(), h).Violations)

@@ -40,12 +40,12 @@ func ruleOf(v Violation) rule {
 	return invariants[slices.IndexFunc(invariants, func(inv invariant) bool { return inv.name == v.Invariant })].rule
 }
 
-// Judge holds a finished run against the invariants that the scenario leaves on.
+// Judge holds a finished run against the invariants that the scenario has on.
 func Judge(s *scenarios.Scenario, h *history.History) Verdict {
 	j := judge{h: h}
 	for _, inv := range invariants {
-		if bound := s.Invariants[inv.name]; !bound.Off {
-			j.name, j.bound = inv.name, bound.Within
+		if s.Judges(inv.name) {
+			j.name, j.bound = inv.name, s.Invariants[inv.name].Within
 			clear(j.slots)
 			inv.find(&j)
 		}

@@ -11,8 +11,6 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-const textWidth = 100
-
 // WriteText prints the report for a person.
 func (r *Report) WriteText(w io.Writer, p term.Palette) {
 	fmt.Fprintf(w, "Release %s, seed %d", term.Line(r.Release), r.Seed)
@@ -56,7 +54,7 @@ func (r *Report) WriteText(w io.Writer, p term.Palette) {
 }
 
 func indented(w io.Writer, text string) {
-	for _, line := range term.Wrap(term.Line(text), textWidth-4) {
+	for _, line := range term.Wrap(term.Line(text), term.Width-4) {
 		fmt.Fprintln(w, "   ", line)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// width is where a Page breaks its lines. It is fixed, so that output repeats.
-const width = 100
+// Width is where lines are broken. It is fixed, so that output repeats.
+const Width = 100
 
 // Page prints headings, paragraphs and tables. It escapes all the text that it is given.
 type Page struct {
@@ -79,7 +79,7 @@ func (p *Page) Table(indent string, rows [][]Cell) {
 			}
 		}
 		last := row[len(row)-1]
-		for _, line := range Wrap(Line(last.Text), max(width-used, width/3)) {
+		for _, line := range Wrap(Line(last.Text), max(Width-used, Width/3)) {
 			_, _ = io.WriteString(p.w, strings.TrimRight(lead+last.paint(line), " ")+"\n")
 			lead = strings.Repeat(" ", used)
 		}

@@ -258,7 +258,7 @@ func TestEveryEffectOfTheFormatFires(t *testing.T) {
 			w.Poll(1)
 			w.SetCapacity(0, 5, 0, noCause)
 			w.DeleteInstances(0, []int32{0}, false, noCause)
-			assert.Equal(t, api != scenarios.KubernetesAPI, w.history.Faults[0].Fired == 1, "%s %s", api, effect)
+			assert.Equal(t, api != scenarios.KubernetesAPI, w.history.Faults[0].Fired == 1, "effects.go must carry out %s %s", api, effect)
 		}
 	}
 }
