@@ -1,6 +1,11 @@
 package check
 
-import "github.com/azscalesim/azscalesim/internal/history"
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/prose"
+)
 
 // autoscalerStaysUp breaks when the process ends, unless the scenario restarted it.
 type autoscalerStaysUp struct{}
@@ -20,15 +25,18 @@ var exits = [...]struct{ message, label, cause string }{
 func ExitReason(r history.ExitReason) string { return exits[r].message }
 
 func (autoscalerStaysUp) find(j *judge) {
-	for i := range j.h.Exits {
-		if j.h.Exits[i].Reason != history.Restarted {
-			j.reportRow(history.Exits, i)
+	for i, e := range j.h.Exits {
+		if e.Reason != history.Restarted {
+			j.report(Violation{Pool: e.Pool, At: e.At - e.Lingered, Row: ref(history.Exits, i)})
 		}
 	}
 }
 
 func (autoscalerStaysUp) words(h *history.History, v Violation) (message, label string) {
 	e := &h.Exits[v.Row.Index]
+	if e.Lingered >= time.Second {
+		return "the autoscaler lost its lease, and exited " + prose.Clock(e.Lingered) + " later", exits[e.Reason].label
+	}
 	return "the autoscaler " + exitWords(h, e), exits[e.Reason].label
 }
 

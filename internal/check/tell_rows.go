@@ -131,6 +131,8 @@ func exitWords(h *history.History, e *history.Exit) string {
 		return ExitReason(e.Reason) + " on a believed size of -1"
 	case e.Reason == history.Panicked && e.Cause.Table == history.Sizes:
 		return ExitReason(e.Reason) + " on the size of -1 that stood for a failed read"
+	case e.Lingered >= time.Second:
+		return "exited, once it had tried to release the lease that it had lost"
 	}
 	return ExitReason(e.Reason)
 }

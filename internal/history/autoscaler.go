@@ -129,6 +129,8 @@ const (
 type Exit struct {
 	Entry
 	Reason ExitReason
+	// Lingered is how long the process ran on after it had lost its lease.
+	Lingered time.Duration `json:",omitempty"`
 }
 
 // AddExit records the end of the autoscaler's process.

@@ -43,6 +43,7 @@ func Start(e *sim.Engine, h *history.History, s *scenarios.Scenario, cluster *ku
 	for i, w := range s.Workloads {
 		if len(w.Load) > 0 {
 			sc := &scaler{engine: e, history: h, workload: i, version: versions[cmp.Or(w.PodAutoscaler, scenarios.Knative020)]}
+			sc.changed = cluster.Changed(i)
 			sc.planLoad(w.Load)
 			h.Workloads[i].Autoscaled = true
 			scalers = append(scalers, sc)
@@ -74,7 +75,7 @@ type scaler struct {
 
 	load    int64
 	input   history.Ref // the last change of load
-	changed sim.Signal
+	changed *sim.Signal // raised when the load, the replicas or the ready pods change
 	// samples are the last seconds' loads, latest last.
 	samples []int64
 	// busyAt and changedAt are the last instants with a request, and with a change of load.
@@ -116,9 +117,9 @@ func (s *scaler) run() {
 		if want != replicas {
 			_ = s.api.Scale(s.workload, want, s.input) // a failed write changes nothing
 		} else if e.Now() > max(s.changedAt+s.toZero+stableWindow, s.panicUntil) {
-			// The windows are full of the same load, so look less often until it changes.
+			// The windows are full of the same load, so each decision would be this one.
 			s.changed.Clear()
-			s.changed.Wait(e, e.Now()+stableWindow)
+			s.changed.Wait(e, sim.Never)
 		}
 	}
 }

@@ -50,8 +50,12 @@ type LoopBehaviors struct {
 	AwaitedNodesHoldScaleDown bool `in:"1.19"`
 	// EarlyClientGo: informers try again each second, and a lease round is one period shorter and cancels no request.
 	EarlyClientGo bool `in:"1.3"`
-	// ReleasesLease: a process that has lost its lease tries to release it, with no deadline, before it exits.
+	// ReleasesLease: a process that has lost its lease tries to release it before it exits.
 	ReleasesLease bool `in:"1.26.0-"`
+	// ReleaseTimesOut: it gives that up after one more leader-elect-renew-deadline.
+	ReleaseTimesOut bool `in:"1.31.0-"`
+	// ReleaseReadsFirst: the release begins with a read, which is repeated if it meets a reset.
+	ReleaseReadsFirst bool `in:"1.34.0-"`
 	// StartsInCooldown: every scale-down delay runs from the start of the process.
 	StartsInCooldown bool `in:"-1.19"`
 	// UntaintsReadyNodesOnly: start-up leaves the taints of nodes that are not ready.

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -133,6 +134,16 @@ func TestTheLengthOfAnOutageDecidesTheLease(t *testing.T) {
 	assert.Equal(t, 200, lost("1.3.5", scenarios.Refuse, 10001*time.Millisecond))
 }
 
+func TestALostLeaseIsDatedWhenItsRoundFails(t *testing.T) {
+	for _, release := range []string{"1.28.6", "1.36.1"} {
+		s := parse(t, `{duration: 4m, autoscaler: {release: `+release+`}, pools: [{max: 3, vms: 1}],
+			faults: [{api: kubernetes, effect: drop, from: 2m, until: 3m}]}`)
+		r := replayOf(t, s)
+		between(t, "2m10s", "2m12s", check.Judge(s, r.History).Violations[0].At, "the lease is lost")
+		between(t, "2m20s", "2m57s", r.Exits[0].At, "it exits")
+	}
+}
+
 // reached returns when the first workload first had that many replicas, from a time on.
 func (r run) reached(replicas int32, from string) time.Duration {
 	for _, d := range r.Workloads[0].Demand {
@@ -171,6 +182,12 @@ func TestARequestAtZeroBringsUpAPod(t *testing.T) {
 	between(t, "5m", "5m4s", r.reached(0, "0s"), "none")
 	between(t, "1s", "4s", r.reached(10, "30m"), "ten times one pod")
 	between(t, "2s", "8s", r.reached(30, "30m"), "a pod for each request")
+}
+
+func TestAQuietPodAutoscalerUndoesSomeoneElsesScale(t *testing.T) {
+	r := replayOf(t, parse(t, `{duration: 1h, pools: [{min: 1, max: 3, vms: 1}], events: [{at: 30m, do: scale, replicas: 1}],
+		workloads: [{replicas: 3, cpu: 100m, load: [{at: 0s, requests: 300}]}]}`))
+	between(t, "1s", "2s", r.reached(3, "30m"), "three pods again")
 }
 
 func TestProviderIDMismatch(t *testing.T) {

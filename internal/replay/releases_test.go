@@ -65,6 +65,8 @@ var releaseCases = []loopCase{
 		events: [{at: 9m33s, do: scale, replicas: 2}]`, "9m40s a put 2, 11m40s b delete 1"},
 	{"EarlyClientGo", agentPool, lateCut, ""},
 	{"ReleasesLease", "release: 1.28.6", lateCut, "1m30s exit"},
+	{"ReleaseTimesOut", "release: 1.31.0", lateCut, "1m20s exit"},
+	{"ReleaseReadsFirst", "release: 1.34.0", `duration: 82s, pools: [{max: 9, vms: 1}], faults: [{api: kubernetes, effect: reset, from: 1m}]`, "1m20s exit"},
 	{"StartsInCooldown", clusterAPI + ", flags: {scale-down-unneeded-time: 1m}", fourIdle, "10m0s delete 1 ×4"},
 	{"UntaintsReadyNodesOnly", clusterAPI + ", flags: {scale-down-unneeded-time: 1m, scale-down-unready-time: 1m, scale-down-delay-after-add: 0s, scale-down-delay-after-failure: 0s}",
 		`duration: 12m, pools: [{min: 1, max: 9, vms: 2}], workloads: [{name: a, replicas: 2, cpu: 2}, {name: b, replicas: 1, cpu: 1, terminationTime: 210s}],

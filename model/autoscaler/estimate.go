@@ -21,6 +21,8 @@ type option struct {
 	pods    []kubeapi.Pods // those that fit on the new nodes
 }
 
+const noOption = -1
+
 func (o *option) podCount() int {
 	n := 0
 	for _, p := range o.pods {
@@ -31,16 +33,30 @@ func (o *option) podCount() int {
 
 // options follows filterValidScaleUpNodeGroups and ComputeExpansionOption.
 func (l *loop) options(pods []kubeapi.Pods, room clusterRoom, now time.Duration) []option {
-	valid := l.scratch.groups[:0]
+	l.markHelpers(pods)
+	var options []option
 	for i := range l.groups {
-		if g := &l.groups[i]; l.canGrow(g, pods, room, now) {
-			valid = append(valid, g)
+		g := &l.groups[i]
+		g.option = noOption
+		if l.canGrow(g, room, now) {
+			g.option = len(options)
+			options = append(options, option{group: g})
 		}
 	}
-	l.scratch.groups = valid
-	var options []option
-	for _, g := range valid {
-		o := option{group: g, similar: l.similarGroups(g, valid, pods)}
+	if options == nil {
+		return nil
+	}
+	for _, p := range pods {
+		w := &l.Shapes.Workloads[p.Workload]
+		for _, pool := range w.Pools {
+			if g := &l.groups[pool]; g.option != noOption && g.takes(w) {
+				options[g.option].pods = append(options[g.option].pods, p)
+			}
+		}
+	}
+	for i := range options {
+		o, g := &options[i], options[i].group
+		o.similar = l.similarGroups(o, options)
 		limit := cmp.Or(l.flags.MaxNodesPerScaleUp, noLimit)
 		if !l.Settings.EstimateIgnoresLimits {
 			headroom := g.headroom()
@@ -49,19 +65,33 @@ func (l *loop) options(pods []kubeapi.Pods, room clusterRoom, now time.Duration)
 			}
 			limit = min(limit, headroom, room.nodes)
 		}
-		l.estimate(&o, pods, limit)
-		if o.nodes > 0 {
-			options = append(options, o)
+		l.estimate(o, limit)
+	}
+	return slices.DeleteFunc(options, func(o option) bool { return o.nodes == 0 })
+}
+
+// markHelpers finds the groups on whose new nodes one of the pods could run. It
+// goes by the pods' own pools, as many pools may each have a workload that waits.
+func (l *loop) markHelpers(pods []kubeapi.Pods) {
+	for i := range l.groups {
+		l.groups[i].helps = false
+	}
+	unmarked := len(l.groups)
+	for i := 0; i < len(pods) && unmarked > 0; i++ {
+		w := &l.Shapes.Workloads[pods[i].Workload]
+		for _, pool := range w.Pools {
+			if g := &l.groups[pool]; !g.helps && g.takes(w) {
+				g.helps = true
+				unmarked--
+			}
 		}
 	}
-	return options
 }
 
 // canGrow reports whether the group may scale up and would help one of the pods.
-func (l *loop) canGrow(g *group, pods []kubeapi.Pods, room clusterRoom, now time.Duration) bool {
-	helps := slices.ContainsFunc(pods, func(p kubeapi.Pods) bool { return l.fits(p, g) })
+func (l *loop) canGrow(g *group, room clusterRoom, now time.Duration) bool {
 	refuse := func(kind history.SpanKind) bool {
-		if helps {
+		if g.helps {
 			l.hold(g.index, kind, history.Ref{})
 		}
 		return false
@@ -86,13 +116,11 @@ func (l *loop) canGrow(g *group, pods []kubeapi.Pods, room clusterRoom, now time
 	case room.nodesOf(g) == 0:
 		return refuse(history.ClusterAtLimit)
 	}
-	return helps
+	return g.helps
 }
 
-func (l *loop) fits(pods kubeapi.Pods, g *group) bool {
-	w := &l.Shapes.Workloads[pods.Workload]
-	return w.Allows(g.index) && g.template().Holds(w.Request) > 0
-}
+// takes reports whether a new node of the group has room for a pod of the workload.
+func (g *group) takes(w *kubeapi.Workload) bool { return g.template().Holds(w.Request) > 0 }
 
 // headroom follows the estimator's sngCapacityThreshold.
 func (g *group) headroom() int {
@@ -105,17 +133,22 @@ func (g *group) headroom() int {
 
 // similarGroups follows ComputeSimilarNodeGroups and IsCloudProviderNodeInfoSimilar.
 // Spot nodes carry a label of their own, and so are not like the others.
-func (l *loop) similarGroups(g *group, valid []*group, pods []kubeapi.Pods) []*group {
+func (l *loop) similarGroups(o *option, all []option) []*group {
 	if !l.flags.BalanceSimilar {
 		return nil
 	}
 	near := func(a, b, perMille int64) bool { return (max(a, b)-min(a, b))*1000 <= max(a, b)*perMille }
 	var similar []*group
-	for _, other := range valid {
+	for i := range all {
+		g, other := o.group, all[i].group
+		barred := func(p kubeapi.Pods) bool {
+			w := &l.Shapes.Workloads[p.Workload]
+			return !w.Allows(other.index) || !other.takes(w)
+		}
 		alike := other != g && other.Spot == g.Spot &&
 			other.size.CPU == g.size.CPU && other.size.Pods == g.size.Pods &&
 			near(other.size.Memory, g.size.Memory, 15) && near(other.template().CPU, g.template().CPU, 50)
-		if alike && !slices.ContainsFunc(pods, func(p kubeapi.Pods) bool { return l.fits(p, g) && !l.fits(p, other) }) {
+		if alike && !slices.ContainsFunc(o.pods, barred) {
 			l.History.Reach(branchBalanced)
 			similar = append(similar, other)
 		}
@@ -125,13 +158,8 @@ func (l *loop) similarGroups(g *group, valid []*group, pods []kubeapi.Pods) []*g
 
 // estimate follows BinpackingNodeEstimator.Estimate: first fit on at most limit
 // new nodes, largest pods first.
-func (l *loop) estimate(o *option, pods []kubeapi.Pods, limit int) {
+func (l *loop) estimate(o *option, limit int) {
 	g := o.group
-	for _, p := range pods {
-		if l.fits(p, g) {
-			o.pods = append(o.pods, p)
-		}
-	}
 	weight := func(p kubeapi.Pods) release.Decimal { return share(l.Shapes.Workloads[p.Workload].Request, g.size) }
 	slices.SortStableFunc(o.pods, func(a, b kubeapi.Pods) int { return cmp.Compare(weight(b), weight(a)) })
 	nodes := l.scratch.bins[:0]

@@ -35,6 +35,10 @@ type group struct {
 
 	// upcoming is how many placeholders stand for nodes on their way.
 	upcoming int
+	// helps says that a pending pod could run on its new nodes, and option is its
+	// place among the scale-up's options, or noOption.
+	helps  bool
+	option int
 	// salvo is how many nodes this iteration has asked for so far.
 	salvo int
 	// shrinkable says that its nodes are candidates for scale-down.

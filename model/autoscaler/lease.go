@@ -16,6 +16,7 @@ var branchLeaseSaved = history.NewBranch("lease: a renewal fails and a later try
 type lease struct {
 	renewed  time.Duration // an instant on the grid of successful renewals
 	renewing bool
+	lingered time.Duration // from its loss to the exit
 }
 
 func (l *life) acquireLease() {
@@ -55,10 +56,19 @@ func (l *life) renewLease() {
 	l.lease = lease{renewed: e.Now()}
 }
 
+// loseLease follows LeaderElector.release, during which the loop runs on. Whether
+// it works makes no difference.
 func (l *life) loseLease() {
-	if l.Settings.ReleasesLease {
-		// The release has no deadline, and whether it works makes no difference.
-		_ = l.api.Write(sim.Never)
+	lost, outage, deadline := l.Engine.Now(), l.api.Outage(), sim.Never
+	if l.Settings.ReleaseTimesOut {
+		deadline = lost + l.flags.RenewDeadline
 	}
-	l.exit(history.LostLease, history.NoPool, l.api.Outage())
+	switch {
+	case l.Settings.ReleaseReadsFirst:
+		_ = l.api.Read(deadline)
+	case l.Settings.ReleasesLease:
+		_ = l.api.Write(deadline)
+	}
+	l.lease.lingered = l.Engine.Now() - lost
+	l.exit(history.LostLease, history.NoPool, outage)
 }

@@ -139,7 +139,7 @@ func (l *life) main() {
 // operations go on. Called from one of its own processes, it does not return.
 func (l *life) exit(reason history.ExitReason, pool int, cause history.Ref) {
 	p, h, now := l.pod, l.History, l.Engine.Now()
-	exit := h.AddExit(history.Exit{Entry: history.Because(pool, cause), Reason: reason})
+	exit := h.AddExit(history.Exit{Entry: history.Because(pool, cause), Reason: reason, Lingered: l.lease.lingered})
 	h.CloseSpan(&p.down)
 	p.down = h.OpenSpan(history.Down, history.NoPool, exit)
 	for i := range p.pools {

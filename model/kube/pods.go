@@ -7,14 +7,19 @@ import (
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/sim"
 )
 
 // workload is a ReplicaSet.
 type workload struct {
 	replicas, pending int32
 	// cursor is where the scheduler's current pass looks for room next.
-	cursor cursor
+	cursor  cursor
+	changed sim.Signal
 }
+
+// Changed is raised when a workload's replicas or its pending pods change.
+func (c *Cluster) Changed(workload int) *sim.Signal { return &c.workloads[workload].changed }
 
 // Scale sets a workload's replicas, and records that as an input.
 func (c *Cluster) Scale(workload, replicas int, cause history.Ref) {
@@ -25,6 +30,7 @@ func (c *Cluster) Scale(workload, replicas int, cause history.Ref) {
 		Kind:  history.Scale, Workload: workload, From: int(w.replicas), To: replicas,
 	})
 	w.replicas = int32(replicas)
+	w.changed.Raise(c.engine)
 	c.history.Demand(workload).Replicas = w.replicas
 	if more >= 0 {
 		c.makePods(kubeapi.Pods{Workload: int32(workload), Count: more}, tick.Floor(c.engine.Now()), input)
@@ -53,6 +59,7 @@ func (c *Cluster) makePods(pods kubeapi.Pods, created time.Duration, cause histo
 func (c *Cluster) countPending(workload, more int32) {
 	c.pending.Revision++
 	c.workloads[workload].pending += more
+	c.workloads[workload].changed.Raise(c.engine)
 	c.history.Demand(int(workload)).Pending += more
 	for _, pool := range c.shapes.Workloads[workload].Pools {
 		c.history.Sample(pool).PendingPods += more
