@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/compare"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/report"
+	"github.com/azscalesim/azscalesim/internal/search"
 )
 
 type compareFlags struct {
@@ -66,7 +68,12 @@ func (f *compareFlags) run(cmd *cobra.Command, arg string) (err error) {
 	if err != nil {
 		return err
 	}
-	table.Args = f.words(arg)
+	searchable := f.scenarioFlags
+	searchable.set = slices.DeleteFunc(slices.Clone(f.set), func(item string) bool {
+		path, _, _ := strings.Cut(item, "=")
+		return search.Chooses(strings.TrimSpace(path))
+	})
+	table.Args = searchable.words(arg)
 	var more []string
 	if len(f.releases) > 0 {
 		more = append(more, "--releases", strings.Join(f.releases, ","))

@@ -39,7 +39,7 @@ func TestReleasesShowsGainsAndLosses(t *testing.T) {
 }
 
 func TestReleasesExplainsOne(t *testing.T) {
-	lines := strings.Split(releasesOutput(t, "v1.36"), "\n")
+	lines := strings.Split(releasesOutput(t, "v1.36.1"), "\n")
 	assert.Equal(t, "1.36.1: provider recorded, loop recorded; modelled for vmss, clusterAPI", lines[0])
 	assert.Contains(t, lines, "  --frequent-loops-enabled=true")
 	assert.True(t, slices.ContainsFunc(lines, func(line string) bool {

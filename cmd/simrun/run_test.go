@@ -158,6 +158,16 @@ func TestSeedsJSON(t *testing.T) {
 	assert.Equal(t, map[string]int{"size-not-below-min": 4}, got.Broke)
 }
 
+func TestTheSearchThatCompareAdvisesRuns(t *testing.T) {
+	stdout, _, _ := simrun(t, "", "compare", "size-drift", "--releases", "1.28.6",
+		"--set", "faults.stuck.until=null", "--set", "pools.workers.min=2")
+	_, command, found := strings.Cut(stdout, "To get each as a scenario: simrun ")
+	require.True(t, found, stdout)
+	assert.Contains(t, command, "pools.workers.min=2")
+	_, stderr, status := simrun(t, "", append(strings.Fields(command), "--runs", "1", "--out", t.TempDir())...)
+	assert.NotEqual(t, exitBadInput, status, stderr)
+}
+
 func TestCompareJSONIsUnfolded(t *testing.T) {
 	stdout, _, status := simrun(t, "", "compare", "size-drift", "--json", "--releases", "1.31,1.28.6", "--vary", "autoscaler.config.vmssCacheTTL=10,15")
 	assert.Equal(t, exitExpected, status)

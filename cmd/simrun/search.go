@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/load"
 	"github.com/azscalesim/azscalesim/internal/search"
 	"github.com/azscalesim/azscalesim/internal/suggest"
@@ -130,10 +132,7 @@ func parseInvariants(names []string) ([]scenarios.Invariant, error) {
 	all := scenarios.Invariants()
 	for _, name := range words(names) {
 		if !slices.Contains(all, scenarios.Invariant(name)) {
-			hint := suggest.Hint(name, all)
-			if hint == "" {
-				hint = fmt.Sprintf("; there are %v", all)
-			}
+			hint := cmp.Or(suggest.Hint(name, all), "; there are "+check.Names(all))
 			return nil, fmt.Errorf("--invariant: %q is no invariant%s", name, hint)
 		}
 		invariants = append(invariants, scenarios.Invariant(name))

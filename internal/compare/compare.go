@@ -34,7 +34,7 @@ type Table struct {
 	// Watched are the scores that the scenario's expect names and that vary, beyond those
 	// of an outcome. Rows that differ in one are not folded.
 	Watched []scenarios.Score
-	// Args are the words that name the scenario on a command line, for the caller to set.
+	// Args are the words that name the scenario to `simrun search`, for the caller to set.
 	Args []string
 }
 

@@ -69,15 +69,15 @@ func text(t *Table) string {
 }
 
 func TestSizeDriftOnAllReleases(t *testing.T) {
-	got := table(t, sizeDrift(t), "")
-	assert.Len(t, got.Rows, len(release.For(release.VMSS)))
+	got, all := table(t, sizeDrift(t), ""), release.For(release.VMSS)
+	assert.Len(t, got.Rows, len(all))
 	var groups []string
 	for _, g := range got.Groups() {
 		groups = append(groups, g.Releases+": "+g.Rows[0].Outcome())
 	}
 	assert.Equal(t, []string{
 		"1.26.0–1.27.8: not exercised", "1.28.0–1.30.3: 33 VMs lost", "1.30.4–1.30.7: not exercised",
-		"1.31.0–1.31.1: 33 VMs lost", "1.31.2–1.36.1: not exercised",
+		"1.31.0–1.31.1: 33 VMs lost", "1.31.2–" + all[len(all)-1].Name + ": not exercised",
 	}, groups)
 	assert.Equal(t, []string{"the config key vmssCacheTTL: 10", "--scan-interval=60s"}, changesOf(got.Advice),
 		"neither a release that was not exercised, nor a setting that 1.28.6 lacks")

@@ -11,6 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// The tests do not name the newest release, so that adding one breaks none of them.
+var (
+	newest     = All()[len(All())-1].Name
+	newestLine = newest[:strings.LastIndex(newest, ".")]
+)
+
 func mustLookup(t testing.TB, name string) *Release {
 	t.Helper()
 	r, err := Lookup(name)
@@ -21,7 +27,7 @@ func mustLookup(t testing.TB, name string) *Release {
 func TestLookup(t *testing.T) {
 	for typed, want := range map[string]string{
 		"1.28.6": "1.28.6", "v1.28.6": "1.28.6", " V1.28.6\n": "1.28.6", "cluster-autoscaler-1.28.6": "1.28.6",
-		"1.31": "1.31.5", "v1.27": "1.27.8", "1.30": "1.30.7", "1.3": "1.3.9", "1.36": "1.36.1",
+		"1.31": "1.31.5", "v1.27": "1.27.8", "1.30": "1.30.7", "1.3": "1.3.9", newestLine: newest,
 	} {
 		assert.Equal(t, want, mustLookup(t, typed).Name, typed)
 	}
@@ -32,9 +38,9 @@ func TestUnknownReleaseNamesTheNearest(t *testing.T) {
 		"1.27.0":     "1.26.8 and 1.27.1",
 		"1.28.9":     "1.28.7 and 1.29.0",
 		"1.25":       "1.19.1 and 1.26.0",
-		"1.37.0":     "one is 1.36.1",
+		"2.0.0":      "one is " + newest,
 		"0.6.0":      "one is 1.3.5",
-		"1.28.6-aks": "ones are 1.3.5, 1.3.8–1.3.9, 1.19.1, 1.26.0–1.36.1",
+		"1.28.6-aks": "ones are 1.3.5, 1.3.8–1.3.9, 1.19.1, 1.26.0–" + newest,
 		"latest":     "write it as",
 		"":           "write it as",
 		"1":          "write it as",
@@ -47,9 +53,9 @@ func TestUnknownReleaseNamesTheNearest(t *testing.T) {
 }
 
 func TestProviders(t *testing.T) {
-	assert.Len(t, For(VMSS), 71)
-	assert.Equal(t, "1.26.0–1.36.1", Fold(For(VMSS)))
-	assert.Equal(t, "1.19.1, 1.26.0–1.36.1", Fold(For(ClusterAPI)))
+	assert.Len(t, In("1.26.0-1.36.1"), 71)
+	assert.Equal(t, "1.26.0–"+newest, Fold(For(VMSS)))
+	assert.Equal(t, "1.19.1, 1.26.0–"+newest, Fold(For(ClusterAPI)))
 	assert.NoError(t, mustLookup(t, "1.3.5").CheckProvider(AgentPool))
 	assert.EqualError(t, mustLookup(t, "1.28.6").CheckProvider(AgentPool),
 		"provider agentPool is not modelled for release 1.28.6, only for 1.3.5, 1.3.8–1.3.9")
@@ -75,9 +81,9 @@ func TestSpans(t *testing.T) {
 		"1.30.3":                "1.30.3",
 		"1.31":                  "1.31.0–1.31.5",
 		"1.28.0-1.28.6":         "1.28.0–1.28.6",
-		"1.29.4-1.29,1.35.2-":   "1.29.4–1.29.5, 1.35.2–1.36.1",
+		"1.29.4-1.29,1.35.2-":   "1.29.4–1.29.5, 1.35.2–" + newest,
 		"-1.26.1":               "1.3.5, 1.3.8–1.3.9, 1.19.1, 1.26.0–1.26.1",
-		"1.28.7 1.29.5 1.30.3-": "1.28.7, 1.29.5, 1.30.3–1.36.1",
+		"1.28.7 1.29.5 1.30.3-": "1.28.7, 1.29.5, 1.30.3–" + newest,
 	} {
 		assert.Equal(t, want, Fold(within(parseSpans(in))), in)
 	}

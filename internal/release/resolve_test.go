@@ -150,9 +150,9 @@ func TestCheckTellsABadNameFromABadValue(t *testing.T) {
 func TestWhatAReleaseLacksHasNoEffect(t *testing.T) {
 	for _, c := range []struct{ release, flags, config, warning string }{
 		{"1.28.6", "", "strictCacheUpdates=true",
-			"config key strictCacheUpdates is ignored: release 1.28.6 lacks it; it is in 1.30.4–1.30.7, 1.31.2–1.36.1"},
-		{"1.28.6", "", "vmssCacheTTLInSeconds=5", "it is in 1.28.7, 1.29.5, 1.30.3–1.36.1"},
-		{"1.28.6", "frequent-loops-enabled", "", "lacks it (the real autoscaler would not start); it is in 1.30.0–1.36.1"},
+			"config key strictCacheUpdates is ignored: release 1.28.6 lacks it; it is in 1.30.4–1.30.7, 1.31.2–" + newest},
+		{"1.28.6", "", "vmssCacheTTLInSeconds=5", "it is in 1.28.7, 1.29.5, 1.30.3–" + newest},
+		{"1.28.6", "frequent-loops-enabled", "", "lacks it (the real autoscaler would not start); it is in 1.30.0–" + newest},
 		{"1.28.1", "leader-elect=false", "", "release 1.28.1 lacks it"},
 		{"1.36.1", "max-empty-bulk-delete=50", "", "max-scale-down-parallelism takes the place"},
 		{"1.28.6", "expander=priority,least-nodes", "", "lacks least-nodes"},

@@ -57,7 +57,7 @@ func (r *Result) Remarks() []string {
 	}
 	var off []scenarios.Invariant
 	for _, name := range scenarios.Invariants() {
-		if !r.Scenario.Judges(name) {
+		if r.Scenario.Invariants[name].Off {
 			off = append(off, name)
 		}
 	}

@@ -71,6 +71,9 @@ func placeholder() *scenarios.Scenario {
 	return s
 }
 
+// Chooses reports whether a search on a given scenario draws what the path names, so that it cannot be set.
+func Chooses(path string) bool { return checkChange(scenarios.Change{Path: path}, true) != nil }
+
 // checkChange refuses a change to something that is drawn, which would have no effect.
 func checkChange(c scenarios.Change, clusterGiven bool) error {
 	switch section, _, _ := strings.Cut(strings.ToLower(c.Path), "."); section {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -27,7 +28,7 @@ func (r *Report) WriteText(w io.Writer, p term.Palette) {
 		fmt.Fprintf(w, ", %s in %s of them\n", p.Bad(plural(len(r.Found), "finding")), grouped(r.Broke))
 	}
 	if len(r.Invariants) < len(scenarios.Invariants()) {
-		fmt.Fprintln(w, "Only these invariants were judged:", term.Line(fmt.Sprint(r.Invariants)))
+		fmt.Fprintln(w, "Only these invariants were judged:", term.Line(check.Names(r.Invariants)))
 	}
 
 	for i, f := range r.Found {
