@@ -104,6 +104,11 @@ func (t *trial) refinePut(pool, put int, o *outcome) {
 	if next, _ := slices.BinarySearch(t.growTimes, at+sameLoop); likely < 0 || next < len(t.growTimes) && t.growTimes[next] < t.loops[after].at {
 		likely = 0
 	}
+	if limit := at + t.settings.Flags.MaxProvisionTime; likely == 0 {
+		for _, removal := range between(p.absent, limit, limit+2*t.period()) {
+			likely = removal.A
+		}
+	}
 	if n := pick(t, question{"never register", pool, at}, min(likely, asked), 0, asked, min(missing, asked), 1, 2, 3); n > 0 {
 		if o.effect = scenarios.NeverRegister; n < asked {
 			o.count = n

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,7 +62,7 @@ func (t *trial) chooseFlags(r *release.Release, given *release.Flags) {
 	if frequent := t.in.Log.Triggered; frequent && !given.FrequentLoops {
 		t.set(r, "flags", "frequent-loops-enabled", "true", "From the log: it says what triggers each iteration.")
 	}
-	var untilRemoval, afterAdd, provision, backoffs []time.Duration
+	var untilRemoval, afterAdd, absent, provision, backoffs []time.Duration
 	for i := range t.pools {
 		p := &t.pools[i]
 		if slices.ContainsFunc(p.grows, func(g grow) bool { return g.toMin }) {
@@ -78,30 +79,55 @@ func (t *trial) chooseFlags(r *release.Release, given *release.Flags) {
 		for _, late := range slices.Concat(p.absent, p.backoffs) {
 			provision = append(append(provision, t.sinceGrows(late.At, 3)...), late.At)
 		}
+		if len(p.absent) > 0 {
+			absent = append(absent, t.unregisteredFor(p.absent[0].At))
+		}
 		if len(p.backoffs) > 0 && t.atStart {
 			backoffs = append(backoffs, p.backoffs[0].For+10*time.Second) // a slow call uses some up
 		}
 	}
 	// Something that came sooner than the default allows shows a shorter time. A longer one only the replay can show.
-	duration := func(name string, standard time.Duration, sooner bool, seen []time.Duration) {
+	duration := func(name string, standard time.Duration, atMost, others []time.Duration) {
 		options := []time.Duration{standard}
-		for _, d := range slices.Sorted(slices.Values(seen)) {
-			if d = (d + sameLoop).Truncate(time.Minute); d > 0 && d <= 2*time.Hour {
-				options = append(options, d)
-			}
+		if bounds := wholeMinutes(atMost); len(bounds) > 0 && bounds[0] < standard {
+			options = []time.Duration{bounds[0], standard}
 		}
-		if len(options) > 1 && (sooner && options[1] < standard || strings.Contains(name, "backoff")) {
-			options[0], options[1] = options[1], options[0]
-		}
+		options = append(options, wholeMinutes(slices.Concat(atMost, others))...)
 		if d := pick(t, question{name, 0, always}, options...); d != standard {
 			t.set(r, "flags", name, short(d), bestFit)
 		}
 	}
-	duration("scale-down-unneeded-time", given.UnneededTime, t.atStart, untilRemoval)
-	duration("scale-down-unready-time", given.UnreadyTime, false, untilRemoval)
-	duration("scale-down-delay-after-add", given.DelayAfterAdd, true, afterAdd)
-	duration("max-node-provision-time", given.MaxProvisionTime, false, provision)
-	duration("initial-node-group-backoff-duration", given.InitialBackoff, true, backoffs)
+	duration("scale-down-unneeded-time", given.UnneededTime, untilRemoval, nil)
+	duration("scale-down-unready-time", given.UnreadyTime, nil, untilRemoval)
+	duration("scale-down-delay-after-add", given.DelayAfterAdd, afterAdd, nil)
+	duration("max-node-provision-time", given.MaxProvisionTime, absent, provision)
+	if first := wholeMinutes(backoffs); len(first) > 0 && first[0] != given.InitialBackoff {
+		t.set(r, "flags", "initial-node-group-backoff-duration", short(first[0]), "From the log: the length of the first backoff.")
+	}
+}
+
+// wholeMinutes returns, in order, the times that may be a flag's value and a part of an iteration.
+func wholeMinutes(times []time.Duration) (whole []time.Duration) {
+	for _, d := range slices.Sorted(slices.Values(times)) {
+		if d = (d + sameLoop).Truncate(time.Minute); d > 0 && d <= 2*time.Hour {
+			whole = append(whole, d)
+		}
+	}
+	return slices.Compact(whole)
+}
+
+// unregisteredFor returns for how long, by an instant, there had been unregistered
+// instances; forever, if the log does not show that begin.
+func (e *evidence) unregisteredFor(at time.Duration) time.Duration {
+	for i := min(e.loopAt(at), len(e.loops)) - 1; i >= 0; i-- {
+		if l := &e.loops[i]; l.unregistered == 0 && l.complete && i+1 < len(e.loops) {
+			return at - e.loops[i+1].at
+		}
+	}
+	if e.atStart {
+		return at
+	}
+	return forever
 }
 
 // sinceGrows returns how long before an instant the last n scale-ups were.
@@ -173,12 +199,13 @@ func (t *trial) choosePools() {
 			set("max", &pool.Max, max(pool.Min, pick(t, question{"max", i, always}, max(2*largest, 10), largest)), "Guess: the log does not show it.")
 		}
 		// The minimum shows only where a fall of the size stops.
-		options := []int{min(1, seen[0]), seen[0], 0, seen[0] + 1, seen[0] + 2}
+		most := min(pool.Max, p.highestMin())
+		options := slices.DeleteFunc(append([]int{min(1, seen[0], most), seen[0], 0, most, seen[0] + 1, seen[0] + 2}, seen...), func(n int) bool { return n > most })
 		if lift := slices.IndexFunc(p.grows, func(g grow) bool { return g.toMin }); lift >= 0 {
 			options = []int{max(0, p.grows[lift].to)}
 		}
 		if !t.stated("pools." + pool.Name + ".min") {
-			set("min", &pool.Min, min(pool.Max, pick(t, question{"min", i, always}, append(options, seen...)...)), "Guess: the log does not state it, but fits this.")
+			set("min", &pool.Min, min(pool.Max, pick(t, question{"min", i, always}, options...)), "Guess: the log does not state it, but fits this.")
 		}
 	}
 	if t.in.OwnWorkloads {
@@ -186,6 +213,17 @@ func (t *trial) choosePools() {
 	}
 	t.s.Workloads = Workloads(t.s.Pools)
 	t.notes["workloads"] = WorkloadsNote
+}
+
+// highestMin follows from the provider's refusal of any delete at the minimum.
+func (p *poolCourse) highestMin() int {
+	most := math.MaxInt32
+	for _, d := range p.deletes {
+		if size := p.sizeAt(d.at + 1); size > 0 {
+			most = min(most, max(size, p.sizeAt(d.at))-1)
+		}
+	}
+	return most
 }
 
 // WorkloadsNote explains [Workloads].
@@ -236,7 +274,11 @@ func (e *evidence) failedAtStart(pool int) int {
 	if len(p.deletes) > 0 {
 		until = min(until, p.deletes[0].at)
 	}
-	failed := len(between(p.failedVMs, -forever, until+1))
+	ids := map[int]bool{}
+	for _, r := range between(p.failedVMs, -forever, until+1) {
+		ids[r.A] = true
+	}
+	failed := len(ids)
 	if cleanups := between(p.cleanups, -forever, until+1); len(cleanups) > 0 {
 		return max(failed, cleanups[0].A)
 	}
@@ -310,10 +352,15 @@ func (e *evidence) registerTimes(create, standard time.Duration) (times []time.D
 		for i := max(1, e.loopAt(booted)); i < len(e.loops) && e.loops[i].at < booted+10*time.Minute; i++ {
 			if l, before := &e.loops[i], &e.loops[i-1]; l.unregistered < before.unregistered {
 				least, most := max(0, second(before.at)+time.Second-booted), max(0, second(l.at)-booted)
-				times = append(times, min(max(standard, least), most), least, second((least+most)/2), most)
+				if !before.awaits || !l.awaits || l.unregistered > 0 { // or else the instances went, and did not register
+					times = append(times, min(max(standard, least), most), least, second((least+most)/2), most)
+				}
 				break
 			}
 		}
+	}
+	if len(times) > 0 && times[0] > 3*time.Minute { // more likely something kept them
+		return append([]time.Duration{standard}, times...)
 	}
 	return times
 }
