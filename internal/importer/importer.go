@@ -86,7 +86,7 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 	s := scenarios.New()
 	s.Name, s.Duration, s.Autoscaler.Release = "imported", time.Hour, releases[0].Name
 	im.settings(&s.Autoscaler, releases[0])
-	names, err := im.pools(s)
+	names, err := im.pools(s, changes)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +122,7 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 	if len(result.Scenario.Events) != len(s.Events) { // their notes go by index
 		maps.DeleteFunc(im.notes, func(path, _ string) bool { return strings.HasPrefix(path, "events") })
 	}
-	im.tellRelease(result.Scenario.Autoscaler.Release, releases)
+	im.tellRelease(&result.Scenario.Autoscaler, releases)
 	if inferred != nil {
 		if result.Fit, err = im.tellFit(inferred, result.Scenario); err != nil {
 			return nil, err

@@ -61,7 +61,7 @@ func (r *roster) get(name string) *pool {
 }
 
 // pools fills in the scenario's, and returns the name there of each of the log's, or "".
-func (im *Importer) pools(s *scenarios.Scenario) ([]string, error) {
+func (im *Importer) pools(s *scenarios.Scenario, changes []scenarios.Change) ([]string, error) {
 	r := roster{byName: map[string]*pool{}, byShort: map[string]*pool{}}
 	for _, p := range im.setup.Pools {
 		im.merge(r.get(p.Name), p)
@@ -88,6 +88,7 @@ func (im *Importer) pools(s *scenarios.Scenario) ([]string, error) {
 			}
 			im.notes["pools."+p.Name+".name"] = "Its own name is left out: it is no scale set's, or holds an ID."
 		}
+		p.takeBounds(changes)
 		s.Pools = append(s.Pools, im.complete(p))
 	}
 	names := make([]string, len(ofLog))
@@ -157,6 +158,19 @@ func (im *Importer) merge(into *pool, p setup.Pool) {
 	}
 	into.Size, into.File, into.Fixed = cmp.Or(p.Size, into.Size), p.File, p.Fixed
 	into.Spot, into.Deallocates = into.Spot || p.Spot, into.Deallocates || p.Deallocates
+}
+
+// takeBounds lets a guess at one bound fit the other, which the user gives.
+func (p *pool) takeBounds(changes []scenarios.Change) {
+	for _, c := range changes {
+		switch n, err := strconv.Atoi(c.Value); {
+		case err != nil || n < 0:
+		case strings.EqualFold(c.Path, "pools."+p.Name+".min"):
+			p.Min = &n
+		case strings.EqualFold(c.Path, "pools."+p.Name+".max"):
+			p.Max = &n
+		}
+	}
 }
 
 // complete guesses what no file says. A log may know better later.

@@ -39,13 +39,13 @@ func (im *Importer) releases(changes []scenarios.Change) ([]*release.Release, er
 	}
 	slices.Reverse(worded)
 	slices.SortStableFunc(worded, func(a, b *release.Release) int { return cmp.Compare(evidence(b), evidence(a)) })
-	var distinct []*release.Release
-	for _, r := range worded {
-		if !slices.ContainsFunc(distinct, func(d *release.Release) bool { return d.Defaults().Behaviors == r.Defaults().Behaviors }) {
-			distinct = append(distinct, r)
-		}
-	}
-	return distinct, nil
+	seen := map[release.Behaviors]bool{}
+	return slices.DeleteFunc(worded, func(r *release.Release) bool {
+		does := r.Defaults().Behaviors
+		repeat := seen[does]
+		seen[does] = true
+		return repeat
+	}), nil
 }
 
 // statedRelease returns nil if neither the user nor a file names one.
@@ -104,10 +104,11 @@ func nearest(version string) (r *release.Release, exact bool) {
 		return max(lines, -lines)*10_000 + max(patches, -patches)
 	}
 	r = slices.MinFunc(release.For(release.VMSS), func(a, b *release.Release) int { return cmp.Compare(distance(a), distance(b)) })
-	return r, r.Name == version
+	return r, strings.HasPrefix(r.Name+".", version+".")
 }
 
-func (im *Importer) tellRelease(chosen string, candidates []*release.Release) {
+func (im *Importer) tellRelease(a *scenarios.Autoscaler, candidates []*release.Release) {
+	chosen := a.Release
 	worded, _ := im.log.Releases()
 	switch {
 	case im.stated[releasePath]:
@@ -122,7 +123,7 @@ func (im *Importer) tellRelease(chosen string, candidates []*release.Release) {
 		im.notes[releasePath] = fmt.Sprintf("Guess: the log's wording is that of %s.", release.Fold(worded))
 		im.say("No file names the release. The log's wording narrows it down to %s; %s %s, and is used. Give it with --release.", release.Fold(worded), chosen, why)
 	}
-	if im.setup.Managed {
+	if a.Managed {
 		im.say(forkNote)
 	}
 }

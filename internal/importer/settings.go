@@ -32,11 +32,22 @@ func (im *Importer) settings(a *scenarios.Autoscaler, r *release.Release) {
 	case len(im.log.Remarks) > 0:
 		a.LivenessProbe, im.notes["autoscaler.livenessProbe"] = false, "Guess: no file shows a probe. The restarts that the log shows are events."
 	}
-	if a.Managed = im.setup.Managed; !a.Managed {
-		return
+	if a.Managed = im.setup.Managed || im.log.OfAKS; a.Managed {
+		im.notes["autoscaler.managed"] = forkNote
 	}
-	im.notes["autoscaler.managed"] = forkNote
-	defaults := r.Defaults().Flags
+	if im.setup.Managed {
+		im.addDefaultsOfAKS(a, r.Defaults().Flags)
+	}
+	// A default that is written down would stay when another release is tried.
+	for _, s := range flags {
+		if alone, err := release.Resolve(r.Name, map[string]string{s.Name: s.Value}, nil, nil); s.Printed && err == nil && a.Flags[s.Name] == s.Value && reflect.DeepEqual(alone, r.Defaults()) {
+			delete(a.Flags, s.Name)
+			delete(im.notes, "autoscaler.flags."+s.Name)
+		}
+	}
+}
+
+func (im *Importer) addDefaultsOfAKS(a *scenarios.Autoscaler, defaults release.Flags) {
 	fill := func(name, value string) {
 		if _, given := a.Flags[name]; !given {
 			a.Flags[name], im.notes["autoscaler.flags."+name] = value, "Guess: the default of AKS, which is not upstream's."

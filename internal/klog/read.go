@@ -40,6 +40,8 @@ type Log struct {
 	Version string
 	// Triggered says that the lines of frequent loops were seen.
 	Triggered bool
+	// OfAKS says that it has a line of AKS's fork, or the columns of its control plane's logs.
+	OfAKS bool
 	// Untimed says that lines had no time, and were put one scan interval an iteration apart.
 	Untimed bool
 	// Full says that the log has more than MaxRemarks, and the rest was left out.
@@ -134,6 +136,8 @@ func (l *Log) Read(text io.Reader) error {
 func (f *file) line(line string) {
 	line = unwrap(line)
 	before, text, hasHeader := cutHeader(line)
+	f.OfAKS = f.OfAKS || strings.HasPrefix(text, "Found: ") && strings.Contains(text, " instances in deallocated state") ||
+		!f.recognized && strings.Contains(line, "TimeGenerated") && strings.Contains(line, "Category")
 	var m message
 	var known bool
 	switch {
@@ -204,13 +208,13 @@ var expanders = regexp.MustCompile(`^[a-z-]+(,(random|most-pods|least-waste|leas
 
 func (f *file) add(m message, text string) {
 	f.recognized, f.seen[m.pattern] = true, true
-	f.Triggered = f.Triggered || m.pattern.file == "trigger.go"
+	f.Triggered = f.Triggered || m.pattern.file == trigger
 	if m.pattern.use >= echo {
 		return
 	}
 	if !f.timed {
 		f.Untimed = true
-		f.inventTime(m.Topic)
+		f.inventTime(m.pattern)
 	} else if m.hasUntil {
 		// Both are times of day in one zone, unless the line's is a collector's.
 		if m.For = ((m.until-f.now)%day + day) % day; !f.headed {
@@ -231,19 +235,26 @@ func (f *file) add(m message, text string) {
 	}
 }
 
-// inventTime begins an iteration whenever a line comes from an earlier step of the
-// loop than the last, and ends operations half-way to the next.
-func (f *file) inventTime(topic h.Topic) {
+// inventTime begins an iteration at each line that names its trigger. Without those,
+// it does so whenever a line comes from an earlier step of the loop than the last.
+// Operations end half-way to the next.
+func (f *file) inventTime(p *pattern) {
 	const interval = 10*time.Second + time.Millisecond
-	switch topic {
-	case h.PutDone, h.PutFailed, h.DeleteDone, h.DeleteFailed:
-		f.now = f.iteration + interval/2
-	case h.Iteration, h.Woken, h.Unregistered, h.DeletingFailed, h.PodsAwaitNodes, h.NoPods, h.PodsTooNew, h.PodsNeedNodes, h.Growing, h.Unneeded:
-		repeats := topic == h.PodsNeedNodes || topic == h.Growing || topic == h.Unneeded || topic == h.Iteration
-		if f.step == h.NoTopic || topic < f.step || topic == f.step && !repeats || f.now > f.iteration {
+	switch topic := p.topic; {
+	case strings.Contains(p.format, "triggered immediately"):
+		f.iteration += time.Millisecond
+		f.now = max(f.now, f.iteration)
+	case p.file == trigger:
+		f.iteration += interval
+		f.now = f.iteration
+	case topic == h.PutDone, topic == h.PutFailed, topic == h.DeleteDone, topic == h.DeleteFailed:
+		f.now = f.iteration.Truncate(time.Second) + 5*time.Second
+	case !f.Triggered && topic <= h.Unneeded && topic != h.BackingOff:
+		repeats := topic == h.PodsNeedNodes || topic == h.Growing || topic == h.Unneeded || topic == h.DeletingAbsent
+		if f.step == h.NoTopic || topic < f.step || topic == f.step && !repeats {
 			f.iteration += interval
 		}
-		f.now, f.step = f.iteration, topic
+		f.now, f.step = max(f.now, f.iteration), topic
 	}
 }
 

@@ -49,6 +49,7 @@ const (
 	scaleSet  = "azure_scale_set.go"
 	manager   = "azure_manager.go"
 	mainLoop  = "static_autoscaler.go"
+	trigger   = "trigger.go"
 	planner   = "orchestrator.go"
 	vmssCalls = "virtualMachineScaleSetsClient."
 )
@@ -56,16 +57,16 @@ const (
 // wordings is in the order in which the lines of one topic are written.
 var wordings = []wording{
 	{h.Iteration, both, 'I', mainLoop, "", "Starting main loop"},
-	{h.Iteration, readOnly, 'I', "trigger.go", "1.30.0-", "Autoscaler loop triggered by a $any timer"},
-	{h.Iteration, readOnly, 'I', "trigger.go", "1.30.0-1.31", "Autoscaler loop triggered immediately after a productive"},
-	{h.Iteration, readOnly, 'I', "trigger.go", "1.32.0-", "Autoscaler loop triggered immediately after a scale"},
+	{h.Iteration, readOnly, 'I', trigger, "1.30.0-", "Autoscaler loop triggered by a $any timer"},
+	{h.Iteration, readOnly, 'I', trigger, "1.30.0-1.31", "Autoscaler loop triggered immediately after a productive"},
+	{h.Iteration, readOnly, 'I', trigger, "1.32.0-", "Autoscaler loop triggered immediately after a scale"},
 	{h.Iteration, readOnly, 'I', mainLoop, "1.36.0-", "Found $any pods in the cluster: $any scheduled, $any with nominated node"},
 	{h.Iteration, readOnly, 'I', mainLoop, "1.35", "Found $any pods in the cluster: $any ignored by allowed schedulers"},
 	{h.Iteration, readOnly, 'I', mainLoop, "1.33.0-", "Found $any pods in the cluster:"},
 	{h.Iteration, readOnly, 'E', mainLoop, "", "Failed to refresh cloud provider config"},
 	{h.Iteration, readOnly, 'E', mainLoop, "", "Failed to update cluster state"},
 	{h.Iteration, readOnly, 'W', mainLoop, "", "Cluster is not ready for autoscaling"},
-	{h.Woken, both, 'I', "trigger.go", "1.30.0-", "Autoscaler loop triggered by unschedulable pod¦ appearing"},
+	{h.Woken, both, 'I', trigger, "1.30.0-", "Autoscaler loop triggered by unschedulable pod¦ appearing"},
 	{h.Unregistered, both, 'I', mainLoop, "", "$a unregistered nodes present"},
 	{h.DeletingFailed, both, 'I', mainLoop, "", "Deleting $a from $pool node group because¦ of create errors"},
 	{h.NoTopic, sign, 'I', mainLoop, "-1.30", "Some nodes that failed to create were removed, skipping"},

@@ -86,7 +86,7 @@ func (c *course) endCalls(remarks []h.Remark) {
 		if c.verbose {
 			c.pair(list, ends[key], !key.put)
 		} else {
-			pairWithLatest(list, ends[key])
+			pairFailures(list, ends[key])
 		}
 	}
 }
@@ -168,17 +168,38 @@ func withAssumed(known, assumed []call) []call {
 	return all
 }
 
-// pairWithLatest is for a log that shows only failures. Every other call has succeeded.
-func pairWithLatest(calls []*call, ends []h.Remark) {
-	var open []*call
-	rest := calls
-	for _, r := range ends {
-		for ; len(rest) > 0 && rest[0].at < r.At; rest = rest[1:] {
-			open = append(open, rest[0])
+// pairFailures is for a log that shows only failures. Every other call has succeeded.
+// A failure belongs to the latest call that is open or to the oldest, whichever
+// makes them take more alike.
+func pairFailures(calls []*call, ends []h.Remark) {
+	pairs := func(oldest bool) (paired []*call, unlike time.Duration) {
+		var open []*call
+		rest, last := calls, time.Duration(0)
+		for _, r := range ends {
+			for ; len(rest) > 0 && rest[0].at < r.At; rest = rest[1:] {
+				open = append(open, rest[0])
+			}
+			var c *call
+			switch n := len(open); {
+			case n > 0 && oldest:
+				c, open = open[0], open[1:]
+			case n > 0:
+				c, open = open[n-1], open[:n-1]
+			}
+			if paired = append(paired, c); c != nil {
+				unlike, last = unlike+(r.At-c.at-last).Abs(), r.At-c.at
+			}
 		}
-		if n := len(open); n > 0 {
-			open[n-1].end(r)
-			open[n-1].highest, open = r.B, open[:n-1]
+		return paired, unlike
+	}
+	paired, unlike := pairs(false)
+	if other, otherUnlike := pairs(true); otherUnlike < unlike {
+		paired = other
+	}
+	for i, c := range paired {
+		if c != nil {
+			c.end(ends[i])
+			c.highest = ends[i].B
 		}
 	}
 	for _, c := range calls {

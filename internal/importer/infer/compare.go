@@ -57,7 +57,9 @@ func (c *course) marks(log *evidence) []mark {
 			add(scaleUp, i, g.to, g.at)
 		}
 		for _, s := range c.sizesOfLoops(p) {
-			add(sizeChange, i, s.value, s.at)
+			if log.atStart || s.at > log.from+log.period() { // the log lacks the size before its first
+				add(sizeChange, i, s.value, s.at)
+			}
 		}
 		for _, d := range p.deletes {
 			add(deletion, i, d.vms, d.at)
@@ -113,7 +115,7 @@ func compare(logged, replayed []mark, near time.Duration) comparison {
 		if len(logged) > 0 && len(replayed) > 0 {
 			order = compareWhat(logged[0], replayed[0])
 			apart := (logged[0].at - replayed[0].at).Abs()
-			if order == 0 && apart > sameLoop && (apart > far || closer(logged, replayed[0]) || closer(replayed, logged[0])) {
+			if order == 0 && apart > near/5 && (apart > far || closer(logged, replayed[0]) || closer(replayed, logged[0])) {
 				order = cmp.Compare(logged[0].at, replayed[0].at)
 			}
 		}

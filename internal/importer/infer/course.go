@@ -36,6 +36,7 @@ type poolCourse struct {
 	sizes         []point // each change of the believed size, after its first value
 	grows         []grow
 	puts, deletes []call
+	deleting      int // the highest id of the latest delete
 	// These are the pool's remarks on one topic each.
 	renewals, backoffs, cleanups, absent, unneeded, removals, failedVMs, listFailures []h.Remark
 }
@@ -137,7 +138,10 @@ func (c *course) addToPool(p *poolCourse, r h.Remark) {
 	case h.PutAccepted, h.PutRefused:
 		p.puts = append(p.puts, newCall(r, r.Topic == h.PutRefused))
 	case h.DeleteAccepted, h.DeleteRefused:
+		r.B = max(r.B, p.deleting) // some releases name the ids only in the line before
 		p.deletes = append(p.deletes, newCall(r, r.Topic == h.DeleteRefused))
+	case h.Deleting:
+		p.deleting = r.B
 	}
 }
 

@@ -99,7 +99,7 @@ func Scenario(in *Input) (*Result, error) {
 	byTotal := func(a, b *trial) int { return cmp.Compare(a.total(), b.total()) }
 	slices.SortStableFunc(trials, byTotal)
 	for i := range trials[:min(len(trials), 3)] {
-		if trials[i] = improve(trials[i], &replays); trials[i].cost == 0 {
+		if trials[i] = search(trials[i], &replays); trials[i].cost == 0 {
 			break
 		}
 	}
@@ -244,7 +244,9 @@ func (r *Result) Check(s *scenarios.Scenario) (Fit, error) {
 		return fmt.Sprintf(format, e.in.Base.Pools[m.pool].Name, m.value)
 	}
 	instead := "does not"
-	if other.at-first.at <= e.period() {
+	if compareWhat(first, other) == 0 && other.at != forever {
+		instead = fmt.Sprintf("does so %s later", short((other.at - first.at).Round(time.Second)))
+	} else if other.at-first.at <= e.period() {
 		instead = tell(other)
 	}
 	fit.Departure = fmt.Sprintf("at %s (%s in the log), %s %s; %s %s", short(second(first.at)), e.clock(first.at), who, tell(first), whoElse, instead)

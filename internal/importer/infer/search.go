@@ -30,7 +30,7 @@ type answers map[question]int
 const (
 	answerCost  = 2
 	eventCost   = 5
-	outsideCost = 45
+	outsideCost = 30
 )
 
 // A trial is the scenario that one set of answers gives, and how its replay went.
@@ -83,7 +83,7 @@ func (t *trial) total() int { return t.cost + t.bulk }
 func (e *evidence) try(a answers) (*trial, error) {
 	t := &trial{evidence: e, answers: a, s: e.in.Base.Clone(), notes: map[string]string{}}
 	if !t.stated("duration") {
-		t.s.Duration = max(time.Minute, second(e.end))
+		t.s.Duration = max(time.Second, second(e.end))
 	}
 	if err := t.chooseSettings(); err != nil {
 		return nil, err
@@ -106,6 +106,23 @@ func (e *evidence) try(a answers) (*trial, error) {
 
 func (e *evidence) judge(replayed []h.Remark) comparison {
 	return compare(e.logged, newCourse(replayed, len(e.pools)).marks(e), e.period()+time.Second)
+}
+
+// search improves a trial. Answers for single moments may only have made up for a
+// wrong one about the whole run, so if it still departs it starts over without them.
+func search(t *trial, replays *int) *trial {
+	best := improve(t, replays)
+	general := maps.Clone(best.answers)
+	maps.DeleteFunc(general, func(q question, _ int) bool { return q.at != always })
+	if best.cost == 0 || *replays <= 0 || len(general) == 0 || len(general) == len(best.answers) {
+		return best
+	}
+	if again, err := t.try(general); err == nil {
+		if again = improve(again, replays); again.total() < best.total() {
+			return again
+		}
+	}
+	return best
 }
 
 // improve changes one answer at a time for as long as that helps, and the replays last.

@@ -74,7 +74,7 @@ func (d *driver) planRestarts() {
 		d.at(at, func() {
 			exits := d.world.History.Exits
 			crashed := len(exits) > 0 && exits[len(exits)-1].Reason != h.Restarted && at-exits[len(exits)-1].At < longestDelay
-			if pick(d.trial, question{"restart", 0, at}, !crashed, crashed) {
+			if !crashed || pick(d.trial, question{"restart", 0, at}, false, true) {
 				d.add(scenarios.Event{Do: scenarios.DoRestart}, h.NoPool, fmt.Sprintf("From the log: the process starts again at %s.", d.clock(at)))
 			}
 		})
@@ -88,7 +88,7 @@ func (d *driver) planResizes(pool int) {
 		if r.A == r.B || r.B < 0 || r.At < d.from+sameLoop {
 			continue
 		}
-		// The size comes from the last list, and was not in the one before.
+		// The size comes from the last list, or from the one before if it was read just ahead of that.
 		lists := between(d.reloads, -forever, r.At+sameLoop)
 		listed, before := r.At, r.At-time.Minute
 		if n := len(lists); n > 0 && !d.s.Pools[pool].Spot {
@@ -101,9 +101,10 @@ func (d *driver) planResizes(pool int) {
 		}
 		const never = -1
 		gap := listed - before
-		options := []time.Duration{never, listed, listed - gap/4, listed - gap/2, listed - gap*3/4, before + time.Second}
-		if d.quietBefore(p, r.At) {
-			options[0], options[3] = options[3], options[0]
+		options := []time.Duration{never, listed, listed - gap/4, listed - gap/2, listed - gap*3/4, before + time.Second, before, before - gap/2}
+		cost := outsideCost
+		if d.quietBefore(p, r.At) { // then nothing else can have done it
+			options[0], options[3], cost = options[3], options[0], 0
 		}
 		at := pick(d.trial, question{"resize", pool, r.At}, options...)
 		if at == never {
@@ -111,7 +112,7 @@ func (d *driver) planResizes(pool int) {
 		}
 		d.at(at, func() {
 			if int(d.state(pool).Capacity) != r.B {
-				d.bulk += outsideCost
+				d.bulk += cost
 				d.add(scenarios.Event{Do: scenarios.DoSetCapacity, Capacity: r.B}, pool,
 					fmt.Sprintf("Guess: someone else resized it. The size is %d at %s, which no call of the autoscaler's explains.", r.B, d.clock(r.At)))
 			}

@@ -43,7 +43,8 @@ func (r *reader) addPool(p Pool) {
 	if r.found++; len(r.Pools) == 4*MaxPools {
 		r.err = fmt.Errorf("its pools are %w of %d", ErrLimit, MaxPools)
 	} else {
-		p.File, r.Pools = r.file, append(r.Pools, p)
+		p.File = r.file
+		r.Pools = append(r.Pools, p)
 	}
 }
 
@@ -140,11 +141,14 @@ var profileKeys = sync.OnceValue(func() (keys [][2]string) {
 // configFile reads azure.json.
 func (r *reader) configFile(n *node) bool {
 	modelled := func(item *node) bool {
-		name, _ := release.CheckConfig(item.key, "0")
-		return name != "" && release.Modelled(name)
+		if !release.Modelled(item.key) {
+			return false
+		}
+		name, _ := release.CheckConfig(item.key, "0") // or else it is a flag
+		return name != ""
 	}
 	if n.get("aadclientid", "vmtype", "usemanagedidentityextension") == nil && (n.get("cloud") == nil || n.get("subscriptionid") == nil) &&
-		!slices.ContainsFunc(n.items, func(item *node) bool { return release.Modelled(item.key) && modelled(item) }) {
+		!slices.ContainsFunc(n.items, modelled) {
 		return false
 	}
 	r.ConfigFile, r.found = true, r.found+1

@@ -3,6 +3,7 @@ package setup
 import (
 	"cmp"
 	"encoding/base64"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -40,6 +41,11 @@ func (r *reader) container(n *node) bool {
 }
 
 func (r *reader) commandLine(words []string) {
+	const most = 5000
+	if len(words) > most {
+		r.err = fmt.Errorf("the words of its command line are %w of %d", ErrLimit, most)
+		return
+	}
 	for i, word := range words {
 		name, value, hasValue := strings.Cut(strings.Trim(word, `"'`), "=")
 		if !strings.HasPrefix(name, "-") || strings.Trim(name, "-") == "" || name == "-c" {
@@ -56,6 +62,10 @@ func (r *reader) commandLine(words []string) {
 }
 
 func (r *reader) flag(typed, value string) {
+	const mostUnknown = 200
+	if r.unknownFlags >= mostUnknown { // each takes a search for a name like it
+		return
+	}
 	if !r.keep(&r.Flags, release.CheckFlag, typed, value) {
 		r.unknownFlags++
 		return

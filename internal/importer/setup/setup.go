@@ -46,6 +46,8 @@ type File int
 type Setting struct {
 	Name, Value string
 	File        File
+	// Printed says that a log has it. Start-up prints every flag, given or not.
+	Printed bool
 }
 
 // Version is one that a file names.
@@ -84,7 +86,8 @@ var ErrUnknown = errors.New("it has no Deployment or Pod of the autoscaler, Helm
 type reader struct {
 	*Setup
 	budget
-	file File
+	file  File
+	isLog bool
 	// found counts what it has recognized, and unknownFlags the flags that no release has.
 	found, unknownFlags int
 	err                 error
@@ -95,7 +98,7 @@ func (s *Setup) Read(file File, text string) error {
 	if len(text) > MaxBytes {
 		return fmt.Errorf("its size is %w of %d MiB for configuration", ErrLimit, MaxBytes>>20)
 	}
-	r := s.reader(file)
+	r := &reader{Setup: s, file: file}
 	err := r.document(tidy(text))
 	r.finish()
 	switch {
@@ -111,7 +114,7 @@ func (s *Setup) Read(file File, text string) error {
 
 // ReadFlags adds the flags and the version that a log's start-up lines give.
 func (s *Setup) ReadFlags(file File, flags [][2]string, version string) {
-	r := s.reader(file)
+	r := &reader{Setup: s, file: file, isLog: true}
 	for _, f := range flags {
 		r.flag(f[0], f[1])
 	}
@@ -119,8 +122,6 @@ func (s *Setup) ReadFlags(file File, flags [][2]string, version string) {
 	s.AllFlags = s.AllFlags || len(flags) > 0
 	r.finish()
 }
-
-func (s *Setup) reader(file File) *reader { return &reader{Setup: s, file: file} }
 
 func (r *reader) finish() {
 	if r.unknownFlags > 0 {
@@ -207,6 +208,8 @@ func (r *reader) visit(n *node) {
 	switch key := bare(n.key); {
 	case key == "annotations" || key == "managedfields": // they repeat the rest, or an older state of it
 		return
+	case key == "extraargs": // Helm's, which would pass for an AKS profile
+		return
 	case key == "priorities" || key == "expanderpriorities":
 		r.priorities(n)
 		return
@@ -220,10 +223,8 @@ func (r *reader) visit(n *node) {
 	}
 	r.cluster(n)
 	_ = r.container(n) || r.helm(n) || r.agentPool(n) || r.status(n) || r.configFile(n) || r.profile(n)
-	if key := bare(n.key); key != "extraargs" {
-		for _, item := range n.items {
-			r.visit(item)
-		}
+	for _, item := range n.items {
+		r.visit(item)
 	}
 }
 
@@ -246,15 +247,19 @@ func (r *reader) version(text string, of Versioned) {
 
 // keep adds a setting if the model reads it and its value is valid. It reports whether the name is known.
 func (r *reader) keep(list *[]Setting, check func(name, value string) (string, error), typed, value string) bool {
+	const longest = 200
+	if len(typed) > longest {
+		return false
+	}
 	name, err := check(typed, value)
 	switch {
 	case name == "":
 		return false
 	case !release.Modelled(name):
-	case err != nil:
+	case err != nil || len(value) > longest:
 		r.warn("%s is left out: its value is not one that the autoscaler takes", name)
 	default:
-		*list = append(*list, Setting{name, strings.TrimSpace(value), r.file})
+		*list = append(*list, Setting{name, strings.TrimSpace(value), r.file, r.isLog})
 	}
 	return true
 }
