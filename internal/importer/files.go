@@ -154,12 +154,16 @@ func (im *Importer) readText(text io.Reader) error {
 		if err = im.setup.Read(im.current(), start.String()); err == nil {
 			return nil
 		}
+		isLarge := start.Len() > setup.MaxBytes
 		// It may be a log that begins with something else.
-		if logErr := im.readLog(io.MultiReader(&start, in)); errors.Is(logErr, klog.ErrNoLog) {
-			return fmt.Errorf("%w, and it has %w", err, logErr)
-		} else {
+		logErr := im.readLog(io.MultiReader(&start, in))
+		switch {
+		case !errors.Is(logErr, klog.ErrNoLog):
 			return logErr
+		case errors.Is(err, setup.ErrUnknown) || isLarge:
+			return fmt.Errorf("%w, and it has %w", err, logErr)
 		}
+		return err
 	}
 	// It may be configuration that quotes a log.
 	err = im.readLog(io.MultiReader(io.TeeReader(io.LimitReader(in, glance), &start), in))

@@ -150,6 +150,7 @@ func TestLogBesideConfiguration(t *testing.T) {
 	assert.Equal(t, []any{"gpupool", 2, 6, 1}, []any{p.Name, p.Min, p.VMs, p.FailedVMs}, "the min is the file's, the size the log's")
 	assert.Equal(t, 3, r.Fit.Deletes.Logged, "a log that is given twice counts once")
 	assert.Contains(t, r.Warnings, "the release is 1.29.5, but the log's wording is that of 1.26.0–1.28.6, 1.29.0–1.29.4, 1.30.0–1.30.2")
+	assert.Contains(t, r.Warnings, "pool gpupool has a min of 2 here, but in the log no delete is sent at a size of 4")
 	assert.NotEmpty(t, r.Fit.Departure)
 }
 

@@ -174,6 +174,8 @@ func (m *message) takeIDs(text string) bool {
 	for field := range strings.FieldsSeq(text) {
 		if id, err := strconv.Atoi(field); err == nil {
 			m.B = max(m.B, min(id, largest))
+		} else if !strings.HasPrefix(field, "0x") {
+			return false
 		}
 		m.A++
 	}

@@ -19,8 +19,8 @@ const (
 	hidden = "*"
 	// MaxPools bounds the pools of a log. Lines about any more are passed over.
 	MaxPools = 1000
-	// patience is how far a text is searched for its first line of a log.
-	patience = 16 << 20
+	// A text is searched for its first line of a log within so many lines and bytes.
+	patientLines, patientBytes = 20_000, 32 << 20
 	// detail is the topic of a line that goes on with the error of the line before.
 	detail = h.NoTopic
 )
@@ -122,8 +122,10 @@ func (l *Log) Read(text io.Reader) error {
 	lines := bufio.NewScanner(text)
 	lines.Buffer(make([]byte, 64<<10), 2*maxLine)
 	lines.Split(splitLines)
-	for read := int64(0); (f.recognized || f.headed || read < patience) && !f.journal.Full && lines.Scan(); read += int64(len(lines.Bytes())) + 1 {
-		f.line(lines.Text())
+	for n, size := 0, 0; n < patientLines && size < patientBytes && !f.journal.Full && lines.Scan(); {
+		if f.line(lines.Text()); !f.recognized && !f.headed {
+			n, size = n+1, size+len(lines.Bytes())
+		}
 	}
 	if !f.recognized && lines.Err() == nil {
 		return ErrNoLog
@@ -137,7 +139,7 @@ func (f *file) line(line string) {
 	line = unwrap(line)
 	before, text, hasHeader := cutHeader(line)
 	f.OfAKS = f.OfAKS || strings.HasPrefix(text, "Found: ") && strings.Contains(text, " instances in deallocated state") ||
-		!f.recognized && strings.Contains(line, "TimeGenerated") && strings.Contains(line, "Category")
+		!f.recognized && len(line) < 1000 && !hasHeader && columnsOfAKS.MatchString(line)
 	var m message
 	var known bool
 	switch {
@@ -169,6 +171,8 @@ func (f *file) line(line string) {
 		f.journal.Add(h.Remark{At: f.now, Topic: detail, Status: status, Code: code})
 	}
 }
+
+var columnsOfAKS = regexp.MustCompile(`(?i)time[ _]?generated.*category|category.*time[ _]?generated`)
 
 func isStartUp(text string) bool {
 	return strings.HasPrefix(text, flagPrefix) || strings.HasPrefix(text, versionPrefix)

@@ -199,6 +199,9 @@ func (t *trial) disagreements(given *release.Settings) (all []string) {
 		}
 	}
 	for i, pool := range t.s.Pools {
+		if least, most := t.lowestMin(&t.pools[i]), t.pools[i].highestMin(); pool.Min < least && least <= most {
+			all = append(all, fmt.Sprintf("pool %s has a min of %d here, but in the log no delete is sent at a size of %d", pool.Name, pool.Min, least))
+		}
 		if j := slices.IndexFunc(t.pools[i].grows, func(g grow) bool { return g.max >= 0 && g.max != pool.Max }); j >= 0 {
 			g := t.pools[i].grows[j]
 			all = append(all, fmt.Sprintf("pool %s has a max of %d here, but of %d in the log at %s", pool.Name, pool.Max, g.max, t.clock(g.at)))

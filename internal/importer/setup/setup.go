@@ -251,6 +251,8 @@ func (r *reader) keep(list *[]Setting, check func(name, value string) (string, e
 	if len(typed) > longest {
 		return false
 	}
+	// No valid value has capitals, and a tool may have written a whole number as 120.0.
+	value = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(value)), ".0")
 	name, err := check(typed, value)
 	switch {
 	case name == "":
@@ -259,7 +261,7 @@ func (r *reader) keep(list *[]Setting, check func(name, value string) (string, e
 	case err != nil || len(value) > longest:
 		r.warn("%s is left out: its value is not one that the autoscaler takes", name)
 	default:
-		*list = append(*list, Setting{name, strings.TrimSpace(value), r.file, r.isLog})
+		*list = append(*list, Setting{name, value, r.file, r.isLog})
 	}
 	return true
 }

@@ -32,6 +32,12 @@ func TestMergeKeys(t *testing.T) {
 	assert.Equal(t, []Pool{{Name: "a", Min: count("2"), Max: count("9")}}, s.Pools)
 }
 
+func TestValuesAsToolsWriteThem(t *testing.T) {
+	var s Setup
+	require.NoError(t, s.Read(0, `{"vmssCacheTTL": 120.0, "strictCacheUpdates": "TRUE"}`))
+	assert.Equal(t, []Setting{{Name: "vmssCacheTTL", Value: "120"}, {Name: "strictCacheUpdates", Value: "true"}}, s.Config)
+}
+
 func TestCommandLines(t *testing.T) {
 	var s Setup
 	require.NoError(t, s.Read(0, "az aks update -g g -n n \\\n  --cluster-autoscaler-profile scan-interval=30s expander=priority"))

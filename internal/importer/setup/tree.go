@@ -143,7 +143,10 @@ func (b *budget) jsonValue(decoder *json.Decoder, depth int) (*node, error) {
 	return n, err
 }
 
-var yamlLine = regexp.MustCompile(`^yaml: line (\d+)`)
+var (
+	yamlLine  = regexp.MustCompile(`^yaml: line (\d+)`)
+	tabIndent = regexp.MustCompile(`(?m)^ *\t`)
+)
 
 func (b *budget) parseYAML(text string) (*node, error) {
 	// The parser has no limit of its own, and each of these may cost it a value or two.
@@ -166,6 +169,9 @@ func (b *budget) parseYAML(text string) (*node, error) {
 			problem := &syntaxError{"YAML", 1}
 			if m := yamlLine.FindStringSubmatch(err.Error()); m != nil {
 				_, _ = fmt.Sscan(m[1], &problem.line)
+			}
+			if tab := tabIndent.FindStringIndex(text); tab != nil {
+				problem = &syntaxError{"YAML, which takes no tab for indentation", 1 + strings.Count(text[:tab[0]], "\n")}
 			}
 			return nil, problem
 		}
@@ -235,6 +241,9 @@ var assignment = regexp.MustCompile(`(?m)(?:^|\s)(?:#|//).*|([\w-]+)[ \t]*=[ \t]
 // parseAssignments reads Terraform, a command line and a list of variables alike:
 // as keys with values, in blocks.
 func (b *budget) parseAssignments(text string) (*node, error) {
+	if strings.Count(text, "=") > maxValues/4 { // each costs a search
+		return nil, errTooMany
+	}
 	open := []*node{{}}
 	for text != "" {
 		m := assignment.FindStringSubmatch(text)
