@@ -40,6 +40,7 @@ var spanLanes = []struct {
 	{history.BelievedAtMax, "believed to be at max"},
 	{history.ClusterAtLimit, "cluster at its limit"},
 	{history.NoGroup, "not a node group"},
+	{history.TemplateTooSmall, "template too small"},
 	{history.PoolUnhealthy, "pool unhealthy"},
 	{history.ClusterUnhealthy, "cluster unhealthy"},
 	{history.AwaitingNodes, "waits for new nodes"},

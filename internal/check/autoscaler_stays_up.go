@@ -50,6 +50,9 @@ func (autoscalerStaysUp) gather(c *chain, v Violation) {
 	if e.Cause.Table == history.Decisions {
 		c.addDecision(e.Cause)
 	}
+	if e.Cause.Table == history.BadReads {
+		c.add(readsLike(c.h, e.Cause, v.Row)...)
+	}
 	for i, d := range c.h.Decisions {
 		if d.Err == history.Interrupted && d.Seq < e.Seq {
 			c.add(ref(history.Decisions, i))
@@ -81,4 +84,20 @@ func panicsOnSize(h *history.History, e *history.Exit) bool {
 func driftAtExit(h *history.History, e *history.Exit) drift {
 	size := h.Entry(e.Cause)
 	return driftOf(h, size.Pool, e.Cause, size.At, tooLow)
+}
+
+// readsLike returns the reads of one life of the process that went wrong as the
+// last did, which is the only one that its exit names.
+func readsLike(h *history.History, last, exit history.Ref) (rows []history.Ref) {
+	var born time.Duration
+	if exit.Index > 0 {
+		born = h.Exits[exit.Index-1].At
+	}
+	like := &h.BadReads[last.Index]
+	for i := int(last.Index); i >= 0 && h.BadReads[i].At >= born; i-- {
+		if r := &h.BadReads[i]; r.API == like.API && r.Code == like.Code {
+			rows = append(rows, ref(history.BadReads, i))
+		}
+	}
+	return rows
 }

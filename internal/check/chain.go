@@ -45,8 +45,8 @@ func Stories(h *history.History, verdict Verdict) []Story {
 }
 
 // Course tells what went wrong in a run, whoever was to blame: the busy VMs that
-// were lost, the calls that met a fault, and what the autoscaler did in those pools
-// from then on. It is for a run with no violation, and is empty if nothing went wrong.
+// were lost, the calls that met a fault, what the autoscaler did in those pools from
+// then on, and the outages of the API server. It is for a run with no violation, and is empty if nothing went wrong.
 func Course(h *history.History) []Step {
 	c := &chain{teller: newTeller(h), rows: map[history.Ref]bool{}}
 	troubledSince := map[int]time.Duration{}
@@ -74,6 +74,11 @@ func Course(h *history.History) []Step {
 	}
 	for i := range h.BadReads {
 		c.add(ref(history.BadReads, i))
+	}
+	for i := range h.Spans {
+		if h.Spans[i].Kind == history.Outage {
+			c.add(ref(history.Spans, i))
+		}
 	}
 	for i := range h.Backoffs {
 		c.add(ref(history.Backoffs, i))

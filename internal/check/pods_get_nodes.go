@@ -165,7 +165,7 @@ func causeOfObstacle(h *history.History, row history.Ref) string {
 		return causeBackoff
 	}
 	switch span := &h.Spans[row.Index]; span.Kind {
-	case history.AwaitingNodes, history.NoTemplate, history.NoGroup:
+	case history.AwaitingNodes, history.NoTemplate, history.NoGroup, history.TemplateTooSmall:
 		return causeNodesNeverCome
 	case history.BelievedAtMax:
 		if poolWasFull(h, span) {

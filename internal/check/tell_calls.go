@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -216,14 +217,15 @@ func (t *teller) blame(calls []*history.Call) string {
 
 // code explains the one error code that does not speak for itself.
 func (t *teller) code(c *history.Call) string {
-	if c.Code != cloud.CodeNotAllowed || c.Fault.Table != history.None || c.API != history.SetCapacity {
+	if c.Code != cloud.CodeNotAllowed || c.Fault.Table != history.None {
 		return c.Code
 	}
-	// Throttling has the same code, and always bars the pool. The quota does so only when it is used up.
-	if slices.ContainsFunc(t.barred, func(s *history.Span) bool {
-		return (s.Pool == c.Pool || s.Pool == history.NoPool) && s.At <= c.At && c.At < s.Until
-	}) {
-		return c.Code + ": the core quota, or throttling"
+	if c.Status == http.StatusTooManyRequests {
+		return c.Code + ": throttled"
+	}
+	// The quota bars the pool only when it is used up.
+	if slices.ContainsFunc(t.barred, func(s *history.Span) bool { return s.Pool == c.Pool && s.At <= c.At && c.At < s.Until }) {
+		return c.Code + ": over the core quota"
 	}
 	return c.Code + ": the core quota had room for only some of the VMs"
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/prose"
 )
@@ -33,12 +34,18 @@ func (t *teller) inputs(ins []*history.Input) string {
 func (t *teller) badReads(reads []*history.BadRead) string {
 	r := reads[0]
 	who := prose.Count(len(reads), r.API.String()+" call")
+	if len(reads) == 1 {
+		who = "a " + r.API.String() + " call"
+	}
 	if r.Lied {
 		summary := ""
 		if r.Cause.Table == history.Faults {
 			summary = ": " + t.h.Faults[r.Cause.Index].Summary
 		}
 		return who + " got an answer that was not true" + aside(t.fault(r.Cause)+summary)
+	}
+	if r.Code == cloud.CodeTimeout {
+		return who + " timed out" + aside(t.fault(r.Cause))
 	}
 	if r.Cause.Table == history.None {
 		return who + prose.Plural(len(reads), " was", " were") + " throttled" + aside(r.Code) // by Azure, or by the client's own rate limit
@@ -86,7 +93,7 @@ func (t *teller) mishaps(mishaps []*history.Mishap) string {
 	case history.FailedToCreate:
 		return vms + " failed to provision" + why + ", and still counted in the capacity"
 	case history.NeverRegisters:
-		return vms + " would run but never join the cluster" + why
+		return vms + " came up, but would never join the cluster" + why
 	case history.LeftStopped:
 		return vms + " stopped, and stayed in the scale set" + why
 	default:
@@ -168,7 +175,7 @@ func (t *teller) condition(s *history.Span) string {
 	}
 	switch s.Kind {
 	case history.Blind:
-		return "reads of Azure were failing, slow or untrue"
+		return "reads of Azure could not be relied on"
 	case history.Barred:
 		if s.Cause.Table == history.None {
 			return "the quota, the subnet or throttling barred the pool from one more VM"
@@ -197,6 +204,8 @@ func (t *teller) condition(s *history.Span) string {
 		return waited + "it had no node of the pool to take as a template, which fails every scale-up"
 	case history.NoGroup:
 		return waited + "a MachineDeployment with no replicas and no capacity annotations that the release reads is not a node group"
+	case history.TemplateTooSmall:
+		return waited + "it sets 100m of CPU and one pod aside for kube-proxy on a pool whose nodes it has never seen, and the pods did not fit beside that"
 	case history.BelievedAtMax:
 		if poolWasFull(t.h, s) {
 			return waited + "the pool was at its maximum"

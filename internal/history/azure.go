@@ -62,6 +62,8 @@ type Call struct {
 	Ends time.Duration
 	// Code is the error code of a call or operation that failed.
 	Code string
+	// Status is the HTTP status with which Azure refused it.
+	Status int
 
 	IDs            []int32 // the instances that a delete names
 	Capacity       int     // what a PUT asks for

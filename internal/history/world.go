@@ -76,6 +76,8 @@ const (
 	NoTemplate
 	// NoGroup: Cluster API's provider does not list the pool as a node group.
 	NoGroup
+	// TemplateTooSmall: the pods would fill a node, and do not fit beside the system pod of an empty pool's template.
+	TemplateTooSmall
 	// LoopCutShort: iterations end before they come to scale-up. The BadRead or Decision.
 	LoopCutShort
 )

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"strconv"
 	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -16,6 +17,8 @@ func summary(f *scenarios.Fault) string {
 	}
 	text := string(f.API) + " " + verb(f.Effect)
 	switch {
+	case f.Effect == scenarios.Wrong:
+		return string(f.API) + " gives a capacity of " + strconv.Itoa(f.Capacity)
 	case f.After == nil:
 		return text
 	case f.Effect == scenarios.Slow:

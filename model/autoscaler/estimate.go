@@ -80,9 +80,13 @@ func (l *loop) markHelpers(pods []kubeapi.Pods) {
 	for i := 0; i < len(pods) && unmarked > 0; i++ {
 		w := &l.Shapes.Workloads[pods[i].Workload]
 		for _, pool := range w.Pools {
-			if g := &l.groups[pool]; !g.helps && g.takes(w) {
+			switch g := &l.groups[pool]; {
+			case g.helps:
+			case g.takes(w):
 				g.helps = true
 				unmarked--
+			case g.size.Holds(w.Request) > 0:
+				l.hold(g.index, history.TemplateTooSmall, history.Ref{})
 			}
 		}
 	}

@@ -161,7 +161,7 @@ func (c *Cloud) admitWrite(call *history.Call, f *fault) cloud.Reply {
 
 func (c *Cloud) refuse(call *history.Call, failure *cloud.Failure) cloud.Reply {
 	set := &c.sets[call.Pool]
-	call.Outcome, call.Code, call.Ends = history.Rejected, failure.Code, c.engine.Now()
+	call.Outcome, call.Code, call.Status, call.Ends = history.Rejected, failure.Code, failure.Status, c.engine.Now()
 	call.Leaves = set.count - set.deleting
 	return cloud.Reply{Err: failure, Cause: c.history.AddCall(*call)}
 }
