@@ -40,25 +40,17 @@ It exits 0 whatever the table shows.`,
 	f.addVariant(cmd)
 	f.addSeed(cmd)
 	f.addPlots(cmd, "releases against settings")
-	cmd.Flags().StringSliceVar(&f.releases, "releases", nil, "compare only the releases `R,...`")
+	cmd.Flags().StringSliceVar(&f.releases, "releases", nil, "compare only the releases `R,...`; each may be a range, as 1.28.0-1.30.3")
 	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "try each value: `path=a,b`, or a YAML list after the =")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON, with no rows folded")
 	_ = cmd.RegisterFlagCompletionFunc("releases", completeReleases)
 	return cmd
 }
 
-func (f *compareFlags) run(cmd *cobra.Command, arg string) (err error) {
-	releases := make([]*release.Release, len(f.releases))
-	for i, name := range f.releases {
-		if releases[i], err = release.Lookup(name); err != nil {
-			return fmt.Errorf("--releases: %w", err)
-		}
-	}
-	axes := make([]compare.Axis, len(f.vary))
-	for i, text := range f.vary {
-		if axes[i], err = compare.ParseAxis(text); err != nil {
-			return fmt.Errorf("--vary %q: %w", text, err)
-		}
+func (f *compareFlags) run(cmd *cobra.Command, arg string) error {
+	releases, axes, err := f.dimensions()
+	if err != nil {
+		return err
 	}
 	s, err := f.load(cmd, arg)
 	if err != nil {
@@ -85,4 +77,30 @@ func (f *compareFlags) run(cmd *cobra.Command, arg string) (err error) {
 		return err
 	}
 	return show(cmd, table, f.json)
+}
+
+// dimensions reads --releases and --vary. A varied release is one more way to write the former.
+func (f *compareFlags) dimensions() (releases []*release.Release, axes []compare.Axis, err error) {
+	names := slices.Clone(f.releases)
+	for _, text := range f.vary {
+		axis, err := compare.ParseAxis(text)
+		if err != nil {
+			return nil, nil, fmt.Errorf("--vary %q: %w", text, err)
+		}
+		if !strings.EqualFold(axis.Path, "autoscaler.release") {
+			axes = append(axes, axis)
+			continue
+		}
+		for _, value := range axis.Values {
+			names = append(names, strings.Trim(value, `"'`))
+		}
+	}
+	for _, name := range names {
+		some, err := release.LookupRange(name)
+		if err != nil {
+			return nil, nil, fmt.Errorf("--releases: %w", err)
+		}
+		releases = append(releases, some...)
+	}
+	return releases, axes, nil
 }

@@ -187,6 +187,15 @@ func TestCompareJSONIsUnfolded(t *testing.T) {
 	}, got.Rows)
 }
 
+func TestCompareTakesReleasesInEachSpelling(t *testing.T) {
+	want, _, _ := simrun(t, "", "compare", "up-and-down", "--json", "--releases", "1.28.7,1.29.0,1.30")
+	for _, args := range [][]string{{"--releases", "1.28.7–1.29.0,1.30.7"}, {"--vary", `autoscaler.release=[1.28.7, "1.29.0", 1.30]`}} {
+		got, _, status := simrun(t, "", append([]string{"compare", "up-and-down", "--json"}, args...)...)
+		assert.Equal(t, exitExpected, status)
+		assert.Equal(t, want, got, args)
+	}
+}
+
 func TestListAndShow(t *testing.T) {
 	list, _, status := simrun(t, "", "list")
 	assert.Equal(t, exitExpected, status)

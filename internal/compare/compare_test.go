@@ -172,7 +172,7 @@ func TestParseAxis(t *testing.T) {
 		require.NoError(t, err, text)
 		assert.Equal(t, Axis{"p", want}, axis, text)
 	}
-	for _, text := range []string{"p", "p=", "=a", "p=[]", "p=[a", "p=a]: [b", "p=a]: [b] #", "autoscaler.release=1.28,1.29"} {
+	for _, text := range []string{"p", "p=", "=a", "p=[]", "p=[a", "p=a]: [b", "p=a]: [b] #"} {
 		_, err := ParseAxis(text)
 		assert.Error(t, err, text)
 	}

@@ -63,9 +63,6 @@ func ParseAxis(text string) (Axis, error) {
 	if list = strings.TrimSpace(list); axis.Path == "" || list == "" {
 		return Axis{}, errors.New("write path=a,b, as in autoscaler.flags.scan-interval=10s,60s")
 	}
-	if strings.EqualFold(axis.Path, "autoscaler.release") {
-		return Axis{}, errors.New("choose the releases with --releases")
-	}
 	items, err := sequence(list)
 	if err != nil {
 		if items, err = sequence("[" + list + "]"); err != nil {

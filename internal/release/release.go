@@ -103,16 +103,15 @@ func (r *Release) CheckProvider(p Provider) error {
 	if r.Serves(p) {
 		return nil
 	}
-	return fmt.Errorf("provider %s is not modelled for release %s, only for %s", p, r.Name, Fold(For(p)))
+	return fmt.Errorf("provider %s is not modelled for release %s, only for %s; give one of those, or autoscaler.provider: %s",
+		p, r.Name, Fold(For(p)), r.Providers[0])
 }
 
 // Lookup finds a release by a name such as "1.28.6", "v1.28.6" or
 // "cluster-autoscaler-1.28.6". A bare "1.31" is the newest patch of that line.
 func Lookup(name string) (*Release, error) {
-	text := strings.ToLower(strings.TrimSpace(name))
-	text = strings.TrimPrefix(strings.TrimPrefix(text, "cluster-autoscaler-"), "v")
 	all := releases()
-	s, ok := parseVersion(text)
+	s, ok := parseVersion(bare(name))
 	if !ok {
 		return nil, fmt.Errorf("unknown release %.40q: write it as 1.28.6 or 1.31; the known ones are %s", name, Fold(all))
 	}
@@ -126,6 +125,38 @@ func Lookup(name string) (*Release, error) {
 		return nil, fmt.Errorf("unknown release %q; the nearest known one is %s", name, all[next-1].Name)
 	}
 	return nil, fmt.Errorf("unknown release %q; the nearest known ones are %s and %s", name, all[next-1].Name, all[next].Name)
+}
+
+// LookupRange is [Lookup] for a name, or for a range as [Fold] writes it, with
+// either dash. A bare "1.31" at either end of a range takes in its whole line.
+func LookupRange(text string) ([]*Release, error) {
+	one, err := Lookup(text)
+	if err == nil {
+		return []*Release{one}, nil
+	}
+	from, to, _ := strings.Cut(strings.Replace(text, "–", "-", 1), "-")
+	start, ok := parseVersion(bare(from))
+	if !ok || to == "" {
+		return nil, err
+	}
+	first, err := Lookup(from)
+	if err != nil {
+		return nil, err
+	}
+	last, err := Lookup(to)
+	if err != nil {
+		return nil, err
+	}
+	if start.from > last.version {
+		return nil, fmt.Errorf("the range %s–%s runs backwards", first.Name, last.Name)
+	}
+	return within(spans{{from: start.from, to: last.version}}), nil
+}
+
+// bare returns the numbers of a release's name.
+func bare(name string) string {
+	text := strings.ToLower(strings.TrimSpace(name))
+	return strings.TrimPrefix(strings.TrimPrefix(text, "cluster-autoscaler-"), "v")
 }
 
 // Fold names the releases, joining neighbours in the table: "1.28.7, 1.30.3–1.36.1".

@@ -58,7 +58,7 @@ func TestProviders(t *testing.T) {
 	assert.Equal(t, "1.19.1, 1.26.0–"+newest, Fold(For(ClusterAPI)))
 	assert.NoError(t, mustLookup(t, "1.3.5").CheckProvider(AgentPool))
 	assert.EqualError(t, mustLookup(t, "1.28.6").CheckProvider(AgentPool),
-		"provider agentPool is not modelled for release 1.28.6, only for 1.3.5, 1.3.8–1.3.9")
+		"provider agentPool is not modelled for release 1.28.6, only for 1.3.5, 1.3.8–1.3.9; give one of those, or autoscaler.provider: vmss")
 }
 
 func TestRecordedMeansThatRecordingsExist(t *testing.T) {
@@ -138,5 +138,28 @@ func TestPatches(t *testing.T) {
 		for _, b := range AllBehaviors() {
 			assert.Equal(t, b.On(plain) || slices.Contains(b.Patches, p), b.On(patched), "%s with %s", b.Name, p)
 		}
+	}
+}
+
+func TestLookupRange(t *testing.T) {
+	for text, want := range map[string]string{
+		"1.31":                      "1.31.5",
+		"cluster-autoscaler-1.28.6": "1.28.6",
+		"1.28.0–1.30.3":             "1.28.0–1.30.3",
+		"v1.28.6 - v1.29.1":         "1.28.6–1.29.1",
+		"1.30-1.31":                 "1.30.0–1.31.5",
+	} {
+		got, err := LookupRange(text)
+		require.NoError(t, err, text)
+		assert.Equal(t, want, Fold(got), text)
+	}
+	for text, want := range map[string]string{
+		"1.31-1.30":    "runs backwards",
+		"1.28.6-1.99":  `unknown release "1.99"`,
+		"1.28.99-1.30": `unknown release "1.28.99"`,
+		"1.28.6-":      `unknown release "1.28.6-"`,
+	} {
+		_, err := LookupRange(text)
+		assert.ErrorContains(t, err, want, text)
 	}
 }

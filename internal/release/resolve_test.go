@@ -270,3 +270,11 @@ func BenchmarkResolve(b *testing.B) {
 		})
 	}
 }
+
+func TestAWholeNumberMayHaveAPoint(t *testing.T) {
+	s, err := Resolve("1.28.6", map[string]string{"max-nodes-total": "7.0"}, map[string]string{"vmssCacheTTL": "30.0"}, nil)
+	require.NoError(t, err)
+	want, err := Resolve("1.28.6", map[string]string{"max-nodes-total": "7"}, map[string]string{"vmssCacheTTL": "30"}, nil)
+	require.NoError(t, err)
+	assert.Equal(t, want, s)
+}

@@ -58,7 +58,7 @@ func parseKey(o *option, into any, text string) error {
 	case !isTime:
 		return parseFlag(o, into, text)
 	}
-	n, err := strconv.ParseInt(text, 10, 64)
+	n, err := strconv.ParseInt(whole(text), 10, 64)
 	if most := int64(longestTime / time.Second); err != nil || n < 0 || n > most {
 		return fmt.Errorf("want whole seconds with no unit, from 0 to %d", most)
 	}
@@ -79,8 +79,11 @@ func parseBool(text string) (bool, error) {
 	return false, errors.New("want true or false")
 }
 
+// whole drops the point with which some programs write every number in JSON.
+func whole(text string) string { return strings.TrimSuffix(text, ".0") }
+
 func parseCount(text string, most int) (int, error) {
-	n, err := strconv.Atoi(text)
+	n, err := strconv.Atoi(whole(text))
 	switch {
 	case err != nil || n < 0 || n > most:
 		return 0, fmt.Errorf("want a whole number from 0 to %d", most)
@@ -103,16 +106,16 @@ func parseDuration(text, least string) (time.Duration, error) {
 	if err != nil {
 		return 0, errors.New("want a time with its unit, such as 30s, 10m or 1h30m")
 	}
-	whole := time.Duration(days) * day
-	if d < 0 || d > longestTime-whole {
+	ofDays := time.Duration(days) * day
+	if d < 0 || d > longestTime-ofDays {
 		return 0, fmt.Errorf("want a time from 0s to %d days", longestTime/day)
 	}
 	if least != "" {
-		if bound, _ := time.ParseDuration(least); whole+d < bound {
+		if bound, _ := time.ParseDuration(least); ofDays+d < bound {
 			return 0, errors.New("want at least " + least)
 		}
 	}
-	return whole + d, nil
+	return ofDays + d, nil
 }
 
 func parseDecimal(text string, most int) (Decimal, error) {
