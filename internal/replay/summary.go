@@ -1,9 +1,9 @@
 package replay
 
 import (
-	"strconv"
 	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/scenarios"
+	"strconv"
 )
 
 // summary says in a few words what a fault does: "deleteInstances fails after 5s".
