@@ -14,7 +14,7 @@ func TestAStoryNamesWhatReallyStoodInTheWay(t *testing.T) {
 		sets []string
 		want string
 	}{
-		{[]string{"faults=[{api: listScaleSets, effect: reject, from: 1m}]"}, `1m\S*–15m\S*: \d\d listScaleSets calls failed`},
+		{[]string{"faults=[{api: listScaleSets, effect: reject, from: 1m}]", "duration=20m"}, `1m\S*–15m\S*: \d\d listScaleSets calls failed`},
 		{[]string{"faults=[{api: listScaleSets, effect: wrong, capacity: 2, from: 4m}]", "duration=5m"}, `listScaleSets gives a capacity of 2`},
 		{[]string{"azure.callTime=4m"}, `listScaleSets calls timed out\.`},
 		{[]string{"azure.quotaCores=20"}, `OperationNotAllowed: over the core quota`},
