@@ -107,6 +107,17 @@ func TestALoopThatNeverPausesShowsAndDoesNotStopTheClock(t *testing.T) {
 	assert.Less(t, len(r.puts()), 5000)
 }
 
+func TestShortBurstsThatUseUpTheCreditShowToo(t *testing.T) {
+	// Every 20 s, 50 pods take an iteration each.
+	s := parse(t, `{duration: 9m, autoscaler: {flags: {max-nodes-per-scaleup: 1}}, azure: {client: instant}, pools: [{max: 2000}], workloads: [{cpu: 3}]}`)
+	for i := range 25 {
+		s.Events = append(s.Events, scenarios.Event{At: time.Duration(i) * 20 * time.Second, Do: scenarios.DoScale, Replicas: 50 * (i + 1)})
+	}
+	spins := replayOf(t, s).spans(history.Spinning)
+	require.NotEmpty(t, spins)
+	between(t, "6m", "8m", spins[0].At, "the credit runs out")
+}
+
 func TestAStartThatHangsShowsAsDown(t *testing.T) {
 	r := replayOf(t, parse(t, `{duration: 1h, autoscaler: {release: 1.30.3}, pools: [{max: 1, spot: true}],
 		faults: [{api: getScaleSet, effect: hang}]}`))

@@ -52,7 +52,7 @@ func (l *life) iterationEnded(ok bool) {
 	}
 	h.lastActivity, h.lastSuccess = now, now
 	if !h.succeeded {
-		h.succeeded = true
+		h.succeeded, h.failures = true, 0
 		if l.Scenario.Autoscaler.LivenessProbe && l.flags.MaxStartupTime > 0 {
 			l.planProbe() // the limits have just become tighter
 		}
@@ -64,9 +64,6 @@ func (l *life) planProbe() {
 	h := &l.health
 	after := max(min(l.healthyUntil()), l.Engine.Now(), h.firstProbe)
 	due := after + probePeriod - (after-h.firstProbe)%probePeriod
-	if due > h.probeDue+probePeriod {
-		h.failures = 0
-	}
 	h.probeDue = due
 	l.Engine.At(due, tick.Startup, func() {
 		if l.pod.life == l && due == h.probeDue {

@@ -90,7 +90,7 @@ func (l *loop) drawSketch() {
 			n.room, n.takesPods, n.guests = g.size.Minus(1, n.Used), n.Schedulable(), 0
 		}
 		s.placeholders[i] = s.placeholders[i][:0]
-		if g.upcoming > 0 && l.hasTemplate(g) {
+		if l.hasTemplate(g) {
 			s.placeholders[i] = append(s.placeholders[i], bin{g.template(), int32(g.upcoming)})
 		}
 	}

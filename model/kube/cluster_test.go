@@ -87,6 +87,17 @@ func TestTheNewestPendingPodsGoFirstAndTheOldestArePlacedFirst(t *testing.T) {
 	assert.Equal(t, []time.Duration{2 * time.Minute, time.Minute, time.Minute, 2 * time.Minute}, since)
 }
 
+func TestRemoveTakesOnlyTheNamedNodesAndTheirPodsStartANewWait(t *testing.T) {
+	c := newCluster(t, "pools: [{max: 9, vms: 5}]\nworkloads: [{replicas: 6, cpu: 3}]")
+	c.Remove(0, []int32{1, 3, 7}, history.Ref{})
+	var ids []int32
+	for _, n := range c.pools[0].Nodes {
+		ids = append(ids, n.ID)
+	}
+	assert.Equal(t, []int32{0, 2, 4}, ids)
+	assert.Equal(t, []kubeapi.Cohort{{Pods: kubeapi.Pods{Count: 1}, Created: -startAge}, {Pods: kubeapi.Pods{Count: 2}}}, c.pending.Cohorts)
+}
+
 func TestAnEvictedPodHoldsItsRoomWhileItTerminates(t *testing.T) {
 	c := newCluster(t, "pools: [{max: 9, vms: 2}]\nworkloads: [{replicas: 1, cpu: 3, terminationTime: 1m}]")
 	api := c.Connect("test", c.engine.NewGroup())

@@ -92,12 +92,8 @@ func (c *Cluster) planOutages() {
 			c.triggered = append(c.triggered, triggeredFault{index: i, random: random})
 			continue
 		}
-		until := cmp.Or(f.Until, sim.Never)
-		if f.Lasts.Max > 0 {
-			until = min(until, f.From+random.Between(f.Lasts.Min, f.Lasts.Max))
-		}
 		if happens(f, &random) {
-			c.planOutage(i, f.From, until, history.FaultRef(i))
+			c.planOutage(i, f.From, cmp.Or(f.Until, sim.Never), history.FaultRef(i))
 		}
 	}
 }

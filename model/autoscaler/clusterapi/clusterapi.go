@@ -113,10 +113,10 @@ func (g *group) DeleteNodes(d nodegroup.Deletion) error {
 		case m.Deleting:
 			g.env.History.Reach(branchAlreadyDeleting)
 		default:
-			m.Annotate()
 			if err := g.setSize(g.deployment.Replicas()-1, d.Cause); err != nil {
 				return err
 			}
+			m.Annotate() // upstream does this first, and undoes it on an error
 		}
 	}
 	return nil

@@ -1,0 +1,111 @@
+package replay_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/internal/azclient"
+	"github.com/azscalesim/azscalesim/internal/capi"
+	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/model/autoscaler/agentpool"
+	"github.com/azscalesim/azscalesim/model/autoscaler/clusterapi"
+	"github.com/azscalesim/azscalesim/model/autoscaler/vmss"
+)
+
+// atStart replays a world whose provider is built by the given function, which
+// can try it out before the loop gets it.
+func atStart(t *testing.T, world string, build func(*replay.World, nodegroup.Env) nodegroup.Provider) run {
+	t.Helper()
+	built := false
+	h, err := replay.Run(parse(t, world), replay.Options{Provider: func(w *replay.World) nodegroup.Start {
+		return func(env nodegroup.Env) (nodegroup.Provider, error) {
+			p := build(w, env)
+			built = true
+			return p, nil
+		}
+	}})
+	require.NoError(t, err)
+	require.True(t, built)
+	return run{h}
+}
+
+func TestWhatAnAgentPoolRefuses(t *testing.T) {
+	const world = `{duration: 5s, autoscaler: {provider: agentPool, release: 1.3.8}, azure: {client: instant}, pools: [{max: 3, vms: 2}],
+		faults: [{api: getScaleSet, effect: reject, times: 1}]}`
+	r := atStart(t, world, func(w *replay.World, env nodegroup.Env) nodegroup.Provider {
+		p := agentpool.Start(env, azclient.New(env, w.Cloud, w.Scenario), "azure:///a")
+		g := p.Group(0).(nodegroup.Machines)
+		_, err := g.TargetSize()
+		assert.Error(t, err)
+		assert.ErrorIs(t, g.IncreaseSize(2, history.Ref{}), nodegroup.ErrMaxSize)
+		_, err = g.Nodes()
+		assert.NoError(t, err)
+		assert.True(t, g.OwnsNode(g.ProviderID(1)))
+		assert.False(t, g.OwnsNode(g.ProviderID(2)), "it has no such VM")
+		assert.False(t, g.OwnsNode("x"+g.ProviderID(1)), "more than the case differs")
+		return p
+	})
+	assert.Empty(t, r.Calls)
+}
+
+func TestWhatClusterAPIRefuses(t *testing.T) {
+	const world = `{duration: 5s, autoscaler: {provider: clusterAPI, release: 1.19.1},
+		pools: [{name: fixed, min: 2, max: 2, vms: 2}, {name: emptied, max: 3, vms: 1}, {name: overfull, max: 2, vms: 2}]}`
+	r := atStart(t, world, func(w *replay.World, env nodegroup.Env) nodegroup.Provider {
+		var deployments []*capi.Deployment
+		for pool := range env.Pools {
+			deployments = append(deployments, capi.New(w.Engine, w.Cloud, w.Scenario, pool))
+		}
+		p := clusterapi.Start(env, deployments)
+
+		size, _ := p.Group(0).TargetSize()
+		instances, _ := p.Group(0).Nodes()
+		assert.Zero(t, size+len(instances), "with min at max it is no group")
+
+		before := p.Group(1).Revision()
+		deployments[1].SetReplicas(0, history.Ref{})
+		assert.False(t, p.Group(1).Owns(0))
+		assert.NotEqual(t, before, p.Group(1).Revision())
+
+		deployments[2].SetReplicas(4, history.Ref{})
+		assert.ErrorIs(t, p.Group(2).DeleteNodes(nodegroup.Deletion{IDs: []int32{0}}), nodegroup.ErrMaxSize)
+		deployments[2].SetReplicas(1, history.Ref{})
+		return p
+	})
+	assert.Equal(t, []int32{1}, r.Calls[len(r.Calls)-1].IDs, "the newest goes, as the refused delete left no annotation")
+}
+
+// flakyProvider fails the second TargetSize of each group.
+type flakyProvider struct{ nodegroup.Provider }
+
+type failingSize struct {
+	nodegroup.Group
+	nth int
+}
+
+func (g *failingSize) TargetSize() (int, error) {
+	g.nth--
+	if g.nth == 0 {
+		return 0, errors.New("no size")
+	}
+	return g.Group.TargetSize()
+}
+
+func (p flakyProvider) Group(pool int) nodegroup.Group {
+	return &failingSize{Group: p.Provider.Group(pool), nth: 2}
+}
+
+func TestASizeThatFailsForTheClustersTotalsEndsTheIteration(t *testing.T) {
+	world := "{autoscaler: {release: 1.28.6}, azure: {client: instant}, " + growsByFive + "}"
+	r := atStart(t, world, func(w *replay.World, env nodegroup.Env) nodegroup.Provider {
+		p, err := vmss.Start(env, azclient.New(env, w.Cloud, w.Scenario))
+		assert.NoError(t, err)
+		return flakyProvider{p}
+	})
+	assert.Equal(t, "20s put 7", story(r.History))
+}
