@@ -75,7 +75,7 @@ func (p *poolCourse) highestMin() int {
 func (e *evidence) lowestMin(p *poolCourse) int {
 	for _, r := range p.cleanups {
 		i, _ := slices.BinarySearchFunc(p.deletes, r.At, func(c call, at time.Duration) int { return cmp.Compare(c.at, at) })
-		if e.verbose && r.At < e.end-e.period() && (i == len(p.deletes) || p.deletes[i].at > r.At+e.period()/2) {
+		if e.verbose && r.At < e.end && (i == len(p.deletes) || p.deletes[i].at > r.At+e.period()/2) {
 			return p.sizeAt(r.At + 1)
 		}
 	}
