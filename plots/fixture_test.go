@@ -1,10 +1,8 @@
 package plots
 
 import (
-	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"testing"
 	"time"
 
@@ -12,18 +10,13 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/proptest"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-// TestMain makes the properties repeat, unless a seed or a deep run is asked for.
-func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED")+os.Getenv("RAPID_CHECKS") == "" {
-		_ = flag.Set("rapid.seed", "1")
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { proptest.Main(m) }
 
 // storm is a made-up history in which everything that a picture can show happens.
 type storm struct {

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -73,21 +74,23 @@ func (r *run) pendingPanel() chart.Panel {
 // autoscaled returns the workloads that have a pod autoscaler, worst first.
 func (r *run) autoscaled() []int {
 	var autoscaled []int
-	harm := make([][2]int32, len(r.Workloads)) // violations, then the most replicas lacking
+	harm := make([]struct{ violations, lacking int32 }, len(r.Workloads))
 	for _, v := range r.verdict.Violations {
 		if seriesOf(v) == chart.Replicas {
-			harm[v.Workload][0]++
+			harm[v.Workload].violations++
 		}
 	}
 	for i, w := range r.Workloads {
 		if w.Autoscaled {
 			autoscaled = append(autoscaled, i)
 			for _, d := range w.Demand {
-				harm[i][1] = max(harm[i][1], d.Needed-d.Replicas)
+				harm[i].lacking = max(harm[i].lacking, d.Needed-d.Replicas)
 			}
 		}
 	}
-	slices.SortStableFunc(autoscaled, func(a, b int) int { return slices.Compare(harm[b][:], harm[a][:]) })
+	slices.SortStableFunc(autoscaled, func(a, b int) int {
+		return cmp.Or(cmp.Compare(harm[b].violations, harm[a].violations), cmp.Compare(harm[b].lacking, harm[a].lacking))
+	})
 	return autoscaled
 }
 

@@ -39,6 +39,7 @@ var spanLanes = []struct {
 	{history.Spinning, "loop never pauses"},
 	{history.BelievedAtMax, "believed to be at max"},
 	{history.ClusterAtLimit, "cluster at its limit"},
+	{history.NoTemplate, "no node to copy"},
 	{history.NoGroup, "not a node group"},
 	{history.TemplateTooSmall, "template too small"},
 	{history.PoolUnhealthy, "pool unhealthy"},

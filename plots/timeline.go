@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -57,29 +58,31 @@ func (r *run) span(from, until time.Duration) chart.Span {
 }
 
 func (r *run) rankPools() {
-	// Compared in this order: busy VMs lost, violations, widest drift, most pods waiting, changes.
-	harm := make([][5]int, len(r.Pools))
+	harm := make([]struct{ lost, violations, drift, pending, changes int }, len(r.Pools))
 	for _, removal := range r.Removals {
 		if removal.By == history.Autoscaler {
-			harm[removal.Pool][0] += removal.Busy
+			harm[removal.Pool].lost += removal.Busy
 		}
 	}
 	for _, v := range r.verdict.Violations {
 		if v.Pool != history.NoPool {
-			harm[v.Pool][1]++
+			harm[v.Pool].violations++
 		}
 	}
 	for i, p := range r.Pools {
 		for _, s := range p.Samples {
 			if s.CurSize != -1 {
-				harm[i][2] = max(harm[i][2], int(s.CurSize-s.Capacity), int(s.Capacity-s.CurSize))
+				harm[i].drift = max(harm[i].drift, int(s.CurSize-s.Capacity), int(s.Capacity-s.CurSize))
 			}
-			harm[i][3] = max(harm[i][3], int(s.PendingPods))
+			harm[i].pending = max(harm[i].pending, int(s.PendingPods))
 		}
-		harm[i][4] = len(p.Samples)
+		harm[i].changes = len(p.Samples)
 		r.worstFirst = append(r.worstFirst, i)
 	}
-	slices.SortStableFunc(r.worstFirst, func(a, b int) int { return slices.Compare(harm[b][:], harm[a][:]) })
+	slices.SortStableFunc(r.worstFirst, func(i, j int) int {
+		a, b := harm[i], harm[j]
+		return cmp.Or(b.lost-a.lost, b.violations-a.violations, b.drift-a.drift, b.pending-a.pending, b.changes-a.changes)
+	})
 }
 
 func (r *run) timeline() *chart.Timeline {

@@ -12,16 +12,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/internal/proptest"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/refused.txt")
 
-func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED") == "" && os.Getenv("RAPID_CHECKS") == "" {
-		_ = flag.Set("rapid.seed", "1")
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { proptest.Main(m) }
 
 const smallest = "duration: 1h\npools: [{name: a, max: 5}]\n"
 

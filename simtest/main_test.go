@@ -1,29 +1,19 @@
 package simtest_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/azscalesim/azscalesim/internal/proptest"
 )
 
-// TestMain makes the properties repeat, unless a seed or a deep run is asked for.
 func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED") == "" && os.Getenv("RAPID_CHECKS") == "" {
-		must(flag.Set("rapid.seed", "1"))
-	}
 	// Some properties are meant to fail, and a saved failure would be tried first next time.
-	must(flag.Set("rapid.nofailfile", "true"))
-	os.Exit(m.Run())
-}
-
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
+	proptest.Set("nofailfile", "true")
+	proptest.Main(m)
 }
 
 // t stands in the examples for a test's *testing.T. A failure shows in their output.

@@ -89,6 +89,11 @@ func (f *searchFlags) search(cmd *cobra.Command, args []string) (x *search.Searc
 	if x.Space, err = f.space(cmd, args); err != nil {
 		return nil, err
 	}
+	for _, name := range x.Invariants {
+		if !x.Space.Judges(name) {
+			return nil, fmt.Errorf("--invariant: %s is off; turn it on with --set invariants.%[1]s=on", name)
+		}
+	}
 	if err := x.Space.Without(words(f.without)...); err != nil {
 		return nil, fmt.Errorf("--without: %w", err)
 	}

@@ -80,7 +80,7 @@ func TestSearchThatFindsNothing(t *testing.T) {
 	stdout, _, status := simrun(t, "", "search", "--runs", "20", "--invariant", "replicas-track-load")
 	assert.Equal(t, exitExpected, status)
 	assert.Contains(t, stdout, "Release 1.36.1, seed 1: 20 runs, no finding")
-	assert.Contains(t, stdout, "Only these invariants were judged: [replicas-track-load]")
+	assert.Contains(t, stdout, "Only these invariants were judged: replicas-track-load")
 	assert.NoDirExists(t, "findings")
 }
 
@@ -96,9 +96,10 @@ func TestAStoppedSearchIsNoPass(t *testing.T) {
 func TestSearchRefusesBadInput(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for args, want := range map[string]string{
-		"--without restrat":             `did you mean "restart"?`,
-		"--without zzz":                 "there are deleteInstances, drop,",
-		"--invariant size-not-below":    `did you mean "size-not-below-min"?`,
+		"--without restrat":          `did you mean "restart"?`,
+		"--without zzz":              "there are deleteInstances, drop,",
+		"--invariant size-not-below": `did you mean "size-not-below-min"?`,
+		"--invariant pods-get-nodes --set invariants.pods-get-nodes=off": "pods-get-nodes is off",
 		"--runs 0":                      "--runs must be at least 1",
 		"--shard 4/4":                   "they count from 0/4 to 3/4",
 		"--shard 2":                     "not of the form i/n",

@@ -16,10 +16,6 @@ import (
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-// callTimeout is what the provider allows each list and write (vmssContextTimeout).
-// It sets no limit on the read of one scale set.
-const callTimeout = 3 * time.Minute
-
 var (
 	errTimeout        = &cloud.Failure{Code: cloud.CodeTimeout, Message: "context deadline exceeded"}
 	errPollingTimeout = &cloud.Failure{Code: cloud.CodePollingTimeout, Message: "context deadline exceeded"}
@@ -127,7 +123,7 @@ func (c *client) Wait(op cloud.Operation, deadline time.Duration) (cloud.ETag, e
 }
 
 func (c *client) call(api history.API, pool int, send sender) error {
-	r := request{api: api, pool: pool, deadline: c.engine.Now() + callTimeout}
+	r := request{api: api, pool: pool, deadline: c.engine.Now() + cloud.CallTimeout}
 	if api == history.GetScaleSet {
 		r.deadline = sim.Never
 	}

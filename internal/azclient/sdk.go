@@ -20,7 +20,7 @@ const (
 const codeLockedOut = "ClientThrottled"
 
 var (
-	errThrottled   = &cloud.Failure{Code: "TooManyRequests", Message: "throttled due to too many requests"}
+	errThrottled   = &cloud.Failure{Code: cloud.CodeTooManyRequests, Message: "throttled due to too many requests"}
 	errRateLimited = &cloud.Failure{Code: "RateLimited", Message: "the client's own rate limit is reached"}
 )
 

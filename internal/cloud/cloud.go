@@ -28,6 +28,10 @@ type Client interface {
 	Wait(op Operation, deadline time.Duration) (ETag, error)
 }
 
+// CallTimeout is what the provider allows each list and write (vmssContextTimeout).
+// It sets no limit on the read of one scale set.
+const CallTimeout = 3 * time.Minute
+
 // ETag is the version of a scale set. Zero means none.
 type ETag int64
 

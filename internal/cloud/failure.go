@@ -24,6 +24,8 @@ const (
 	CodePollingTimeout   = "PollingTimeout"
 	CodePreempted        = "OperationPreempted"
 	CodeNotAllowed       = "OperationNotAllowed"
+	CodeInvalidParameter = "InvalidParameter"
+	CodeTooManyRequests  = "TooManyRequests"
 	CodeResourceNotFound = "ResourceNotFound"
 
 	MessagePreempted = "Operation execution has been preempted by a more recent operation"

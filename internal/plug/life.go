@@ -17,9 +17,6 @@ import (
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-// callTimeout is how long upstream waits for a reply (vmssContextTimeout).
-const callTimeout = 3 * time.Minute
-
 // A life is the provider of one autoscaler process, as the main loop sees it.
 type life struct {
 	*driver
@@ -192,7 +189,7 @@ func (l *life) landed(api history.API, pool int, reply cloud.Reply) {
 	case waits:
 		record(history.Blind, history.NoPool, reply.Cause, reply.Err.RetryAfter)
 	case reply.Delay > 0 && api <= history.ListVMs && !l.polling:
-		record(history.Blind, pool, reply.Cause, min(reply.Delay, callTimeout))
+		record(history.Blind, pool, reply.Cause, min(reply.Delay, cloud.CallTimeout))
 		l.delayed = &history.BadRead{Entry: history.Because(pool, reply.Cause), API: api, Code: cloud.CodeTimeout}
 	}
 }

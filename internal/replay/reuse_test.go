@@ -1,24 +1,18 @@
 package replay_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/azscalesim/azscalesim/internal/proptest"
 	"github.com/azscalesim/azscalesim/internal/replay"
 )
 
-func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED") == "" && os.Getenv("RAPID_CHECKS") == "" {
-		_ = flag.Set("rapid.seed", "1")
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { proptest.Main(m) }
 
 // oddFlags are values at the edges of what the flags allow.
 var oddFlags = [][]string{

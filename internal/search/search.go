@@ -80,7 +80,7 @@ func (x *Search) Count(ctx context.Context) (*Report, error) {
 // sought returns the invariants that were asked for, less those that the scenario turns off.
 func (x *Search) sought() []scenarios.Invariant {
 	return slices.DeleteFunc(scenarios.Invariants(), func(i scenarios.Invariant) bool {
-		return !x.Space.base.Judges(i) || len(x.Invariants) > 0 && !slices.Contains(x.Invariants, i)
+		return !x.Space.Judges(i) || len(x.Invariants) > 0 && !slices.Contains(x.Invariants, i)
 	})
 }
 

@@ -95,6 +95,9 @@ func quietPhase(s *scenarios.Scenario, settings *release.Settings) time.Duration
 	return cmp.Or(s.Invariants[scenarios.PodsGetNodes].Within, within) + margin
 }
 
+// Judges reports whether the runs are held against the invariant.
+func (sp *Space) Judges(name scenarios.Invariant) bool { return sp.base.Judges(name) }
+
 // Warnings lists what was given and has no effect, or looks like a slip.
 func (sp *Space) Warnings() []string { return sp.base.Warnings() }
 

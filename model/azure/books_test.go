@@ -2,9 +2,7 @@ package azure
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"testing"
 	"time"
@@ -14,16 +12,15 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/proptest"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 func TestMain(m *testing.M) {
-	// The same worlds every time, unless a deep run or another seed is asked for.
-	if os.Getenv("RAPID_CHECKS") == "" && os.Getenv("RAPID_SEED") == "" {
-		_ = flag.Set("rapid.seed", "1")
-		_ = flag.Set("rapid.checks", "500")
+	if !proptest.Deep() {
+		proptest.Set("checks", "500")
 	}
-	os.Exit(m.Run())
+	proptest.Main(m)
 }
 
 func drawWorld(t *rapid.T) *world {

@@ -1,5 +1,6 @@
 // Package azure models uniform scale sets: their VMs, the operations that change
 // them, quota, throttling and injected faults. It knows nothing of its callers.
+// docs/azure.md says of each rule whether it is documented, reported or assumed.
 //
 // A request is answered at the instant at which it lands, and never waits. Its
 // reply says what the transport still has to do: hold the answer back, or break

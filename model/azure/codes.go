@@ -14,12 +14,10 @@ const (
 	codeAllocationFailed = "AllocationFailed"
 	codeCannotRemove     = "CannotAllocateRemainingVMsInAvailabilitySet"
 	codeExecutionError   = "InternalExecutionError"
-	codeInvalidParameter = "InvalidParameter"
 	codePrecondition     = "PreconditionFailed"
 	codeReset            = "ConnectionReset"
 	codeSubnetFull       = "SubnetIsFull"
 	codeThrottledByARM   = "SubscriptionRequestsThrottled"
-	codeTooManyRequests  = "TooManyRequests"
 )
 
 // Clients match parts of these: "Quota increase", the words before it, and all
@@ -41,7 +39,7 @@ type code struct {
 // codes is searched in order, so the first of each status is that status's default.
 var codes = []code{
 	{codeReset, 0, "connection reset by peer"},
-	{codeInvalidParameter, http.StatusBadRequest, messageUnknownID},
+	{cloud.CodeInvalidParameter, http.StatusBadRequest, messageUnknownID},
 	{codeSubnetFull, http.StatusBadRequest, "The subnet has too few free addresses."},
 	{"ExpiredAuthenticationToken", http.StatusUnauthorized, "The access token is no longer valid."},
 	{"AuthorizationFailed", http.StatusForbidden, "The caller may not do this here."},
@@ -65,7 +63,7 @@ var codes = []code{
 	{"OSProvisioningTimedOut", http.StatusConflict, "The VM's operating system was not ready in time."},
 	{"VMStartTimedOut", http.StatusConflict, "The VM did not start in time."},
 	{codePrecondition, http.StatusPreconditionFailed, "The scale set has changed since that ETag was read."},
-	{codeTooManyRequests, http.StatusTooManyRequests, messageThrottled},
+	{cloud.CodeTooManyRequests, http.StatusTooManyRequests, messageThrottled},
 	{codeThrottledByARM, http.StatusTooManyRequests, messageThrottled},
 	{"InternalServerError", http.StatusInternalServerError, "The server could not handle the request."},
 	{codeExecutionError, http.StatusInternalServerError, "An internal error ended the operation."},
@@ -121,7 +119,7 @@ func failureOf(f *scenarios.Fault) *cloud.Failure {
 	case f.Status != nil:
 		name = codeOfStatus(*f.Status)
 	case f.RetryAfter > 0:
-		name = codeTooManyRequests
+		name = cloud.CodeTooManyRequests
 	default:
 		name = codeOfStatus(http.StatusInternalServerError)
 	}

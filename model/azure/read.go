@@ -9,7 +9,8 @@ import (
 
 var readLies = history.NewBranch("azure: a read lies")
 
-// ListScaleSets returns an entry for each pool. Nobody may write to the list.
+// ListScaleSets returns an entry for each pool (VirtualMachineScaleSets_List).
+// Nobody may write to the list.
 func (c *Cloud) ListScaleSets() ([]cloud.ScaleSet, cloud.Reply) {
 	c.history.Reads.ListScaleSets++
 	whole, liars := c.matchList()
@@ -62,7 +63,7 @@ func (c *Cloud) matchList() (whole *fault, liars []*fault) {
 	return nil, liars
 }
 
-// GetScaleSet returns one scale set.
+// GetScaleSet returns one scale set (VirtualMachineScaleSets_Get).
 func (c *Cloud) GetScaleSet(pool int) (cloud.ScaleSet, cloud.Reply) {
 	c.history.Reads.GetScaleSet++
 	f := c.match(history.GetScaleSet, pool, nil)
@@ -89,7 +90,8 @@ func (c *Cloud) readSet(api history.API, pool int, f *fault) cloud.ScaleSet {
 	return read
 }
 
-// ListVMs returns the pool's VMs in id order. Nobody may write to the list.
+// ListVMs returns the pool's VMs in id order (VirtualMachineScaleSetVMs_List).
+// Nobody may write to the list.
 func (c *Cloud) ListVMs(pool int) ([]cloud.VM, cloud.Reply) {
 	c.history.Reads.ListVMs++
 	f, set := c.match(history.ListVMs, pool, nil), &c.sets[pool]

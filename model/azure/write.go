@@ -21,9 +21,9 @@ var (
 	evicted       = history.NewBranch("azure: Spot VMs are evicted")
 )
 
-// SetCapacity is the PUT. It compares the capacity with the VMs that are not being
-// deleted, and creates or removes the difference. An ifMatch of zero sends no
-// precondition.
+// SetCapacity is the PUT (Compute's VirtualMachineScaleSets_CreateOrUpdate). It compares
+// the capacity with the VMs that are not being deleted, and creates or removes the
+// difference. An ifMatch of zero sends no precondition.
 func (c *Cloud) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause history.Ref) (cloud.Operation, cloud.Reply) {
 	set := &c.sets[pool]
 	call := c.newPut(set, capacity, actorOf(cause), cause)
@@ -70,7 +70,7 @@ func (c *Cloud) surplus(set *scaleSet, capacity int) []int32 {
 func (c *Cloud) put(set *scaleSet, call *history.Call, f *fault) (cloud.Operation, cloud.Reply) {
 	if call.Capacity < 0 || call.Capacity > maxCapacity {
 		return cloud.Operation{}, c.refuse(call, &cloud.Failure{
-			Status: http.StatusBadRequest, Code: codeInvalidParameter, Target: "sku.capacity",
+			Status: http.StatusBadRequest, Code: cloud.CodeInvalidParameter, Target: "sku.capacity",
 			Message: "The capacity is out of range.",
 		})
 	}
@@ -105,8 +105,8 @@ func (c *Cloud) create(set *scaleSet, n int) []int32 {
 	return ids
 }
 
-// DeleteInstances deletes the VMs that it names, and with that lowers the capacity.
-// It passes over those that are gone or going.
+// DeleteInstances deletes the VMs that it names, and with that lowers the capacity
+// (VirtualMachineScaleSets_DeleteInstances). It passes over those that are gone or going.
 func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (cloud.Operation, cloud.Reply) {
 	set := &c.sets[pool]
 	call := history.Call{
@@ -118,7 +118,7 @@ func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history
 		return cloud.Operation{}, reply
 	}
 	if c.settings.RejectUnknownIDs && slices.ContainsFunc(ids, func(id int32) bool { return set.find(id) == nil }) {
-		failure := known(codeInvalidParameter)
+		failure := known(cloud.CodeInvalidParameter)
 		failure.Target = "instanceIds"
 		return cloud.Operation{}, c.refuse(&call, failure)
 	}

@@ -1,8 +1,6 @@
 package vmss_test
 
 import (
-	"flag"
-	"os"
 	"slices"
 	"strconv"
 	"testing"
@@ -14,15 +12,11 @@ import (
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/internal/proptest"
 	"github.com/azscalesim/azscalesim/internal/release"
 )
 
-func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED") == "" {
-		_ = flag.Set("rapid.seed", "1") // the command line, parsed later, still wins
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { proptest.Main(m) }
 
 // The machine overlaps any requests, faults and outside writes, on any release.
 func TestProviderMachine(t *testing.T) {

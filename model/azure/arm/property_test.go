@@ -2,10 +2,8 @@ package arm_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"net/http"
-	"os"
 	"path"
 	"strconv"
 	"strings"
@@ -17,17 +15,12 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/proptest"
 	"github.com/azscalesim/azscalesim/internal/search"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-// TestMain makes the property repeat, unless a seed or a deep run is asked for.
-func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED") == "" && os.Getenv("RAPID_CHECKS") == "" {
-		_ = flag.Set("rapid.seed", "1")
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { proptest.Main(m) }
 
 // twins is one scenario twice: called through the wire, and directly.
 type twins struct {

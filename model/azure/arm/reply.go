@@ -79,7 +79,7 @@ func describe(f *cloud.Failure) *apiError {
 		return e
 	}
 	if e.Target = ""; f.Code == cloud.CodeNotAllowed { // Compute's 429, not ARM's
-		e.Details = []apiError{{Code: "TooManyRequests", Target: f.Target, Message: fmt.Sprintf(`{"operationGroup":%q}`, f.Target)}}
+		e.Details = []apiError{{Code: cloud.CodeTooManyRequests, Target: f.Target, Message: fmt.Sprintf(`{"operationGroup":%q}`, f.Target)}}
 		e.Inner = &innerError{"TooManyRequestsReceived"}
 	}
 	return e

@@ -100,5 +100,5 @@ func (r request) decode(body any) *reply {
 }
 
 func invalid(target, message string) *reply {
-	return failed(&cloud.Failure{Status: http.StatusBadRequest, Code: "InvalidParameter", Target: target, Message: message})
+	return failed(&cloud.Failure{Status: http.StatusBadRequest, Code: cloud.CodeInvalidParameter, Target: target, Message: message})
 }
