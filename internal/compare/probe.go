@@ -61,8 +61,11 @@ func (p *Probe) Summary() string {
 	return opening + " shows what still breaks, why, and in how many runs:"
 }
 
-// Lines has, for each invariant that broke, its name and its causes.
-func (p *Probe) Lines() (lines [][2]string) {
+// Line is an invariant that broke in a probe, and its causes in words.
+type Line struct{ Invariant, Causes string }
+
+// Lines has one for each invariant that broke.
+func (p *Probe) Lines() (lines []Line) {
 	for _, name := range scenarios.Invariants() {
 		var causes []string
 		for _, f := range p.Found {
@@ -71,7 +74,7 @@ func (p *Probe) Lines() (lines [][2]string) {
 			}
 		}
 		if len(causes) > 0 {
-			lines = append(lines, [2]string{string(name), prose.List(causes, len(causes))})
+			lines = append(lines, Line{string(name), prose.List(causes, len(causes))})
 		}
 	}
 	return lines

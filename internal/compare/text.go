@@ -53,7 +53,7 @@ func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 		p.Paragraph(probe.Summary())
 		var found [][]term.Cell
 		for _, line := range probe.Lines() {
-			found = append(found, term.Plain(line[:]...))
+			found = append(found, term.Plain(line.Invariant, line.Causes))
 		}
 		p.Table("  ", found)
 		if len(found) > 0 && len(t.Args) > 0 {

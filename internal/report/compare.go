@@ -31,7 +31,7 @@ func Comparison(t *compare.Table) *Report {
 	if probe := t.Advice.Probe; probe != nil {
 		v.Remarks = append(v.Remarks, probe.Summary())
 		for _, line := range probe.Lines() {
-			v.Remarks = append(v.Remarks, line[0]+": "+line[1]+".")
+			v.Remarks = append(v.Remarks, line.Invariant+": "+line.Causes+".")
 		}
 	}
 	return &Report{plots.Grid(t.Scenario, t.Releases, settings, outcomes), page{
