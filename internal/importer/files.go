@@ -15,11 +15,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/azscalesim/azscalesim/internal/importer/setup"
 	"github.com/azscalesim/azscalesim/internal/klog"
+	"github.com/azscalesim/azscalesim/internal/textfile"
 )
 
 // The limits on archives.
@@ -66,7 +64,7 @@ func (im *Importer) unpack(file io.Reader, layers int) error {
 	isGzip, isZip := bytes.HasPrefix(magic, []byte{0x1f, 0x8b}), bytes.HasPrefix(magic, []byte("PK\x03\x04"))
 	switch {
 	case !isGzip && !isZip:
-		return im.readText(asUTF8(in, magic))
+		return im.readText(textfile.AsUTF8(in))
 	case layers == maxPacking:
 		return fmt.Errorf("its archives within archives are %w of %d", setup.ErrLimit, maxPacking)
 	case isZip:
@@ -77,15 +75,6 @@ func (im *Importer) unpack(file io.Reader, layers int) error {
 		return err
 	}
 	return im.unpack(unzipped, layers+1)
-}
-
-// asUTF8 knows UTF-16 by its mark, or by the zero beside the ASCII that a text starts with.
-func asUTF8(in io.Reader, start []byte) io.Reader {
-	var fallback transform.Transformer = transform.Nop
-	if len(start) >= 2 && (start[0] == 0) != (start[1] == 0) {
-		fallback = unicode.UTF16(start[0] != 0, unicode.IgnoreBOM).NewDecoder()
-	}
-	return transform.NewReader(in, unicode.BOMOverride(fallback))
 }
 
 func (im *Importer) unzip(file, buffered io.Reader, layers int) error {

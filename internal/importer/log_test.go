@@ -87,7 +87,7 @@ func TestRealLogsOfIncidents(t *testing.T) {
 				if strings.Contains(how, "uneven") { // a replay's iterations all take alike, which can move the end of a backoff
 					assert.GreaterOrEqual(t, r.Fit.ScaleUps.Followed, r.Fit.ScaleUps.Logged-1, r.Report)
 				} else {
-					assert.True(t, r.Fit.ScaleUps.Same(), r.Report)
+					assert.True(t, hasSameScaleUps(r), r.Report)
 				}
 				assert.True(t, outcomeOf(t, s).shrinks)
 				assert.Equal(t, want.leaves, s.Faults[0].Leaves)
@@ -108,6 +108,14 @@ func TestRealLogsOfIncidents(t *testing.T) {
 		r.Scenario.Faults = nil
 		assert.False(t, outcomeOf(t, r.Scenario).shrinks)
 	}
+}
+
+func TestUsualTimesAreNoFaults(t *testing.T) {
+	s, err := scenarios.Builtin("size-drift-scale-down")
+	require.NoError(t, err)
+	got := importTexts(t, nil, logOf(t, s)).Scenario
+	assert.Equal(t, s.Azure.CreateTime, got.Azure.CreateTime)
+	assert.Len(t, got.Faults, 1)
 }
 
 func TestRealLogOfUpAndDown(t *testing.T) {

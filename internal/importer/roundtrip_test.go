@@ -64,7 +64,7 @@ func (n *tally) trip(t *testing.T, s *scenarios.Scenario) {
 	want, got := outcomeOf(t, s), outcomeOf(t, r.Scenario)
 	same := slices.Equal(want.scaleUps, got.scaleUps)
 	// Whatever it finds, it must not claim a fit that it does not have.
-	if r.Fit.ScaleUps.Same() {
+	if hasSameScaleUps(r) {
 		assert.ElementsMatch(t, want.scaleUps, got.scaleUps, "%s %s", s.Autoscaler.Release, s.Name)
 	} else {
 		assert.NotEmpty(t, r.Fit.Departure)
@@ -132,4 +132,9 @@ func importTexts(t testing.TB, changes []scenarios.Change, texts ...string) *Res
 	r, err := im.Scenario(changes...)
 	require.NoError(t, err)
 	return r
+}
+
+func hasSameScaleUps(r *Result) bool {
+	c := r.Fit.ScaleUps
+	return c.Followed == c.Logged && c.Extra == 0
 }

@@ -19,9 +19,10 @@ const (
 	unregistered
 	unneeded
 	offBeat
+	waiting
 )
 
-var weights = [...]int{scaleUp: 200, sizeChange: 40, deletion: 40, backoff: 60, unregistered: 20, unneeded: 20, offBeat: 20}
+var weights = [...]int{scaleUp: 200, sizeChange: 40, deletion: 40, backoff: 60, unregistered: 20, unneeded: 20, offBeat: 20, waiting: 20}
 
 // A mark is one thing that a log and a replay should both show.
 type mark struct {
@@ -46,6 +47,9 @@ func (c *course) marks(log *evidence) []mark {
 		l, before := &c.loops[i], &c.loops[i-1]
 		if l.unregistered != before.unregistered && (l.unregistered > 0 || l.complete) {
 			add(unregistered, h.NoPool, l.unregistered, l.at)
+		}
+		if l.waiting() && !before.waiting() && before.complete {
+			add(waiting, h.NoPool, 0, l.at)
 		}
 		if l.woken && l.at-before.at < log.period()-sameLoop {
 			add(offBeat, h.NoPool, 0, l.at)
@@ -79,9 +83,6 @@ func (c *course) marks(log *evidence) []mark {
 // Count is how many of the log's events of one kind a replay has too, within one
 // iteration, and how many others it has.
 type Count struct{ Logged, Followed, Extra int }
-
-// Same reports whether the replay has all of them and no other.
-func (c Count) Same() bool { return c.Followed == c.Logged && c.Extra == 0 }
 
 type comparison struct {
 	cost   int

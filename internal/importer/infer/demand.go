@@ -46,7 +46,7 @@ func (d *driver) planPending() {
 		}
 	}
 	for i := range d.loops {
-		if l := &d.loops[i]; !explained[i] && (l.woken || l.tooNew || l.pods > 0 && (i == 0 || !d.loops[i-1].tooNew && d.loops[i-1].pods == 0)) {
+		if l := &d.loops[i]; !explained[i] && (l.woken || l.tooNew || l.pods > 0 && (i == 0 || !d.loops[i-1].tooNew && d.loops[i-1].pods == 0) || l.awaits && (i == 0 || !d.loops[i-1].waiting())) {
 			d.planUnhelped(i)
 		}
 		if i >= 2 && d.loops[i-2].waiting() && d.loops[i].complete && !d.loops[i-1].waiting() && !d.loops[i].waiting() {

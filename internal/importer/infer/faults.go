@@ -230,6 +230,20 @@ func (t *trial) addFault(f scenarios.Fault, pool int, s streak, guess string) {
 	t.s.Faults, t.notes["faults."+f.Name] = append(t.s.Faults, f), note
 }
 
+// dropUnfired leaves the run as it is, and keeps a comparison from saying that it tested nothing.
+func (t *trial) dropUnfired(run *h.History) {
+	t.bulk += faultCost * len(t.s.Faults)
+	var fired []scenarios.Fault
+	for i, f := range t.s.Faults {
+		if run.Faults[i].Fired > 0 {
+			fired = append(fired, f)
+		} else {
+			delete(t.notes, "faults."+f.Name)
+		}
+	}
+	t.s.Faults, t.unfired = fired, len(t.s.Faults)-len(fired)
+}
+
 func (t *trial) readFaults(api scenarios.API, pool int, streaks []streak) {
 	for _, s := range streaks {
 		f := s.fault(api)

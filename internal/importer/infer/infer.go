@@ -14,6 +14,7 @@ import (
 
 	h "github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/klog"
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -105,6 +106,9 @@ func Scenario(in *Input) (*Result, error) {
 	}
 	best := slices.MinFunc(trials, byTotal)
 	r := &Result{Scenario: best.s, Notes: best.notes, Warnings: best.disagreements(given), best: best}
+	if best.unfired > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("faults that the log shows, but no call of the replay meets, are left out: %d", best.unfired))
+	}
 	if cut {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("only the first %d days of the log are used", MaxSpan/(24*time.Hour)))
 	}
@@ -188,14 +192,14 @@ func (e *evidence) clock(at time.Duration) string {
 // disagreements says where the log contradicts what was stated.
 func (t *trial) disagreements(given *release.Settings) (all []string) {
 	if life := t.listLife(); life > 0 && (life-t.settings.Config.ListLife).Abs() > 5*time.Second {
-		all = append(all, fmt.Sprintf("%s is given as %s, but the log shows %s", listLifeKey, short(t.settings.Config.ListLife), short(life)))
+		all = append(all, fmt.Sprintf("%s is given as %s, but the log shows %s", listLifeKey, prose.Duration(t.settings.Config.ListLife), prose.Duration(life)))
 	}
 	if t.fastDelete() && !t.settings.Config.FastDelete && !t.settings.FailedVMIsCreateError {
 		all = append(all, fmt.Sprintf("the log deletes failed VMs as creation errors, which %s does not with these settings", t.s.Autoscaler.Release))
 	}
 	if scan := given.Flags.ScanInterval; t.measured && t.scan == scan {
 		if usual := measurePace(t.loops, 0, false).scan; usual < scan || usual >= 2*scan {
-			all = append(all, fmt.Sprintf("scan-interval is given as %s, but the log's iterations are %s apart", short(scan), short(usual)))
+			all = append(all, fmt.Sprintf("scan-interval is given as %s, but the log's iterations are %s apart", prose.Duration(scan), prose.Duration(usual)))
 		}
 	}
 	for i, pool := range t.s.Pools {
@@ -248,10 +252,10 @@ func (r *Result) Check(s *scenarios.Scenario) (Fit, error) {
 	}
 	instead := "does not"
 	if compareWhat(first, other) == 0 && other.at != forever {
-		instead = fmt.Sprintf("does so %s later", short((other.at - first.at).Round(time.Second)))
+		instead = fmt.Sprintf("does so %s later", prose.Duration((other.at - first.at).Round(time.Second)))
 	} else if other.at-first.at <= e.period() {
 		instead = tell(other)
 	}
-	fit.Departure = fmt.Sprintf("at %s (%s in the log), %s %s; %s %s", short(second(first.at)), e.clock(first.at), who, tell(first), whoElse, instead)
+	fit.Departure = fmt.Sprintf("at %s (%s in the log), %s %s; %s %s", prose.Duration(second(first.at)), e.clock(first.at), who, tell(first), whoElse, instead)
 	return fit, nil
 }

@@ -30,6 +30,7 @@ type answers map[question]int
 const (
 	answerCost  = 2
 	eventCost   = 5
+	faultCost   = 15
 	outsideCost = 30
 )
 
@@ -44,6 +45,8 @@ type trial struct {
 	notes    map[string]string
 	// bulk is what it pays for its answers and events.
 	bulk int
+	// unfired counts the faults that were dropped, as no call of the replay met them.
+	unfired int
 	comparison
 }
 
@@ -98,7 +101,7 @@ func (e *evidence) try(a answers) (*trial, error) {
 	}
 	d := t.steer(world)
 	world.Engine.RunUntil(world.End())
-	world.Finish()
+	t.dropUnfired(world.Finish())
 	t.s.Events = append(d.events, t.s.Events...)
 	t.comparison = e.judge(journal.Remarks())
 	return t, nil

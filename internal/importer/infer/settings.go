@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/release"
 )
 
@@ -54,7 +55,7 @@ func (t *trial) set(r *release.Release, section, name, value, note string) {
 
 func (t *trial) chooseFlags(r *release.Release, given *release.Flags) {
 	if t.scan != given.ScanInterval {
-		t.set(r, "flags", "scan-interval", short(t.scan), "From the log: the time between iterations.")
+		t.set(r, "flags", "scan-interval", prose.Duration(t.scan), "From the log: the time between iterations.")
 	}
 	if frequent := t.in.Log.Triggered; frequent && !given.FrequentLoops {
 		t.set(r, "flags", "frequent-loops-enabled", "true", "From the log: it says what triggers each iteration.")
@@ -91,7 +92,7 @@ func (t *trial) chooseFlags(r *release.Release, given *release.Flags) {
 		}
 		options = append(options, wholeMinutes(slices.Concat(atMost, others))...)
 		if d := pick(t, question{name, 0, always}, options...); d != standard {
-			t.set(r, "flags", name, short(d), bestFit)
+			t.set(r, "flags", name, prose.Duration(d), bestFit)
 		}
 	}
 	duration("scale-down-unneeded-time", given.UnneededTime, untilRemoval, nil)
@@ -99,7 +100,7 @@ func (t *trial) chooseFlags(r *release.Release, given *release.Flags) {
 	duration("scale-down-delay-after-add", given.DelayAfterAdd, afterAdd, nil)
 	duration("max-node-provision-time", given.MaxProvisionTime, absent, provision)
 	if first := wholeMinutes(backoffs); len(first) > 0 && first[0] != given.InitialBackoff {
-		t.set(r, "flags", "initial-node-group-backoff-duration", short(first[0]), "From the log: the length of the first backoff.")
+		t.set(r, "flags", "initial-node-group-backoff-duration", prose.Duration(first[0]), "From the log: the length of the first backoff.")
 	}
 }
 
@@ -165,15 +166,4 @@ func (e *evidence) fastDelete() bool {
 	return slices.ContainsFunc(e.pools, func(p poolCourse) bool {
 		return len(p.cleanups) > 0 || len(p.failedVMs) > 0 && p.failedVMs[0].B == 1
 	})
-}
-
-// short writes a time as people do: 10m, not 10m0s.
-func short(d time.Duration) string {
-	text := d.String()
-	for _, zero := range [...]string{"m0s", "h0m"} {
-		if strings.HasSuffix(text, zero) {
-			text = text[:len(text)-2]
-		}
-	}
-	return text
 }
