@@ -250,6 +250,9 @@ func TestIterationsThatKeepFailingGetItKilled(t *testing.T) {
 	between(t, "16m10s", "16m21s", r.Exits[0].At, "15 minutes and three probes after the last success")
 	assert.Equal(t, history.ProviderFailed, r.Exits[1].Reason)
 
+	s.Autoscaler.Release = "1.36.1"
+	between(t, "16m10s", "16m21s", replayOf(t, s).Exits[0].At, "after one success max-startup-time no longer counts")
+
 	s.Autoscaler.LivenessProbe = false
 	assert.Empty(t, replayOf(t, s).Exits)
 }
@@ -276,6 +279,29 @@ func TestAMachineThatOnlyStaleListsStillHoldIsNoMismatch(t *testing.T) {
 		pools: [{min: 1, max: 3, vms: 2}], faults: [{api: kubernetes, effect: refuse, from: 11m}]}`))
 	assert.Len(t, r.Removals, 1)
 	assert.Empty(t, r.Mishaps)
+}
+
+func TestTenMinutesOfRunningEndTheKubeletsBackOff(t *testing.T) {
+	r := replayOf(t, parse(t, `{duration: 20m15s, pools: [{max: 3, vms: 1}],
+		faults: [{api: kubernetes, effect: refuse, until: 1m}, {api: kubernetes, effect: refuse, from: 20m}]}`))
+	last := r.Exits[len(r.Exits)-2:]
+	assert.Equal(t, history.LostLease, last[0].Reason)
+	between(t, "0s", "1s", last[1].At-last[0].At, "the next start")
+}
+
+func TestIDsThatDifferByMoreThanCaseStillMismatchIn138(t *testing.T) {
+	r := replayOf(t, parse(t, `{duration: 1m, autoscaler: {provider: agentPool, release: 1.3.8}, pools: [{max: 9, vms: 1}],
+		kubernetes: {providerIDs: {machine: "azure:///a", node: "azure:///b"}}}`))
+	assert.Len(t, r.Mishaps, 1)
+}
+
+func TestAReasonToWaitIsOnRecordOnlyWhileItHolds(t *testing.T) {
+	r := replayOf(t, parse(t, `{duration: 5m, autoscaler: {provider: clusterAPI, release: 1.19.1},
+		pools: [{name: grows, max: 9, vms: 1}, {name: fixed, min: 1, max: 1, vms: 1}], workloads: [{replicas: 3, cpu: 3}]}`))
+	assert.Empty(t, r.spans(history.NoGroup), "a pool of a fixed size is not meant to help")
+	awaiting := r.spans(history.AwaitingNodes)
+	require.Len(t, awaiting, 1)
+	between(t, "2m10s", "2m20s", awaiting[0].Until, "the node has come")
 }
 
 func TestSomeoneElseResizesAMachineDeployment(t *testing.T) {

@@ -22,13 +22,19 @@ const (
 	restartsIdle = fourIdle + `, events: [{at: 5m, do: restart}]`
 )
 
+const salvo = "flags: {expander: priority, salvo-scale-up: true, frequent-loops-enabled: false"
+
 var flagCases = []loopCase{
 	{"least-waste", "flags: {expander: least-waste}", twoSizes, "13s small put 4, 13s large put 1"},
 	{"most-pods", "flags: {expander: most-pods}", twoSizes, "13s large put 2"},
 	{"least-nodes", "flags: {expander: least-nodes}", twoSizes, "13s large put 2"},
 	{"priority", "release: 1.28.6, flags: {expander: priority}", twoSizes, "10s small put 4, 20s large put 1"},
-	{"a salvo takes both pools in one iteration", "flags: {expander: priority, salvo-scale-up: true, frequent-loops-enabled: false}", twoSizes,
-		"10s small put 4, 10s large put 1"},
+	{"a salvo takes both pools in one iteration", salvo + "}", twoSizes, "10s small put 4, 10s large put 1"},
+	{"unless its budget is spent", salvo + ", salvo-scale-up-budget: 0s}", twoSizes, "10s small put 4, 20s large put 1"},
+	{"or an increase fails", salvo + "}", twoSizes + ", faults: [{api: setCapacity, effect: reject, pool: small}]",
+		"10s small put 4, 10s small backoff to 5m10s, 20s large put 2"},
+	{"an unhealthy pool is not lifted to its min", "flags: {enforce-node-group-min-size: true}",
+		`duration: 1m, pools: [{name: a, min: 9, max: 9, vms: 5}, {name: b, max: 9, vms: 9}], events: [{at: 3s, do: notReady, pool: a, count: 4}]`, ""},
 	{"no balancing", "flags: {expander: priority}", twins, "13s b put 9"},
 	{"balancing", "flags: {expander: priority, balance-similar-node-groups: true}", twins, "13s a put 5, 13s b put 5"},
 	{"increases in turn", "release: 1.28.6, flags: {balance-similar-node-groups: true}", twins + ", azure: {callTime: 2s}", "19s a put 5, 21s b put 5"},
@@ -84,6 +90,15 @@ var flagCases = []loopCase{
 	{"the batcher", "release: 1.28.6, flags: {node-deletion-batcher-interval: 20s}", fourIdle, "10m35s delete 4"},
 	{"the lower end of cores-total holds, until a stale size adds placeholders", `release: 1.28.6, flags: {cores-total: "12:100"}`, fourIdle,
 		"10m15s delete 1 ×2, 11m25s delete 1 ×2"},
+	{"there too a starting node and its placeholder count once",
+		`release: 1.28.6, flags: {cores-total: "12:100", scale-down-unneeded-time: 3m, scale-down-delay-after-add: 0s}`,
+		`duration: 3m29s, pools: [{name: a, max: 9, vms: 1}, {name: b, max: 9, vms: 2}], workloads: [{replicas: 2, cpu: 3, pools: [a]}],
+		events: [{at: 2m13s, do: notReady, pool: a, count: 1}]`, "10s a put 2, 3m25s b delete 1"},
+	{"half a millicore under the threshold", "release: 1.28.6", `duration: 11m, pools: [{max: 9, vms: 2, cpu: 3333m}],
+		workloads: [{replicas: 4, cpu: 1666m}], events: [{at: 3s, do: scale, replicas: 2}]`, "10m15s delete 1"},
+	{"a node vanishes while it is drained", "release: 1.31.5, flags: {node-deletion-batcher-interval: 5m}",
+		`duration: 12m, pools: [{max: 9, vms: 2}], workloads: [{replicas: 8, cpu: 900m}],
+		events: [{at: 3s, do: scale, replicas: 2}, {at: 10m23s, do: setCapacity, capacity: 0}, {at: 11m, do: scale, replicas: 0}]`, ""},
 	{"tainting fails", "release: 1.28.6, flags: {leader-elect: false, scale-down-delay-after-failure: 1m}",
 		fourIdle + ", faults: [{api: kubernetes, effect: refuse, from: 10m5s, until: 10m15s}]", "11m15s delete 1 ×4"},
 	{"a restart forgets unneeded nodes", "", restartsIdle, "5m0s exit"},
@@ -93,6 +108,9 @@ var flagCases = []loopCase{
 	{"max-drain-parallelism", "release: 1.28.6, flags: {max-drain-parallelism: 3}", thinned, "10m15s delete 1 ×3"},
 	{"a lower threshold", "release: 1.28.6, flags: {scale-down-utilization-threshold: 0.2}", thinned, ""},
 	{"without parallel-drain a drain restarts the others' time", "release: 1.28.6, flags: {parallel-drain: false}", thinned, "10m15s delete 1"},
+	{"but not in other pools", "release: 1.27.8", `duration: 11m, pools: [{name: a, max: 9, vms: 2}, {name: b, max: 9, vms: 2}],
+		workloads: [{name: x, replicas: 8, cpu: 900m, pools: [a]}, {name: y, replicas: 8, cpu: 900m, pools: [b]}],
+		events: [{at: 3s, do: scale, workload: x, replicas: 2}, {at: 3s, do: scale, workload: y, replicas: 2}]`, "10m15s a delete 1, 10m25s b delete 1"},
 	{"and max-empty-bulk-delete counts", "release: 1.27.8, flags: {max-empty-bulk-delete: 3}", fourIdle, "10m15s delete 1 ×3, 10m25s delete 1"},
 	{"a drain waits for its pods, up to the grace period", "release: 1.28.6, flags: {max-graceful-termination-sec: 42}",
 		`duration: 12m, pools: [{min: 1, max: 9, vms: 2}], workloads: [{name: a, replicas: 2, cpu: 2}, {name: b, replicas: 1, cpu: 1, terminationTime: 1h}],
@@ -114,5 +132,7 @@ var flagCases = []loopCase{
 	{"min keeps failed VMs", "config: {enableFastDeleteOnFailedProvisioning: true}", failedAtMin, "15m10s decrease"},
 	{"force-delete-failed-nodes", "config: {enableFastDeleteOnFailedProvisioning: true}, flags: {force-delete-failed-nodes: true}", failedAtMin,
 		"10s delete 2"},
+	{"a forced delete that Azure refuses is not sent again unforced", fastDelete + ", flags: {force-delete-failed-nodes: true}",
+		"duration: 15s, pools: [{max: 9, vms: 1, failedVMs: 1}], faults: [{api: deleteInstances, effect: reject}]", "10s delete 1"},
 	{"force-delete-unregistered-nodes", "flags: {force-delete-unregistered-nodes: true}", failedAtMin, "15m10s delete 2"},
 }

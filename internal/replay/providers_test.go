@@ -67,6 +67,7 @@ func TestWhatClusterAPIRefuses(t *testing.T) {
 		instances, _ := p.Group(0).Nodes()
 		assert.Zero(t, size+len(instances), "with min at max it is no group")
 
+		assert.False(t, p.Group(1).Owns(1), "it has no such Machine")
 		before := p.Group(1).Revision()
 		deployments[1].SetReplicas(0, history.Ref{})
 		assert.False(t, p.Group(1).Owns(0))

@@ -88,7 +88,10 @@ var releaseCases = []loopCase{
 	{"AwaitsEmptyDeletes", agentPool, `duration: 14m, pools: [{name: a, min: 1, max: 9, vms: 1}, {name: b, min: 1, max: 9, vms: 2}],
 		workloads: [{replicas: 1, cpu: 3, pools: [a]}], events: [{at: 10m13s, do: scale, replicas: 2}]`,
 		"10m10s b delete 1, 11m10s b put 1, 12m50s a put 2"},
-	{"and if they keep failing, so does the health check", agentPool + ", flags: {scale-down-unneeded-time: 0s, scale-down-delay-after-add: 0s, " +
+	{"but not for a drain", agentPool, `duration: 11m, pools: [{name: a, min: 1, max: 9, vms: 1}, {name: b, min: 1, max: 9, vms: 2}],
+		workloads: [{name: x, replicas: 1, cpu: 3, pools: [a]}, {name: y, replicas: 8, cpu: 900m, pools: [b]}],
+		events: [{at: 3s, do: scale, workload: y, replicas: 2}, {at: 10m13s, do: scale, workload: x, replicas: 2}]`, "10m10s b delete 1, 10m20s a put 2"},
+	{"deletes of empty nodes that keep failing fail the health check", agentPool + ", flags: {scale-down-unneeded-time: 0s, scale-down-delay-after-add: 0s, " +
 		"scale-down-delay-after-failure: 0s, scan-interval: 1m, max-failing-time: 90s}",
 		`duration: 3m30s, pools: [{min: 1, max: 9, vms: 2}], workloads: [{replicas: 1, cpu: 3}], faults: [{api: deleteInstances, effect: reject}]`,
 		"2m0s delete 1, 2m51s exit"},

@@ -78,8 +78,8 @@ func (t *talkative) DeleteInstances(pool int, ids []int32, force bool, cause his
 
 func (t *talkative) Wait(op cloud.Operation, deadline time.Duration) (cloud.ETag, error) {
 	etag, err := t.Client.Wait(op, deadline)
-	r := t.ends[int(op.ID)]
-	delete(t.ends, int(op.ID))
+	r := t.ends[op.ID]
+	delete(t.ends, op.ID)
 	switch {
 	case err == nil:
 		t.history.Tell(r)
@@ -92,7 +92,7 @@ func (t *talkative) Wait(op cloud.Operation, deadline time.Duration) (cloud.ETag
 }
 
 func (t *talkative) accept(now, later history.Topic, r history.Remark, op cloud.Operation) {
-	r.Topic, r.C = now, int(op.ID)
+	r.Topic, r.C = now, op.ID
 	t.history.Tell(r)
 	r.Topic = later
 	t.ends[r.C] = r

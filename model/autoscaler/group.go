@@ -180,7 +180,8 @@ func (l *loop) readyIn(g *group) int {
 }
 
 func (l *loop) usable(n *node) bool {
-	return n.Ready && !(l.flags.Cordon && n.Taints&kubeapi.ToBeDeleted != 0)
+	cordoned := l.flags.Cordon && n.Taints&kubeapi.ToBeDeleted != 0
+	return n.Ready && !cordoned
 }
 
 // systemPod is the kube-proxy that the Azure provider's TemplateNodeInfo assumes.

@@ -63,7 +63,8 @@ func (l *loop) findUnneeded() {
 	for i := range l.groups {
 		g := &l.groups[i]
 		size, err := g.targetSize()
-		shrinkable := err == nil && size > g.Min && !(l.flags.DelayTypeLocal && g.cooldown.holds(l.flags, l.Engine.Now()))
+		cooling := l.flags.DelayTypeLocal && g.cooldown.holds(l.flags, l.Engine.Now())
+		shrinkable := err == nil && size > g.Min && !cooling
 		if shrinkable != g.shrinkable {
 			g.shrinkable, p.settledAt = shrinkable, 0
 		}

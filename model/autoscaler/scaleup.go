@@ -220,7 +220,7 @@ func (l *loop) liftToMin(room clusterRoom) outcome {
 	for i := range l.groups {
 		g := &l.groups[i]
 		size, err := g.targetSize()
-		if err != nil || size >= g.Min || !g.exists() || !l.healthy(g) || g.backedOff(began) {
+		if err != nil || !g.exists() || !l.healthy(g) || g.backedOff(began) {
 			continue
 		}
 		// Upstream holds max-nodes-total against this group's size alone.

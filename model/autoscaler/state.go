@@ -55,13 +55,14 @@ func (l *loop) updateState() error {
 // leaves every target at 0.
 func (l *loop) recalculate() {
 	for i := range l.groups {
-		var err error
-		if l.groups[i].target, err = l.groups[i].targetSize(); err != nil {
+		size, err := l.groups[i].targetSize()
+		if err != nil {
 			for j := range l.groups {
 				l.groups[j].target = 0
 			}
 			return
 		}
+		l.groups[i].target = size
 	}
 }
 

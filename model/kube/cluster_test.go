@@ -139,4 +139,25 @@ func TestACutFreezesOnlyThatClientsView(t *testing.T) {
 	assert.Equal(t, 2, nodes(restarted))
 	assert.True(t, restarted.Synced().Raised())
 	assert.Equal(t, 1, c.history.Faults[0].Fired)
+	for _, span := range c.history.Spans {
+		assert.Less(t, span.Until, sim.Never, "no stale view outlives its client")
+	}
+}
+
+func TestAClientThatStartsInACutBacksOffAndWaitsForBothLists(t *testing.T) {
+	var longest time.Duration
+	for until := 2 * time.Minute; until < 4*time.Minute; until += 10 * time.Second {
+		c := newCluster(t, "pools: [{max: 9, vms: 1}]\nworkloads: [{replicas: 2, cpu: 3}]\nfaults: [{api: kubernetes, effect: reset, until: "+until.String()+"}]")
+		c.pass(time.Second)
+		api := c.Connect(scenarios.AutoscalerClient, c.engine.NewGroup())
+		api.Watch(kubeapi.Informers{})
+		for !api.Synced().Raised() {
+			require.Less(t, c.engine.Next(), sim.Never)
+			c.engine.Step()
+		}
+		assert.Len(t, api.View().Pools[0].Nodes, 1)
+		assert.Len(t, api.View().Pending.Cohorts, 1)
+		longest = max(longest, c.engine.Now()-until)
+	}
+	assert.Greater(t, longest, 20*time.Second)
 }
