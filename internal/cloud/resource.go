@@ -1,6 +1,9 @@
 package cloud
 
-import "strconv"
+import (
+	"regexp"
+	"strconv"
+)
 
 // Where the scale sets are, for clients that speak ARM's protocol.
 const (
@@ -13,6 +16,11 @@ const (
 	// ScaleSets is the path that lists them.
 	ScaleSets = "/subscriptions/" + Subscription + "/resourceGroups/" + ResourceGroup + "/providers/Microsoft.Compute/virtualMachineScaleSets"
 )
+
+var scaleSetName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
+
+// IsScaleSetName reports whether Azure allows the name.
+func IsScaleSetName(name string) bool { return scaleSetName.MatchString(name) }
 
 // ScaleSetID returns the resource ID of a scale set.
 func ScaleSetID(name string) string { return ScaleSets + "/" + name }

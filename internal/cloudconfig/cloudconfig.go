@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
 	"time"
 
@@ -70,9 +69,6 @@ func NodeGroups(pools []scenarios.Pool) []string {
 	return specs
 }
 
-// scaleSetName is the form that Azure allows.
-var scaleSetName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
-
 // Check says why a real client cannot take the scenario's pools for scale sets.
 func Check(s *scenarios.Scenario) error {
 	if s.Autoscaler.Provider != scenarios.VMSS {
@@ -80,7 +76,7 @@ func Check(s *scenarios.Scenario) error {
 	}
 	seen := map[string]string{}
 	for _, p := range s.Pools {
-		if !scaleSetName.MatchString(p.Name) {
+		if !cloud.IsScaleSetName(p.Name) {
 			return fmt.Errorf("pool %q cannot be a scale set: a name has up to 64 letters, digits, dots, dashes and underscores", p.Name)
 		}
 		if other, ok := seen[strings.ToLower(p.Name)]; ok {

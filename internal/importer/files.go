@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/importer/setup"
@@ -175,11 +173,7 @@ func (im *Importer) readLog(text io.Reader) error {
 	if err != nil {
 		im.warn("%s: only its start could be read: %v", im.name(im.current()), errors.Unwrap(im.fileError("", err)))
 	}
-	var flags [][2]string
-	for _, name := range slices.Sorted(maps.Keys(im.log.Flags)) {
-		flags = append(flags, [2]string{name, im.log.Flags[name]})
-	}
-	im.setup.ReadFlags(im.current(), flags, im.log.Version)
+	im.setup.ReadFlags(im.current(), im.log.Flags, im.log.Version)
 	im.hasLog = true
 	return nil
 }

@@ -209,7 +209,7 @@ func (im *Importer) commented(s *scenarios.Scenario, changes []scenarios.Change)
 	})
 	var head []string
 	for _, line := range append([]string{"Made by simrun import. Check each guess."}, im.report...) {
-		head = append(head, term.Wrap(line, 100)...)
+		head = append(head, term.Wrap(line, term.Width)...)
 	}
 	im.notes[""] = strings.Join(head, "\n")
 	text, err := s.CommentedYAML(im.notes)

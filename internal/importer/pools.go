@@ -8,15 +8,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/importer/setup"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-var (
-	scaleSetName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
-	// AKS names the scale set of a pool so, or just aks and the name for Windows.
-	ofAKS = regexp.MustCompile(`^aks-([a-z0-9]+)-\d+-vmss$|^aks([a-z0-9]{1,6})$`)
-)
+// AKS names the scale set of a pool so, or just aks and the name for Windows.
+var ofAKS = regexp.MustCompile(`^aks-([a-z0-9]+)-\d+-vmss$|^aks([a-z0-9]{1,6})$`)
 
 // A pool is what all the files say of one.
 type pool struct {
@@ -80,7 +78,7 @@ func (im *Importer) pools(s *scenarios.Scenario, changes []scenarios.Change) ([]
 		im.notes["pools"] = fmt.Sprintf("Pools that have autoscaling off are left out: %d.", left)
 	}
 	for i, p := range scaled {
-		if !scaleSetName.MatchString(p.Name) || im.scrub(p.Name) != p.Name {
+		if !cloud.IsScaleSetName(p.Name) || im.scrub(p.Name) != p.Name {
 			for n := i + 1; p.Name != "pool-"+strconv.Itoa(n-1); n++ {
 				if name := "pool-" + strconv.Itoa(n); r.find(name) == nil {
 					p.Name, r.byName[name] = name, p
@@ -133,7 +131,7 @@ func (im *Importer) poolsOfLog(r *roster) []*pool {
 }
 
 func (im *Importer) showable(name string) string {
-	if !scaleSetName.MatchString(name) {
+	if !cloud.IsScaleSetName(name) {
 		return "***"
 	}
 	return im.scrub(name)
@@ -190,8 +188,9 @@ func (im *Importer) complete(p *pool) scenarios.Pool {
 		return *given
 	}
 	one, plenty := 1, 10
-	out.Min = take("min", p.Min, min(1, *cmp.Or(p.Count, &one), *cmp.Or(p.Max, &one)))
-	out.Max = take("max", p.Max, max(plenty, 2*out.Min, 2**cmp.Or(p.Count, &one)))
+	size := *cmp.Or(p.Count, &one)
+	out.Min = take("min", p.Min, min(1, size, *cmp.Or(p.Max, &one)))
+	out.Max = take("max", p.Max, max(plenty, 2*out.Min, 2*size))
 	if out.Min > out.Max {
 		im.warn("pool %s has a min of %d above its max of %d; the max is raised", p.Name, out.Min, out.Max)
 		out.Max = out.Min

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/history"
 )
 
 // MaxRemarks bounds what is kept of a log. A quiet cluster makes one in each iteration.
@@ -33,7 +33,7 @@ type Journal struct {
 }
 
 type entry struct {
-	h.Remark
+	history.Remark
 	seq int
 }
 
@@ -44,12 +44,12 @@ type sizeRun struct {
 }
 
 type subject struct {
-	topic    h.Topic
+	topic    history.Topic
 	pool, id int
 }
 
 // Add takes the next remark.
-func (j *Journal) Add(r h.Remark) {
+func (j *Journal) Add(r history.Remark) {
 	if j.Full = len(j.entries) >= MaxRemarks; j.Full {
 		return
 	}
@@ -67,9 +67,9 @@ func (j *Journal) Add(r h.Remark) {
 func (j *Journal) fold(e *entry) bool {
 	next := len(j.entries)
 	switch e.Topic {
-	case h.SizeRenewed:
+	case history.SizeRenewed:
 		delete(j.sizes, e.Pool)
-	case h.SizeKept:
+	case history.SizeKept:
 		run, found := j.sizes[e.Pool]
 		repeat := found && j.entries[run.index].A == e.A
 		if repeat && run.isEnd {
@@ -77,7 +77,7 @@ func (j *Journal) fold(e *entry) bool {
 			return true
 		}
 		j.sizes[e.Pool] = sizeRun{next, repeat}
-	case h.Unneeded, h.VMFailed:
+	case history.Unneeded, history.VMFailed:
 		key, from, to := subject{e.Topic, e.Pool, e.A}, e.At-e.For, e.At
 		if i, found := j.spells[key]; found {
 			if spell := &j.entries[i]; from <= spell.At+spell.For+pause && to >= spell.At-pause {
@@ -87,7 +87,7 @@ func (j *Journal) fold(e *entry) bool {
 			}
 		}
 		e.At, j.spells[key] = from, next
-	case h.PodsNeedNodes, h.NoPods, h.Iteration:
+	case history.PodsNeedNodes, history.NoPods, history.Iteration:
 		return next > 0 && foldIteration(&j.entries[next-1], e)
 	}
 	return false
@@ -97,24 +97,24 @@ func foldIteration(last, e *entry) bool {
 	switch {
 	case (e.At - last.At).Abs() > time.Second/2:
 		return false
-	case last.Topic == h.PodsNeedNodes && e.Topic == h.PodsNeedNodes:
+	case last.Topic == history.PodsNeedNodes && e.Topic == history.PodsNeedNodes:
 		last.A = min(last.A+e.A, largest)
-	case last.Topic == h.Iteration && e.Topic == h.NoPods:
+	case last.Topic == history.Iteration && e.Topic == history.NoPods:
 		*last = *e
 	default:
-		return e.Topic == h.Iteration && (last.Topic == h.Iteration || last.Topic == h.NoPods)
+		return e.Topic == history.Iteration && (last.Topic == history.Iteration || last.Topic == history.NoPods)
 	}
 	return true
 }
 
 // Remarks returns what was kept, oldest first. It ends the journal.
-func (j *Journal) Remarks() []h.Remark {
+func (j *Journal) Remarks() []history.Remark {
 	way := 1
 	if j.direction < 0 {
 		way = -1
 	}
 	slices.SortFunc(j.entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.At, b.At), way*cmp.Compare(a.seq, b.seq)) })
-	remarks := make([]h.Remark, len(j.entries))
+	remarks := make([]history.Remark, len(j.entries))
 	for i := range j.entries {
 		remarks[i] = j.entries[i].Remark
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -44,13 +44,13 @@ func written(t testing.TB, releaseName string) (*scenarios.Scenario, string) {
 func TestEachSetOfWordingsIsReadAsItWasWritten(t *testing.T) {
 	type fact struct {
 		at     time.Duration
-		topic  h.Topic
+		topic  history.Topic
 		status int
 		code   string
 	}
-	ofCalls := func(remarks []h.Remark) (facts []fact) {
+	ofCalls := func(remarks []history.Remark) (facts []fact) {
 		for _, r := range remarks {
-			if r.Topic >= h.PutAccepted || r.Topic == h.VMListFailed || r.Topic == h.SizeRenewed {
+			if r.Topic >= history.PutAccepted || r.Topic == history.VMListFailed || r.Topic == history.SizeRenewed {
 				facts = append(facts, fact{r.At, r.Topic, r.Status, r.Code})
 			}
 		}
@@ -69,8 +69,8 @@ func TestEachSetOfWordingsIsReadAsItWasWritten(t *testing.T) {
 		s, text := written(t, r.Name)
 		var log Log
 		require.NoError(t, log.Read(strings.NewReader(text)))
-		var said []h.Remark
-		_, err := replay.Run(s, replay.Options{Listener: func(r h.Remark) { said = append(said, r) }})
+		var said []history.Remark
+		_, err := replay.Run(s, replay.Options{Listener: func(r history.Remark) { said = append(said, r) }})
 		require.NoError(t, err)
 		require.Equal(t, ofCalls(said), ofCalls(log.Remarks), r.Name)
 		worded, all := log.Releases()
@@ -80,19 +80,19 @@ func TestEachSetOfWordingsIsReadAsItWasWritten(t *testing.T) {
 }
 
 func TestLines(t *testing.T) {
-	for line, want := range map[string][]h.Remark{
+	for line, want := range map[string][]history.Remark{
 		`Final scale-up plan: [{a 5->35 (max: 39)} {b 1-&gt;2 (max: 3)}]`: {
-			{Topic: h.Growing, A: 5, B: 35, C: 39}, {Topic: h.Growing, Pool: 1, A: 1, B: 2, C: 3},
+			{Topic: history.Growing, A: 5, B: 35, C: 39}, {Topic: history.Growing, Pool: 1, A: 1, B: 2, C: 3},
 		},
-		`aks-a-1-vmss00000z is unneeded since 2024-11-01 14:00:00 +0000 UTC m=+1.5 duration 0s`: {{Topic: h.Unneeded, A: 35, B: Unknown, C: Unknown}},
+		`aks-a-1-vmss00000z is unneeded since 2024-11-01 14:00:00 +0000 UTC m=+1.5 duration 0s`: {{Topic: history.Unneeded, A: 35, B: Unknown, C: Unknown}},
 		`Disabling scale-up for node group a until 2024-11-01 00:05:00.0 +0000 UTC m=+9; errorClass=99`: {
-			{Topic: h.BackingOff, For: 5 * time.Minute, A: Unknown, B: Unknown, C: Unknown},
+			{Topic: history.BackingOff, For: 5 * time.Minute, A: Unknown, B: Unknown, C: Unknown},
 		},
 		`virtualMachineScaleSetsClient.CreateOrUpdate for scale set "a" failed: &{Retriable:false HTTPStatusCode:409 RawError:Code="OperationNotAllowed" Message="QuotaExceeded"}`: {
-			{Topic: h.PutRefused, A: Unknown, B: Unknown, C: Unknown, Status: 409, Code: "OperationNotAllowed"},
+			{Topic: history.PutRefused, A: Unknown, B: Unknown, C: Unknown, Status: 409, Code: "OperationNotAllowed"},
 		},
 		`Failed to regenerate Azure cache: Retriable: true, RetryAfter: 5s, HTTPStatusCode: 403, RawError: {"error":{"code":"hunter"}}`: {
-			{Topic: h.ReloadFailed, Pool: h.NoPool, A: Unknown, B: Unknown, C: Unknown, Status: 403},
+			{Topic: history.ReloadFailed, Pool: history.NoPool, A: Unknown, B: Unknown, C: Unknown, Status: 403},
 		},
 	} {
 		var log Log
@@ -135,7 +135,7 @@ func FuzzRead(f *testing.F) {
 		var log Log
 		Is([]byte(text))
 		_ = log.Read(strings.NewReader(text))
-		require.True(t, slices.IsSortedFunc(log.Remarks, func(a, b h.Remark) int { return cmp.Compare(a.At, b.At) }))
+		require.True(t, slices.IsSortedFunc(log.Remarks, func(a, b history.Remark) int { return cmp.Compare(a.At, b.At) }))
 		for _, r := range log.Remarks {
 			require.Less(t, r.Pool, len(log.Pools))
 			require.Regexp(t, `^[A-Za-z]*$`, r.Code)

@@ -9,7 +9,8 @@ import (
 	"sync"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/model/azure"
 )
 
@@ -28,7 +29,7 @@ const (
 
 // A message is a line that has been understood, but for its time.
 type message struct {
-	h.Remark
+	history.Remark
 	pattern *pattern
 	pool    string
 	// byNode says that pool is only what a node's name starts with.
@@ -43,7 +44,7 @@ func parseMessage(text string) (m message, ok bool) {
 	all := patterns()
 	for i := range all {
 		if p := &all[i]; strings.HasPrefix(text, p.literals[0]) {
-			m = message{pattern: p, Remark: h.Remark{Topic: p.topic, A: Unknown, B: Unknown, C: Unknown}}
+			m = message{pattern: p, Remark: history.Remark{Topic: p.topic, A: Unknown, B: Unknown, C: Unknown}}
 			if m.match(text[len(p.literals[0]):]) {
 				return m, true
 			}
@@ -208,7 +209,7 @@ func parseFailure(text string) (status int, code string) {
 		}
 	}
 	if code == "" && slices.ContainsFunc([]string{"throttled", "rate limited"}, func(s string) bool { return strings.Contains(text, s) }) {
-		code = "TooManyRequests"
+		code = cloud.CodeTooManyRequests
 	}
 	return status, code
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/release"
 )
 
@@ -22,7 +22,7 @@ const (
 	// A text is searched for its first line of a log within so many lines and bytes.
 	patientLines, patientBytes = 20_000, 32 << 20
 	// detail is the topic of a line that goes on with the error of the line before.
-	detail = h.NoTopic
+	detail = history.NoTopic
 )
 
 // ErrNoLog says that a text has no line that is known.
@@ -32,7 +32,7 @@ var ErrNoLog = errors.New("no line of a cluster-autoscaler's log")
 type Log struct {
 	// Remarks are in order of time, and folded as a Journal folds them. They count
 	// from the midnight before the first line that was read.
-	Remarks []h.Remark
+	Remarks []history.Remark
 	Pools   []Pool
 	// Flags are those that start-up printed, and Version the release that it named.
 	// They are text of the log's: check them before showing them.
@@ -109,7 +109,7 @@ type file struct {
 	now           time.Duration
 	// iteration and step are when the last iteration of an untimed log began, and how far it came.
 	iteration time.Duration
-	step      h.Topic
+	step      history.Topic
 }
 
 // Read adds a file of UTF-8 text, which it reads as a stream. What it has read
@@ -168,7 +168,7 @@ func (f *file) line(line string) {
 		f.startUp(text)
 	case !hasHeader && isDetail(line):
 		status, code := parseFailure(line)
-		f.journal.Add(h.Remark{At: f.now, Topic: detail, Status: status, Code: code})
+		f.journal.Add(history.Remark{At: f.now, Topic: detail, Status: status, Code: code})
 	}
 }
 
@@ -226,15 +226,15 @@ func (f *file) add(m message, text string) {
 		}
 	}
 	for ok := true; ok; {
-		if m.At, m.Pool = f.now, h.NoPool; m.pool != "" {
-			if m.Pool = f.pool(m.pool, m.byNode); m.Pool == h.NoPool {
+		if m.At, m.Pool = f.now, history.NoPool; m.pool != "" {
+			if m.Pool = f.pool(m.pool, m.byNode); m.Pool == history.NoPool {
 				return
 			}
 		}
 		f.journal.Add(m.Remark)
 		// A plan may go on with more pools.
 		if _, text, ok = strings.Cut(text, ")} {"); ok {
-			ok = (m.Topic == h.Growing || m.Topic == h.GrowingToMin) && m.match(text)
+			ok = (m.Topic == history.Growing || m.Topic == history.GrowingToMin) && m.match(text)
 		}
 	}
 }
@@ -251,11 +251,11 @@ func (f *file) inventTime(p *pattern) {
 	case p.file == trigger:
 		f.iteration += interval
 		f.now = f.iteration
-	case topic == h.PutDone, topic == h.PutFailed, topic == h.DeleteDone, topic == h.DeleteFailed:
+	case topic == history.PutDone, topic == history.PutFailed, topic == history.DeleteDone, topic == history.DeleteFailed:
 		f.now = f.iteration.Truncate(time.Second) + 5*time.Second
-	case !f.Triggered && topic <= h.Unneeded && topic != h.BackingOff:
-		repeats := topic == h.PodsNeedNodes || topic == h.Growing || topic == h.Unneeded || topic == h.DeletingAbsent
-		if f.step == h.NoTopic || topic < f.step || topic == f.step && !repeats {
+	case !f.Triggered && topic <= history.Unneeded && topic != history.BackingOff:
+		repeats := topic == history.PodsNeedNodes || topic == history.Growing || topic == history.Unneeded || topic == history.DeletingAbsent
+		if f.step == history.NoTopic || topic < f.step || topic == f.step && !repeats {
 			f.iteration += interval
 		}
 		f.now, f.step = max(f.now, f.iteration), topic
@@ -270,7 +270,7 @@ func (l *Log) pool(name string, byNode bool) int {
 	i, found := l.poolOf[key]
 	if !found {
 		if len(l.Pools) == MaxPools {
-			return h.NoPool
+			return history.NoPool
 		}
 		i, l.poolOf[strings.Clone(key)] = len(l.Pools), len(l.Pools)
 		l.Pools = append(l.Pools, Pool{strings.Clone(name), true, isHidden})
@@ -282,9 +282,9 @@ func (l *Log) pool(name string, byNode bool) int {
 }
 
 // withDetails moves the later lines of each error into its first.
-func withDetails(remarks []h.Remark) []h.Remark {
+func withDetails(remarks []history.Remark) []history.Remark {
 	kept := remarks[:0]
-	var open *h.Remark
+	var open *history.Remark
 	for _, r := range remarks {
 		switch r.Topic {
 		case detail:
@@ -295,7 +295,7 @@ func withDetails(remarks []h.Remark) []h.Remark {
 				open.Code = r.Code
 			}
 			continue
-		case h.ReloadFailed, h.VMListFailed, h.PutRefused, h.PutFailed, h.DeleteRefused, h.DeleteFailed:
+		case history.ReloadFailed, history.VMListFailed, history.PutRefused, history.PutFailed, history.DeleteRefused, history.DeleteFailed:
 			open = &remarks[len(kept)]
 		}
 		kept = append(kept, r)
@@ -304,13 +304,13 @@ func withDetails(remarks []h.Remark) []h.Remark {
 }
 
 // merge adds a file's remarks, less those of a time that earlier files cover.
-func (l *Log) merge(remarks []h.Remark) {
+func (l *Log) merge(remarks []history.Remark) {
 	if len(l.Remarks) == 0 {
 		l.Remarks = remarks
 		return
 	}
-	byTime := func(r h.Remark, at time.Duration) int { return int(max(-1, min(r.At-at, 1))) }
-	remarks = slices.DeleteFunc(remarks, func(r h.Remark) bool {
+	byTime := func(r history.Remark, at time.Duration) int { return int(max(-1, min(r.At-at, 1))) }
+	remarks = slices.DeleteFunc(remarks, func(r history.Remark) bool {
 		i, same := slices.BinarySearchFunc(l.Remarks, r.At, byTime)
 		return same || i > 0 && i < len(l.Remarks) && l.Remarks[i].At-l.Remarks[i-1].At < pause
 	})
@@ -318,7 +318,7 @@ func (l *Log) merge(remarks []h.Remark) {
 		remarks, l.Full = remarks[:room], true
 	}
 	l.Remarks = append(l.Remarks, remarks...)
-	slices.SortStableFunc(l.Remarks, func(a, b h.Remark) int { return byTime(a, b.At) })
+	slices.SortStableFunc(l.Remarks, func(a, b history.Remark) int { return byTime(a, b.At) })
 }
 
 // Clock shows a remark's time as the log does, to the second.

@@ -10,7 +10,8 @@ import (
 	"strings"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/cloudconfig"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/term"
@@ -23,7 +24,7 @@ var epoch = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 type writer struct {
 	out     *bufio.Writer
 	s       *scenarios.Scenario
-	byTopic map[h.Topic][]*pattern
+	byTopic map[history.Topic][]*pattern
 	azcore  bool
 }
 
@@ -36,7 +37,7 @@ func Write(out io.Writer, s *scenarios.Scenario) error {
 	if err != nil {
 		return err
 	}
-	w := writer{out: bufio.NewWriter(out), s: s, byTopic: map[h.Topic][]*pattern{}, azcore: slices.Contains(release.In(azcore), r)}
+	w := writer{out: bufio.NewWriter(out), s: s, byTopic: map[history.Topic][]*pattern{}, azcore: slices.Contains(release.In(azcore), r)}
 	for i := range patterns() {
 		if p := &patterns()[i]; p.has(r) && (p.use == both || p.use == echo) {
 			w.byTopic[p.topic] = append(w.byTopic[p.topic], p)
@@ -57,11 +58,7 @@ func (w *writer) startUp(r *release.Release) {
 			flag(name, flags[name])
 		}
 	}
-	var groups []string
-	for _, p := range w.s.Pools {
-		groups = append(groups, fmt.Sprintf("%d:%d:%s", p.Min, p.Max, p.Name))
-	}
-	flag("nodes", fmt.Sprint(groups))
+	flag("nodes", fmt.Sprint(cloudconfig.NodeGroups(w.s.Pools)))
 	w.line('I', 0, "main.go", versionPrefix+r.Name)
 }
 
@@ -70,9 +67,9 @@ func (w *writer) line(severity byte, at time.Duration, file, message string) {
 	fmt.Fprintf(w.out, "%c%s       1 %s:1] %s\n", severity, epoch.Add(at).Format("0102 15:04:05.000000"), file, message)
 }
 
-func (w *writer) remark(r h.Remark) {
+func (w *writer) remark(r history.Remark) {
 	lines := w.byTopic[r.Topic]
-	if r.Topic == h.PodsNeedNodes {
+	if r.Topic == history.PodsNeedNodes {
 		for r.B = range min(r.A, podsNamed) {
 			w.say(lines[0], r)
 		}
@@ -86,14 +83,14 @@ func (w *writer) remark(r h.Remark) {
 	}
 }
 
-func (w *writer) say(p *pattern, r h.Remark) {
+func (w *writer) say(p *pattern, r history.Remark) {
 	format := strings.Replace(p.format, "¦", "", 1)
 	w.line(p.severity, r.At, p.file, placeholder.ReplaceAllStringFunc(format, func(name string) string { return w.value(name, r) }))
 }
 
-func (w *writer) value(name string, r h.Remark) string {
+func (w *writer) value(name string, r history.Remark) string {
 	pool := ""
-	if r.Pool != h.NoPool {
+	if r.Pool != history.NoPool {
 		pool = term.Line(w.s.Pools[r.Pool].Name)
 	}
 	uri := func(id int) string {
@@ -138,13 +135,13 @@ func (w *writer) value(name string, r h.Remark) string {
 }
 
 // failure prints an error as the release's SDK does.
-func (w *writer) failure(r h.Remark) string {
+func (w *writer) failure(r history.Remark) string {
 	code := term.Line(r.Code)
 	switch {
 	case w.azcore:
 		rule := strings.Repeat("-", 80)
 		return fmt.Sprintf("Request information not available\n%s\nRESPONSE %d: \nERROR CODE: %s\n%[1]s", rule, r.Status, code)
-	case r.Topic == h.PutFailed || r.Topic == h.DeleteFailed:
+	case r.Topic == history.PutFailed || r.Topic == history.DeleteFailed:
 		return fmt.Sprintf(`Code=%q Message="simulated"`, code)
 	default:
 		return fmt.Sprintf(`&{false %d %v Code=%q Message="simulated"}`, r.Status, time.Time{}, code)

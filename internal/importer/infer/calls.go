@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/klog"
 )
 
@@ -28,7 +28,7 @@ type call struct {
 	code         string
 }
 
-func newCall(r h.Remark, wasRefused bool) call {
+func newCall(r history.Remark, wasRefused bool) call {
 	c := call{at: r.At, vms: r.A, highest: r.B, name: r.C}
 	if wasRefused {
 		c.ending, c.status, c.code = refused, r.Status, r.Code
@@ -36,10 +36,10 @@ func newCall(r h.Remark, wasRefused bool) call {
 	return c
 }
 
-func (c *call) end(r h.Remark) {
+func (c *call) end(r history.Remark) {
 	c.ending, c.status, c.code = succeeded, r.Status, r.Code
 	c.took = (r.At - c.at + time.Second - 1).Truncate(time.Second)
-	if r.Topic == h.PutFailed || r.Topic == h.DeleteFailed {
+	if r.Topic == history.PutFailed || r.Topic == history.DeleteFailed {
 		c.ending = failed
 	}
 }
@@ -48,7 +48,7 @@ func (c *call) end(r h.Remark) {
 const longestWatch = 32 * time.Minute
 
 // endCalls gives each call of a log its end.
-func (c *course) endCalls(remarks []h.Remark) {
+func (c *course) endCalls(remarks []history.Remark) {
 	if !c.verbose {
 		c.assumeCalls()
 	}
@@ -56,12 +56,12 @@ func (c *course) endCalls(remarks []h.Remark) {
 		pool, name int
 		put        bool
 	}
-	ends := map[series][]h.Remark{}
+	ends := map[series][]history.Remark{}
 	for _, r := range remarks {
-		switch key := (series{r.Pool, klog.Unknown, r.Topic == h.PutDone || r.Topic == h.PutFailed}); {
+		switch key := (series{r.Pool, klog.Unknown, r.Topic == history.PutDone || r.Topic == history.PutFailed}); {
 		case key.put:
 			ends[key] = append(ends[key], r)
-		case r.Topic == h.DeleteDone || r.Topic == h.DeleteFailed:
+		case r.Topic == history.DeleteDone || r.Topic == history.DeleteFailed:
 			if c.verbose {
 				key.name = r.C
 			}
@@ -93,12 +93,12 @@ func (c *course) endCalls(remarks []h.Remark) {
 
 // pair takes operations of one name to end in the order in which they began. Among
 // deletes that overlap, those that fail are taken to have begun first.
-func (c *course) pair(calls []*call, ends []h.Remark, failuresFirst bool) {
+func (c *course) pair(calls []*call, ends []history.Remark, failuresFirst bool) {
 	var open []*call
-	var seen []h.Remark
+	var seen []history.Remark
 	settle := func() {
 		if failuresFirst {
-			slices.SortStableFunc(seen, func(a, b h.Remark) int { return cmp.Compare(b.Topic, a.Topic) })
+			slices.SortStableFunc(seen, func(a, b history.Remark) int { return cmp.Compare(b.Topic, a.Topic) })
 		}
 		for _, r := range seen {
 			if i := slices.IndexFunc(open, func(o *call) bool { return o.ending == unseen }); i >= 0 && open[i].at <= r.At {
@@ -171,7 +171,7 @@ func withAssumed(known, assumed []call) []call {
 // pairFailures is for a log that shows only failures. Every other call has succeeded.
 // A failure belongs to the latest call that is open or to the oldest, whichever
 // makes them take more alike.
-func pairFailures(calls []*call, ends []h.Remark) {
+func pairFailures(calls []*call, ends []history.Remark) {
 	pairs := func(oldest bool) (paired []*call, unlike time.Duration) {
 		var open []*call
 		rest, last := calls, time.Duration(0)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/history"
 )
 
 // What is compared. Only the first three are reported; the rest guide the search.
@@ -46,13 +46,13 @@ func (c *course) marks(log *evidence) []mark {
 	for i := 1; i < len(c.loops); i++ {
 		l, before := &c.loops[i], &c.loops[i-1]
 		if l.unregistered != before.unregistered && (l.unregistered > 0 || l.complete) {
-			add(unregistered, h.NoPool, l.unregistered, l.at)
+			add(unregistered, history.NoPool, l.unregistered, l.at)
 		}
 		if l.waiting() && !before.waiting() && before.complete {
-			add(waiting, h.NoPool, 0, l.at)
+			add(waiting, history.NoPool, 0, l.at)
 		}
 		if l.woken && l.at-before.at < log.period()-sameLoop {
-			add(offBeat, h.NoPool, 0, l.at)
+			add(offBeat, history.NoPool, 0, l.at)
 		}
 	}
 	for i := range c.pools {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/klog"
 )
 
@@ -15,7 +15,7 @@ type course struct {
 	pools  []poolCourse
 	starts []time.Duration
 	// reloads has both the Reloaded and the ReloadFailed.
-	reloads []h.Remark
+	reloads []history.Remark
 	end     time.Duration
 	// verbose says that it has the lines of -v 3, and so each call and its end.
 	verbose bool
@@ -38,7 +38,7 @@ type poolCourse struct {
 	puts, deletes []call
 	deleting      int // the highest id of the latest delete
 	// These are the pool's remarks on one topic each.
-	renewals, backoffs, cleanups, absent, unneeded, removals, failedVMs, listFailures []h.Remark
+	renewals, backoffs, cleanups, absent, unneeded, removals, failedVMs, listFailures []history.Remark
 }
 
 type point struct {
@@ -56,9 +56,11 @@ type grow struct {
 // sameLoop is the longest silence within an iteration.
 const sameLoop = 900 * time.Millisecond
 
-func ofLoop(t h.Topic) bool { return h.Iteration <= t && t <= h.RemovingNode && t != h.Unneeded }
+func ofLoop(t history.Topic) bool {
+	return history.Iteration <= t && t <= history.RemovingNode && t != history.Unneeded
+}
 
-func newCourse(remarks []h.Remark, pools int) *course {
+func newCourse(remarks []history.Remark, pools int) *course {
 	c := &course{pools: make([]poolCourse, pools)}
 	for _, r := range remarks {
 		c.end = max(c.end, r.At)
@@ -66,81 +68,81 @@ func newCourse(remarks []h.Remark, pools int) *course {
 			c.addToLoop(r)
 		}
 		switch r.Topic {
-		case h.Starting:
+		case history.Starting:
 			c.starts = append(c.starts, r.At)
-		case h.Reloaded, h.ReloadFailed:
+		case history.Reloaded, history.ReloadFailed:
 			c.reloads = append(c.reloads, r)
-		case h.SizeKept, h.SizeRenewed:
+		case history.SizeKept, history.SizeRenewed:
 			c.verbose = true
 		}
-		if r.Pool != h.NoPool {
+		if r.Pool != history.NoPool {
 			c.addToPool(&c.pools[r.Pool], r)
 		}
 	}
 	return c
 }
 
-func (c *course) addToLoop(r h.Remark) {
+func (c *course) addToLoop(r history.Remark) {
 	if n := len(c.loops); n == 0 || r.At-c.loops[n-1].last > sameLoop && !c.loops[n-1].goesOnWith(r) {
 		c.loops = append(c.loops, loop{at: r.At})
 	}
 	l := &c.loops[len(c.loops)-1]
 	if !l.begun && r.At-l.at < sameLoop { // the line that names its trigger comes a little before
-		l.at, l.begun = r.At, r.Topic > h.Woken
+		l.at, l.begun = r.At, r.Topic > history.Woken
 	}
 	switch l.last = r.At; r.Topic {
-	case h.Woken:
+	case history.Woken:
 		l.woken = true
-	case h.Unregistered:
+	case history.Unregistered:
 		l.unregistered = r.A
-	case h.PodsAwaitNodes:
+	case history.PodsAwaitNodes:
 		l.awaits = true
-	case h.PodsTooNew:
+	case history.PodsTooNew:
 		l.tooNew, l.complete = true, true
-	case h.NoPods, h.NoOption:
+	case history.NoPods, history.NoOption:
 		l.complete = true
-	case h.PodsNeedNodes:
+	case history.PodsNeedNodes:
 		l.pods = cmp.Or(l.pods, r.A)
 	}
 }
 
 // goesOnWith reports whether a remark after a silence belongs to a slow iteration.
-func (l *loop) goesOnWith(r h.Remark) bool {
-	return r.At-l.at < 4*time.Second && r.Topic > h.Woken && !l.complete || r.Topic == h.RemovingNode && l.complete
+func (l *loop) goesOnWith(r history.Remark) bool {
+	return r.At-l.at < 4*time.Second && r.Topic > history.Woken && !l.complete || r.Topic == history.RemovingNode && l.complete
 }
 
-func (c *course) addToPool(p *poolCourse, r h.Remark) {
+func (c *course) addToPool(p *poolCourse, r history.Remark) {
 	switch r.Topic {
-	case h.SizeKept:
+	case history.SizeKept:
 		p.believe(r.At, r.A)
-	case h.SizeRenewed:
+	case history.SizeRenewed:
 		if r.A != -1 {
 			p.believe(r.At, r.A)
 		}
 		p.believe(r.At, r.B)
 		p.renewals = append(p.renewals, r)
-	case h.Growing, h.GrowingToMin:
+	case history.Growing, history.GrowingToMin:
 		c.addGrow(p, r)
-	case h.BackingOff:
+	case history.BackingOff:
 		p.backoffs = append(p.backoffs, r)
-	case h.DeletingFailed:
+	case history.DeletingFailed:
 		p.cleanups = append(p.cleanups, r)
-	case h.DeletingAbsent:
+	case history.DeletingAbsent:
 		p.absent = append(p.absent, r)
-	case h.Unneeded:
+	case history.Unneeded:
 		p.unneeded = append(p.unneeded, r)
-	case h.RemovingNode:
+	case history.RemovingNode:
 		p.removals = append(p.removals, r)
-	case h.VMFailed:
+	case history.VMFailed:
 		p.failedVMs = append(p.failedVMs, r)
-	case h.VMListFailed:
+	case history.VMListFailed:
 		p.listFailures = append(p.listFailures, r)
-	case h.PutAccepted, h.PutRefused:
-		p.puts = append(p.puts, newCall(r, r.Topic == h.PutRefused))
-	case h.DeleteAccepted, h.DeleteRefused:
+	case history.PutAccepted, history.PutRefused:
+		p.puts = append(p.puts, newCall(r, r.Topic == history.PutRefused))
+	case history.DeleteAccepted, history.DeleteRefused:
 		r.B = max(r.B, p.deleting) // some releases name the ids only in the line before
-		p.deletes = append(p.deletes, newCall(r, r.Topic == h.DeleteRefused))
-	case h.Deleting:
+		p.deletes = append(p.deletes, newCall(r, r.Topic == history.DeleteRefused))
+	case history.Deleting:
 		p.deleting = r.B
 	}
 }
@@ -152,7 +154,7 @@ func (p *poolCourse) believe(at time.Duration, size int) {
 }
 
 // addGrow takes the line that sets the size only where the plan's is missing.
-func (c *course) addGrow(p *poolCourse, r h.Remark) {
+func (c *course) addGrow(p *poolCourse, r history.Remark) {
 	n, loop := len(p.grows), len(c.loops)-1
 	if r.A == klog.Unknown {
 		if n > 0 && p.grows[n-1].to == r.B && r.At-p.grows[n-1].at < time.Minute {
@@ -162,7 +164,7 @@ func (c *course) addGrow(p *poolCourse, r h.Remark) {
 			r.A = min(r.A, p.sizes[len(p.sizes)-1].value)
 		}
 	}
-	p.grows = append(p.grows, grow{r.At, loop, r.A, r.B, r.C, c.loops[loop].awaits, r.Topic == h.GrowingToMin})
+	p.grows = append(p.grows, grow{r.At, loop, r.A, r.B, r.C, c.loops[loop].awaits, r.Topic == history.GrowingToMin})
 }
 
 // sizesOfLoops returns the changes of the size with which each loop ends. Which sizes
@@ -197,9 +199,9 @@ func (c *course) loopAt(at time.Duration) int {
 }
 
 // between returns the remarks from one instant until just before another.
-func between(remarks []h.Remark, from, until time.Duration) []h.Remark {
+func between(remarks []history.Remark, from, until time.Duration) []history.Remark {
 	index := func(at time.Duration) int {
-		i, _ := slices.BinarySearchFunc(remarks, at, func(r h.Remark, at time.Duration) int { return cmp.Compare(r.At, at) })
+		i, _ := slices.BinarySearchFunc(remarks, at, func(r history.Remark, at time.Duration) int { return cmp.Compare(r.At, at) })
 		return i
 	}
 	return remarks[index(from):index(max(from, until))]

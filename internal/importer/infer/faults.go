@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -32,7 +33,7 @@ type streak struct {
 }
 
 func (t *trial) chooseFaults() {
-	t.readFaults(scenarios.ListScaleSets, h.NoPool, t.listFailures())
+	t.readFaults(scenarios.ListScaleSets, history.NoPool, t.listFailures())
 	for i := range t.pools {
 		p := &t.pools[i]
 		t.readFaults(scenarios.ListVMs, i, streaksOfFailures(p.listFailures))
@@ -65,7 +66,7 @@ func (t *trial) streaks(calls []call, usual time.Duration, refine func(int, *out
 		default:
 			o.effect = scenarios.Hang
 		}
-		if o.code == "PollingTimeout" {
+		if o.code == cloud.CodePollingTimeout {
 			o = outcome{effect: scenarios.Hang}
 		}
 		if refine(i, &o); n > 0 && streaks[n-1].like(o, noisy) {
@@ -213,7 +214,7 @@ func (t *trial) addFault(f scenarios.Fault, pool int, s streak, guess string) {
 	if n >= maxFaults {
 		return
 	}
-	if pool != h.NoPool && len(t.pools) > 1 {
+	if pool != history.NoPool && len(t.pools) > 1 {
 		f.Pool = t.s.Pools[pool].Name
 	}
 	f.Name = string(f.API) + "-" + strconv.Itoa(n+1)
@@ -231,7 +232,7 @@ func (t *trial) addFault(f scenarios.Fault, pool int, s streak, guess string) {
 }
 
 // dropUnfired leaves the run as it is, and keeps a comparison from saying that it tested nothing.
-func (t *trial) dropUnfired(run *h.History) {
+func (t *trial) dropUnfired(run *history.History) {
 	t.bulk += faultCost * len(t.s.Faults)
 	var fired []scenarios.Fault
 	for i, f := range t.s.Faults {
@@ -254,12 +255,12 @@ func (t *trial) readFaults(api scenarios.API, pool int, streaks []streak) {
 
 // listFailures returns the failed reloads that no failed list of VMs explains.
 func (e *evidence) listFailures() (streaks []streak) {
-	var failures []h.Remark
+	var failures []history.Remark
 	for _, r := range e.reloads {
 		explained := func(p poolCourse) bool {
-			return slices.ContainsFunc(between(p.listFailures, r.At-sameLoop, r.At+1), func(l h.Remark) bool { return l.Status == r.Status })
+			return slices.ContainsFunc(between(p.listFailures, r.At-sameLoop, r.At+1), func(l history.Remark) bool { return l.Status == r.Status })
 		}
-		if r.Topic == h.ReloadFailed && !slices.ContainsFunc(e.pools, explained) {
+		if r.Topic == history.ReloadFailed && !slices.ContainsFunc(e.pools, explained) {
 			failures = append(failures, r)
 		} else {
 			streaks, failures = append(streaks, streaksOfFailures(failures)...), nil
@@ -269,7 +270,7 @@ func (e *evidence) listFailures() (streaks []streak) {
 }
 
 // streaksOfFailures joins failed reads, unless they are so far apart that one between them must have worked.
-func streaksOfFailures(failures []h.Remark) (streaks []streak) {
+func streaksOfFailures(failures []history.Remark) (streaks []streak) {
 	const longestSilence = 5*time.Minute + refreshPeriod
 	for _, r := range failures {
 		o := outcome{effect: scenarios.Reject, status: r.Status, code: r.Code}

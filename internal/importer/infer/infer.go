@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/klog"
 	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/release"
@@ -133,21 +133,21 @@ func work(c *course, remarks int, span time.Duration, p pace) int {
 }
 
 // usable returns the log's remarks with the pools of the scenario, and whether it left the end out.
-func usable(in *Input) (remarks []h.Remark, cut bool) {
-	deleting := h.NoPool
+func usable(in *Input) (remarks []history.Remark, cut bool) {
+	deleting := history.NoPool
 	for _, r := range in.Log.Remarks {
 		if r.At-in.Log.Remarks[0].At > MaxSpan {
 			return remarks, true
 		}
-		if r.Pool != h.NoPool {
-			if r.Pool = in.PoolOf[r.Pool]; r.Pool == h.NoPool {
-				r.Topic = h.NoTopic
+		if r.Pool != history.NoPool {
+			if r.Pool = in.PoolOf[r.Pool]; r.Pool == history.NoPool {
+				r.Topic = history.NoTopic
 			}
 		}
 		switch {
-		case r.Topic == h.Deleting:
+		case r.Topic == history.Deleting:
 			deleting = r.Pool
-		case r.Topic == h.DeleteRefused && r.Pool == h.NoPool: // its early wording names no pool
+		case r.Topic == history.DeleteRefused && r.Pool == history.NoPool: // its early wording names no pool
 			r.Pool = max(deleting, 0)
 		}
 		remarks = append(remarks, r)
@@ -155,15 +155,15 @@ func usable(in *Input) (remarks []h.Remark, cut bool) {
 	return remarks, false
 }
 
-func newEvidence(in *Input, remarks []h.Remark, o origin, p pace, moves []move) *evidence {
+func newEvidence(in *Input, remarks []history.Remark, o origin, p pace, moves []move) *evidence {
 	remarks = slices.Clone(remarks)
 	e := &evidence{origin: o, pace: p, in: in, moves: moves, from: forever}
 	for i := range remarks {
 		r := &remarks[i]
-		if r.At -= o.zero; r.Topic != h.Unneeded {
+		if r.At -= o.zero; r.Topic != history.Unneeded {
 			e.from = min(e.from, r.At)
 		}
-		e.explicit = e.explicit || r.Topic == h.PodsAwaitNodes || r.Topic == h.Reloaded
+		e.explicit = e.explicit || r.Topic == history.PodsAwaitNodes || r.Topic == history.Reloaded
 	}
 	e.course = newCourse(remarks, len(in.Base.Pools))
 	e.from = min(e.from, e.end)
@@ -229,7 +229,7 @@ type Fit struct {
 func (r *Result) Check(s *scenarios.Scenario) (Fit, error) {
 	var journal klog.Journal
 	e := r.best.evidence
-	_, err := replay.Run(s, replay.Options{Listener: func(remark h.Remark) {
+	_, err := replay.Run(s, replay.Options{Listener: func(remark history.Remark) {
 		if remark.Pool < len(e.pools) {
 			journal.Add(remark)
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/klog"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/replay"
@@ -107,7 +107,7 @@ func (e *evidence) try(a answers) (*trial, error) {
 	return t, nil
 }
 
-func (e *evidence) judge(replayed []h.Remark) comparison {
+func (e *evidence) judge(replayed []history.Remark) comparison {
 	return compare(e.logged, newCourse(replayed, len(e.pools)).marks(e), e.period()+time.Second)
 }
 

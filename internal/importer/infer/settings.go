@@ -37,34 +37,44 @@ func (t *trial) chooseSettings() error {
 
 func (t *trial) stated(path string) bool { return t.in.Stated[strings.ToLower(path)] }
 
-// set gives a flag or config key a value, unless it is stated or the release lacks it.
-func (t *trial) set(r *release.Release, section, name, value, note string) {
-	into, one := &t.s.Autoscaler.Flags, map[string]string{name: value}
-	lacks := func() bool { return len(r.Warnings(one, nil)) > 0 }
-	if section == "config" {
-		into, lacks = &t.s.Autoscaler.Config, func() bool { return len(r.Warnings(nil, one)) > 0 }
+// setFlag gives a flag a value, unless it is stated or the release lacks it.
+func (t *trial) setFlag(r *release.Release, name, value, note string) {
+	if len(r.Warnings(map[string]string{name: value}, nil)) == 0 && fill(&t.s.Autoscaler.Flags, name, value) {
+		t.notes["autoscaler.flags."+name] = note
 	}
-	if _, stated := (*into)[name]; stated || lacks() {
-		return
+}
+
+// setConfig is setFlag for a config key.
+func (t *trial) setConfig(r *release.Release, key, value, note string) {
+	if len(r.Warnings(nil, map[string]string{key: value})) == 0 && fill(&t.s.Autoscaler.Config, key, value) {
+		t.notes["autoscaler.config."+key] = note
 	}
-	if *into == nil {
-		*into = map[string]string{}
+}
+
+// fill adds a setting that is not there yet, and reports whether it did.
+func fill(settings *map[string]string, name, value string) bool {
+	if _, stated := (*settings)[name]; stated {
+		return false
 	}
-	(*into)[name], t.notes["autoscaler."+section+"."+name] = value, note
+	if *settings == nil {
+		*settings = map[string]string{}
+	}
+	(*settings)[name] = value
+	return true
 }
 
 func (t *trial) chooseFlags(r *release.Release, given *release.Flags) {
 	if t.scan != given.ScanInterval {
-		t.set(r, "flags", "scan-interval", prose.Duration(t.scan), "From the log: the time between iterations.")
+		t.setFlag(r, "scan-interval", prose.Duration(t.scan), "From the log: the time between iterations.")
 	}
 	if frequent := t.in.Log.Triggered; frequent && !given.FrequentLoops {
-		t.set(r, "flags", "frequent-loops-enabled", "true", "From the log: it says what triggers each iteration.")
+		t.setFlag(r, "frequent-loops-enabled", "true", "From the log: it says what triggers each iteration.")
 	}
 	var untilRemoval, afterAdd, absent, provision, backoffs []time.Duration
 	for i := range t.pools {
 		p := &t.pools[i]
 		if slices.ContainsFunc(p.grows, func(g grow) bool { return g.toMin }) {
-			t.set(r, "flags", "enforce-node-group-min-size", "true", "From the log: a pool is lifted to its minimum.")
+			t.setFlag(r, "enforce-node-group-min-size", "true", "From the log: a pool is lifted to its minimum.")
 		}
 		for _, s := range t.spells[i] {
 			if s.removed != forever {
@@ -92,7 +102,7 @@ func (t *trial) chooseFlags(r *release.Release, given *release.Flags) {
 		}
 		options = append(options, wholeMinutes(slices.Concat(atMost, others))...)
 		if d := pick(t, question{name, 0, always}, options...); d != standard {
-			t.set(r, "flags", name, prose.Duration(d), bestFit)
+			t.setFlag(r, name, prose.Duration(d), bestFit)
 		}
 	}
 	duration("scale-down-unneeded-time", given.UnneededTime, untilRemoval, nil)
@@ -100,7 +110,7 @@ func (t *trial) chooseFlags(r *release.Release, given *release.Flags) {
 	duration("scale-down-delay-after-add", given.DelayAfterAdd, afterAdd, nil)
 	duration("max-node-provision-time", given.MaxProvisionTime, absent, provision)
 	if first := wholeMinutes(backoffs); len(first) > 0 && first[0] != given.InitialBackoff {
-		t.set(r, "flags", "initial-node-group-backoff-duration", prose.Duration(first[0]), "From the log: the length of the first backoff.")
+		t.setFlag(r, "initial-node-group-backoff-duration", prose.Duration(first[0]), "From the log: the length of the first backoff.")
 	}
 }
 
@@ -139,16 +149,16 @@ func (e *evidence) sinceGrows(at time.Duration, n int) (since []time.Duration) {
 
 func (t *trial) chooseConfig(r *release.Release, given *release.Settings) {
 	if life := t.listLife(); life > 0 && life != given.Config.ListLife {
-		t.set(r, "config", listLifeKey, strconv.Itoa(int(life/time.Second)), "From the log: it says when the next refresh is due.")
+		t.setConfig(r, listLifeKey, strconv.Itoa(int(life/time.Second)), "From the log: it says when the next refresh is due.")
 	}
 	if t.fastDelete() && !given.FailedVMIsCreateError {
-		t.set(r, "config", fastDeleteKey, "true", "From the log: failed VMs are deleted as creation errors, which this release does only with this.")
+		t.setConfig(r, fastDeleteKey, "true", "From the log: failed VMs are deleted as creation errors, which this release does only with this.")
 	}
 	if pick(t, question{"strict", 0, always}, false, true) {
-		t.set(r, "config", "strictCacheUpdates", "true", bestFit)
+		t.setConfig(r, "strictCacheUpdates", "true", bestFit)
 	}
 	if life := pick(t, question{"VM list", 0, always}, "", "30", "60", "120", "600"); life != "" {
-		t.set(r, "config", "vmssVmsCacheTTL", life, bestFit)
+		t.setConfig(r, "vmssVmsCacheTTL", life, bestFit)
 	}
 }
 

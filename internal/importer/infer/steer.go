@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/tick"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -45,7 +45,7 @@ func (t *trial) steer(world *replay.World) *driver {
 
 func (d *driver) at(at time.Duration, act func()) { d.world.Engine.At(second(at), tick.Input, act) }
 
-func (d *driver) state(pool int) h.PoolState { return *d.world.History.Sample(pool) }
+func (d *driver) state(pool int) history.PoolState { return *d.world.History.Sample(pool) }
 
 // add makes the event happen now.
 func (d *driver) add(e scenarios.Event, pool int, note string) {
@@ -53,7 +53,7 @@ func (d *driver) add(e scenarios.Event, pool int, note string) {
 		return
 	}
 	e.At = d.world.Engine.Now()
-	if pool != h.NoPool && len(d.pools) > 1 {
+	if pool != history.NoPool && len(d.pools) > 1 {
 		if name := d.s.Pools[pool].Name; e.Do == scenarios.DoScale {
 			e.Workload = name
 		} else {
@@ -73,9 +73,9 @@ func (d *driver) planRestarts() {
 		}
 		d.at(at, func() {
 			exits := d.world.History.Exits
-			crashed := len(exits) > 0 && exits[len(exits)-1].Reason != h.Restarted && at-exits[len(exits)-1].At < longestDelay
+			crashed := len(exits) > 0 && exits[len(exits)-1].Reason != history.Restarted && at-exits[len(exits)-1].At < longestDelay
 			if !crashed || pick(d.trial, question{"restart", 0, at}, false, true) {
-				d.add(scenarios.Event{Do: scenarios.DoRestart}, h.NoPool, fmt.Sprintf("From the log: the process starts again at %s.", d.clock(at)))
+				d.add(scenarios.Event{Do: scenarios.DoRestart}, history.NoPool, fmt.Sprintf("From the log: the process starts again at %s.", d.clock(at)))
 			}
 		})
 	}

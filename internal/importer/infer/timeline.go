@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	h "github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/klog"
 )
 
@@ -66,7 +66,7 @@ func measurePace(loops []loop, stated time.Duration, isStated bool) pace {
 // straighten moves each loop, and what follows it, onto the even beat of a replay.
 // A drift counts loops, so their number between two events matters more than the seconds.
 // It returns, for each loop that it moved, the new time and how far that is from the old.
-func straighten(remarks []h.Remark, loops []loop, period time.Duration) (moves []move) {
+func straighten(remarks []history.Remark, loops []loop, period time.Duration) (moves []move) {
 	shift, next := time.Duration(0), 1
 	for i := range remarks {
 		for ; next < len(loops) && remarks[i].At >= loops[next].at; next++ {
@@ -78,7 +78,7 @@ func straighten(remarks []h.Remark, loops []loop, period time.Duration) (moves [
 		}
 		remarks[i].At += shift
 	}
-	slices.SortStableFunc(remarks, func(a, b h.Remark) int { return cmp.Compare(a.At, b.At) })
+	slices.SortStableFunc(remarks, func(a, b history.Remark) int { return cmp.Compare(a.At, b.At) })
 	return moves
 }
 
@@ -96,13 +96,13 @@ type origin struct {
 
 // origins returns the likeliest first. A log that begins in the middle of a run does
 // not show how the loop, the refresh and the caches stand to each other, so several are tried.
-func origins(remarks []h.Remark, c *course, period time.Duration) []origin {
+func origins(remarks []history.Remark, c *course, period time.Duration) []origin {
 	if len(c.loops) == 0 {
 		return []origin{{zero: remarks[0].At - time.Second, atStart: len(c.starts) > 0}}
 	}
 	first := c.loops[0].at
 	refresh := first - period
-	if i := slices.IndexFunc(remarks, func(r h.Remark) bool { return r.Topic == h.Refreshing }); i >= 0 {
+	if i := slices.IndexFunc(remarks, func(r history.Remark) bool { return r.Topic == history.Refreshing }); i >= 0 {
 		refresh = remarks[i].At
 	}
 	if len(c.starts) > 0 && c.starts[0] <= first {

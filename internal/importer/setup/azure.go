@@ -112,10 +112,7 @@ func (r *reader) profile(n *node) bool {
 	keys := 0
 	for _, item := range n.items {
 		key := bare(item.key)
-		name := terraformKeys[key]
-		if i := slices.IndexFunc(profileKeys(), func(flag [2]string) bool { return flag[0] == key }); i >= 0 {
-			name = profileKeys()[i][1]
-		}
+		name := cmp.Or(profileKeys()[key], terraformKeys[key])
 		if name == "" || strings.HasPrefix(item.key, "-") {
 			continue
 		}
@@ -129,11 +126,12 @@ func (r *reader) profile(n *node) bool {
 	return keys > 0
 }
 
-// profileKeys has each key bare, and as a flag.
-var profileKeys = sync.OnceValue(func() (keys [][2]string) {
+// profileKeys maps each key, bare, to its flag.
+var profileKeys = sync.OnceValue(func() map[string]string {
+	keys := map[string]string{}
 	idle := []string{"skip-nodes-with-local-storage", "skip-nodes-with-system-pods", "ignore-daemonsets-utilization"}
 	for _, flag := range append(release.AKSKeys(), idle...) {
-		keys = append(keys, [2]string{bare(flag), flag})
+		keys[bare(flag)] = flag
 	}
 	return keys
 })

@@ -8,6 +8,7 @@ package setup
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,10 +114,10 @@ func (s *Setup) Read(file File, text string) error {
 }
 
 // ReadFlags adds the flags and the version that a log's start-up lines give.
-func (s *Setup) ReadFlags(file File, flags [][2]string, version string) {
+func (s *Setup) ReadFlags(file File, flags map[string]string, version string) {
 	r := &reader{Setup: s, file: file, isLog: true}
-	for _, f := range flags {
-		r.flag(f[0], f[1])
+	for _, name := range slices.Sorted(maps.Keys(flags)) {
+		r.flag(name, flags[name])
 	}
 	r.version(version, Autoscaler)
 	s.AllFlags = s.AllFlags || len(flags) > 0

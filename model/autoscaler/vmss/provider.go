@@ -59,7 +59,6 @@ type scaleSet struct {
 	*provider
 	pool     int
 	min, max int
-	name     string
 
 	listed *entry
 
@@ -112,7 +111,7 @@ func Start(env nodegroup.Env, client cloud.Client) (nodegroup.Provider, error) {
 func (p *provider) addScaleSet(i int, pool nodegroup.Pool) {
 	s := &p.sets[i]
 	*s = scaleSet{
-		provider: p, pool: i, name: pool.Name, min: pool.Min, max: pool.Max,
+		provider: p, pool: i, min: pool.Min, max: pool.Max,
 		listed: &entry{}, curSize: unknownSize, sizeAt: never, vmsAt: never,
 		sizeLife: p.config.ListLife, spot: pool.Spot && p.does.SpotSizeFromGet,
 	}
