@@ -24,6 +24,8 @@ type sketch struct {
 	guests       []guest
 	cursors      []cursor // by workload
 	placeholders []bins   // by group
+	// kin holds, for each workload, the first whose pods are no different to place.
+	kin []int32
 }
 
 // guest is pods put on a node. A node's guests are a list, linked from the last.
@@ -77,7 +79,7 @@ func (l *loop) drawSketch() {
 	s := &l.sketch
 	if s.cursors == nil {
 		s.cursors, s.placeholders = make([]cursor, len(l.Shapes.Workloads)), make([]bins, len(l.groups))
-		l.scratch.needs = make([]int32, len(l.Shapes.Workloads))
+		l.scratch.needs, s.kin = make([]int32, len(l.Shapes.Workloads)), kinOf(l.Shapes.Workloads)
 	}
 	s.clean, s.guests, s.unplaced, s.awaited = true, s.guests[:0], s.unplaced[:0], s.awaited[:0]
 	for i := range s.cursors {
@@ -198,17 +200,47 @@ func (l *loop) vacate(n *node, keep bool) bool {
 	return stuck < 0
 }
 
-// podsOn returns all that a drain of the node would move, by workload.
+// podsOn returns all that a drain of the node would move. Pods of kindred
+// workloads move as one, since a node may hold a pod of each of dozens.
 func (l *loop) podsOn(n *node) []kubeapi.Pods {
-	list := append(l.scratch.pods[:0], n.Pods...)
-	for _, pods := range n.Terminating {
-		list = addPods(list, pods)
+	s, list := &l.sketch, l.scratch.pods[:0]
+	add := func(pods kubeapi.Pods) {
+		list = addPods(list, kubeapi.Pods{Workload: s.kin[pods.Workload], Count: pods.Count})
 	}
-	for i := n.guests; i > 0; i = l.sketch.guests[i-1].previous {
-		list = addPods(list, l.sketch.guests[i-1].Pods)
+	for _, pods := range n.Pods {
+		add(pods)
+	}
+	for _, pods := range n.Terminating {
+		add(pods)
+	}
+	for i := n.guests; i > 0; i = s.guests[i-1].previous {
+		add(s.guests[i-1].Pods)
 	}
 	l.scratch.pods = list
 	return list
+}
+
+// kinOf pairs each workload with the first that has the same request and pools.
+func kinOf(workloads []kubeapi.Workload) []int32 {
+	kin := make([]int32, len(workloads))
+	if len(workloads) < 2 {
+		return kin
+	}
+	type likeness struct {
+		request          kubeapi.Resources
+		pools, firstPool int
+	}
+	first := map[likeness]int32{}
+	for i, w := range workloads {
+		kin[i] = int32(i)
+		key := likeness{w.Request, len(w.Pools), w.Pools[0]}
+		if other, ok := first[key]; !ok {
+			first[key] = kin[i]
+		} else if slices.Equal(w.Pools, workloads[other].Pools) {
+			kin[i] = other
+		}
+	}
+	return kin
 }
 
 // dropGuests takes back all but the first guests.
