@@ -16,6 +16,7 @@ func TestAStoryNamesWhatReallyStoodInTheWay(t *testing.T) {
 	}{
 		{[]string{"faults=[{api: listScaleSets, effect: reject, from: 1m}]", "duration=20m"}, `1m\S*–15m\S*: \d\d listScaleSets calls failed`},
 		{[]string{"faults=[{api: listScaleSets, effect: wrong, capacity: 2, from: 4m}]", "duration=5m"}, `listScaleSets gives a capacity of 2`},
+		{[]string{"faults=[{api: setCapacity, effect: slow, after: 3m, probability: 0.995}]"}, `setCapacity takes 3m, 99\.5% of the time`},
 		{[]string{"azure.callTime=4m"}, `listScaleSets calls timed out\.`},
 		{[]string{"azure.quotaCores=20"}, `OperationNotAllowed: over the core quota`},
 		{[]string{"azure.quotaCores=24"}, `OperationNotAllowed: the core quota had room for only some`},

@@ -8,6 +8,14 @@ import (
 
 // summary says in a few words what a fault does: "deleteInstances fails after 5s".
 func summary(f *scenarios.Fault) string {
+	if f.Probability == scenarios.Always {
+		return effectOf(f)
+	}
+	percent := float64(f.Probability) / float64(scenarios.Always/100)
+	return effectOf(f) + ", " + prose.Number(percent) + "% of the time"
+}
+
+func effectOf(f *scenarios.Fault) string {
 	if f.API == scenarios.KubernetesAPI {
 		text := "the API server's connections " + cutVerb(f.Effect)
 		if f.Trigger != "" {
