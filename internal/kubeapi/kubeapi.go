@@ -45,6 +45,8 @@ type Client interface {
 	// and ready pods. Neither is a request.
 	ProviderID(pool int, id int32) string
 	Replicas(workload int) (wanted, ready int)
+	// ReplicasChanged is raised when either number changes.
+	ReplicasChanged(workload int) *sim.Signal
 	// Scale sets a workload's replicas.
 	Scale(workload, replicas int, cause history.Ref) error
 

@@ -43,7 +43,6 @@ func Start(e *sim.Engine, h *history.History, s *scenarios.Scenario, cluster *ku
 	for i, w := range s.Workloads {
 		if len(w.Load) > 0 {
 			sc := &scaler{engine: e, history: h, workload: i, version: versions[cmp.Or(w.PodAutoscaler, scenarios.Knative020)]}
-			sc.changed = cluster.Changed(i)
 			sc.planLoad(w.Load)
 			h.Workloads[i].Autoscaled = true
 			scalers = append(scalers, sc)
@@ -54,12 +53,14 @@ func Start(e *sim.Engine, h *history.History, s *scenarios.Scenario, cluster *ku
 	}
 	processes := e.NewGroup()
 	api := cluster.Connect(scenarios.PodAutoscalerClient, processes)
+	for _, sc := range scalers {
+		sc.api, sc.changed = api, api.ReplicasChanged(sc.workload)
+	}
 	processes.Go(tick.Startup, func() {
 		// It waits for its first lists without a limit, and has no probe to notice.
 		api.Watch(kubeapi.Informers{})
 		api.Synced().Wait(e, sim.Never)
 		for _, sc := range scalers {
-			sc.api = api
 			processes.Go(tick.Startup, sc.run)
 		}
 	})

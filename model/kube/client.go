@@ -121,6 +121,10 @@ func (c *client) Replicas(workload int) (wanted, ready int) {
 	return int(w.replicas), int(w.replicas - w.pending)
 }
 
+func (c *client) ReplicasChanged(workload int) *sim.Signal {
+	return &c.cluster.workloads[workload].changed
+}
+
 func (c *client) Scale(workload, replicas int, cause history.Ref) error {
 	if err := c.Write(sim.Never); err != nil {
 		return err

@@ -132,6 +132,7 @@ func TestACutFreezesOnlyThatClientsView(t *testing.T) {
 	assert.ErrorIs(t, cut.Write(sim.Never), kubeapi.ErrUnreachable)
 	assert.Equal(t, 2, nodes(other))
 
+	cut.(*client).processes.Kill()
 	restarted := watch(scenarios.AutoscalerClient)
 	assert.Zero(t, nodes(restarted))
 	assert.False(t, restarted.Synced().Raised())

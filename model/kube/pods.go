@@ -18,9 +18,6 @@ type workload struct {
 	changed sim.Signal
 }
 
-// Changed is raised when a workload's replicas or its pending pods change.
-func (c *Cluster) Changed(workload int) *sim.Signal { return &c.workloads[workload].changed }
-
 // Scale sets a workload's replicas, and records that as an input.
 func (c *Cluster) Scale(workload, replicas int, cause history.Ref) {
 	w := &c.workloads[workload]
