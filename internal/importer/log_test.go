@@ -171,7 +171,7 @@ func TestChangesOutrankTheLog(t *testing.T) {
 
 	r = importTexts(t, []scenarios.Change{{Path: "faults.deleteInstances-1", Value: "null"}}, log)
 	assert.Empty(t, r.Scenario.Faults)
-	assert.Contains(t, r.Fit.Departure, "at 20s (00:00:20 in the log), the log deletes from pool")
+	assert.Contains(t, r.Fit.Departure, "at 20s (00:00:20 in the log): the log deletes from pool")
 }
 
 func TestCausesComeBackFromALog(t *testing.T) {

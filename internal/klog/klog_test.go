@@ -101,6 +101,19 @@ func TestLines(t *testing.T) {
 	}
 }
 
+func TestColourDoesNoHarm(t *testing.T) {
+	read := func(text string) []history.Remark {
+		var log Log
+		require.NoError(t, log.Read(strings.NewReader(text)))
+		return log.Remarks
+	}
+	want := read("I1101 00:07:10.000000 1 file.go:1] VMSS: a, in-memory size: 48, new size: 86")
+	for _, escape := range []string{"\x1b", `\u001b`} {
+		line := "^[1;32mI1101^[0m 00:07:10.000000 1 ^[2mfile.go:1]^[0m VMSS: a, in-memory size: ^[33m48^[0m, new size: 86^[K"
+		assert.Equal(t, want, read(strings.ReplaceAll(line, "^", escape)))
+	}
+}
+
 func TestTimesOfWrappers(t *testing.T) {
 	for _, stamp := range []string{"11/28/2019, 1:11:50.500 PM", "28.11.2019, 13:11:50.5", "28/11/2019 13:11:50.500", "2019-11-28T13:11:50.5Z", "{ts:1574946710500.0,"} {
 		d, timeOfDay, ok := wrapperTime(stamp)

@@ -2,6 +2,7 @@ package klog
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 )
 
@@ -38,7 +39,13 @@ var unwrapper = strings.NewReplacer(
 	`"`, "", "“", "", "”", "", `\`, "", "│", " ", "\u00a0", " ",
 )
 
+// colour matches what stern and the like put in, also as JSON writes it.
+var colour = regexp.MustCompile(`(\x1b|\\+u001[bB])\[[0-9;]*[mK]`)
+
 func unwrap(line string) string {
+	if strings.Contains(line, "\x1b") || strings.Contains(line, `\u001`) {
+		line = colour.ReplaceAllString(line, "")
+	}
 	for i := range len(line) {
 		if c := line[i]; c == '"' || c == '\\' || c == '&' || c >= 0x80 {
 			return unwrapper.Replace(line)

@@ -256,6 +256,6 @@ func (r *Result) Check(s *scenarios.Scenario) (Fit, error) {
 	} else if other.at-first.at <= e.period() {
 		instead = tell(other)
 	}
-	fit.Departure = fmt.Sprintf("at %s (%s in the log), %s %s; %s %s", prose.Duration(second(first.at)), e.clock(first.at), who, tell(first), whoElse, instead)
+	fit.Departure = fmt.Sprintf("at %s (%s in the log): %s %s; %s %s", prose.Duration(second(first.at)), e.clock(first.at), who, tell(first), whoElse, instead)
 	return fit, nil
 }
