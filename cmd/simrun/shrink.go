@@ -41,6 +41,9 @@ so it is a regression test. Ctrl-C prints the smallest so far.`,
 			case small == nil:
 				return errors.New("nothing to shrink: the scenario breaks no invariant")
 			}
+			if ctx.Err() != nil {
+				warn(cmd, "interrupted: this is the smallest so far")
+			}
 			_, err = cmd.OutOrStdout().Write(small.YAML())
 			return err
 		},
