@@ -14,6 +14,7 @@ import (
 // Run it with -cpu 1, so that the collector's work is in the time too.
 func benchmark(b *testing.B, s *scenarios.Scenario) {
 	b.ReportAllocs()
+	writes := 0
 	for b.Loop() {
 		s.Seed++
 		h, err := replay.Run(s, replay.Options{})
@@ -21,7 +22,9 @@ func benchmark(b *testing.B, s *scenarios.Scenario) {
 			b.Fatal(err)
 		}
 		check.Judge(s, h)
+		writes += len(h.Calls)
 	}
+	b.ReportMetric(float64(writes)/float64(b.N), "writes/op")
 	b.ReportMetric(float64(b.N)*s.Duration.Hours()/b.Elapsed().Seconds(), "sim-hours/s")
 }
 
@@ -44,9 +47,9 @@ func BenchmarkIdleMonth(b *testing.B) {
 
 func BenchmarkLargeCluster(b *testing.B) {
 	for _, release := range []string{"1.28.6", "1.36.1"} {
-		for _, anyPool := range []bool{false, true} {
-			b.Run(fmt.Sprintf("%s/anyPool=%t", release, anyPool), func(b *testing.B) {
-				s := cluster{pools: 50, nodes: 5000, hours: 24, changes: 24, faults: true, anyPool: anyPool}.scenario()
+		for _, pods := range []podKind{pinned, anyPool, sixSizes} {
+			b.Run(release+"/"+string(pods), func(b *testing.B) {
+				s := cluster{pools: 50, nodes: 5000, hours: 24, changes: 24, faults: true, pods: pods}.scenario()
 				s.Autoscaler.Release = release
 				benchmark(b, s)
 			})
@@ -74,11 +77,21 @@ func BenchmarkTenfold(b *testing.B) {
 }
 
 // cluster is a world with 30 pods to a node, and a workload for each pool whose
-// demand moves between 80 and 120 % of that.
+// demand moves between 30 and 120 % of that, so that nodes are drained and added all day.
 type cluster struct {
 	pools, nodes, hours, changes int
-	faults, anyPool              bool
+	faults                       bool
+	pods                         podKind
 }
+
+// podKind is how a cluster's workloads differ. The zero value is pinned.
+type podKind string
+
+const (
+	pinned   podKind = "pinned"   // each to its own pool
+	anyPool  podKind = "anyPool"  // all alike
+	sixSizes podKind = "sixSizes" // in any pool too
+)
 
 func (c cluster) scenario() *scenarios.Scenario {
 	s := withRanges(scenarios.New())
@@ -88,12 +101,16 @@ func (c cluster) scenario() *scenarios.Scenario {
 		pool := scenarios.NewPool(fmt.Sprint("pool", i))
 		pool.Min, pool.Max, pool.VMs = 1, 2*nodes, nodes
 		workload := scenarios.Workload{Name: pool.Name, Replicas: 30 * nodes, CPU: 130, Memory: 256 << 20}
-		if !c.anyPool {
+		switch c.pods {
+		case anyPool:
+		case sixSizes:
+			workload.CPU = scenarios.MilliCPU(80 + 20*(i%6))
+		default:
 			workload.Pools = []string{pool.Name}
 		}
 		s.Pools, s.Workloads = append(s.Pools, pool), append(s.Workloads, workload)
 		for n := range c.changes {
-			percent := []int{110, 120, 100, 80, 90, 100}[(n+i)%6]
+			percent := []int{100, 120, 80, 30, 50, 80}[n%6]
 			s.Events = append(s.Events, scenarios.Event{
 				At: s.Duration / time.Duration(c.changes) * time.Duration(n), Do: scenarios.DoScale,
 				Workload: workload.Name, Replicas: workload.Replicas * percent / 100,

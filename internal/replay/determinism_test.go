@@ -20,7 +20,7 @@ const digestsFile = "AZSCALESIM_DIGESTS"
 
 // digests replays every built-in and a large cluster, with times that are drawn.
 func digests(t *testing.T, o replay.Options) string {
-	all := []*scenarios.Scenario{cluster{pools: 5, nodes: 500, hours: 3, changes: 6, faults: true, anyPool: true}.scenario()}
+	all := []*scenarios.Scenario{cluster{pools: 5, nodes: 500, hours: 3, changes: 6, faults: true, pods: sixSizes}.scenario()}
 	for _, name := range scenarios.Builtins() {
 		all = append(all, withRanges(builtin(t, name)))
 	}
