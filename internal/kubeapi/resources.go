@@ -26,3 +26,12 @@ func (r Resources) Holds(request Resources) int32 {
 	}
 	return int32(n)
 }
+
+// Takes returns how many of n such pods fit in r. Mostly all do, and then it
+// spares the divisions of Holds.
+func (r Resources) Takes(request Resources, n int32) int32 {
+	if k := int64(n); k <= r.Pods && k*request.CPU <= r.CPU && k*request.Memory <= r.Memory {
+		return n
+	}
+	return r.Holds(request)
+}

@@ -31,7 +31,7 @@ type planner struct {
 
 	lastRun, shortestGap time.Duration
 
-	// A rebuild that changed nothing is not repeated until something else changes.
+	// A rebuild that added no node and refused none is not repeated until something else changes.
 	settledAt    uint64
 	settledUntil time.Duration
 }
@@ -92,6 +92,7 @@ func (l *loop) rebuildUnneeded() {
 		for _, c := range rank {
 			if int64(len(p.unneeded)) >= limit {
 				l.History.Reach(branchUnneededLimit)
+				settled = settled && len(p.unneeded) == p.count // or else the next limit is another
 				break
 			}
 			n := c.node
@@ -114,7 +115,7 @@ func (l *loop) rebuildUnneeded() {
 		l.History.Notef(history.NoPool, "unneeded nodes: %d", len(p.unneeded))
 	}
 	p.settledAt = 0
-	if settled && len(p.unneeded) == p.count {
+	if settled {
 		p.settledAt = l.changes
 	}
 	p.rebuilds, p.count = p.rebuilds+1, len(p.unneeded)

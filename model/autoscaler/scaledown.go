@@ -59,6 +59,8 @@ func (l *loop) removable() []candidate {
 	left, chosen := l.aboveMinimum(), l.scratch.chosen[:0]
 	for _, c := range l.planner.unneeded {
 		switch {
+		case len(chosen) >= max(l.flags.MaxScaleDownParallelism, l.flags.MaxEmptyBulkDelete):
+			// No budget takes more.
 		case l.now <= l.removableAfter(c.node):
 		case c.group.spare <= 0 || left.holds(c.group.size) == 0:
 			l.History.Reach(branchMinKeepsNode)

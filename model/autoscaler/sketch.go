@@ -10,8 +10,9 @@ import (
 // sketch stands for upstream's ClusterSnapshot: the iteration's nodes with pods
 // put on them in thought. Each node's part of it is in the node itself.
 //
-// Upstream tries nodes in no fixed order; here a pod takes the first that has
-// room. For pods of one size that changes no count.
+// Upstream tries nodes in no fixed order; here a pod takes the last that has
+// room. For pods of one size that changes no count, and as scale-down looks at
+// the first nodes first, few pods are moved twice.
 type sketch struct {
 	packedAt uint64 // loop.changes when the pending pods were packed
 	// clean says that the nodes hold those pods, and none that a drain would move.
@@ -35,7 +36,8 @@ type guest struct {
 	previous int32 // as node.guests: 1 + an index into sketch.guests, or 0
 }
 
-// cursor is where a workload's pods look for room next: nodes only fill up.
+// cursor is where a workload's pods look for room next, counted from the last
+// pool and node: nodes only fill up.
 type cursor struct {
 	pool, node int
 	// room is an upper bound on how many of its pods still fit; negative if not known.
@@ -145,13 +147,13 @@ func (l *loop) place(pods kubeapi.Pods) (placed int32) {
 	s, w := &l.sketch, &l.Shapes.Workloads[pods.Workload]
 	at := &s.cursors[pods.Workload]
 	for ; at.pool < len(w.Pools); at.pool, at.node = at.pool+1, 0 {
-		nodes := l.groups[w.Pools[at.pool]].nodes
+		nodes := l.groups[w.Pools[len(w.Pools)-1-at.pool]].nodes
 		for ; at.node < len(nodes); at.node++ {
-			n := &nodes[at.node]
+			n := &nodes[len(nodes)-1-at.node]
 			if !n.takesPods {
 				continue
 			}
-			count := min(n.room.Holds(w.Request), pods.Count-placed)
+			count := n.room.Takes(w.Request, pods.Count-placed)
 			if count == 0 {
 				continue
 			}

@@ -8,8 +8,16 @@ import (
 // scheduler runs twice a second, before and after the controllers act, but
 // only if something changed.
 type scheduler struct {
-	due bool
-	run func() // Cluster.schedule, bound once
+	due  bool
+	run  func()    // Cluster.schedule, bound once
+	full []fullFor // by pool
+}
+
+// fullFor remembers that no node of a pool had room for a request. While the
+// pool stays as it is, none has room for a larger one either.
+type fullFor struct {
+	request  kubeapi.Resources
+	revision uint64
 }
 
 // cursor is a place in the nodes of a workload's pools. Within one pass nodes
@@ -65,9 +73,13 @@ func (c *Cluster) place(pods kubeapi.Pods) (placed int32) {
 	for ; at.pool < len(w.Pools); at.pool, at.node = at.pool+1, 0 {
 		pool := &c.pools[w.Pools[at.pool]]
 		size := c.shapes.Nodes[w.Pools[at.pool]]
+		full := &c.scheduler.full[w.Pools[at.pool]]
+		if full.revision == pool.Revision && w.Request.CPU >= full.request.CPU && w.Request.Memory >= full.request.Memory {
+			continue
+		}
 		for ; at.node < len(pool.Nodes); at.node++ {
 			node := &pool.Nodes[at.node]
-			n := min(size.Minus(1, node.Used).Holds(w.Request), pods.Count-placed)
+			n := size.Minus(1, node.Used).Takes(w.Request, pods.Count-placed)
 			if n == 0 || !node.Schedulable() {
 				continue
 			}
@@ -79,6 +91,7 @@ func (c *Cluster) place(pods kubeapi.Pods) (placed int32) {
 				return placed
 			}
 		}
+		*full = fullFor{w.Request, pool.Revision}
 	}
 	return placed
 }
