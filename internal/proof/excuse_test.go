@@ -48,10 +48,11 @@ func (x harm) racedAShrink() bool {
 			slices.ContainsFunc(x.h.Inputs, func(in history.Input) bool { return in.Kind == history.Evict && late(in.Entry) }))
 }
 
-// bothReadsLied: between the decision and its write, Azure lied about the scale
-// set and about its VMs.
+// bothReadsLied: between the decision and its write, the GET lied, and so did a
+// list that was to check it.
 func (x harm) bothReadsLied() bool {
-	return x.lied(history.GetScaleSet, x.decision.Entry, x.call.Entry) && x.lied(history.ListVMs, x.decision.Entry, x.call.Entry)
+	lied := func(api history.API) bool { return x.lied(api, x.decision.Entry, x.call.Entry) }
+	return lied(history.GetScaleSet) && (lied(history.ListVMs) || lied(history.ListScaleSets))
 }
 
 func (x harm) lied(api history.API, after, before history.Entry) bool {

@@ -139,7 +139,7 @@ type ProviderBehaviors struct {
 	StartDisownsDeleting bool `patch:"guarded"`
 	// SubtractionStopsAtMin keeps a delete from taking the size below the minimum.
 	SubtractionStopsAtMin bool `patch:"guarded"`
-	// ReloadRenewsSize expires every size with each list of scale sets.
+	// ReloadRenewsSize renews every size with each list of scale sets.
 	ReloadRenewsSize bool `patch:"guarded"`
 	// SizeCoversVMs raises a capacity that is read to the number of VMs that are
 	// listed and not being deleted.

@@ -20,6 +20,7 @@ events:
 
 faults:
   - {name: wrong, api: getScaleSet, effect: wrong, capacity: 0, until: 1m}
+  - {name: wrong-list, api: listScaleSets, effect: wrong, capacity: 0, until: 1m}
   - {name: stale, api: listVMs, effect: stale, after: 1m, until: 1m}
 
 expect:
@@ -28,3 +29,4 @@ expect:
 variants:
   - {name: true-capacity, set: {faults.wrong: null}}
   - {name: true-list, set: {faults.stale: null}}
+  - {name: true-list-of-sets, set: {faults.wrong-list: null}}

@@ -84,10 +84,23 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 	return c, nil
 }
 
+// confirmCapacity asks the list of scale sets too. While a PUT runs, the list of
+// VMs may lack the new ones, which would leave the GET as the only witness.
+func (s *scaleSet) confirmCapacity(c *count) error {
+	sets, err := s.client.ListScaleSets()
+	if err == nil {
+		c.most = max(c.most, sets[s.pool].Capacity+len(c.going))
+	}
+	return err
+}
+
 // countAndIncrease takes the set to at least the target.
 func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 	for try := 1; ; try++ {
 		c, err := s.count(increaseCountLimit)
+		if err == nil && c.set.Provisioning == cloud.Updating {
+			err = s.confirmCapacity(&c)
+		}
 		if err != nil {
 			return err
 		}
@@ -175,6 +188,17 @@ func (s *scaleSet) disownDeleting() {
 	s.own(slices.DeleteFunc(slices.Clone(s.owned), func(in nodegroup.Instance) bool {
 		return s.vm(in.ID).State == nodegroup.Deleting
 	}))
+}
+
+// renewSizes takes the capacities just listed, before the failure of one set's
+// reads can end the reload. A Spot size needs such a read, and is only expired.
+func (p *provider) renewSizes() {
+	for i := range p.sets {
+		s := &p.sets[i]
+		if s.sizeAt = never; !s.spot {
+			_, _ = s.readSize() // Nodes meets the same error next
+		}
+	}
 }
 
 // listStaying lists the VMs anew, and counts those that are not being deleted.

@@ -74,6 +74,31 @@ var guardedCases = []testCase{{
 	},
 	want: map[string]string{"1.36.1": "sends 6", everyGuarded: "sends 8"},
 }, {
+	name: "a GET is wrong while a PUT runs whose VMs are not listed yet",
+	run: func(w *world) string {
+		w.start().sets[0] = cloud.ScaleSet{Capacity: 0, ETag: 1, Provisioning: cloud.Updating}
+		w.observer = func(api history.API, _ int) func() {
+			if api != history.GetScaleSet {
+				w.sets[0].Capacity = 9
+			}
+			return func() {}
+		}
+		w.must(w.increase(1))
+		return fmt.Sprint("sends ", w.sets[0].Capacity)
+	},
+	want: map[string]string{"1.36.1": "sends 6", everyGuarded: "sends 9"},
+}, {
+	name: "the VMs of an earlier set cannot be listed in a reload",
+	run: func(w *world) string {
+		w.addPool(3)
+		w.start().wait(5 * time.Minute)
+		w.resize(1, 4)
+		w.fail(history.ListVMs, 1, cloud.Failure{Status: 500})
+		_ = w.do(w.refresh)
+		return fmt.Sprint("size ", w.history.Sizes[w.history.Size(1).Index].To)
+	},
+	want: map[string]string{"1.36.1": "size 3", everyGuarded: "size 4"},
+}, {
 	name: "someone else has shrunk the set before a batch is deleted",
 	run: func(w *world) string {
 		w.start().resize(0, 3)

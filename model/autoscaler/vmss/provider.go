@@ -171,13 +171,13 @@ func (p *provider) reload() error {
 	if err := p.list(); err != nil {
 		return err
 	}
+	if p.does.ReloadRenewsSize {
+		p.renewSizes()
+	}
 	rosters := p.spare[:0]
 	p.spare = nil
 	for i := range p.sets {
 		s := &p.sets[i]
-		if p.does.ReloadRenewsSize {
-			s.sizeAt = never
-		}
 		vms, err := s.Nodes()
 		if err != nil {
 			return err
