@@ -137,8 +137,9 @@ type ProviderBehaviors struct {
 	// StartDisownsDeleting gives no group to the VMs that are being deleted at
 	// start, so that the main loop leaves their taints on.
 	StartDisownsDeleting bool `patch:"guarded"`
-	// SubtractionStopsAtMin keeps a delete from taking the size below the minimum.
-	SubtractionStopsAtMin bool `patch:"guarded"`
+	// SubtractionIsBounded takes each VM off the size only once, however often it
+	// is deleted, and stops at the minimum.
+	SubtractionIsBounded bool `patch:"guarded"`
 	// ReloadRenewsSize renews every size with each list of scale sets.
 	ReloadRenewsSize bool `patch:"guarded"`
 	// SizeCoversVMs raises a capacity that is read to the number of VMs that are

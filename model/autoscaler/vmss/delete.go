@@ -139,8 +139,8 @@ func (s *scaleSet) subtract(d nodegroup.Deletion, op cloud.Operation) {
 	}
 	s.sizeMu.Lock(s.Engine)
 	lower := figure{s.curSize - len(d.IDs), history.SizeAfterDelete, op.Call}
-	if s.does.SubtractionStopsAtMin {
-		lower.size = max(lower.size, min(s.min, s.curSize))
+	if s.does.SubtractionIsBounded {
+		lower.size = s.boundedSize(d.IDs)
 	}
 	if s.does.SizeHasFloor && lower.size < 0 {
 		s.History.Reach(branchFloor)

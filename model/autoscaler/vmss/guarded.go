@@ -190,6 +190,19 @@ func (s *scaleSet) disownDeleting() {
 	}))
 }
 
+// boundedSize returns the size less those of the VMs that were never subtracted,
+// as far as the minimum allows. The caller holds sizeMu.
+func (s *scaleSet) boundedSize(ids []int32) int {
+	size := s.curSize
+	for _, id := range ids {
+		if !s.subtracted[id] && size > s.min {
+			size--
+		}
+		s.subtracted[id] = true
+	}
+	return size
+}
+
 // renewSizes takes the capacities just listed, before the failure of one set's
 // reads can end the reload. A Spot size needs such a read, and is only expired.
 func (p *provider) renewSizes() {

@@ -154,6 +154,15 @@ var guardedCases = []testCase{{
 	},
 	want: map[string]string{"1.36.1": "size 1", everyGuarded: "size 2"},
 }, {
+	name: "one VM is deleted twice, as the list does not show its delete",
+	run: func(w *world) string {
+		w.start().must(w.remove(0))
+		w.nodes()
+		w.must(w.remove(0))
+		return fmt.Sprint("size ", w.curSize())
+	},
+	want: map[string]string{"1.36.1": "size 3", everyGuarded: "size 4"},
+}, {
 	name: "a reload comes soon after a delete that has done nothing yet",
 	run: func(w *world) string {
 		w.start().wait(50 * second)

@@ -156,10 +156,11 @@ func (m *machine) Check(t *rapid.T) {
 		case history.SizeAfterDelete:
 			require.False(t, s.Config.Strict, "a subtraction under strict cache updates")
 			lower := change.From - len(w.history.Calls[change.Cause.Index].IDs)
-			if s.SubtractionStopsAtMin {
-				lower = max(lower, w.env.Pools[change.Pool].Min)
+			if s.SubtractionIsBounded {
+				require.GreaterOrEqual(t, change.To, max(lower, w.env.Pools[change.Pool].Min))
+			} else {
+				require.Equal(t, lower, change.To)
 			}
-			require.Equal(t, lower, change.To)
 		case history.SizeAfterIncrease:
 			require.Equal(t, w.history.Calls[change.Cause.Index].Capacity, change.To)
 		case history.SizeUnsent:

@@ -76,6 +76,8 @@ type scaleSet struct {
 
 	deleteMu sim.Mutex
 	doomed   map[int32]bool // nil unless a rule of guarded needs it
+	// subtracted has the VMs that were taken off the size, and is nil likewise.
+	subtracted map[int32]bool
 
 	ownership
 	revision uint64
@@ -126,6 +128,9 @@ func (p *provider) addScaleSet(i int, pool nodegroup.Pool) {
 	}
 	if p.does.DeleteCountsFirst || p.does.DoomedNodesStayTainted {
 		s.doomed = map[int32]bool{}
+	}
+	if p.does.SubtractionIsBounded {
+		s.subtracted = map[int32]bool{}
 	}
 	if p.config.VMJitter > 0 {
 		s.jitter = p.Engine.Rand("vmssVmsCacheJitter", pool.Name)
