@@ -3,9 +3,11 @@ package sim
 import "time"
 
 // A Signal is a flag that processes can wait for. Its zero value is not raised.
+// It must not be copied once one has waited.
 type Signal struct {
 	raised  bool
 	waiters []waiter
+	first   [1]waiter // room for the only one that most have
 }
 
 // Raised reports whether the signal is raised.
@@ -35,6 +37,9 @@ func (s *Signal) Wait(e *Engine, deadline time.Duration) bool {
 	// A process that timed out is still listed.
 	if n := len(s.waiters); n > 0 && !s.waiters[n-1].waiting() {
 		s.waiters = s.waiters[:n-1]
+	}
+	if s.waiters == nil {
+		s.waiters = s.first[:0]
 	}
 	s.waiters = append(s.waiters, w)
 	if deadline < Never {

@@ -24,8 +24,8 @@ type census struct {
 	revision                               uint64
 
 	absent                         []absentee
-	unregistered, longUnregistered int // of the absent that the group owns
-	failed                         int // instances with a creation error
+	unregistered, longUnregistered int     // of the absent that the group owns
+	failed                         []int32 // where in the list the instances with a creation error are
 	instancesUntil                 time.Duration
 }
 
@@ -108,17 +108,19 @@ func (l *loop) trySample(g *group, n *node) {
 // if the last iteration found it absent too.
 func (l *loop) countInstances(g *group) {
 	c := &g.census
-	c.unregistered, c.longUnregistered, c.failed, c.instancesUntil = 0, 0, 0, sim.Never
-	absent, next := l.scratch.absent[:0], g.matched()
-	for _, in := range g.instances.current[next:] {
+	c.unregistered, c.longUnregistered, c.failed, c.instancesUntil = 0, 0, c.failed[:0], sim.Never
+	next := g.matched()
+	absent := slices.Grow(l.scratch.absent[:0], max(0, len(g.instances.current)-len(g.ids)))
+	for i := next; i < len(g.instances.current); i++ {
+		in := g.instances.current[i]
 		if hasCreationError(in) {
-			c.failed++
+			c.failed = append(c.failed, int32(i))
 		}
 		// Lists and nodes both go by ID, so the search is seldom needed.
-		for next < len(g.nodes) && g.nodes[next].ID < in.ID {
+		for next < len(g.ids) && g.ids[next] < in.ID {
 			next++
 		}
-		hasNode := next < len(g.nodes) && g.nodes[next].ID == in.ID || g.find(in.ID) != nil
+		hasNode := next < len(g.ids) && g.ids[next] == in.ID || g.find(in.ID) != nil
 		if (!hasNode || g.machines != nil && l.misspelt(g, in.ID)) && l.expected(in) {
 			absent = append(absent, absentee{in.ID, l.now})
 		}
@@ -151,13 +153,14 @@ func (g *group) matched() int {
 	if g.machines != nil {
 		return 0
 	}
-	nodes := g.nodes
-	for i, in := range g.instances.current {
-		if i >= len(nodes) || nodes[i].ID != in.ID || in.Failed {
+	n := min(len(g.ids), len(g.instances.current))
+	ids := g.ids[:n]
+	for i, in := range g.instances.current[:n] {
+		if ids[i] != in.ID || in.Failed {
 			return i
 		}
 	}
-	return len(g.instances.current)
+	return n
 }
 
 // expected follows clusterstate.expectedToRegister.

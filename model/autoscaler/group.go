@@ -1,6 +1,7 @@
 package autoscaler
 
 import (
+	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
@@ -17,6 +18,7 @@ type group struct {
 
 	// nodes is this iteration's snapshot, in order of ID.
 	nodes    []node
+	ids      []int32 // theirs, which are quicker to search
 	revision uint64
 	// leaving is how many of its deletions were in progress when the iteration began.
 	leaving int
@@ -91,16 +93,8 @@ func (g *group) deleteNodes(d nodegroup.Deletion) error {
 
 // find returns the node with that ID, or nil.
 func (g *group) find(id int32) *node {
-	lo, hi := 0, len(g.nodes)
-	for lo < hi {
-		if mid := (lo + hi) / 2; g.nodes[mid].ID < id {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
-	}
-	if lo < len(g.nodes) && g.nodes[lo].ID == id {
-		return &g.nodes[lo]
+	if i, found := slices.BinarySearch(g.ids, id); found {
+		return &g.nodes[i]
 	}
 	return nil
 }
@@ -148,7 +142,7 @@ func (g *group) snapshot(pool *kubeapi.NodePool) {
 	if size := len(pool.Nodes); size > cap(g.nodes) {
 		g.nodes = append(make([]node, 0, size+size/8+8), g.nodes[:kept]...)
 	}
-	g.nodes = g.nodes[:len(pool.Nodes)]
+	g.nodes, g.ids = g.nodes[:len(pool.Nodes)], slices.Grow(g.ids[:0], cap(g.nodes))[:len(pool.Nodes)]
 	for i := len(pool.Nodes) - 1; i >= 0; i-- {
 		memory := nodeMemory{}
 		if kept > 0 && g.nodes[kept-1].ID == pool.Nodes[i].ID {
@@ -156,7 +150,8 @@ func (g *group) snapshot(pool *kubeapi.NodePool) {
 			memory = g.nodes[kept].nodeMemory
 		}
 		n := &g.nodes[i]
-		n.Node, n.nodeMemory, n.leaving = pool.Nodes[i], memory, false
+		n.Node = pool.Nodes[i]
+		n.nodeMemory, n.leaving, g.ids[i] = memory, false, n.ID
 	}
 }
 

@@ -179,8 +179,11 @@ func (l *loop) removeLeftoverTaints() {
 		g := &l.groups[i]
 		for j := range g.nodes {
 			n := &g.nodes[j]
+			if n.Taints&kubeapi.ToBeDeleted == 0 {
+				continue
+			}
 			covered := (!l.Settings.UntaintsOwnNodesOnly || l.ownsNode(g, n.ID)) && (!l.Settings.UntaintsReadyNodesOnly || n.Ready)
-			if n.Taints&kubeapi.ToBeDeleted != 0 && covered {
+			if covered {
 				l.History.Reach(branchLeftoverTaint)
 				_ = l.api.SetTaint(i, n.ID, kubeapi.ToBeDeleted, false)
 			}

@@ -121,13 +121,10 @@ func (l *loop) removeFailed() outcome {
 	return carryOn
 }
 
-func (g *group) failedInstances() []int32 {
-	if g.census.failed == 0 {
-		return nil
-	}
-	ids := make([]int32, 0, g.census.failed)
-	for _, in := range g.instances.current {
-		if hasCreationError(in) {
+// failedInstances looks again, since a delete may have marked some since the census.
+func (g *group) failedInstances() (ids []int32) {
+	for _, i := range g.census.failed {
+		if in := g.instances.current[i]; hasCreationError(in) {
 			ids = append(ids, in.ID)
 		}
 	}
@@ -137,9 +134,10 @@ func (g *group) failedInstances() []int32 {
 func (l *loop) failedUnowned() bool {
 	for i := range l.groups {
 		g := &l.groups[i]
-		unowned := func(in nodegroup.Instance) bool { return hasCreationError(in) && !g.Owns(in.ID) }
-		if g.census.failed > 0 && slices.ContainsFunc(g.instances.current, unowned) {
-			return true
+		for _, j := range g.census.failed {
+			if in := g.instances.current[j]; hasCreationError(in) && !g.Owns(in.ID) {
+				return true
+			}
 		}
 	}
 	return false

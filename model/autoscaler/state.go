@@ -115,7 +115,7 @@ func (l *loop) updateRequest(g *group) {
 // as deleting counts as a new error if it is listed as failed again.
 func (l *loop) handleCreationErrors(g *group) {
 	current, previous := g.instances.current, g.instances.previous
-	if g.census.failed == 0 || !l.scalingUp(g) || sameList(current, previous) {
+	if len(g.census.failed) == 0 || !l.scalingUp(g) || sameList(current, previous) {
 		return
 	}
 	fresh, last := 0, int32(0)

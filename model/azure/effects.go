@@ -123,10 +123,17 @@ func (f *fault) fail(op *operation) {
 	f.divert(op, to, op.takes)
 	op.main.takes = op.takes
 	if len(op.hit.ids) > 0 && f.Effect == scenarios.Fail {
-		failure := *f.failure
-		failure.Target = strconv.Itoa(int(op.hit.ids[0]))
-		op.failure = &failure
+		op.failure = f.failureOf(op.hit.ids[0])
 	}
+}
+
+// failureOf returns the fault's error with a VM as its target, which is mostly the same as last time.
+func (f *fault) failureOf(id int32) *cloud.Failure {
+	if target := strconv.Itoa(int(id)); f.targeted == nil || f.targeted.Target != target {
+		failure := *f.failure
+		failure.Target, f.targeted = target, &failure
+	}
+	return f.targeted
 }
 
 func fateOfFailedCreation(leaves scenarios.Leaves) fate {

@@ -14,6 +14,7 @@ import (
 
 // A fault is one of the scenario's, with its state in this run.
 type fault struct {
+	targeted *cloud.Failure // the last answer of failureOf
 	*scenarios.Fault
 	ref     history.Ref
 	pool    int // history.NoPool for all

@@ -34,8 +34,8 @@ type operation struct {
 // A batch is VMs that meet the same fate at the same time.
 type batch struct {
 	ids        []int32 // ascending
-	fate       fate
 	takes, due time.Duration
+	fate       fate
 	unseen     bool // their delete does not show
 }
 

@@ -17,8 +17,12 @@ func (c *Cluster) node(pool int, id int32) *kubeapi.Node {
 }
 
 // changed notes a change of the pool's nodes, after which a pod may fit.
-func (c *Cluster) changed(pool int) {
+func (c *Cluster) changed(pool int) { c.changedFrom(pool, 0) }
+
+// changedFrom is changed, where the first nodes have stayed as they were.
+func (c *Cluster) changedFrom(pool, index int) {
 	c.pools[pool].Revision++
+	c.scheduler.full[pool].nodes = min(c.scheduler.full[pool].nodes, index)
 	c.wakeScheduler()
 }
 
@@ -28,7 +32,7 @@ func (c *Cluster) Register(pool int, id int32) {
 	if i, found := p.Find(id); !found {
 		p.Nodes = slices.Insert(p.Nodes, i, kubeapi.Node{ID: id, Ready: true, Created: now, ReadyChanged: now})
 		c.history.Sample(pool).ReadyNodes++
-		c.changed(pool)
+		c.changedFrom(pool, i)
 	}
 }
 

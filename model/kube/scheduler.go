@@ -13,11 +13,11 @@ type scheduler struct {
 	full []fullFor // by pool
 }
 
-// fullFor remembers that no node of a pool had room for a request. While the
-// pool stays as it is, none has room for a larger one either.
+// fullFor remembers how many of a pool's first nodes had no room for a request.
+// While they stay as they are, they have none for a larger one either.
 type fullFor struct {
-	request  kubeapi.Resources
-	revision uint64
+	request kubeapi.Resources
+	nodes   int
 }
 
 // cursor is a place in the nodes of a workload's pools. Within one pass nodes
@@ -74,8 +74,8 @@ func (c *Cluster) place(pods kubeapi.Pods) (placed int32) {
 		pool := &c.pools[w.Pools[at.pool]]
 		size := c.shapes.Nodes[w.Pools[at.pool]]
 		full := &c.scheduler.full[w.Pools[at.pool]]
-		if full.revision == pool.Revision && w.Request.CPU >= full.request.CPU && w.Request.Memory >= full.request.Memory {
-			continue
+		if w.Request.CPU >= full.request.CPU && w.Request.Memory >= full.request.Memory {
+			at.node = max(at.node, full.nodes)
 		}
 		for ; at.node < len(pool.Nodes); at.node++ {
 			node := &pool.Nodes[at.node]
@@ -88,10 +88,11 @@ func (c *Cluster) place(pods kubeapi.Pods) (placed int32) {
 			pool.Revision++
 			placed += n
 			if placed == pods.Count {
+				*full = fullFor{w.Request, at.node}
 				return placed
 			}
 		}
-		*full = fullFor{w.Request, pool.Revision}
+		*full = fullFor{w.Request, at.node}
 	}
 	return placed
 }

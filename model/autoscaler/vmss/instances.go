@@ -78,6 +78,10 @@ func (s *scaleSet) fetchVMs() error {
 
 // replaceVMs makes a new slice, so that those who hold the old one see no later mark.
 func (s *scaleSet) replaceVMs(listed []cloud.VM) {
+	if len(listed) > 0 && len(listed) == len(s.source) && &listed[0] == &s.source[0] {
+		s.unmarkVMs()
+		return
+	}
 	vms, ascend, last := make([]nodegroup.Instance, len(listed)), true, int32(-1)
 	for i, vm := range listed {
 		if vm.Provisioning == cloud.Succeeded { // nearly all are
@@ -91,6 +95,25 @@ func (s *scaleSet) replaceVMs(listed []cloud.VM) {
 		last = vm.ID
 	}
 	s.vms, s.vmsAscend, s.current = vms, ascend, nil
+	s.source, s.marked = listed, s.marked[:0]
+}
+
+// unmarkVMs is replaceVMs for the very list that Azure gave last time: only the
+// provider's own marks can differ.
+func (s *scaleSet) unmarkVMs() {
+	vms := slices.Clone(s.vms)
+	for _, i := range s.marked {
+		vms[i] = s.instanceOf(s.source[i])
+		s.remarked()
+	}
+	s.vms, s.marked = vms, s.marked[:0]
+}
+
+// remarked drops the roster of the cached VMs, where that shows their marks.
+func (s *scaleSet) remarked() {
+	if s.does.HasInstanceSeesDeleting {
+		s.current = nil
+	}
 }
 
 // instanceOf follows instanceStatusFromVM.
@@ -138,9 +161,10 @@ func (s *scaleSet) isDeleting(id int32) bool {
 func (s *scaleSet) markDeleting(id int32) {
 	s.vmsMu.Lock(s.Engine)
 	_ = s.topUp() // an old list is marked all the same
-	if vm := s.vm(id); vm != nil && vm.State != nodegroup.Deleting {
-		vm.State, vm.Failed = nodegroup.Deleting, false
-		s.current = nil
+	if i := s.indexOf(id); i >= 0 && s.vms[i].State != nodegroup.Deleting {
+		s.vms[i].State, s.vms[i].Failed = nodegroup.Deleting, false
+		s.marked = append(s.marked, i)
+		s.remarked()
 	}
 	if !s.does.DeleteTopsUpVMs {
 		s.vmsAt = s.now()
@@ -150,28 +174,24 @@ func (s *scaleSet) markDeleting(id int32) {
 
 // vm returns the VM's place in the cached list, or nil.
 func (s *scaleSet) vm(id int32) *nodegroup.Instance {
-	if s.vmsAscend {
-		return find(s.vms, id)
-	}
-	if i := slices.IndexFunc(s.vms, func(in nodegroup.Instance) bool { return in.ID == id }); i >= 0 {
+	if i := s.indexOf(id); i >= 0 {
 		return &s.vms[i]
 	}
 	return nil
 }
 
-// find returns the instance's place in a list whose ids ascend, or nil.
-func find(list []nodegroup.Instance, id int32) *nodegroup.Instance {
-	if len(list) == 0 {
-		return nil
+func (s *scaleSet) indexOf(id int32) int {
+	if !s.vmsAscend || len(s.vms) == 0 {
+		return slices.IndexFunc(s.vms, func(in nodegroup.Instance) bool { return in.ID == id })
 	}
 	// Most lists have no gaps.
-	if i := int(id - list[0].ID); i >= 0 && i < len(list) && list[i].ID == id {
-		return &list[i]
+	if i := int(id - s.vms[0].ID); i >= 0 && i < len(s.vms) && s.vms[i].ID == id {
+		return i
 	}
-	if i, ok := slices.BinarySearchFunc(list, nodegroup.Instance{ID: id}, byID); ok {
-		return &list[i]
+	if i, found := slices.BinarySearchFunc(s.vms, nodegroup.Instance{ID: id}, byID); found {
+		return i
 	}
-	return nil
+	return -1
 }
 
 func byID(a, b nodegroup.Instance) int { return cmp.Compare(a.ID, b.ID) }

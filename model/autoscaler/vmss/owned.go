@@ -64,7 +64,7 @@ func (s *scaleSet) flagDeleting(id int32) {
 	if !s.private {
 		s.owned, s.private = slices.Clone(s.owned), true
 	}
-	find(s.owned, id).State = nodegroup.Deleting
+	s.lookUp(id).State = nodegroup.Deleting
 	s.revision++
 }
 

@@ -72,6 +72,8 @@ type scaleSet struct {
 	vms       []nodegroup.Instance
 	vmsAscend bool
 	vmsAt     stamp
+	source    []cloud.VM // what vms was made from
+	marked    []int      // where in vms the provider has written since
 	jitter    sim.Rand
 
 	deleteMu sim.Mutex
