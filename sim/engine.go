@@ -29,7 +29,7 @@ type Engine struct {
 
 // New returns an engine at instant 0. Close it when the run is over.
 func New(seed uint64) *Engine {
-	return &Engine{seed: seed, queue: queue{events: make([]event, 0, 32)}}
+	return &Engine{seed: seed, queue: newQueue()}
 }
 
 // Now returns the current instant.
@@ -40,22 +40,17 @@ func (e *Engine) Phase() Phase { return e.phase }
 
 // At schedules fn, which must not wait. An instant in the past means now.
 func (e *Engine) At(at time.Duration, phase Phase, fn func()) {
-	e.queue.push(phase, event{at: max(at, e.now), fn: fn})
+	e.queue.push(max(at, e.now), phase, event{fn: fn})
 }
 
 // Next returns the instant of the next event, or Never.
-func (e *Engine) Next() time.Duration {
-	if len(e.queue.events) == 0 {
-		return Never
-	}
-	return e.queue.events[0].at
-}
+func (e *Engine) Next() time.Duration { return e.queue.next() }
 
 // Step runs the next event, if there is one.
 func (e *Engine) Step() {
-	if len(e.queue.events) > 0 {
+	if len(e.queue.heap) > 0 {
 		e.limit = -1
-		e.dispatch(e.queue.pop())
+		e.dispatch()
 	}
 }
 
@@ -63,8 +58,8 @@ func (e *Engine) Step() {
 // the clock there.
 func (e *Engine) RunUntil(end time.Duration) {
 	e.limit = end
-	for len(e.queue.events) > 0 && e.queue.events[0].at <= end {
-		e.dispatch(e.queue.pop())
+	for len(e.queue.heap) > 0 && e.Next() <= end {
+		e.dispatch()
 	}
 	e.now = max(e.now, end)
 }
@@ -75,11 +70,12 @@ func (e *Engine) Close() {
 		e.running = p
 		p.stop()
 	}
-	e.running, e.processes, e.idle, e.queue.events = nil, nil, nil, nil
+	e.running, e.processes, e.idle, e.queue = nil, nil, nil, queue{}
 }
 
-func (e *Engine) dispatch(ev event) {
-	e.now, e.phase = ev.at, ev.phase()
+func (e *Engine) dispatch() {
+	t, ev := e.queue.pop()
+	e.now, e.phase = t.at, t.phase()
 	switch {
 	case ev.group != nil:
 		e.start(ev.group, ev.fn)

@@ -22,7 +22,7 @@ func (g *Group) Go(phase Phase, fn func()) { g.GoAt(g.engine.now, phase, fn) }
 // GoAt is Go at a later instant. It is cheaper than a process that sleeps first.
 func (g *Group) GoAt(at time.Duration, phase Phase, fn func()) {
 	e := g.engine
-	e.queue.push(phase, event{at: max(at, e.now), fn: fn, group: g})
+	e.queue.push(max(at, e.now), phase, event{fn: fn, group: g})
 }
 
 // Kill ends every process of the group where it waits, and keeps new ones from
@@ -134,7 +134,7 @@ func (e *Engine) waiter() waiter {
 }
 
 func (e *Engine) wake(w waiter, at time.Duration) {
-	e.queue.push(w.process.phase, event{at: at, waiter: w})
+	e.queue.push(at, w.process.phase, event{waiter: w})
 }
 
 // park hands control back to the engine until the running process is woken.

@@ -43,7 +43,7 @@ func (h *History) SetSize(pool, size int, reason SizeReason, cause Ref) {
 	}
 	c := SizeChange{Entry: Because(pool, cause), Reason: reason, From: from, To: size, Previous: p.size}
 	h.stamp(&c.Entry)
-	p.size = add(Sizes, &h.Sizes, c)
+	p.size = add(h, Sizes, &h.Sizes, c)
 	h.Sample(pool).CurSize = int32(size)
 }
 
@@ -83,7 +83,7 @@ const Interrupted = "the process ended first"
 // AddDecision records a decision, before the provider is called.
 func (h *History) AddDecision(d Decision) Ref {
 	h.stamp(&d.Entry)
-	return add(Decisions, &h.Decisions, d)
+	return add(h, Decisions, &h.Decisions, d)
 }
 
 // BackoffReason is why a pool may not scale up.
@@ -107,7 +107,7 @@ type Backoff struct {
 // AddBackoff records the start of a backoff.
 func (h *History) AddBackoff(b Backoff) Ref {
 	h.stamp(&b.Entry)
-	return add(Backoffs, &h.Backoffs, b)
+	return add(h, Backoffs, &h.Backoffs, b)
 }
 
 // ExitReason is why the autoscaler's process ended.
@@ -136,5 +136,5 @@ type Exit struct {
 // AddExit records the end of the autoscaler's process.
 func (h *History) AddExit(e Exit) Ref {
 	h.stamp(&e.Entry)
-	return add(Exits, &h.Exits, e)
+	return add(h, Exits, &h.Exits, e)
 }

@@ -78,7 +78,7 @@ type Call struct {
 func (h *History) AddCall(c Call) Ref {
 	h.stamp(&c.Entry)
 	c.Size = h.Size(c.Pool)
-	return add(Calls, &h.Calls, c)
+	return add(h, Calls, &h.Calls, c)
 }
 
 // BadRead is a read that failed or lied. Its cause is the fault; it has none if
@@ -93,7 +93,7 @@ type BadRead struct {
 // AddBadRead records a read that failed or lied.
 func (h *History) AddBadRead(r BadRead) Ref {
 	h.stamp(&r.Entry)
-	return add(BadReads, &h.BadReads, r)
+	return add(h, BadReads, &h.BadReads, r)
 }
 
 // MishapKind is a way in which a VM can be listed and yet be of no use.
@@ -118,7 +118,7 @@ type Mishap struct {
 // AddMishap records VMs going wrong.
 func (h *History) AddMishap(m Mishap) Ref {
 	h.stamp(&m.Entry)
-	return add(Mishaps, &h.Mishaps, m)
+	return add(h, Mishaps, &h.Mishaps, m)
 }
 
 // Removal is VMs that vanish together, or that an eviction stops. Its cause is
@@ -134,5 +134,5 @@ type Removal struct {
 // AddRemoval records VMs vanishing.
 func (h *History) AddRemoval(r Removal) Ref {
 	h.stamp(&r.Entry)
-	return add(Removals, &h.Removals, r)
+	return add(h, Removals, &h.Removals, r)
 }

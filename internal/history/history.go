@@ -8,6 +8,7 @@ package history
 import (
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -42,6 +43,9 @@ type History struct {
 	Reached Branches `json:"-"`
 	// Listener, if not nil, hears what the real autoscaler would log.
 	Listener func(Remark) `json:"-"`
+
+	// Arena is where the run takes its larger slices from; nil for the heap.
+	Arena *arena.Arena `json:"-"`
 
 	engine  *sim.Engine
 	seq     int32

@@ -1,6 +1,10 @@
 package history
 
-import "time"
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/arena"
+)
 
 // Ref names a row of one table of a history. Its zero value names nothing.
 type Ref struct {
@@ -48,15 +52,15 @@ func (h *History) stamp(e *Entry) {
 	e.At, e.Seq = h.engine.Now(), h.seq
 }
 
-func add[T any](table Table, rows *[]T, row T) Ref {
-	*rows = append(roomy(*rows), row)
+func add[T any](h *History, table Table, rows *[]T, row T) Ref {
+	*rows = append(roomy(h.Arena, *rows), row)
 	return Ref{table, int32(len(*rows) - 1)}
 }
 
-// roomy grows a short table in larger steps than append would.
-func roomy[T any](rows []T) []T {
-	if n := len(rows); n == cap(rows) && n < 64 {
-		return append(make([]T, 0, max(4*n, 4)), rows...)
+// roomy makes room for a row in a short table. A long one is left to append.
+func roomy[T any](a *arena.Arena, rows []T) []T {
+	if n := len(rows); n == cap(rows) && n < 256 {
+		return arena.Grow(a, rows, max(2*n, 16))
 	}
 	return rows
 }

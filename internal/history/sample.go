@@ -25,16 +25,18 @@ type PoolState struct {
 
 // Sample returns the pool's state in this second, for the caller to change at once.
 func (h *History) Sample(pool int) *PoolState {
-	p, second := &h.Pools[pool], tick.Floor(h.engine.Now())
+	p, now := &h.Pools[pool], h.engine.Now()
 	n := len(p.Samples)
-	switch {
+	if n > 0 && now-p.Samples[n-1].At < time.Second {
+		return &p.Samples[n-1].PoolState
+	}
+	switch second := tick.Floor(now); {
 	case n == 0:
-		p.Samples = append(make([]Sample, 0, 16), Sample{second, PoolState{CurSize: -1}})
-	case p.Samples[n-1].At == second:
+		p.Samples = append(roomy(h.Arena, p.Samples), Sample{second, PoolState{CurSize: -1}})
 	case n > 1 && p.Samples[n-1].PoolState == p.Samples[n-2].PoolState:
 		p.Samples[n-1].At = second // that second changed nothing in the end
 	default:
-		p.Samples = append(roomy(p.Samples), Sample{second, p.Samples[n-1].PoolState})
+		p.Samples = append(roomy(h.Arena, p.Samples), Sample{second, p.Samples[n-1].PoolState})
 	}
 	return &p.Samples[len(p.Samples)-1].PoolState
 }
@@ -54,10 +56,10 @@ func (h *History) Demand(workload int) *Demand {
 	w, second := &h.Workloads[workload], tick.Floor(h.engine.Now())
 	n := len(w.Demand)
 	if n == 0 {
-		w.Demand = append(make([]Demand, 0, 8), Demand{At: second})
+		w.Demand = append(roomy(h.Arena, w.Demand), Demand{At: second})
 	} else if last := w.Demand[n-1]; last.At != second {
 		last.At = second
-		w.Demand = append(w.Demand, last)
+		w.Demand = append(roomy(h.Arena, w.Demand), last)
 	}
 	return &w.Demand[len(w.Demand)-1]
 }

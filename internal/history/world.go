@@ -31,7 +31,7 @@ type Input struct {
 // AddInput records an input.
 func (h *History) AddInput(in Input) Ref {
 	h.stamp(&in.Entry)
-	ref := add(Inputs, &h.Inputs, in)
+	ref := add(h, Inputs, &h.Inputs, in)
 	if in.Kind == Scale && in.To < in.From {
 		h.scaleIn = ref
 	}
@@ -95,7 +95,7 @@ type Span struct {
 func (h *History) OpenSpan(kind SpanKind, pool int, cause Ref) Ref {
 	s := Span{Entry: Because(pool, cause), Kind: kind, Until: sim.Never}
 	h.stamp(&s.Entry)
-	return add(Spans, &h.Spans, s)
+	return add(h, Spans, &h.Spans, s)
 }
 
 // CloseSpan ends the span, if ref names one, and clears ref.
@@ -119,5 +119,5 @@ type Wait struct {
 // AddWait records the end of some pods' wait.
 func (h *History) AddWait(w Wait) Ref {
 	h.stamp(&w.Entry)
-	return add(Waits, &h.Waits, w)
+	return add(h, Waits, &h.Waits, w)
 }

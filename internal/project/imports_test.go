@@ -40,7 +40,7 @@ func TestImportRules(t *testing.T) {
 	}{
 		{"./sim", []string{"."}, nil},
 		{"./internal/release", []string{"."}, []string{"./internal/suggest"}},
-		{"./internal/history", []string{"."}, []string{"./sim", "./internal/tick"}},
+		{"./internal/history", []string{"."}, []string{"./sim", "./internal/tick", "./internal/arena"}},
 		{"./model/azure", []string{"./model", "./internal/nodegroup", "./internal/kubeapi"}, []string{"./model/azure"}},
 		{"./model/kube", []string{"./model", "./internal/nodegroup", "./internal/cloud"}, nil},
 		{"./model/autoscaler", []string{"./model/azure", "./model/kube"}, nil},

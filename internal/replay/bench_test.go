@@ -5,19 +5,21 @@ import (
 	"testing"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// benchmark measures whole replays: build, run and check, each with a new seed.
+// benchmark measures whole replays: build, run and check, each with a new seed, as
+// run --seeds and search do them.
 // Run it with -cpu 1, so that the collector's work is in the time too.
 func benchmark(b *testing.B, s *scenarios.Scenario) {
 	b.ReportAllocs()
-	writes := 0
+	writes, memory := 0, arena.Arena{}
 	for b.Loop() {
 		s.Seed++
-		h, err := replay.Run(s, replay.Options{})
+		h, err := replay.Run(s, replay.Options{Arena: &memory})
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -38,6 +39,7 @@ func TestDigestsRepeat(t *testing.T) {
 	first := digests(t, replay.Options{})
 	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{})))
 	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{Trace: true})), "a traced run reuses nothing")
+	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{Arena: new(arena.Arena)})), "no run leaves a trace in the next")
 	if file := os.Getenv(digestsFile); file != "" {
 		require.NoError(t, os.WriteFile(file, []byte(first), 0o600))
 	}

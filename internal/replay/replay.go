@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/capi"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
@@ -34,6 +35,8 @@ type Options struct {
 	Provider func(*World) nodegroup.Start
 	// NoAutoscaler leaves Azure to some other client.
 	NoAutoscaler bool
+	// Arena is memory for one run after another. Each ends the history of the last.
+	Arena *arena.Arena
 }
 
 // World is a scenario's models, joined and ready to run.
@@ -75,6 +78,8 @@ func Build(s *scenarios.Scenario, o Options) (*World, error) {
 	e := sim.New(s.Seed)
 	w := &World{Scenario: s, Engine: e, History: newHistory(e, s, settings)}
 	w.History.Tracing, w.History.Listener = o.Trace, o.Listener
+	o.Arena.Reset()
+	w.History.Arena = o.Arena
 	w.cluster = kube.New(e, w.History, s)
 	w.Cloud = azure.New(e, w.History, s, newKubelets(w))
 	w.planEvents()

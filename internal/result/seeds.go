@@ -8,7 +8,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/parallel"
 	"github.com/azscalesim/azscalesim/internal/prose"
@@ -34,10 +36,13 @@ type SeedRun struct {
 
 // Seeds runs the scenario with its own seed and the n-1 that follow, on all cores.
 func Seeds(ctx context.Context, s *scenarios.Scenario, n int) (*Spread, error) {
+	arenas := sync.Pool{New: func() any { return new(arena.Arena) }}
 	runs, err := parallel.Map(ctx, n, func(i int) (SeedRun, error) {
+		memory := arenas.Get().(*arena.Arena)
+		defer arenas.Put(memory)
 		seeded := *s
 		seeded.Seed += uint64(i)
-		r, err := Run(&seeded, replay.Options{})
+		r, err := Run(&seeded, replay.Options{Arena: memory})
 		if err != nil {
 			return SeedRun{}, err
 		}

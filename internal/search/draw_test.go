@@ -254,7 +254,7 @@ func TestRunsEndWithAQuietPhase(t *testing.T) {
 func TestOutsideWritesLandWhileAWriteIsOnItsWay(t *testing.T) {
 	races := 0
 	for _, s := range draws(space(t, nil, "1.36.1", "azure.callTime", "2s"), 1000) {
-		h, _, err := judge(s)
+		h, _, err := judge(s, nil)
 		require.NoError(t, err)
 		for i := 1; i < len(h.Calls); i++ {
 			a, b := h.Calls[i-1], h.Calls[i]

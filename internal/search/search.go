@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/parallel"
@@ -51,7 +52,7 @@ func (x *Search) Count(ctx context.Context) (*Report, error) {
 	parallel.Each(ctx, x.Workers, x.Shard.Size(x.Runs), func(worker, i int) {
 		run := x.Shard.run(i)
 		s := x.Space.Scenario(x.Seed, run)
-		h, verdict, err := judge(s)
+		h, verdict, err := judge(s, &tallies[worker].memory)
 		if err != nil {
 			tallies[worker].err = fmt.Errorf("run %d cannot be replayed: %w\nIts scenario:\n%s", run, err, s.YAML())
 			stop(err)
@@ -86,13 +87,13 @@ func (x *Search) sought() []scenarios.Invariant {
 
 // judge replays a scenario. A panic of the model comes back as an error, so that it
 // costs a long search none of its findings.
-func judge(s *scenarios.Scenario) (h *history.History, v check.Verdict, err error) {
+func judge(s *scenarios.Scenario, memory *arena.Arena) (h *history.History, v check.Verdict, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("the simulator has a fault: %v\n%s", p, debug.Stack())
 		}
 	}()
-	if h, err = replay.Run(s, replay.Options{}); err != nil {
+	if h, err = replay.Run(s, replay.Options{Arena: memory}); err != nil {
 		return nil, v, err
 	}
 	return h, check.Judge(s, h), nil
@@ -103,6 +104,7 @@ type tally struct {
 	Report
 	reached history.Branches
 	err     error
+	memory  arena.Arena
 }
 
 func (t *tally) add(run int, s *scenarios.Scenario, h *history.History, v check.Verdict, only []scenarios.Invariant) {
@@ -172,7 +174,7 @@ func (x *Search) shrink(ctx context.Context, f *Finding) {
 
 // shows reports whether a replay of s has a violation of each kind.
 func shows(s *scenarios.Scenario, kinds []Kind) bool {
-	h, v, err := judge(s)
+	h, v, err := judge(s, nil)
 	if err != nil {
 		return false
 	}
@@ -183,7 +185,7 @@ func shows(s *scenarios.Scenario, kinds []Kind) bool {
 // seal makes a regression test of a scenario that shows the kind: it expects what it
 // breaks. It returns what the violation says.
 func seal(s *scenarios.Scenario, kind Kind) string {
-	h, v, _ := judge(s) // it has been replayed before
+	h, v, _ := judge(s, nil) // it has been replayed before
 	s.Expect = &scenarios.Expect{Violates: v.Broken()}
 	i := slices.IndexFunc(v.Violations, func(v check.Violation) bool {
 		return Kind{v.Invariant, check.Cause(h, v)} == kind
@@ -195,7 +197,7 @@ func seal(s *scenarios.Scenario, kind Kind) string {
 // causes, and expects that. Given invariants, it keeps only those. It returns nil if
 // none is broken.
 func Smallest(ctx context.Context, s *scenarios.Scenario, only []scenarios.Invariant) (*scenarios.Scenario, error) {
-	h, v, err := judge(s)
+	h, v, err := judge(s, nil)
 	if err != nil {
 		return nil, err
 	}

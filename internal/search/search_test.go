@@ -81,7 +81,7 @@ func untilPlainExamples(t *testing.T, x *Search, kinds []Kind) (r *Report) {
 func requireRegressionTest(t *testing.T, f *Finding) *scenarios.Scenario {
 	t.Helper()
 	s := parse(t, f.Scenario)
-	h, v, err := judge(s)
+	h, v, err := judge(s, nil)
 	require.NoError(t, err)
 	require.Contains(t, Kinds(h, v, nil), f.Kind, f.Scenario)
 	require.Empty(t, check.Surprises(s.Expect, v), f.Scenario)
@@ -117,7 +117,7 @@ func TestEachBuiltinCanBeSearchedAndShrunk(t *testing.T) {
 				require.Nil(t, small)
 				return
 			}
-			_, v, err := judge(parse(t, string(small.YAML())))
+			_, v, err := judge(parse(t, string(small.YAML())), nil)
 			require.NoError(t, err)
 			assert.Empty(t, check.Surprises(small.Expect, v))
 			assert.Subset(t, v.Broken(), s.Expect.Violates)

@@ -58,7 +58,7 @@ func TestSmallestDropsWhatPlaysNoPart(t *testing.T) {
 }
 
 func TestSmallestKeepsEveryInvariantUnlessTold(t *testing.T) {
-	_, before, err := judge(parse(t, padded))
+	_, before, err := judge(parse(t, padded), nil)
 	require.NoError(t, err)
 	require.Greater(t, len(before.Broken()), 1)
 	s, err := Smallest(t.Context(), parse(t, padded), nil)

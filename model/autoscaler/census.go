@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
 	"github.com/azscalesim/azscalesim/sim"
@@ -43,7 +44,7 @@ func (l *loop) takeCensus(g *group) {
 	revision := g.Revision()
 	nodesChanged := l.thorough || !c.nodesValid || revision != c.revision || l.now >= c.nodesUntil
 	if nodesChanged {
-		l.countNodes(g)
+		l.countNodes(g, l.thorough || revision != c.revision)
 	}
 	if nodesChanged || g.deleting > 0 || l.now >= c.instancesUntil || !sameList(g.instances.current, g.instances.previous) {
 		l.countInstances(g)
@@ -51,22 +52,28 @@ func (l *loop) takeCensus(g *group) {
 	c.nodesValid, c.revision = true, revision
 }
 
-// countNodes follows ClusterStateRegistry.updateReadinessStats.
-func (l *loop) countNodes(g *group) {
+// countNodes follows ClusterStateRegistry.updateReadinessStats. It asks the
+// provider about new nodes, and about the others only if told to.
+func (l *loop) countNodes(g *group, askAgain bool) {
 	c := &g.census
 	c.registered, c.ready, c.unready, c.notStarted, c.allUnready, c.nodesUntil = 0, 0, 0, 0, 0, sim.Never
 	l.changes++
 	for i := range g.nodes {
 		n := &g.nodes[i]
-		n.owned, n.notStarted = l.ownsNode(g, n.ID), false
+		if askAgain || !n.asked {
+			n.asked, n.owned, n.presence = true, l.ownsNode(g, n.ID), g.HasInstance(n.ID)
+		}
+		n.notStarted = false
 		owned := 0
 		if n.owned {
 			owned = 1
+		}
+		if n.owned && !g.hasSample {
 			l.trySample(g, n)
 		}
 		c.registered += owned
 		switch started := n.Created + l.flags.MaxNodeStartupTime; {
-		case g.deleted(n):
+		case n.deleted():
 		case n.Ready:
 			c.ready += owned
 		case l.now < started:
@@ -81,8 +88,8 @@ func (l *loop) countNodes(g *group) {
 }
 
 // deleted follows ClusterStateRegistry.hasCloudProviderInstance.
-func (g *group) deleted(n *node) bool {
-	switch g.HasInstance(n.ID) {
+func (n *node) deleted() bool {
+	switch n.presence {
 	case nodegroup.Present:
 		return false
 	case nodegroup.Gone:
@@ -94,7 +101,7 @@ func (g *group) deleted(n *node) bool {
 
 // trySample follows nodeinfosprovider.isNodeGoodTemplateCandidate.
 func (l *loop) trySample(g *group, n *node) {
-	if g.hasSample || !l.usable(n) {
+	if !l.usable(n) {
 		return
 	}
 	if stable := n.ReadyChanged + sampleAge; l.now > stable {
@@ -110,17 +117,22 @@ func (l *loop) countInstances(g *group) {
 	c := &g.census
 	c.unregistered, c.longUnregistered, c.failed, c.instancesUntil = 0, 0, c.failed[:0], sim.Never
 	next := g.matched()
-	absent := slices.Grow(l.scratch.absent[:0], max(0, len(g.instances.current)-len(g.ids)))
+	absent := l.scratch.absent[:0]
+	if n := len(g.instances.current) - next; n > cap(absent) {
+		absent = arena.Make[absentee](l.History.Arena, 0, 2*n)
+	}
 	for i := next; i < len(g.instances.current); i++ {
 		in := g.instances.current[i]
 		if hasCreationError(in) {
 			c.failed = append(c.failed, int32(i))
 		}
-		// Lists and nodes both go by ID, so the search is seldom needed.
+		if next > 0 && g.ids[next-1] >= in.ID { // the list is not in order of ID, as the nodes are
+			next, _ = slices.BinarySearch(g.ids, in.ID)
+		}
 		for next < len(g.ids) && g.ids[next] < in.ID {
 			next++
 		}
-		hasNode := next < len(g.ids) && g.ids[next] == in.ID || g.find(in.ID) != nil
+		hasNode := next < len(g.ids) && g.ids[next] == in.ID
 		if (!hasNode || g.machines != nil && l.misspelt(g, in.ID)) && l.expected(in) {
 			absent = append(absent, absentee{in.ID, l.now})
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
 )
@@ -55,7 +56,6 @@ type group struct {
 type node struct {
 	kubeapi.Node
 	nodeMemory
-	owned      bool // the provider knows it as part of the group
 	notStarted bool
 	leaving    bool // its deletion was in progress when the iteration began
 
@@ -71,6 +71,10 @@ type nodeMemory struct {
 	unneededSince    time.Duration
 	unremovableUntil time.Duration
 	misspelt         bool // the history already says so
+
+	// What the provider said of it, once asked.
+	asked, owned bool
+	presence     nodegroup.Presence
 }
 
 // targetSize asks the provider for the group's size.
@@ -106,7 +110,7 @@ func (l *loop) observe() {
 	stale := l.deletions.changed
 	for i := range l.groups {
 		if g := &l.groups[i]; g.revision != view.Pools[i].Revision {
-			g.snapshot(&view.Pools[i])
+			l.snapshot(g, &view.Pools[i])
 			stale = true
 		}
 	}
@@ -123,35 +127,43 @@ func (l *loop) observe() {
 	}
 }
 
-func (g *group) snapshot(pool *kubeapi.NodePool) {
+type movedNode struct {
+	id int32
+	nodeMemory
+}
+
+func (l *loop) snapshot(g *group, pool *kubeapi.NodePool) {
 	g.revision, g.census.nodesValid = pool.Revision, false
-	// Nodes mostly come at the end, so what stays can be moved down in place.
-	kept, next := 0, 0
-	for i := range g.nodes {
-		for next < len(pool.Nodes) && pool.Nodes[next].ID < g.nodes[i].ID {
-			next++
-		}
-		if next < len(pool.Nodes) && pool.Nodes[next].ID == g.nodes[i].ID {
-			if kept < i {
-				g.nodes[kept] = g.nodes[i]
-			}
-			kept++
-		}
+	same := 0
+	for same < min(len(g.ids), len(pool.Nodes)) && g.ids[same] == pool.Nodes[same].ID {
+		same++
 	}
-	// Then they are spread out from the back, around the new ones.
-	if size := len(pool.Nodes); size > cap(g.nodes) {
-		g.nodes = append(make([]node, 0, size+size/8+8), g.nodes[:kept]...)
+	// The nodes from there on may have moved, and take what is remembered of them along.
+	moved := l.scratch.moved[:0]
+	for i := same; i < len(g.nodes); i++ {
+		moved = append(moved, movedNode{g.ids[i], g.nodes[i].nodeMemory})
 	}
-	g.nodes, g.ids = g.nodes[:len(pool.Nodes)], slices.Grow(g.ids[:0], cap(g.nodes))[:len(pool.Nodes)]
-	for i := len(pool.Nodes) - 1; i >= 0; i-- {
-		memory := nodeMemory{}
-		if kept > 0 && g.nodes[kept-1].ID == pool.Nodes[i].ID {
-			kept--
-			memory = g.nodes[kept].nodeMemory
-		}
+	l.scratch.moved = moved
+	size := len(pool.Nodes)
+	if size > cap(g.nodes) {
+		room := size + size/8 + 8
+		g.nodes, g.ids = arena.Grow(l.History.Arena, g.nodes[:same], room), arena.Grow(l.History.Arena, g.ids[:same], room)
+	}
+	g.nodes, g.ids = g.nodes[:size], g.ids[:size]
+	for i := range pool.Nodes {
 		n := &g.nodes[i]
 		n.Node = pool.Nodes[i]
-		n.nodeMemory, n.leaving, g.ids[i] = memory, false, n.ID
+		n.leaving = false
+		if i < same {
+			continue
+		}
+		for len(moved) > 0 && moved[0].id < n.ID {
+			moved = moved[1:]
+		}
+		g.ids[i], n.nodeMemory = n.ID, nodeMemory{}
+		if len(moved) > 0 && moved[0].id == n.ID {
+			n.nodeMemory = moved[0].nodeMemory
+		}
 	}
 }
 

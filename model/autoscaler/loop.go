@@ -51,6 +51,7 @@ type loop struct {
 // scratch is buffers that steps reuse, so that a quiet iteration allocates nothing.
 type scratch struct {
 	groups       []*group
+	moved        []movedNode
 	absent       []absentee
 	pods, toHelp []kubeapi.Pods
 	needs        []int32 // by workload; all 0 between uses

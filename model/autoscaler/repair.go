@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
 )
@@ -95,7 +96,10 @@ func (l *loop) removeFailed() outcome {
 	var accepted history.Ref
 	for i := range l.groups {
 		g := &l.groups[i]
-		ids := g.failedInstances()
+		if len(g.census.failed) == 0 {
+			continue
+		}
+		ids := l.failedInstances(g)
 		if len(ids) == 0 {
 			continue
 		}
@@ -122,7 +126,8 @@ func (l *loop) removeFailed() outcome {
 }
 
 // failedInstances looks again, since a delete may have marked some since the census.
-func (g *group) failedInstances() (ids []int32) {
+func (l *loop) failedInstances(g *group) []int32 {
+	ids := arena.Make[int32](l.History.Arena, 0, len(g.census.failed))
 	for _, i := range g.census.failed {
 		if in := g.instances.current[i]; hasCreationError(in) {
 			ids = append(ids, in.ID)

@@ -10,6 +10,7 @@ package azure
 import (
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -72,7 +73,8 @@ func (c *Cloud) populate(pool int, spec *scenarios.Pool) {
 		pool:       pool,
 		spec:       spec,
 		etag:       1,
-		vms:        make([]vm, 0, spec.VMs+spec.FailedVMs+8),
+		vms:        arena.Make[vm](c.history.Arena, 0, 2*(spec.VMs+spec.FailedVMs)+8),
+		arena:      c.history.Arena,
 		createTime: newTimer(c.engine, c.settings.CreateTime, "createTime", spec.Name),
 		deleteTime: newTimer(c.engine, c.settings.DeleteTime, "deleteTime", spec.Name),
 	}

@@ -3,6 +3,7 @@ package azure
 import (
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/tick"
@@ -59,7 +60,8 @@ const (
 func (f fate) ofDeletion() bool { return f >= vanishes }
 
 func (c *Cloud) newOperation(set *scaleSet, call *history.Call) *operation {
-	op := &operation{id: int32(len(c.operations) + 1), set: set, by: call.By}
+	op := arena.New[operation](c.history.Arena)
+	op.id, op.set, op.by = int32(len(c.operations)+1), set, call.By
 	op.Pool, op.API, op.RetryAfter = set.pool, call.API, c.settings.PollRetryAfter
 	c.operations = append(c.operations, op)
 	return op

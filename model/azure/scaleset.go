@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -15,8 +16,9 @@ type scaleSet struct {
 	agentPool bool
 	asked     int
 
-	pool int
-	spec *scenarios.Pool
+	pool  int
+	spec  *scenarios.Pool
+	arena *arena.Arena
 
 	createTime, deleteTime, forceDeleteTime timer
 
@@ -107,7 +109,7 @@ func (s *scaleSet) list() []cloud.VM {
 		return now != then
 	}
 	if s.listed == nil || slices.ContainsFunc(s.touched, changed) {
-		listed := make([]cloud.VM, 0, s.count)
+		listed := arena.Make[cloud.VM](s.arena, 0, s.count)
 		for i := range s.vms {
 			if v := s.vms[i].shown(); v.Provisioning != cloud.ProvisioningAbsent {
 				listed = append(listed, v)
@@ -150,9 +152,11 @@ const fewTouched = 4
 
 // touch comes before each change that a list would show.
 func (s *scaleSet) touch(v *vm) {
-	if len(s.touched) < fewTouched {
+	switch {
+	case s.listed == nil || slices.Contains(s.touched, v.ID):
+	case len(s.touched) < fewTouched:
 		s.touched = append(s.touched, v.ID)
-	} else {
+	default:
 		s.listed = nil
 	}
 	s.past.noteVM(v.shown())

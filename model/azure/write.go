@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/tick"
@@ -111,7 +112,7 @@ func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history
 	set := &c.sets[pool]
 	call := history.Call{
 		Entry: history.Because(pool, cause), API: history.DeleteInstances, By: actorOf(cause),
-		IDs: slices.Clone(ids), CapacityBefore: set.capacity(),
+		IDs: arena.Grow(c.history.Arena, ids, len(ids)), CapacityBefore: set.capacity(),
 	}
 	f := c.match(call.API, pool, ids)
 	if reply := c.admitWrite(&call, f); reply.Err != nil {

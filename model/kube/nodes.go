@@ -3,6 +3,7 @@ package kube
 import (
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 	"github.com/azscalesim/azscalesim/internal/tick"
@@ -30,6 +31,9 @@ func (c *Cluster) changedFrom(pool, index int) {
 func (c *Cluster) Register(pool int, id int32) {
 	p, now := &c.pools[pool], tick.Floor(c.engine.Now())
 	if i, found := p.Find(id); !found {
+		if n := len(p.Nodes); n == cap(p.Nodes) {
+			p.Nodes = arena.Grow(c.history.Arena, p.Nodes, 2*n)
+		}
 		p.Nodes = slices.Insert(p.Nodes, i, kubeapi.Node{ID: id, Ready: true, Created: now, ReadyChanged: now})
 		c.history.Sample(pool).ReadyNodes++
 		c.changedFrom(pool, i)

@@ -1,6 +1,7 @@
 package vmss
 
 import (
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
@@ -68,7 +69,7 @@ func (s *scaleSet) noteTrimmed(from, to int) {
 
 // notDeleting returns the ids that the VM list does not show as Deleting.
 func (s *scaleSet) notDeleting(ids []int32) []int32 {
-	left := make([]int32, 0, len(ids))
+	left := arena.Make[int32](s.History.Arena, 0, len(ids))
 	for _, id := range ids {
 		if !s.isDeleting(id) {
 			left = append(left, id)
@@ -100,7 +101,8 @@ func (s *scaleSet) deleteInstances(d nodegroup.Deletion) error {
 			}
 		}
 	}
-	s.Processes.Go(tick.Watcher, func() { s.watchDelete(d, op) })
+	sent := d
+	s.Processes.Go(tick.Watcher, func() { s.watchDelete(sent, op) })
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
@@ -82,7 +83,7 @@ func (s *scaleSet) replaceVMs(listed []cloud.VM) {
 		s.unmarkVMs()
 		return
 	}
-	vms, ascend, last := make([]nodegroup.Instance, len(listed)), true, int32(-1)
+	vms, ascend, last := arena.Make[nodegroup.Instance](s.History.Arena, len(listed), len(listed)), true, int32(-1)
 	for i, vm := range listed {
 		if vm.Provisioning == cloud.Succeeded { // nearly all are
 			vms[i] = nodegroup.Instance{ID: vm.ID, State: nodegroup.Running}
@@ -101,7 +102,7 @@ func (s *scaleSet) replaceVMs(listed []cloud.VM) {
 // unmarkVMs is replaceVMs for the very list that Azure gave last time: only the
 // provider's own marks can differ.
 func (s *scaleSet) unmarkVMs() {
-	vms := slices.Clone(s.vms)
+	vms := arena.Grow(s.History.Arena, s.vms, len(s.vms))
 	for _, i := range s.marked {
 		vms[i] = s.instanceOf(s.source[i])
 		s.remarked()

@@ -3,6 +3,7 @@ package vmss
 import (
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
 )
 
@@ -29,7 +30,7 @@ func (s *scaleSet) rosterOf(vms []nodegroup.Instance) roster {
 		return nil
 	}
 	if s.current == nil {
-		s.current = make(roster, len(vms))
+		s.current = arena.Make[nodegroup.Instance](s.History.Arena, len(vms), len(vms))
 		for i, vm := range vms {
 			s.current[i].ID = vm.ID
 			if vm.State == nodegroup.Deleting && s.does.HasInstanceSeesDeleting {
@@ -74,11 +75,16 @@ func (s *scaleSet) Owns(id int32) bool { return s.lookUp(id) != nil }
 // lookUp finds a VM in the roster. The main loop asks for one after the other, so
 // it tries first where the last search ended.
 func (s *scaleSet) lookUp(id int32) *nodegroup.Instance {
-	for i := s.lastFound; i < min(s.lastFound+2, len(s.owned)); i++ {
-		if s.owned[i].ID == id {
-			s.lastFound = i
-			return &s.owned[i]
-		}
+	owned, i := s.owned, s.lastFound
+	if i < len(owned) && owned[i].ID < id {
+		i++
+	}
+	if i < len(owned) && owned[i].ID == id {
+		s.lastFound = i
+		return &owned[i]
+	}
+	if len(owned) == 0 || id > owned[len(owned)-1].ID {
+		return nil
 	}
 	var found bool
 	if s.lastFound, found = slices.BinarySearchFunc(s.owned, nodegroup.Instance{ID: id}, byID); found {
