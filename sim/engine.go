@@ -64,6 +64,20 @@ func (e *Engine) RunUntil(end time.Duration) {
 	e.now = max(e.now, end)
 }
 
+// Reset ends every process, and makes the engine as New would. It keeps their
+// stacks for the processes to come.
+func (e *Engine) Reset(seed uint64) {
+	for _, p := range e.processes {
+		if p.group != nil {
+			p.group.dead = true
+			e.resume(p)
+		}
+	}
+	q := &e.queue
+	clear(q.events)
+	e.seed, e.now, e.phase, e.queue = seed, 0, 0, queue{heap: q.heap[:0], events: q.events[:0], free: q.free[:0]}
+}
+
 // Close ends every process and frees its stack.
 func (e *Engine) Close() {
 	for _, p := range e.processes {

@@ -163,3 +163,19 @@ func TestStreamsArePinnedAndIndependent(t *testing.T) {
 	}
 	assert.Equal(t, map[time.Duration]bool{3: true, 4: true, 5: true}, seen)
 }
+
+func TestResetLeavesNothingOfTheLastRun(t *testing.T) {
+	l := newLog(t)
+	l.NewGroup().Go(0, func() {
+		defer l.note("unwound")
+		l.Sleep(time.Hour)
+	})
+	l.At(time.Hour, 0, l.noting("the last run's event"))
+	l.RunUntil(time.Minute)
+	l.Reset(7)
+	l.NewGroup().GoAt(time.Second, 0, l.noting("anew"))
+	l.RunUntil(2 * time.Hour)
+	assert.Equal(t, []string{"1m0s unwound", "1s anew"}, l.lines)
+	assert.Equal(t, New(7).Rand("a"), l.Rand("a"))
+	assert.Len(t, l.processes, 1)
+}

@@ -15,10 +15,8 @@ type Arena struct{ slabs []interface{ reset() } }
 
 // Reset takes back all that the arena has handed out, which nobody may use again.
 func (a *Arena) Reset() {
-	if a != nil {
-		for _, s := range a.slabs {
-			s.reset()
-		}
+	for _, s := range a.slabs {
+		s.reset()
 	}
 }
 
@@ -51,8 +49,11 @@ type slab[T any] struct {
 }
 
 func slabOf[T any](a *Arena) *slab[T] {
-	for _, s := range a.slabs {
-		if s, ok := s.(*slab[T]); ok {
+	for i, candidate := range a.slabs {
+		if s, ok := candidate.(*slab[T]); ok {
+			if i > 0 { // the most used move to the front
+				a.slabs[i-1], a.slabs[i] = candidate, a.slabs[i-1]
+			}
 			return s
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -16,10 +15,11 @@ import (
 // Run it with -cpu 1, so that the collector's work is in the time too.
 func benchmark(b *testing.B, s *scenarios.Scenario) {
 	b.ReportAllocs()
-	writes, memory := 0, arena.Arena{}
+	writes, recycler := 0, new(replay.Recycler)
+	defer recycler.Close()
 	for b.Loop() {
 		s.Seed++
-		h, err := replay.Run(s, replay.Options{Arena: &memory})
+		h, err := replay.Run(s, replay.Options{Recycler: recycler})
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -36,10 +35,12 @@ func digests(t *testing.T, o replay.Options) string {
 }
 
 func TestDigestsRepeat(t *testing.T) {
+	var recycler replay.Recycler
+	defer recycler.Close()
 	first := digests(t, replay.Options{})
 	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{})))
 	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{Trace: true})), "a traced run reuses nothing")
-	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{Arena: new(arena.Arena)})), "no run leaves a trace in the next")
+	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{Recycler: &recycler})), "no run leaves a trace in the next")
 	if file := os.Getenv(digestsFile); file != "" {
 		require.NoError(t, os.WriteFile(file, []byte(first), 0o600))
 	}

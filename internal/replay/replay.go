@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/capi"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
@@ -35,8 +34,8 @@ type Options struct {
 	Provider func(*World) nodegroup.Start
 	// NoAutoscaler leaves Azure to some other client.
 	NoAutoscaler bool
-	// Arena is memory for one run after another. Each ends the history of the last.
-	Arena *arena.Arena
+	// Recycler makes a batch of runs quicker.
+	Recycler *Recycler
 }
 
 // World is a scenario's models, joined and ready to run.
@@ -46,6 +45,7 @@ type World struct {
 	History  *history.History
 	Cloud    *azure.Cloud
 
+	recycled    bool
 	cluster     *kube.Cluster
 	autoscaler  *autoscaler.Pod
 	deployments []*capi.Deployment // by pool, with Cluster API
@@ -75,11 +75,10 @@ func Build(s *scenarios.Scenario, o Options) (*World, error) {
 	if o.Edit != nil {
 		o.Edit(settings)
 	}
-	e := sim.New(s.Seed)
-	w := &World{Scenario: s, Engine: e, History: newHistory(e, s, settings)}
+	e, memory := o.Recycler.next(s.Seed)
+	w := &World{Scenario: s, Engine: e, History: newHistory(e, s, settings), recycled: o.Recycler != nil}
 	w.History.Tracing, w.History.Listener = o.Trace, o.Listener
-	o.Arena.Reset()
-	w.History.Arena = o.Arena
+	w.History.Arena = memory
 	w.cluster = kube.New(e, w.History, s)
 	w.Cloud = azure.New(e, w.History, s, newKubelets(w))
 	w.planEvents()
@@ -106,9 +105,14 @@ func (w *World) End() time.Duration { return tick.End(w.Scenario.Duration) }
 
 // Finish ends the run where the engine stands, and returns its history.
 func (w *World) Finish() *history.History {
-	w.Engine.Close()
+	end := tick.Floor(w.Engine.Now())
 	w.cluster.Finish()
-	w.History.Finish(tick.Floor(w.Engine.Now()))
+	if w.recycled {
+		w.Engine.Reset(0)
+	} else {
+		w.Engine.Close()
+	}
+	w.History.Finish(end)
 	return w.History
 }
 

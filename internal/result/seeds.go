@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/parallel"
 	"github.com/azscalesim/azscalesim/internal/prose"
@@ -36,13 +35,18 @@ type SeedRun struct {
 
 // Seeds runs the scenario with its own seed and the n-1 that follow, on all cores.
 func Seeds(ctx context.Context, s *scenarios.Scenario, n int) (*Spread, error) {
-	arenas := sync.Pool{New: func() any { return new(arena.Arena) }}
+	recyclers := make(chan *replay.Recycler, runtime.GOMAXPROCS(0))
+	for range cap(recyclers) {
+		r := new(replay.Recycler)
+		defer r.Close()
+		recyclers <- r
+	}
 	runs, err := parallel.Map(ctx, n, func(i int) (SeedRun, error) {
-		memory := arenas.Get().(*arena.Arena)
-		defer arenas.Put(memory)
+		recycler := <-recyclers
+		defer func() { recyclers <- recycler }()
 		seeded := *s
 		seeded.Seed += uint64(i)
-		r, err := Run(&seeded, replay.Options{Arena: memory})
+		r, err := Run(&seeded, replay.Options{Recycler: recycler})
 		if err != nil {
 			return SeedRun{}, err
 		}

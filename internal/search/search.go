@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/parallel"
@@ -52,7 +51,7 @@ func (x *Search) Count(ctx context.Context) (*Report, error) {
 	parallel.Each(ctx, x.Workers, x.Shard.Size(x.Runs), func(worker, i int) {
 		run := x.Shard.run(i)
 		s := x.Space.Scenario(x.Seed, run)
-		h, verdict, err := judge(s, &tallies[worker].memory)
+		h, verdict, err := judge(s, &tallies[worker].recycler)
 		if err != nil {
 			tallies[worker].err = fmt.Errorf("run %d cannot be replayed: %w\nIts scenario:\n%s", run, err, s.YAML())
 			stop(err)
@@ -69,6 +68,7 @@ func (x *Search) Count(ctx context.Context) (*Report, error) {
 	var reached history.Branches
 	var err error
 	for i := range tallies {
+		tallies[i].recycler.Close()
 		r.add(&tallies[i].Report)
 		reached.Add(tallies[i].reached)
 		err = cmp.Or(err, tallies[i].err)
@@ -87,13 +87,13 @@ func (x *Search) sought() []scenarios.Invariant {
 
 // judge replays a scenario. A panic of the model comes back as an error, so that it
 // costs a long search none of its findings.
-func judge(s *scenarios.Scenario, memory *arena.Arena) (h *history.History, v check.Verdict, err error) {
+func judge(s *scenarios.Scenario, recycler *replay.Recycler) (h *history.History, v check.Verdict, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("the simulator has a fault: %v\n%s", p, debug.Stack())
 		}
 	}()
-	if h, err = replay.Run(s, replay.Options{Arena: memory}); err != nil {
+	if h, err = replay.Run(s, replay.Options{Recycler: recycler}); err != nil {
 		return nil, v, err
 	}
 	return h, check.Judge(s, h), nil
@@ -102,9 +102,9 @@ func judge(s *scenarios.Scenario, memory *arena.Arena) (h *history.History, v ch
 // tally is what one worker has seen.
 type tally struct {
 	Report
-	reached history.Branches
-	err     error
-	memory  arena.Arena
+	reached  history.Branches
+	err      error
+	recycler replay.Recycler
 }
 
 func (t *tally) add(run int, s *scenarios.Scenario, h *history.History, v check.Verdict, only []scenarios.Invariant) {

@@ -167,8 +167,9 @@ func (g *group) matched() int {
 	}
 	n := min(len(g.ids), len(g.instances.current))
 	ids := g.ids[:n]
-	for i, in := range g.instances.current[:n] {
-		if ids[i] != in.ID || in.Failed {
+	instances := g.instances.current[:len(ids)]
+	for i, id := range ids {
+		if instances[i].ID != id || instances[i].Failed {
 			return i
 		}
 	}
