@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"fmt"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 // Run it with -cpu 1, so that the collector's work is in the time too.
 func benchmark(b *testing.B, s *scenarios.Scenario) {
 	b.ReportAllocs()
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	writes, recycler := 0, new(replay.Recycler)
 	defer recycler.Close()
 	for b.Loop() {

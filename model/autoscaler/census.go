@@ -117,7 +117,7 @@ func (l *loop) countInstances(g *group) {
 	c := &g.census
 	c.unregistered, c.longUnregistered, c.failed, c.instancesUntil = 0, 0, c.failed[:0], sim.Never
 	next := g.matched()
-	absent := l.scratch.absent[:0]
+	absent, sorted := l.scratch.absent[:0], true
 	if n := len(g.instances.current) - next; n > cap(absent) {
 		absent = arena.Make[absentee](l.History.Arena, 0, 2*n)
 	}
@@ -134,10 +134,13 @@ func (l *loop) countInstances(g *group) {
 		}
 		hasNode := next < len(g.ids) && g.ids[next] == in.ID
 		if (!hasNode || g.machines != nil && l.misspelt(g, in.ID)) && l.expected(in) {
+			sorted = sorted && (len(absent) == 0 || absent[len(absent)-1].id < in.ID)
 			absent = append(absent, absentee{in.ID, l.now})
 		}
 	}
-	slices.SortFunc(absent, func(a, b absentee) int { return cmp.Compare(a.id, b.id) })
+	if !sorted {
+		slices.SortFunc(absent, func(a, b absentee) int { return cmp.Compare(a.id, b.id) })
+	}
 	before := c.absent
 	for i := range absent {
 		a := &absent[i]
@@ -167,9 +170,8 @@ func (g *group) matched() int {
 	}
 	n := min(len(g.ids), len(g.instances.current))
 	ids := g.ids[:n]
-	instances := g.instances.current[:len(ids)]
-	for i, id := range ids {
-		if instances[i].ID != id || instances[i].Failed {
+	for i, in := range g.instances.current[:len(ids)] {
+		if in.ID != ids[i] || in.Failed {
 			return i
 		}
 	}

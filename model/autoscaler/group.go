@@ -21,6 +21,10 @@ type group struct {
 	nodes    []node
 	ids      []int32 // theirs, which are quicker to search
 	revision uint64
+	// mostRoom is the most CPU, and the most memory, that any of them has free.
+	mostRoom kubeapi.Resources
+	// sketched says that its nodes have their place in the current sketch.
+	sketched bool
 	// leaving is how many of its deletions were in progress when the iteration began.
 	leaving int
 	// deleting counts the calls of DeleteNodes that are under way.
@@ -150,10 +154,12 @@ func (l *loop) snapshot(g *group, pool *kubeapi.NodePool) {
 		g.nodes, g.ids = arena.Grow(l.History.Arena, g.nodes[:same], room), arena.Grow(l.History.Arena, g.ids[:same], room)
 	}
 	g.nodes, g.ids = g.nodes[:size], g.ids[:size]
+	least := g.size
 	for i := range pool.Nodes {
 		n := &g.nodes[i]
 		n.Node = pool.Nodes[i]
 		n.leaving = false
+		least.CPU, least.Memory = min(least.CPU, n.Used.CPU), min(least.Memory, n.Used.Memory)
 		if i < same {
 			continue
 		}
@@ -165,6 +171,7 @@ func (l *loop) snapshot(g *group, pool *kubeapi.NodePool) {
 			n.nodeMemory = moved[0].nodeMemory
 		}
 	}
+	g.mostRoom = kubeapi.Resources{CPU: g.size.CPU - least.CPU, Memory: g.size.Memory - least.Memory}
 }
 
 func (l *loop) readyNodes() int {

@@ -135,7 +135,10 @@ func (l *loop) rankCandidates() *[4][]candidate {
 			continue
 		}
 		busy := l.busyFrom(g)
-		for j := range g.nodes {
+		if g.mostRoom.CPU <= busy.CPU || g.mostRoom.Memory <= busy.Memory {
+			continue
+		}
+		for j := range g.sketchedNodes() {
 			n := &g.nodes[j]
 			if n.room.CPU <= busy.CPU || n.room.Memory <= busy.Memory || !l.eligible(g, n) {
 				continue

@@ -89,10 +89,7 @@ func (l *loop) drawSketch() {
 	}
 	for i := range l.groups {
 		g := &l.groups[i]
-		for j := range g.nodes {
-			n := &g.nodes[j]
-			n.room, n.takesPods, n.guests = g.size.Minus(1, n.Used), n.Schedulable(), 0
-		}
+		g.sketched = false
 		s.placeholders[i] = s.placeholders[i][:0]
 		if l.hasTemplate(g) {
 			s.placeholders[i] = append(s.placeholders[i], bin{g.template(), int32(g.upcoming)})
@@ -117,6 +114,19 @@ func (l *loop) drawSketch() {
 		l.packCohort(&s.unplaced[i])
 	}
 	s.unplaced = slices.DeleteFunc(s.unplaced, func(c kubeapi.Cohort) bool { return c.Count == 0 })
+}
+
+// sketchedNodes returns the group's nodes with their place in the sketch, which
+// they get only now: most groups are too full to be looked at.
+func (g *group) sketchedNodes() []node {
+	if !g.sketched {
+		g.sketched = true
+		for i := range g.nodes {
+			n := &g.nodes[i]
+			n.room, n.takesPods, n.guests = g.size.Minus(1, n.Used), n.Schedulable(), 0
+		}
+	}
+	return g.nodes
 }
 
 // drainedPods follows podlistprocessor.currentlyDrainedPods.
@@ -147,7 +157,11 @@ func (l *loop) place(pods kubeapi.Pods) (placed int32) {
 	s, w := &l.sketch, &l.Shapes.Workloads[pods.Workload]
 	at := &s.cursors[pods.Workload]
 	for ; at.pool < len(w.Pools); at.pool, at.node = at.pool+1, 0 {
-		nodes := l.groups[w.Pools[len(w.Pools)-1-at.pool]].nodes
+		g := &l.groups[w.Pools[len(w.Pools)-1-at.pool]]
+		if g.mostRoom.CPU < w.Request.CPU || g.mostRoom.Memory < w.Request.Memory {
+			continue
+		}
+		nodes := g.sketchedNodes()
 		for ; at.node < len(nodes); at.node++ {
 			n := &nodes[len(nodes)-1-at.node]
 			if !n.takesPods {
@@ -259,8 +273,9 @@ func (l *loop) dropGuests(kept int) {
 func (l *loop) countRoom(workload int32) {
 	w, room := &l.Shapes.Workloads[workload], int64(0)
 	for _, pool := range w.Pools {
-		for i := range l.groups[pool].nodes {
-			room += l.groups[pool].nodes[i].roomFor(w)
+		nodes := l.groups[pool].sketchedNodes()
+		for i := range nodes {
+			room += nodes[i].roomFor(w)
 		}
 	}
 	l.sketch.cursors[workload].room = room

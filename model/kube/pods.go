@@ -41,17 +41,16 @@ func (c *Cluster) makePods(pods kubeapi.Pods, created time.Duration, cause histo
 	if pods.Count == 0 {
 		return
 	}
-	cohort := kubeapi.Cohort{Pods: pods, Created: created, Cause: cause}
 	c.countPending(pods.Workload, pods.Count)
-	c.wakeScheduler()
 	if n := len(c.pending.Cohorts); n > 0 {
 		last := &c.pending.Cohorts[n-1]
 		if last.Workload == pods.Workload && last.Created == created && last.Cause == cause && !last.Unschedulable {
-			last.Count += pods.Count
+			last.Count += pods.Count // the scheduler is due for them already
 			return
 		}
 	}
-	c.pending.Cohorts = append(c.pending.Cohorts, cohort)
+	c.pending.Cohorts = append(c.pending.Cohorts, kubeapi.Cohort{Pods: pods, Created: created, Cause: cause})
+	c.wakeScheduler()
 }
 
 func (c *Cluster) countPending(workload, more int32) {

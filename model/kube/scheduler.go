@@ -25,7 +25,7 @@ type fullFor struct {
 type cursor struct{ pool, node int }
 
 func (c *Cluster) wakeScheduler() {
-	if c.scheduler.due {
+	if c.scheduler.due || len(c.pending.Cohorts) == 0 {
 		return
 	}
 	c.scheduler.due = true
