@@ -78,6 +78,17 @@ func TestRequestsWithNoPauseAreReported(t *testing.T) {
 	assert.Contains(t, err.Stacks, "(*toy).Refresh")
 }
 
+func TestAGoroutineThatHelpsTheCollectorIsStillSeen(t *testing.T) {
+	const waiter = "goroutine 7 [sync.Mutex.Lock, synctest bubble 2]:\nwaiter()"
+	const holder = "goroutine 8 [GC assist wait]:\nholder()"
+	dog := newWatchdog(time.Minute)
+	dog.bubble = "2"
+	dog.stacks(waiter + "\n\ngoroutine 8 [runnable, synctest bubble 2]:\nholder()")
+	stacks, locked := dog.stacks(waiter + "\n\n" + holder + "\n\ngoroutine 9 [runnable]:\nstranger()")
+	assert.Equal(t, waiter+"\n\n"+holder, stacks)
+	assert.False(t, locked)
+}
+
 func TestARestartStartsTheProviderAnew(t *testing.T) {
 	for _, at := range []string{"1m", "1m45s", "2m"} { // while idle, in a call, and with a watcher held
 		var starts, watched []time.Duration

@@ -74,7 +74,7 @@ func (r *Runner) Run(s *scenarios.Scenario) (*history.History, error) {
 	rand.Seed(int64(s.Seed))
 
 	var h *history.History
-	dog, result := &watchdog{patience: r.patience}, make(chan error, 1)
+	dog, result := newWatchdog(r.patience), make(chan error, 1)
 	go func() {
 		err := errors.New("the test was stopped from inside the provider")
 		defer func() {
@@ -116,6 +116,7 @@ func (r *Runner) runInBubble(s *scenarios.Scenario, dog *watchdog) (*history.His
 		}
 	})
 	if d.spinning {
+		synctest.Wait() // so that the stacks show where it sends them
 		err = dog.frozen("the provider keeps sending requests with no pause")
 	} else {
 		w.Engine.RunUntil(w.End())

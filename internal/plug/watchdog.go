@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -14,7 +15,14 @@ type watchdog struct {
 	// patience is how long the provider may compute or do I/O without the clock moving.
 	patience time.Duration
 	reached  atomic.Int64
-	bubble   atomic.Pointer[string]
+
+	mu      sync.Mutex
+	bubble  string
+	members map[string]bool // the goroutines that have been seen in it
+}
+
+func newWatchdog(patience time.Duration) *watchdog {
+	return &watchdog{patience: patience, members: map[string]bool{}}
 }
 
 // FrozenError says that a run could not go on, as its clock stood still.
@@ -29,14 +37,22 @@ func (e *FrozenError) Error() string {
 }
 
 // header matches the first line of a stack: "goroutine 7 [sleep (durable), synctest bubble 2]:".
-var header = regexp.MustCompile(`^goroutine \d+ \[([^,\]]+).*synctest bubble (\d+)`)
+var header = regexp.MustCompile(`^goroutine (\d+) \[([^,\]]+)(?:.*synctest bubble (\d+))?`)
+
+// parseHeader returns empty strings for what a stack does not say.
+func parseHeader(stack string) (id, state, bubble string) {
+	if m := header.FindStringSubmatch(stack); m != nil {
+		return m[1], m[2], m[3]
+	}
+	return "", "", ""
+}
 
 // enter notes which bubble the calling goroutine is in.
 func (w *watchdog) enter() {
 	buf := make([]byte, 256)
-	if m := header.FindStringSubmatch(string(buf[:runtime.Stack(buf, false)])); m != nil {
-		w.bubble.Store(&m[2])
-	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, _, w.bubble = parseHeader(string(buf[:runtime.Stack(buf, false)]))
 }
 
 // watch returns the run's result, or an error once the run is frozen.
@@ -57,7 +73,7 @@ func (w *watchdog) watch(result <-chan error) error {
 		}
 		still += interval
 		// Once is not enough: a goroutine outside the bubble may hold a logger's mutex.
-		_, locked := w.stacks()
+		_, locked := w.stacks(allStacks())
 		if locked && wasLocked {
 			return w.frozen("a goroutine of the provider waits for a mutex that another holds while it waits for time to pass. " +
 				"Is Env.Span wired into the SDK, and does CurSize take no lock?")
@@ -69,25 +85,30 @@ func (w *watchdog) watch(result <-chan error) error {
 }
 
 func (w *watchdog) frozen(why string) error {
-	stacks, _ := w.stacks()
+	stacks, _ := w.stacks(allStacks())
 	return &FrozenError{At: time.Duration(w.reached.Load()), Why: why, Stacks: stacks}
 }
 
-// stacks returns the stacks of the bubble's goroutines, those that stop the clock
+// stacks picks the bubble's goroutines from a dump, those that stop the clock
 // first. It reports whether there are such, and all of them wait for a mutex.
-func (w *watchdog) stacks() (stacks string, locked bool) {
-	bubble := w.bubble.Load()
+func (w *watchdog) stacks(dump string) (stacks string, locked bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	var stopping, others []string
 	onMutex := 0
-	for stack := range strings.SplitSeq(allStacks(), "\n\n") {
-		m := header.FindStringSubmatch(stack)
+	for stack := range strings.SplitSeq(dump, "\n\n") {
+		// A goroutine shows no bubble while it helps the collector, so one sighting counts for good.
+		id, state, bubble := parseHeader(stack)
+		if bubble != "" && bubble == w.bubble {
+			w.members[id] = true
+		}
 		switch {
-		case m == nil || bubble == nil || m[2] != *bubble || strings.HasPrefix(m[1], "coroutine"):
-		case strings.HasSuffix(m[1], "(durable)"):
+		case !w.members[id] || strings.HasPrefix(state, "coroutine"):
+		case strings.HasSuffix(state, "(durable)"):
 			others = append(others, stack)
 		default:
 			stopping = append(stopping, stack)
-			if strings.Contains(m[1], "Mutex") {
+			if strings.Contains(state, "Mutex") {
 				onMutex++
 			}
 		}
