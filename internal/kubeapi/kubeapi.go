@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/blocks"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -73,9 +74,9 @@ type View struct {
 
 // NodePool is the nodes of one pool, in order of ID.
 type NodePool struct {
-	// Revision changes with Nodes.
-	Revision uint64
-	Nodes    []Node
+	Nodes []Node
+	// Revisions tells which of them have changed, come or gone.
+	Revisions blocks.Revisions
 }
 
 // Find returns the index of the node with that ID, or where it would be.

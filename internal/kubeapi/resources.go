@@ -12,9 +12,14 @@ func (r Resources) Plus(n int32, other Resources) Resources {
 // Minus returns r with n times other taken off.
 func (r Resources) Minus(n int32, other Resources) Resources { return r.Plus(-n, other) }
 
+// Covers reports whether a pod with that request fits in r.
+func (r Resources) Covers(request Resources) bool {
+	return r.CPU >= request.CPU && r.Memory >= request.Memory && r.Pods >= 1
+}
+
 // Holds returns how many pods with that request fit in r.
 func (r Resources) Holds(request Resources) int32 {
-	if r.CPU < request.CPU || r.Memory < request.Memory || r.Pods < 1 {
+	if !r.Covers(request) {
 		return 0
 	}
 	n := r.Pods

@@ -56,6 +56,8 @@ type Group interface {
 	// Revision changes whenever an answer of Owns or HasInstance may have. While it
 	// stands still the main loop reuses its counts.
 	Revision() uint64
+	// RevisionOf is the same for the instances of one block (package blocks).
+	RevisionOf(id int32) uint64
 }
 
 // Deletion is a call of DeleteNodes or ForceDeleteNodes.

@@ -72,7 +72,8 @@ func (g *group) Owns(id int32) bool { return g.about(id).owned }
 
 func (g *group) HasInstance(id int32) nodegroup.Presence { return g.about(id).presence }
 
-func (g *group) Revision() uint64 { return g.revision }
+func (g *group) Revision() uint64        { return g.revision }
+func (g *group) RevisionOf(int32) uint64 { return g.revision }
 
 func (g *group) about(id int32) known {
 	if int(id) < len(g.known) {

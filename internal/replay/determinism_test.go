@@ -18,9 +18,12 @@ import (
 // digestsFile is where a test process is asked to write its digests.
 const digestsFile = "AZSCALESIM_DIGESTS"
 
-// digests replays every built-in and a large cluster, with times that are drawn.
+// digests replays every built-in and some large clusters, with times that are drawn.
 func digests(t *testing.T, o replay.Options) string {
-	all := []*scenarios.Scenario{cluster{pools: 5, nodes: 500, hours: 3, changes: 6, faults: true, pods: sixSizes}.scenario()}
+	var all []*scenarios.Scenario
+	for _, pods := range []podKind{pinned, anyPool, sixSizes} {
+		all = append(all, cluster{pools: 5, nodes: 500, hours: 3, changes: 6, faults: true, pods: pods}.scenario())
+	}
 	for _, name := range scenarios.Builtins() {
 		all = append(all, withRanges(builtin(t, name)))
 	}

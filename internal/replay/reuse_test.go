@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -65,20 +66,22 @@ func oddWorld(t *rapid.T) string {
 		}
 	}
 	pools, workloads := 1+upTo(2), 1+upTo(2)
+	// Large pools span several blocks, and like workloads make uniform islands.
+	size, likeCPU := 1+9*upTo(1), pick("", "450m", "900m")
 	return fmt.Sprintf("{duration: 40m, autoscaler: {%s, flags: {%s}}, azure: {%s}, pools: [%s], workloads: [%s], events: [%s], faults: [%s]}",
 		pick("release: 1.36.1", "release: 1.28.6", "release: 1.30.3", "release: 1.26.8", "provider: clusterAPI", clusterAPI, agentPool),
 		strings.Join(flags, ", "),
 		pick("client: instant", "callTime: 3s", "createTime: 0s, deleteTime: 0s"),
 		list(pools, func(i int) string {
-			return fmt.Sprintf("{name: p%d, min: %d, max: 12, vms: %d, cpu: %s}", i, upTo(2), upTo(9), pick("4", "8"))
+			return fmt.Sprintf("{name: p%d, min: %d, max: %d, vms: %d, cpu: %s}", i, upTo(2), 12*size, upTo(9)*size, pick("4", "8"))
 		}),
 		list(workloads, func(i int) string {
 			return fmt.Sprintf("{name: w%d, replicas: %d, cpu: %s, terminationTime: %s, pools: [%s]}",
-				i, upTo(30), pick("900m", "0", "1500m", "3"), pick("0s", "40s"), pick("", "p0"))
+				i, upTo(30)*size, cmp.Or(likeCPU, pick("900m", "0", "1500m", "3")), pick("0s", "40s"), pick("", "p0", fmt.Sprint("p", i%pools)))
 		}),
 		list(upTo(8), func(int) string {
 			pool := fmt.Sprint("pool: p", upTo(pools-1))
-			scale := fmt.Sprintf("scale, workload: w%d, replicas: %d", upTo(workloads-1), upTo(30))
+			scale := fmt.Sprintf("scale, workload: w%d, replicas: %d", upTo(workloads-1), upTo(30)*size)
 			return fmt.Sprintf("{at: %ds, do: %s}", 5*upTo(300),
 				pick(scale, scale, "restart", "notReady, count: 2, "+pool, "ready, count: 2, "+pool, "setCapacity, capacity: 4, "+pool))
 		}),
@@ -90,7 +93,7 @@ func oddWorld(t *rapid.T) string {
 		}))
 }
 
-// A traced run works everything out anew in each iteration.
+// A traced run works everything out anew in each iteration, and finds a place for each pod.
 func TestReusedResultsChangeNothingInOddWorlds(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		world := oddWorld(r)

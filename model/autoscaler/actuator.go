@@ -54,6 +54,7 @@ func (l *loop) markLeaving() {
 		g.leaving = 0
 		if n := g.find(old.id); n != nil {
 			n.leaving = false
+			n.block.rankAgain()
 		}
 	}
 	d.marked, d.draining, d.changed = append(d.marked[:0], d.inProgress...), d.draining[:0], false
@@ -62,6 +63,7 @@ func (l *loop) markLeaving() {
 		g.leaving++
 		if n := g.find(current.id); n != nil {
 			n.leaving = true
+			n.block.rankAgain()
 		}
 		if current.drain {
 			d.draining = append(d.draining, current)

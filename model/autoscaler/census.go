@@ -2,10 +2,12 @@ package autoscaler
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/arena"
+	"github.com/azscalesim/azscalesim/internal/blocks"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
 	"github.com/azscalesim/azscalesim/sim"
@@ -18,16 +20,34 @@ const sampleAge = time.Minute
 // clusterstate.Readiness. Each half is taken again only when what it rests on
 // has changed, or one of its timers has run out.
 type census struct {
-	registered, ready, unready, notStarted int // of the nodes that the group owns
-	allUnready                             int // of those and the rest
-	nodesValid                             bool
-	nodesUntil                             time.Duration
-	revision                               uint64
+	readiness
+	nodesUntil time.Duration
+	revision   uint64
 
 	absent                         []absentee
 	unregistered, longUnregistered int     // of the absent that the group owns
 	failed                         []int32 // where in the list the instances with a creation error are
 	instancesUntil                 time.Duration
+}
+
+type readiness struct {
+	registered, ready, unready, notStarted int // of the nodes that the group owns
+	allUnready                             int // of those and the rest
+}
+
+func (r *readiness) add(more *readiness) {
+	r.registered += more.registered
+	r.ready += more.ready
+	r.unready += more.unready
+	r.notStarted += more.notStarted
+	r.allUnready += more.allUnready
+}
+
+// headcount is a block's part of the census.
+type headcount struct {
+	readiness
+	until    time.Duration
+	revision uint64 // of the provider's answers
 }
 
 // absentee is an instance that should have a node and has none.
@@ -41,25 +61,38 @@ func (c *census) empty() bool { return c.registered+c.unregistered+c.longUnregis
 
 func (l *loop) takeCensus(g *group) {
 	c := &g.census
-	revision := g.Revision()
-	nodesChanged := l.thorough || !c.nodesValid || revision != c.revision || l.now >= c.nodesUntil
-	if nodesChanged {
-		l.countNodes(g, l.thorough || revision != c.revision)
+	if revision := g.Revision(); l.thorough || revision != c.revision {
+		c.revision, c.nodesUntil, c.instancesUntil = revision, longAgo, longAgo
 	}
-	if nodesChanged || g.deleting > 0 || l.now >= c.instancesUntil || !sameList(g.instances.current, g.instances.previous) {
+	if l.now >= c.nodesUntil {
+		l.countNodes(g)
+	}
+	if l.now >= c.instancesUntil || g.deleting > 0 || !sameList(g.instances.current, g.instances.previous) {
 		l.countInstances(g)
 	}
-	c.nodesValid, c.revision = true, revision
 }
 
-// countNodes follows ClusterStateRegistry.updateReadinessStats. It asks the
-// provider about new nodes, and about the others only if told to.
-func (l *loop) countNodes(g *group, askAgain bool) {
+func (l *loop) countNodes(g *group) {
 	c := &g.census
-	c.registered, c.ready, c.unready, c.notStarted, c.allUnready, c.nodesUntil = 0, 0, 0, 0, 0, sim.Never
+	c.readiness, c.nodesUntil = readiness{}, sim.Never
 	l.changes++
-	for i := range g.nodes {
-		n := &g.nodes[i]
+	for _, b := range g.blocks {
+		revision := g.RevisionOf(b.first)
+		if askAgain := l.thorough || revision != b.count.revision; askAgain || l.now >= b.count.until {
+			b.count = headcount{until: sim.Never, revision: revision}
+			l.countBlock(b, askAgain)
+			b.rankAgain()
+		}
+		c.add(&b.count.readiness)
+		c.nodesUntil = min(c.nodesUntil, b.count.until)
+	}
+}
+
+// countBlock follows ClusterStateRegistry.updateReadinessStats. It asks the
+// provider about new nodes, and about the others only if told to.
+func (l *loop) countBlock(b *block, askAgain bool) {
+	g, c := b.group, &b.count
+	for n := range b.each(b.present) {
 		if askAgain || !n.asked {
 			n.asked, n.owned, n.presence = true, l.ownsNode(g, n.ID), g.HasInstance(n.ID)
 		}
@@ -79,7 +112,7 @@ func (l *loop) countNodes(g *group, askAgain bool) {
 		case l.now < started:
 			n.notStarted = n.owned && !l.Settings.NotStartedNodesVisible
 			c.notStarted += owned
-			c.nodesUntil = min(c.nodesUntil, started)
+			c.until = min(c.until, started)
 		default:
 			c.unready += owned
 			c.allUnready++
@@ -107,7 +140,7 @@ func (l *loop) trySample(g *group, n *node) {
 	if stable := n.ReadyChanged + sampleAge; l.now > stable {
 		g.hasSample = true
 	} else {
-		g.census.nodesUntil = min(g.census.nodesUntil, stable+1)
+		n.block.count.until = min(n.block.count.until, stable+1)
 	}
 }
 
@@ -116,31 +149,7 @@ func (l *loop) trySample(g *group, n *node) {
 func (l *loop) countInstances(g *group) {
 	c := &g.census
 	c.unregistered, c.longUnregistered, c.failed, c.instancesUntil = 0, 0, c.failed[:0], sim.Never
-	next := g.matched()
-	absent, sorted := l.scratch.absent[:0], true
-	if n := len(g.instances.current) - next; n > cap(absent) {
-		absent = arena.Make[absentee](l.History.Arena, 0, 2*n)
-	}
-	for i := next; i < len(g.instances.current); i++ {
-		in := g.instances.current[i]
-		if hasCreationError(in) {
-			c.failed = append(c.failed, int32(i))
-		}
-		if next > 0 && g.ids[next-1] >= in.ID { // the list is not in order of ID, as the nodes are
-			next, _ = slices.BinarySearch(g.ids, in.ID)
-		}
-		for next < len(g.ids) && g.ids[next] < in.ID {
-			next++
-		}
-		hasNode := next < len(g.ids) && g.ids[next] == in.ID
-		if (!hasNode || g.machines != nil && l.misspelt(g, in.ID)) && l.expected(in) {
-			sorted = sorted && (len(absent) == 0 || absent[len(absent)-1].id < in.ID)
-			absent = append(absent, absentee{in.ID, l.now})
-		}
-	}
-	if !sorted {
-		slices.SortFunc(absent, func(a, b absentee) int { return cmp.Compare(a.id, b.id) })
-	}
+	absent := l.findAbsent(g)
 	before := c.absent
 	for i := range absent {
 		a := &absent[i]
@@ -162,20 +171,33 @@ func (l *loop) countInstances(g *group) {
 	c.absent, l.scratch.absent = absent, c.absent
 }
 
-// matched returns how far the list of instances is just that of the nodes, which
-// is mostly nearly all the way.
-func (g *group) matched() int {
-	if g.machines != nil {
-		return 0
-	}
-	n := min(len(g.ids), len(g.instances.current))
-	ids := g.ids[:n]
-	for i, in := range g.instances.current[:len(ids)] {
-		if in.ID != ids[i] || in.Failed {
-			return i
+// findAbsent returns the absentees in order of ID. On its way through the list it
+// notes the instances with a creation error.
+func (l *loop) findAbsent(g *group) []absentee {
+	absent, sorted := l.scratch.absent[:0], true
+	first, present := int32(math.MinInt32), blocks.Set(0)
+	for i, in := range g.instances.current {
+		if blocks.First(in.ID) != first {
+			first, present = blocks.First(in.ID), 0
+			if b := g.blockOf(first); b != nil {
+				present = b.present
+			}
+		}
+		if hasCreationError(in) {
+			g.census.failed = append(g.census.failed, int32(i))
+		}
+		if (!present.Has(in.ID) || g.machines != nil && l.misspelt(g, in.ID)) && l.expected(in) {
+			if len(absent) == cap(absent) {
+				absent = arena.Grow(l.History.Arena, absent, 2*len(absent)+16)
+			}
+			sorted = sorted && (len(absent) == 0 || absent[len(absent)-1].id < in.ID)
+			absent = append(absent, absentee{in.ID, l.now})
 		}
 	}
-	return n
+	if !sorted {
+		slices.SortFunc(absent, func(a, b absentee) int { return cmp.Compare(a.id, b.id) })
+	}
+	return absent
 }
 
 // expected follows clusterstate.expectedToRegister.

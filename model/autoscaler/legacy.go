@@ -27,15 +27,15 @@ func (l *loop) chooseLegacy() []candidate {
 	}
 	nodes = nodes[:count]
 	for _, c := range nodes {
-		c.node.unneededIn = 0
+		c.node.block.unneeded.Remove(c.node.ID)
 	}
 	if empty == 0 {
 		// So do the nodes whose pods were to go to the same places. Those are
 		// taken to be all the others of the group that have pods.
 		l.History.Reach(branchLegacyDrain)
-		for _, c := range l.planner.unneeded {
-			if !c.empty && c.group == nodes[0].group {
-				c.node.unneededIn = 0
+		for _, list := range l.planner.lists {
+			if !list.rank.empty() && list.block.group == nodes[0].group {
+				list.block.unneeded &^= list.unneeded
 			}
 		}
 	}

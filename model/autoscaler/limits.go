@@ -44,7 +44,7 @@ func (l *loop) clusterRoom() (clusterRoom, error) {
 	for i := range l.groups {
 		g := &l.groups[i]
 		upcoming := g.upcoming + g.salvo
-		present := len(g.nodes) + upcoming
+		present := g.nodeCount + upcoming
 		if g.upcoming > 0 {
 			present -= g.census.notStarted
 		}
@@ -55,7 +55,7 @@ func (l *loop) clusterRoom() (clusterRoom, error) {
 			if err != nil {
 				return room, err
 			}
-			room.add(-(max(0, size) + len(g.nodes) - g.census.registered), g.size)
+			room.add(-(max(0, size) + g.nodeCount - g.census.registered), g.size)
 		}
 		if l.Settings.NodeLimitCountsAll {
 			nodes += present
@@ -93,8 +93,8 @@ func (l *loop) aboveMinimum() totals {
 	for i := range l.groups {
 		g := &l.groups[i]
 		staying := g.upcoming
-		for j := range g.nodes {
-			if n := &g.nodes[j]; !g.hidden(n) && l.now >= n.beingDeletedUntil() {
+		for n := range g.nodes() {
+			if !g.hidden(n) && l.now >= n.beingDeletedUntil() {
 				staying++
 			}
 		}

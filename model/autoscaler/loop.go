@@ -40,6 +40,7 @@ type loop struct {
 
 	pending   kubeapi.PendingPods
 	sketch    sketch
+	islands   []island
 	planner   planner
 	deletions deletions
 	cooldown  cooldown
@@ -51,13 +52,12 @@ type loop struct {
 // scratch is buffers that steps reuse, so that a quiet iteration allocates nothing.
 type scratch struct {
 	groups       []*group
-	moved        []movedNode
 	absent       []absentee
 	pods, toHelp []kubeapi.Pods
 	needs        []int32 // by workload; all 0 between uses
 	cursors      []cursor
 	bins         bins
-	ranks        [4][]candidate
+	byRank       [ranks][]*shortlist
 	chosen       []candidate
 }
 
@@ -71,10 +71,12 @@ func newLoop(life *life, provider nodegroup.Provider) *loop {
 	for i := range l.groups {
 		l.groups[i] = group{
 			Group: provider.Group(i), Pool: life.pod.pools[i],
-			index: i, size: life.Shapes.Nodes[i], cooldown: noCooldown,
+			index: i, size: life.Shapes.Nodes[i], busy: l.busyFrom(life.Shapes.Nodes[i]), cooldown: noCooldown,
 		}
 		l.groups[i].machines, _ = l.groups[i].Group.(nodegroup.Machines)
 	}
+	l.sketch.kin = kinOf(l.Shapes.Workloads)
+	l.findIslands()
 	if now := l.Engine.Now(); l.Settings.StartsInCooldown {
 		l.cooldown = cooldown{added: now, deleted: now, failed: now}
 	}
@@ -178,8 +180,7 @@ func (l *loop) removeLeftoverTaints() {
 	l.observe()
 	for i := range l.groups {
 		g := &l.groups[i]
-		for j := range g.nodes {
-			n := &g.nodes[j]
+		for n := range g.nodes() {
 			if n.Taints&kubeapi.ToBeDeleted == 0 {
 				continue
 			}

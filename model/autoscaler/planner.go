@@ -1,18 +1,14 @@
 package autoscaler
 
 import (
+	"iter"
 	"math"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/sim"
 )
-
-// deletionTime is how long a to-be-deleted taint is taken at its word
-// (actuation.MaxCloudProviderNodeDeletionTime).
-const deletionTime = 5 * time.Minute
 
 var (
 	branchOldTaint      = history.NewBranch("scale-down: a node with an old taint is unneeded again")
@@ -23,9 +19,8 @@ var (
 // planner follows upstream's scaledown/planner.Planner: it keeps the set of
 // unneeded nodes, each with the time since which it has been in it.
 type planner struct {
-	unneeded []candidate // the empty ones first
-	count    int         // its size when it was built, which outlasts a snapshot
-	rebuilds int
+	lists []*shortlist // those that have its nodes, in order of rank
+	count int          // its size when it was built, which outlasts a snapshot
 	// due is the last instant at which none of them has waited long enough.
 	due time.Duration
 
@@ -42,19 +37,27 @@ type candidate struct {
 	empty bool
 }
 
-// beingDeletedUntil follows actuation.IsNodeBeingDeleted.
-func (n *node) beingDeletedUntil() time.Duration {
-	if n.Taints&kubeapi.ToBeDeleted == 0 {
-		return longAgo
-	}
-	return n.TaintedAt + deletionTime
-}
+func (n *node) unneeded() bool { return n.block.unneeded.Has(n.ID) }
 
-func (p *planner) has(n *node) bool { return p.count > 0 && n.unneededIn == p.rebuilds }
+// all yields the list's unneeded nodes.
+func (s *shortlist) all() iter.Seq[candidate] {
+	return func(yield func(candidate) bool) {
+		for n := range s.block.each(s.unneeded) {
+			if !yield(candidate{s.block.group, n, s.rank.empty()}) {
+				return
+			}
+		}
+	}
+}
 
 func (l *loop) forgetUnneeded() {
 	p := &l.planner
-	p.unneeded, p.count, p.settledAt = p.unneeded[:0], 0, 0
+	for i := 0; i < len(l.groups) && p.count > 0; i++ {
+		for _, b := range l.groups[i].blocks {
+			b.unneeded = 0
+		}
+	}
+	p.lists, p.count, p.settledAt = p.lists[:0], 0, 0
 }
 
 // findUnneeded follows Planner.UpdateClusterState.
@@ -85,102 +88,66 @@ func (l *loop) rebuildUnneeded() {
 		l.drawSketch()
 	}
 	l.sketch.clean = false
-	p.unneeded, p.due, p.settledUntil = p.unneeded[:0], sim.Never, sim.Never
-	ranks := l.rankCandidates()
-	limit, settled := l.unneededLimit(len(ranks[0])+len(ranks[1])), true
-	for _, rank := range ranks {
-		for _, c := range rank {
-			if int64(len(p.unneeded)) >= limit {
+	p.lists, p.due, p.settledAt, p.settledUntil = p.lists[:0], sim.Never, l.changes, sim.Never
+	byRank, empty := l.rankCandidates()
+	l.countVacancies()
+	limit, before := l.unneededLimit(empty), p.count
+	p.count = 0
+	for _, lists := range byRank {
+		for _, list := range lists {
+			if !l.confirm(list, limit) && !l.judge(list, limit) {
 				l.History.Reach(branchUnneededLimit)
-				settled = settled && len(p.unneeded) == p.count // or else the next limit is another
-				break
+				if p.count != before {
+					p.settledAt = 0 // the next limit is another
+				}
 			}
-			n := c.node
-			if !l.vacate(n, l.flags.ParallelDrain) {
-				l.History.Reach(branchNoPlace)
-				n.unremovableUntil, settled = l.now+l.flags.UnremovableRecheck, false
-				continue
+			if list.unneeded != 0 {
+				list.block.unneeded |= list.unneeded
+				p.lists, p.due = append(p.lists, list), min(p.due, list.due)
 			}
-			if !p.has(n) {
-				n.unneededSince, settled = l.now, false
-			}
-			if n.Taints&kubeapi.ToBeDeleted != 0 {
-				l.History.Reach(branchOldTaint)
-			}
-			n.unneededIn = p.rebuilds + 1
-			p.unneeded, p.due = append(p.unneeded, c), min(p.due, l.removableAfter(n))
 		}
 	}
-	if l.History.Tracing && len(p.unneeded) != p.count {
-		l.History.Notef(history.NoPool, "unneeded nodes: %d", len(p.unneeded))
+	if l.History.Tracing && p.count != before {
+		l.History.Notef(history.NoPool, "unneeded nodes: %d", p.count)
 	}
-	p.settledAt = 0
-	if settled {
-		p.settledAt = l.changes
-	}
-	p.rebuilds, p.count = p.rebuilds+1, len(p.unneeded)
 }
 
-// rankCandidates returns the nodes that might be unneeded, in the order of
-// upstream's sorting processors: empty ones first, and within each kind those
-// that were unneeded before.
-func (l *loop) rankCandidates() *[4][]candidate {
-	ranks := &l.scratch.ranks
-	for i := range ranks {
-		ranks[i] = ranks[i][:0]
-	}
-	for i := range l.groups {
-		g := &l.groups[i]
-		if !g.shrinkable {
+// judge tries the list's nodes one by one. It reports false if the limit stops it.
+func (l *loop) judge(list *shortlist, limit int64) bool {
+	p, b := &l.planner, list.block
+	list.unneeded, list.cost, list.due = 0, 0, sim.Never
+	for n := range b.each(list.nodes) {
+		if int64(p.count) >= limit {
+			return false
+		}
+		if !l.vacate(n, l.flags.ParallelDrain) {
+			l.History.Reach(branchNoPlace)
+			n.unremovableUntil, p.settledAt = l.now+l.flags.UnremovableRecheck, 0
+			b.rankAgain()
 			continue
 		}
-		busy := l.busyFrom(g)
-		if g.mostRoom.CPU <= busy.CPU || g.mostRoom.Memory <= busy.Memory {
-			continue
+		if !list.rank.again() {
+			n.unneededSince, p.settledAt = l.now, 0
 		}
-		for j := range g.sketchedNodes() {
-			n := &g.nodes[j]
-			if n.room.CPU <= busy.CPU || n.room.Memory <= busy.Memory || !l.eligible(g, n) {
-				continue
-			}
-			rank, empty := 0, n.Used.Pods == 0 && n.guests == 0
-			if !empty {
-				rank += 2
-			}
-			if !l.planner.has(n) {
-				rank++
-			}
-			ranks[rank] = append(ranks[rank], candidate{g, n, empty})
+		if n.Taints&kubeapi.ToBeDeleted != 0 {
+			l.History.Reach(branchOldTaint)
 		}
+		p.count++
+		list.unneeded.Add(n.ID)
+		list.cost, list.due = list.cost+b.group.cost(n), min(list.due, l.removableAfter(n))
 	}
-	return ranks
+	return true
 }
 
-// busyFrom returns the most room that a node of the group can have and still be
-// too well used to remove (Checker.isNodeBelowUtilizationThreshold).
-func (l *loop) busyFrom(g *group) kubeapi.Resources {
-	room := func(size int64) int64 {
-		// The product is split, so that it cannot overflow.
-		one, threshold := int64(release.One), int64(l.flags.UtilizationThreshold)
-		rest := size % one * threshold
-		used := size/one*threshold + rest/one
-		if rest%one != 0 || l.Settings.ThresholdIsUnneeded {
-			used++
-		}
-		return size - used
-	}
-	return kubeapi.Resources{CPU: room(g.size.CPU), Memory: room(g.size.Memory)}
-}
-
-// eligible follows the rest of eligibility.Checker.FilterOutUnremovable.
-func (l *loop) eligible(g *group, n *node) bool {
-	if !n.owned || g.hidden(n) || (n.leaving && l.flags.ParallelDrain) || (!n.Ready && !l.flags.UnreadyEnabled) {
+// confirm is judge in one step, where all the nodes passed it as they are now
+// and their island still has room for them all.
+func (l *loop) confirm(list *shortlist, limit int64) bool {
+	island, count := list.block.group.island, l.planner.count+list.nodes.Len()
+	passed := list.rank.again() && list.unneeded == list.nodes
+	if !passed || int64(count) > limit || island == nil || !island.vacate(list.cost, l.flags.ParallelDrain) {
 		return false
 	}
-	if until := max(n.beingDeletedUntil(), n.unremovableUntil); l.now < until {
-		l.planner.settledUntil = min(l.planner.settledUntil, until)
-		return false
-	}
+	l.planner.count = count
 	return true
 }
 

@@ -40,7 +40,9 @@ func (l *loop) sayUnneeded() {
 	if l.History.Listener == nil {
 		return
 	}
-	for _, c := range l.planner.unneeded {
-		l.History.Tell(history.Remark{Topic: history.Unneeded, Pool: c.group.index, A: int(c.node.ID), For: l.now - c.node.unneededSince})
+	for _, list := range l.planner.lists {
+		for c := range list.all() {
+			l.History.Tell(history.Remark{Topic: history.Unneeded, Pool: c.group.index, A: int(c.node.ID), For: l.now - c.node.unneededSince})
+		}
 	}
 }

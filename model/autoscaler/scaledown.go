@@ -57,17 +57,21 @@ func (l *loop) removable() []candidate {
 		return nil
 	}
 	left, chosen := l.aboveMinimum(), l.scratch.chosen[:0]
-	for _, c := range l.planner.unneeded {
-		switch {
-		case len(chosen) >= max(l.flags.MaxScaleDownParallelism, l.flags.MaxEmptyBulkDelete):
-			// No budget takes more.
-		case l.now <= l.removableAfter(c.node):
-		case c.group.spare <= 0 || left.holds(c.group.size) == 0:
-			l.History.Reach(branchMinKeepsNode)
-		default:
-			c.group.spare--
-			left.add(-1, c.group.size)
-			chosen = append(chosen, c)
+	most := max(l.flags.MaxScaleDownParallelism, l.flags.MaxEmptyBulkDelete) // no budget takes more
+	for _, list := range l.planner.lists {
+		if l.now <= list.due || len(chosen) >= most {
+			continue
+		}
+		for c := range list.all() {
+			switch {
+			case len(chosen) >= most, l.now <= l.removableAfter(c.node):
+			case c.group.spare <= 0 || left.holds(c.group.size) == 0:
+				l.History.Reach(branchMinKeepsNode)
+			default:
+				c.group.spare--
+				left.add(-1, c.group.size)
+				chosen = append(chosen, c)
+			}
 		}
 	}
 	l.scratch.chosen = chosen

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/blocks"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 )
 
@@ -23,6 +24,7 @@ type sketch struct {
 	awaited []int
 
 	guests       []guest
+	drawnOn      []*block
 	cursors      []cursor // by workload
 	placeholders []bins   // by group
 	// kin holds, for each workload, the first whose pods are no different to place.
@@ -37,9 +39,10 @@ type guest struct {
 }
 
 // cursor is where a workload's pods look for room next, counted from the last
-// pool and node: nodes only fill up.
+// pool and block: nodes only fill up.
 type cursor struct {
-	pool, node int
+	pool, block int
+	passed      blocks.Set
 	// room is an upper bound on how many of its pods still fit; negative if not known.
 	room int64
 }
@@ -81,15 +84,15 @@ func (l *loop) drawSketch() {
 	s := &l.sketch
 	if s.cursors == nil {
 		s.cursors, s.placeholders = make([]cursor, len(l.Shapes.Workloads)), make([]bins, len(l.groups))
-		l.scratch.needs, s.kin = make([]int32, len(l.Shapes.Workloads)), kinOf(l.Shapes.Workloads)
+		l.scratch.needs = make([]int32, len(l.Shapes.Workloads))
 	}
 	s.clean, s.guests, s.unplaced, s.awaited = true, s.guests[:0], s.unplaced[:0], s.awaited[:0]
+	s.wipe()
 	for i := range s.cursors {
 		s.cursors[i] = cursor{room: -1}
 	}
 	for i := range l.groups {
 		g := &l.groups[i]
-		g.sketched = false
 		s.placeholders[i] = s.placeholders[i][:0]
 		if l.hasTemplate(g) {
 			s.placeholders[i] = append(s.placeholders[i], bin{g.template(), int32(g.upcoming)})
@@ -116,17 +119,32 @@ func (l *loop) drawSketch() {
 	s.unplaced = slices.DeleteFunc(s.unplaced, func(c kubeapi.Cohort) bool { return c.Count == 0 })
 }
 
-// sketchedNodes returns the group's nodes with their place in the sketch, which
-// they get only now: most groups are too full to be looked at.
-func (g *group) sketchedNodes() []node {
-	if !g.sketched {
-		g.sketched = true
-		for i := range g.nodes {
-			n := &g.nodes[i]
-			n.room, n.takesPods, n.guests = g.size.Minus(1, n.Used), n.Schedulable(), 0
-		}
+// drawOn is called before the sketch changes a node of the block.
+func (s *sketch) drawOn(b *block) {
+	if !b.drawnOn {
+		b.drawnOn, s.drawnOn = true, append(s.drawnOn, b)
+		b.rankAgain()
 	}
-	return g.nodes
+}
+
+// wipe takes all that was drawn off the nodes.
+func (s *sketch) wipe() {
+	for _, b := range s.drawnOn {
+		for n := range b.each(b.present) {
+			n.wipe()
+		}
+		b.drawnOn = false
+		b.rankAgain()
+	}
+	s.drawnOn = s.drawnOn[:0]
+}
+
+func (n *node) wipe() {
+	b := n.block
+	n.room, n.guests = b.group.size.Minus(1, n.Used), 0
+	if n.Schedulable() && n.room.Covers(b.group.leastPod) {
+		b.open.Add(n.ID)
+	}
 }
 
 // drainedPods follows podlistprocessor.currentlyDrainedPods.
@@ -156,39 +174,45 @@ func (l *loop) packCohort(cohort *kubeapi.Cohort) {
 func (l *loop) place(pods kubeapi.Pods) (placed int32) {
 	s, w := &l.sketch, &l.Shapes.Workloads[pods.Workload]
 	at := &s.cursors[pods.Workload]
-	for ; at.pool < len(w.Pools); at.pool, at.node = at.pool+1, 0 {
+	for ; at.pool < len(w.Pools); at.pool, at.block = at.pool+1, 0 {
 		g := &l.groups[w.Pools[len(w.Pools)-1-at.pool]]
-		if g.mostRoom.CPU < w.Request.CPU || g.mostRoom.Memory < w.Request.Memory {
-			continue
-		}
-		nodes := g.sketchedNodes()
-		for ; at.node < len(nodes); at.node++ {
-			n := &nodes[len(nodes)-1-at.node]
-			if !n.takesPods {
-				continue
-			}
-			count := n.room.Takes(w.Request, pods.Count-placed)
-			if count == 0 {
-				continue
-			}
-			n.room = n.room.Minus(count, w.Request)
-			s.guests = append(s.guests, guest{kubeapi.Pods{Workload: pods.Workload, Count: count}, n, n.guests})
-			n.guests = int32(len(s.guests))
-			placed += count
-			if placed == pods.Count {
-				return placed
+		for ; at.block < len(g.blocks); at.block, at.passed = at.block+1, 0 {
+			b := g.blocks[len(g.blocks)-1-at.block]
+			for open := b.open &^ at.passed; open != 0 && b.mostRoom.Covers(w.Request); open &^= at.passed {
+				n := &b.nodes[open.Last()]
+				if n.room.Covers(w.Request) {
+					placed += s.host(n, w, kubeapi.Pods{Workload: pods.Workload, Count: pods.Count - placed})
+				}
+				if placed == pods.Count {
+					return placed
+				}
+				at.passed.Add(n.ID)
 			}
 		}
 	}
 	return placed
 }
 
+// host puts on a node as many of the pods as fit, and returns how many those are.
+func (s *sketch) host(n *node, w *kubeapi.Workload, pods kubeapi.Pods) int32 {
+	pods.Count = n.room.Takes(w.Request, pods.Count)
+	s.drawOn(n.block)
+	s.guests = append(s.guests, guest{pods, n, n.guests})
+	n.room, n.guests = n.room.Minus(pods.Count, w.Request), int32(len(s.guests))
+	if !n.room.Covers(n.block.group.leastPod) {
+		n.block.open.Remove(n.ID)
+	}
+	return pods.Count
+}
+
 // vacate follows RemovalSimulator.SimulateNodeRemoval. If all of a node's pods
 // fit elsewhere it reports true and, if keep is set, leaves them there and takes
 // the node out of the sketch.
 func (l *loop) vacate(n *node, keep bool) bool {
+	if g := n.block.group; g.island != nil {
+		return g.island.vacate(g.cost(n), keep)
+	}
 	s, moving := &l.sketch, l.podsOn(n)
-	s.clean = false
 	if slices.ContainsFunc(moving, func(pods kubeapi.Pods) bool { return l.lacksRoom(pods, n) }) {
 		return false
 	}
@@ -197,15 +221,16 @@ func (l *loop) vacate(n *node, keep bool) bool {
 		cursors = append(cursors, s.cursors[pods.Workload])
 	}
 	l.scratch.cursors = cursors
-	guests, tookPods := len(s.guests), n.takesPods
+	guests, open := len(s.guests), n.block.open
 
-	n.takesPods = false
+	s.drawOn(n.block)
+	n.block.open.Remove(n.ID)
 	stuck := slices.IndexFunc(moving, func(pods kubeapi.Pods) bool { return l.place(pods) < pods.Count })
 	if stuck < 0 && keep {
 		return true
 	}
 
-	n.takesPods = tookPods
+	n.block.open = open
 	l.dropGuests(guests)
 	for i, pods := range moving {
 		s.cursors[pods.Workload] = cursors[i]
@@ -236,34 +261,12 @@ func (l *loop) podsOn(n *node) []kubeapi.Pods {
 	return list
 }
 
-// kinOf pairs each workload with the first that has the same request and pools.
-func kinOf(workloads []kubeapi.Workload) []int32 {
-	kin := make([]int32, len(workloads))
-	if len(workloads) < 2 {
-		return kin
-	}
-	type likeness struct {
-		request          kubeapi.Resources
-		pools, firstPool int
-	}
-	first := map[likeness]int32{}
-	for i, w := range workloads {
-		kin[i] = int32(i)
-		key := likeness{w.Request, len(w.Pools), w.Pools[0]}
-		if other, ok := first[key]; !ok {
-			first[key] = kin[i]
-		} else if slices.Equal(w.Pools, workloads[other].Pools) {
-			kin[i] = other
-		}
-	}
-	return kin
-}
-
 // dropGuests takes back all but the first guests.
 func (l *loop) dropGuests(kept int) {
 	s := &l.sketch
 	for _, g := range slices.Backward(s.guests[kept:]) {
 		g.host.room, g.host.guests = g.host.room.Plus(g.Count, l.Shapes.Workloads[g.Workload].Request), g.previous
+		g.host.block.open.Add(g.host.ID)
 	}
 	s.guests = s.guests[:kept]
 }
@@ -273,9 +276,10 @@ func (l *loop) dropGuests(kept int) {
 func (l *loop) countRoom(workload int32) {
 	w, room := &l.Shapes.Workloads[workload], int64(0)
 	for _, pool := range w.Pools {
-		nodes := l.groups[pool].sketchedNodes()
-		for i := range nodes {
-			room += nodes[i].roomFor(w)
+		for _, b := range l.groups[pool].blocks {
+			for n := range b.each(b.open) {
+				room += int64(n.room.Holds(w.Request))
+			}
 		}
 	}
 	l.sketch.cursors[workload].room = room
@@ -288,7 +292,7 @@ func (l *loop) lacksRoom(pods kubeapi.Pods, own *node) bool {
 }
 
 func (n *node) roomFor(w *kubeapi.Workload) int64 {
-	if !n.takesPods {
+	if !n.block.open.Has(n.ID) {
 		return 0
 	}
 	return int64(n.room.Holds(w.Request))

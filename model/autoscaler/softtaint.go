@@ -13,9 +13,8 @@ func (l *loop) updateSoftTaints() {
 	budget := l.flags.MaxBulkSoftTaintCount
 	for _, unneeded := range [...]bool{false, true} {
 		for i := range l.groups {
-			for j := range l.groups[i].nodes {
-				n := &l.groups[i].nodes[j]
-				wrong := l.planner.has(n) == unneeded && (n.Taints&kubeapi.DeletionCandidate != 0) != unneeded
+			for n := range l.groups[i].nodes() {
+				wrong := n.unneeded() == unneeded && (n.Taints&kubeapi.DeletionCandidate != 0) != unneeded
 				if wrong && budget > 0 && n.Taints&kubeapi.ToBeDeleted == 0 {
 					budget--
 					_ = l.api.SetTaint(i, n.ID, kubeapi.DeletionCandidate, unneeded)
@@ -30,14 +29,12 @@ func (l *loop) restoreUnneeded() {
 	if l.flags.DeletionCandidateTTL == 0 || l.flags.MaxBulkSoftTaintCount == 0 {
 		return
 	}
-	p := &l.planner
-	p.rebuilds++
 	for i := range l.groups {
-		for j := range l.groups[i].nodes {
-			n := &l.groups[i].nodes[j]
+		for n := range l.groups[i].nodes() {
 			if n.Taints&kubeapi.DeletionCandidate != 0 && l.now-n.CandidateAt <= l.flags.DeletionCandidateTTL {
-				n.unneededIn, n.unneededSince = p.rebuilds, n.CandidateAt
-				p.count++
+				n.block.unneeded.Add(n.ID)
+				n.unneededSince = n.CandidateAt
+				l.planner.count++
 			}
 		}
 	}

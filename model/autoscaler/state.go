@@ -156,7 +156,7 @@ func (l *loop) clusterHealthy() bool {
 	unready, all := 0, 0
 	for i := range l.groups {
 		unready += l.groups[i].census.allUnready
-		all += len(l.groups[i].nodes)
+		all += l.groups[i].nodeCount
 		if l.Settings.UnregisteredAreUnready {
 			unready += l.groups[i].census.longUnregistered
 		}

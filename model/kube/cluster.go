@@ -48,8 +48,9 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 		nodes := arena.Make[kubeapi.Node](h.Arena, s.Pools[i].VMs, s.Pools[i].VMs+8)
 		for id := range nodes {
 			nodes[id] = kubeapi.Node{ID: int32(id), Ready: true, Created: -startAge, ReadyChanged: -startAge}
+			c.pools[i].Revisions.Change(int32(id))
 		}
-		c.pools[i] = kubeapi.NodePool{Revision: 1, Nodes: nodes}
+		c.pools[i].Nodes = nodes
 		h.Sample(i).ReadyNodes = int32(len(nodes))
 	}
 	h.Workloads = make([]history.Workload, len(s.Workloads))

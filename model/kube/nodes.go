@@ -17,13 +17,10 @@ func (c *Cluster) node(pool int, id int32) *kubeapi.Node {
 	return nil
 }
 
-// changed notes a change of the pool's nodes, after which a pod may fit.
-func (c *Cluster) changed(pool int) { c.changedFrom(pool, 0) }
-
-// changedFrom is changed, where the first nodes have stayed as they were.
-func (c *Cluster) changedFrom(pool, index int) {
-	c.pools[pool].Revision++
-	c.scheduler.full[pool].nodes = min(c.scheduler.full[pool].nodes, index)
+// changed notes that a node has changed, come or gone, after which a pod may fit.
+func (c *Cluster) changed(pool int, id int32) {
+	c.pools[pool].Revisions.Change(id)
+	c.scheduler.full[pool].below = min(c.scheduler.full[pool].below, id)
 	c.wakeScheduler()
 }
 
@@ -36,7 +33,7 @@ func (c *Cluster) Register(pool int, id int32) {
 		}
 		p.Nodes = slices.Insert(p.Nodes, i, kubeapi.Node{ID: id, Ready: true, Created: now, ReadyChanged: now})
 		c.history.Sample(pool).ReadyNodes++
-		c.changedFrom(pool, i)
+		c.changed(pool, id)
 	}
 }
 
@@ -64,11 +61,9 @@ func (c *Cluster) Remove(pool int, ids []int32, cause history.Ref) {
 		}
 		c.setReady(pool, n, false, cause)
 		c.setTaint(pool, n, kubeapi.ToBeDeleted, false)
+		c.changed(pool, n.ID)
 	}
-	if kept < len(p.Nodes) {
-		p.Nodes = p.Nodes[:kept]
-		c.changed(pool)
-	}
+	p.Nodes = p.Nodes[:kept]
 }
 
 type nodeID struct {
@@ -116,7 +111,7 @@ func (c *Cluster) setReady(pool int, n *kubeapi.Node, ready bool, cause history.
 		c.history.Sample(pool).ReadyNodes--
 		c.displace(pool, n, 0, cause)
 	}
-	c.changed(pool)
+	c.changed(pool, n.ID)
 	return true
 }
 
@@ -137,7 +132,7 @@ func (c *Cluster) setTaint(pool int, n *kubeapi.Node, taint kubeapi.Taint, on bo
 	default:
 		c.history.Sample(pool).TaintedNodes--
 	}
-	c.changed(pool)
+	c.changed(pool, n.ID)
 }
 
 // Busy returns how many of the given VMs have a Ready node that runs pods, and

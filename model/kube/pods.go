@@ -161,7 +161,7 @@ func (c *Cluster) terminate(pool int, node *kubeapi.Node, pods kubeapi.Pods, aft
 	} else {
 		node.Used = node.Used.Minus(pods.Count, c.shapes.Workloads[pods.Workload].Request)
 	}
-	c.changed(pool)
+	c.changed(pool, node.ID)
 }
 
 func podsOf(node *kubeapi.Node, workload int32) int32 {

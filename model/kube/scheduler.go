@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"math"
+
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 	"github.com/azscalesim/azscalesim/internal/tick"
 )
@@ -13,11 +15,11 @@ type scheduler struct {
 	full []fullFor // by pool
 }
 
-// fullFor remembers how many of a pool's first nodes had no room for a request.
+// fullFor remembers that a pool's nodes below some ID had no room for a request.
 // While they stay as they are, they have none for a larger one either.
 type fullFor struct {
 	request kubeapi.Resources
-	nodes   int
+	below   int32
 }
 
 // cursor is a place in the nodes of a workload's pools. Within one pass nodes
@@ -75,7 +77,8 @@ func (c *Cluster) place(pods kubeapi.Pods) (placed int32) {
 		size := c.shapes.Nodes[w.Pools[at.pool]]
 		full := &c.scheduler.full[w.Pools[at.pool]]
 		if w.Request.CPU >= full.request.CPU && w.Request.Memory >= full.request.Memory {
-			at.node = max(at.node, full.nodes)
+			skipped, _ := pool.Find(full.below)
+			at.node = max(at.node, skipped)
 		}
 		for ; at.node < len(pool.Nodes); at.node++ {
 			node := &pool.Nodes[at.node]
@@ -85,14 +88,14 @@ func (c *Cluster) place(pods kubeapi.Pods) (placed int32) {
 			}
 			node.Pods = c.withPods(node.Pods, kubeapi.Pods{Workload: pods.Workload, Count: n})
 			node.Used = node.Used.Plus(n, w.Request)
-			pool.Revision++
+			pool.Revisions.Change(node.ID)
 			placed += n
 			if placed == pods.Count {
-				*full = fullFor{w.Request, at.node}
+				*full = fullFor{w.Request, node.ID}
 				return placed
 			}
 		}
-		*full = fullFor{w.Request, at.node}
+		*full = fullFor{w.Request, math.MaxInt32}
 	}
 	return placed
 }

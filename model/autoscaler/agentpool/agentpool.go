@@ -205,5 +205,6 @@ func (p *pool) OwnsNode(providerID string) bool {
 func (p *pool) ProviderID(id int32) string           { return kubeapi.ProviderID(p.idPrefix, p.Name, id) }
 func (p *pool) HasInstance(int32) nodegroup.Presence { return nodegroup.MaybePresent }
 func (p *pool) Revision() uint64                     { return p.revision }
+func (p *pool) RevisionOf(int32) uint64              { return p.revision }
 func (p *pool) HasTemplate() bool                    { return false }
 func (p *pool) Exists() bool                         { return true }

@@ -134,6 +134,8 @@ func (g *group) Owns(id int32) bool                   { return g.Exists() && g.d
 func (g *group) OwnsNode(providerID string) bool      { return g.Owns(kubeapi.VMOf(providerID)) }
 func (g *group) HasInstance(int32) nodegroup.Presence { return nodegroup.MaybePresent }
 
+func (g *group) RevisionOf(int32) uint64 { return g.Revision() }
+
 func (g *group) Revision() uint64 {
 	if !g.Exists() {
 		return 0

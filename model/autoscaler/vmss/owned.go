@@ -50,10 +50,26 @@ func (s *scaleSet) own(r roster) {
 	if len(r) > 0 && len(s.owned) > 0 && &r[0] == &s.owned[0] {
 		return
 	}
-	if !slices.Equal(r, s.owned) {
-		s.revision++
-	}
+	s.noteChanges(s.owned, r)
 	s.owned, s.private = r, false
+}
+
+// noteChanges raises the revision of each VM on which two rosters differ.
+func (s *scaleSet) noteChanges(a, b roster) {
+	for len(a) > 0 || len(b) > 0 {
+		same, most := 0, min(len(a), len(b))
+		for same < most && a[same] == b[same] {
+			same++
+		}
+		switch a, b = a[same:], b[same:]; {
+		case len(a) > 0 && (len(b) == 0 || a[0].ID < b[0].ID):
+			s.revisions.Change(a[0].ID)
+			a = a[1:]
+		case len(b) > 0:
+			s.revisions.Change(b[0].ID)
+			b = b[1:]
+		}
+	}
 }
 
 // flagDeleting follows setInstanceStateByProviderID.
@@ -66,7 +82,7 @@ func (s *scaleSet) flagDeleting(id int32) {
 		s.owned, s.private = slices.Clone(s.owned), true
 	}
 	s.lookUp(id).State = nodegroup.Deleting
-	s.revision++
+	s.revisions.Change(id)
 }
 
 // Owns follows FindForInstance.
@@ -107,4 +123,5 @@ func (s *scaleSet) HasInstance(id int32) nodegroup.Presence {
 	}
 }
 
-func (s *scaleSet) Revision() uint64 { return s.revision }
+func (s *scaleSet) Revision() uint64           { return s.revisions.Latest() }
+func (s *scaleSet) RevisionOf(id int32) uint64 { return s.revisions.Of(id) }

@@ -19,6 +19,7 @@ package vmss
 import (
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/blocks"
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/nodegroup"
@@ -82,7 +83,7 @@ type scaleSet struct {
 	subtracted map[int32]bool
 
 	ownership
-	revision uint64
+	revisions blocks.Revisions
 }
 
 // Start builds a provider and fills its caches (createAzureManagerInternal). It

@@ -1,0 +1,173 @@
+package autoscaler
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/arena"
+	"github.com/azscalesim/azscalesim/internal/blocks"
+	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/internal/nodegroup"
+)
+
+// node is a Node as an iteration sees it, and what the loop remembers of it.
+type node struct {
+	kubeapi.Node
+	block *block
+
+	unneededSince    time.Duration
+	unremovableUntil time.Duration
+	misspelt         bool // the history already says so
+	notStarted       bool
+	leaving          bool // its deletion was in progress when the iteration began
+
+	// What the provider said of it, once asked.
+	asked, owned bool
+	presence     nodegroup.Presence
+
+	// Its place in the sketch.
+	guests int32
+	room   kubeapi.Resources
+}
+
+// block is the nodes of a group whose IDs are neighbours. What a step has worked
+// out about them is kept here, and stands until one of them changes.
+type block struct {
+	group    *group
+	first    int32
+	revision uint64
+	present  blocks.Set
+	unneeded blocks.Set
+
+	// mostRoom is the most of each resource that any of the nodes has free.
+	mostRoom kubeapi.Resources
+	// vacancies is how many more pods they could take, on a uniform island.
+	vacancies int64
+	// open is those that can take a pod in the sketch, and drawnOn says that it has changed some.
+	open    blocks.Set
+	drawnOn bool
+
+	count   headcount
+	ranking ranking
+
+	nodes [blocks.Size]node // those that are not present mean nothing
+}
+
+// each yields the nodes of the set, in order of ID.
+func (b *block) each(set blocks.Set) iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		for i := range set.Places() {
+			if !yield(&b.nodes[i]) {
+				return
+			}
+		}
+	}
+}
+
+// nodes yields this iteration's snapshot of the group, in order of ID.
+func (g *group) nodes() iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		for _, b := range g.blocks {
+			for i := range b.present.Places() {
+				if !yield(&b.nodes[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// blockOf returns the block that an ID belongs in, or nil if that has no nodes.
+func (g *group) blockOf(id int32) *block {
+	i, found := slices.BinarySearchFunc(g.blocks, blocks.First(id), func(b *block, first int32) int { return int(b.first - first) })
+	if !found {
+		return nil
+	}
+	return g.blocks[i]
+}
+
+// find returns the node with that ID, or nil.
+func (g *group) find(id int32) *node {
+	if b := g.blockOf(id); b != nil && b.present.Has(id) {
+		return &b.nodes[blocks.Place(id)]
+	}
+	return nil
+}
+
+// observe copies what has changed from the informers and the deletion tracker,
+// so that the iteration keeps one picture even if a call blocks it.
+func (l *loop) observe() {
+	view := l.api.View()
+	stale := l.deletions.changed
+	for i := range l.groups {
+		if g := &l.groups[i]; g.revision != view.Pools[i].Revisions.Latest() {
+			l.snapshot(g, &view.Pools[i])
+			stale = true
+		}
+	}
+	if stale {
+		l.markLeaving()
+		l.changes++
+	}
+	if l.pending.Revision != view.Pending.Revision {
+		l.pending = kubeapi.PendingPods{
+			Revision: view.Pending.Revision,
+			Cohorts:  append(l.pending.Cohorts[:0], view.Pending.Cohorts...),
+		}
+		l.changes++
+	}
+}
+
+// snapshot copies the blocks of a pool that have changed.
+func (l *loop) snapshot(g *group, pool *kubeapi.NodePool) {
+	if g.nodeCount != len(pool.Nodes) {
+		g.census.instancesUntil = longAgo
+	}
+	g.revision, g.nodeCount, g.census.nodesUntil = pool.Revisions.Latest(), len(pool.Nodes), longAgo
+	done := 0
+	for rest := pool.Nodes; len(rest) > 0; done++ {
+		first := blocks.First(rest[0].ID)
+		for done < len(g.blocks) && g.blocks[done].first < first {
+			g.blocks = slices.Delete(g.blocks, done, done+1)
+		}
+		if done == len(g.blocks) || g.blocks[done].first != first {
+			b := arena.New[block](l.History.Arena)
+			b.group, b.first = g, first
+			g.blocks = slices.Insert(g.blocks, done, b)
+		}
+		b := g.blocks[done]
+		if revision := pool.Revisions.Of(first); b.revision != revision || b.present == 0 || l.thorough {
+			b.revision = revision
+			b.copyFrom(rest)
+		}
+		rest = rest[b.present.Len():]
+	}
+	g.blocks = g.blocks[:done]
+}
+
+// copyFrom takes the block's nodes from the head of a list.
+func (b *block) copyFrom(list []kubeapi.Node) {
+	g, before := b.group, b.present
+	b.present, b.open, b.vacancies = 0, 0, 0
+	var most kubeapi.Resources
+	for i := 0; i < len(list) && blocks.First(list[i].ID) == b.first; i++ {
+		id := list[i].ID
+		n := &b.nodes[blocks.Place(id)]
+		if !before.Has(id) {
+			*n = node{block: b}
+		}
+		b.present.Add(id)
+		n.Node = list[i]
+		n.wipe()
+		most = kubeapi.Resources{CPU: max(most.CPU, n.room.CPU), Memory: max(most.Memory, n.room.Memory), Pods: max(most.Pods, n.room.Pods)}
+		if n.Schedulable() {
+			b.vacancies += g.podsPerNode - n.Used.Pods
+		}
+	}
+	if b.present != before {
+		g.census.instancesUntil = longAgo
+	}
+	b.mostRoom, b.unneeded, b.count.until = most, b.unneeded&b.present, longAgo
+	b.rankAgain()
+}
