@@ -223,7 +223,7 @@ func (v *validator) expect(e *Expect) {
 		if len(v.flaws) >= tree.MaxProblems {
 			return
 		}
-		if !slices.Contains(Invariants(), name) {
+		if traitsOf(name).name == "" {
 			v.fail("expect.violates", "%s is unknown%s", tree.Quote(string(name)), codec.Choices(string(name), Invariants())).under(strconv.Itoa(i))
 		} else if slices.Contains(e.Violates[:i], name) {
 			v.fail("expect.violates", "%s is listed twice", name)

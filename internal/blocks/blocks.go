@@ -13,8 +13,8 @@ const (
 	Size = 1 << shift
 )
 
-// First returns the lowest ID of id's block.
-func First(id int32) int32 { return id >> shift << shift }
+// Number returns which block id is in.
+func Number(id int32) int { return int(id >> shift) }
 
 // Place returns where in its block id is.
 func Place(id int32) int { return int(id & (Size - 1)) }
@@ -23,7 +23,7 @@ func Place(id int32) int { return int(id & (Size - 1)) }
 type Set uint32
 
 // Has reports whether id, which is of the set's block, is in it.
-func (s Set) Has(id int32) bool { return s>>Place(id)&1 != 0 }
+func (s Set) Has(id int32) bool { return s&(1<<Place(id)) != 0 }
 
 // Add puts id in the set.
 func (s *Set) Add(id int32) { *s |= 1 << Place(id) }

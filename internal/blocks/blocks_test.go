@@ -10,8 +10,8 @@ import (
 )
 
 func TestAnIDIsItsBlockAndItsPlace(t *testing.T) {
-	for id, want := range map[int32][2]int{0: {0, 0}, 31: {0, 31}, 32: {32, 0}, 1000: {992, 8}, -1: {-32, 31}} {
-		assert.Equal(t, want, [2]int{int(blocks.First(id)), blocks.Place(id)}, id)
+	for id, want := range map[int32][2]int{0: {0, 0}, 31: {0, 31}, 32: {1, 0}, 1000: {31, 8}, -1: {-1, 31}} {
+		assert.Equal(t, want, [2]int{blocks.Number(id), blocks.Place(id)}, id)
 	}
 }
 

@@ -13,11 +13,11 @@ type Revisions struct {
 // Change notes a change that concerns id.
 func (r *Revisions) Change(id int32) {
 	r.latest++
-	r.bySlot[id>>shift&(slots-1)] = r.latest
+	r.bySlot[Number(id)&(slots-1)] = r.latest
 }
 
 // Latest grows with every change.
 func (r *Revisions) Latest() uint64 { return r.latest }
 
 // Of grows with every change in id's block.
-func (r *Revisions) Of(id int32) uint64 { return r.bySlot[id>>shift&(slots-1)] }
+func (r *Revisions) Of(id int32) uint64 { return r.bySlot[Number(id)&(slots-1)] }

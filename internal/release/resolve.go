@@ -104,7 +104,8 @@ func (res *resolver) resolve(flags, config map[string]string) error {
 
 // apply sets the options that the release has, and returns all that were named.
 func (res *resolver) apply(t *table, values map[string]string) ([]*option, error) {
-	names := slices.Sorted(maps.Keys(values))
+	names := slices.AppendSeq(make([]string, 0, len(values)), maps.Keys(values))
+	slices.Sort(names)
 	given := make([]*option, len(names))
 	for i, name := range names {
 		o, err := t.find(name)

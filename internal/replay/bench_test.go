@@ -63,20 +63,22 @@ func BenchmarkLargeCluster(b *testing.B) {
 
 // BenchmarkTenfold grows one measure of a cluster at a time.
 func BenchmarkTenfold(b *testing.B) {
-	base := cluster{pools: 5, nodes: 500, hours: 24, changes: 24, faults: true}
-	for _, grown := range []struct {
-		name string
-		grow func(*cluster)
-	}{
-		{"base", func(*cluster) {}},
-		{"nodes", func(c *cluster) { c.nodes *= 10 }},
-		{"pools", func(c *cluster) { c.pools *= 10 }},
-		{"events", func(c *cluster) { c.changes *= 10 }},
-		{"duration", func(c *cluster) { c.hours *= 10; c.changes *= 10 }},
-	} {
-		c := base
-		grown.grow(&c)
-		b.Run(grown.name, func(b *testing.B) { benchmark(b, c.scenario()) })
+	for _, pods := range []podKind{pinned, anyPool, sixSizes} {
+		base := cluster{pools: 5, nodes: 500, hours: 24, changes: 24, faults: true, pods: pods}
+		for _, grown := range []struct {
+			name string
+			grow func(*cluster)
+		}{
+			{"base", func(*cluster) {}},
+			{"nodes", func(c *cluster) { c.nodes *= 10 }},
+			{"pools", func(c *cluster) { c.pools *= 10 }},
+			{"events", func(c *cluster) { c.changes *= 10 }},
+			{"duration", func(c *cluster) { c.hours *= 10; c.changes *= 10 }},
+		} {
+			c := base
+			grown.grow(&c)
+			b.Run(string(pods)+"/"+grown.name, func(b *testing.B) { benchmark(b, c.scenario()) })
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package autoscaler
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -77,7 +76,7 @@ func (l *loop) countNodes(g *group) {
 	c.readiness, c.nodesUntil = readiness{}, sim.Never
 	l.changes++
 	for _, b := range g.blocks {
-		revision := g.RevisionOf(b.first)
+		revision := g.RevisionOf(b.id)
 		if askAgain := l.thorough || revision != b.count.revision; askAgain || l.now >= b.count.until {
 			b.count = headcount{until: sim.Never, revision: revision}
 			l.countBlock(b, askAgain)
@@ -175,18 +174,13 @@ func (l *loop) countInstances(g *group) {
 // notes the instances with a creation error.
 func (l *loop) findAbsent(g *group) []absentee {
 	absent, sorted := l.scratch.absent[:0], true
-	first, present := int32(math.MinInt32), blocks.Set(0)
-	for i, in := range g.instances.current {
-		if blocks.First(in.ID) != first {
-			first, present = blocks.First(in.ID), 0
-			if b := g.blockOf(first); b != nil {
-				present = b.present
-			}
-		}
+	list := g.instances.current
+	for i := g.matched(list); i < len(list); i += 1 + g.matched(list[i+1:]) {
+		in := list[i]
 		if hasCreationError(in) {
 			g.census.failed = append(g.census.failed, int32(i))
 		}
-		if (!present.Has(in.ID) || g.machines != nil && l.misspelt(g, in.ID)) && l.expected(in) {
+		if (g.find(in.ID) == nil || g.machines != nil && l.misspelt(g, in.ID)) && l.expected(in) {
 			if len(absent) == cap(absent) {
 				absent = arena.Grow(l.History.Arena, absent, 2*len(absent)+16)
 			}
@@ -198,6 +192,21 @@ func (l *loop) findAbsent(g *group) []absentee {
 		slices.SortFunc(absent, func(a, b absentee) int { return cmp.Compare(a.id, b.id) })
 	}
 	return absent
+}
+
+// matched returns how many sound instances with a node the list begins with. Mostly
+// that is nearly all.
+func (g *group) matched(list []nodegroup.Instance) int {
+	i := 0
+	for i < len(list) && g.machines == nil {
+		number := blocks.Number(list[i].ID)
+		for present := g.present(number); i < len(list) && blocks.Number(list[i].ID) == number; i++ {
+			if list[i].Failed || !present.Has(list[i].ID) {
+				return i
+			}
+		}
+	}
+	return i
 }
 
 // expected follows clusterstate.expectedToRegister.

@@ -20,6 +20,7 @@ type group struct {
 
 	// blocks is this iteration's snapshot, in order of ID.
 	blocks    []*block
+	byNumber  []*block // the same, with nil for those without nodes
 	nodeCount int
 	revision  uint64
 	// leaving is how many of its deletions were in progress when the iteration began.

@@ -35,7 +35,7 @@ type node struct {
 // out about them is kept here, and stands until one of them changes.
 type block struct {
 	group    *group
-	first    int32
+	id       int32 // any of its IDs
 	revision uint64
 	present  blocks.Set
 	unneeded blocks.Set
@@ -69,8 +69,8 @@ func (b *block) each(set blocks.Set) iter.Seq[*node] {
 func (g *group) nodes() iter.Seq[*node] {
 	return func(yield func(*node) bool) {
 		for _, b := range g.blocks {
-			for i := range b.present.Places() {
-				if !yield(&b.nodes[i]) {
+			for n := range b.each(b.present) {
+				if !yield(n) {
 					return
 				}
 			}
@@ -78,19 +78,18 @@ func (g *group) nodes() iter.Seq[*node] {
 	}
 }
 
-// blockOf returns the block that an ID belongs in, or nil if that has no nodes.
-func (g *group) blockOf(id int32) *block {
-	i, found := slices.BinarySearchFunc(g.blocks, blocks.First(id), func(b *block, first int32) int { return int(b.first - first) })
-	if !found {
-		return nil
+// present returns the nodes of a block, by its number.
+func (g *group) present(number int) blocks.Set {
+	if number < 0 || number >= len(g.byNumber) || g.byNumber[number] == nil {
+		return 0
 	}
-	return g.blocks[i]
+	return g.byNumber[number].present
 }
 
 // find returns the node with that ID, or nil.
 func (g *group) find(id int32) *node {
-	if b := g.blockOf(id); b != nil && b.present.Has(id) {
-		return &b.nodes[blocks.Place(id)]
+	if number := blocks.Number(id); g.present(number).Has(id) {
+		return &g.byNumber[number].nodes[blocks.Place(id)]
 	}
 	return nil
 }
@@ -127,31 +126,48 @@ func (l *loop) snapshot(g *group, pool *kubeapi.NodePool) {
 	g.revision, g.nodeCount, g.census.nodesUntil = pool.Revisions.Latest(), len(pool.Nodes), longAgo
 	done := 0
 	for rest := pool.Nodes; len(rest) > 0; done++ {
-		first := blocks.First(rest[0].ID)
-		for done < len(g.blocks) && g.blocks[done].first < first {
-			g.blocks = slices.Delete(g.blocks, done, done+1)
-		}
-		if done == len(g.blocks) || g.blocks[done].first != first {
-			b := arena.New[block](l.History.Arena)
-			b.group, b.first = g, first
-			g.blocks = slices.Insert(g.blocks, done, b)
-		}
-		b := g.blocks[done]
-		if revision := pool.Revisions.Of(first); b.revision != revision || b.present == 0 || l.thorough {
+		id := rest[0].ID
+		b := l.blockAt(g, done, id)
+		if revision := pool.Revisions.Of(id); b.revision != revision || l.thorough {
 			b.revision = revision
 			b.copyFrom(rest)
 		}
 		rest = rest[b.present.Len():]
 	}
-	g.blocks = g.blocks[:done]
+	for done < len(g.blocks) {
+		g.dropBlock(len(g.blocks) - 1)
+	}
 }
+
+// blockAt makes the ID's block the i'th of the group. Those that it passes have lost all their nodes.
+func (l *loop) blockAt(g *group, i int, id int32) *block {
+	number := blocks.Number(id)
+	for i < len(g.blocks) && g.blocks[i].number() < number {
+		g.dropBlock(i)
+	}
+	for len(g.byNumber) <= number {
+		g.byNumber = append(g.byNumber, nil)
+	}
+	if g.byNumber[number] == nil {
+		b := arena.New[block](l.History.Arena)
+		b.group, b.id = g, id
+		g.byNumber[number], g.blocks = b, slices.Insert(g.blocks, i, b)
+	}
+	return g.blocks[i]
+}
+
+func (g *group) dropBlock(i int) {
+	g.byNumber[g.blocks[i].number()], g.blocks = nil, slices.Delete(g.blocks, i, i+1)
+}
+
+func (b *block) number() int { return blocks.Number(b.id) }
 
 // copyFrom takes the block's nodes from the head of a list.
 func (b *block) copyFrom(list []kubeapi.Node) {
 	g, before := b.group, b.present
 	b.present, b.open, b.vacancies = 0, 0, 0
 	var most kubeapi.Resources
-	for i := 0; i < len(list) && blocks.First(list[i].ID) == b.first; i++ {
+	for i := 0; i < len(list) && blocks.Number(list[i].ID) == b.number(); i++ {
 		id := list[i].ID
 		n := &b.nodes[blocks.Place(id)]
 		if !before.Has(id) {

@@ -3,6 +3,7 @@ package azure
 import (
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/arena"
 	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/history"
 )
@@ -19,7 +20,7 @@ func (c *Cloud) ListScaleSets() ([]cloud.ScaleSet, cloud.Reply) {
 		return nil, reply
 	}
 	if c.listed == nil {
-		c.listed = make([]cloud.ScaleSet, len(c.sets))
+		c.listed = arena.Make[cloud.ScaleSet](c.history.Arena, len(c.sets), len(c.sets))
 		for pool := range c.sets {
 			c.listed[pool] = c.sets[pool].published
 		}
