@@ -13,36 +13,36 @@ const (
 
 	Iteration      // one begins
 	Woken          // an unschedulable pod ends the pause
-	Unregistered   // A instances have no node
-	DeletingFailed // A instances with creation errors
-	DeletingAbsent // A instances that never registered
+	Unregistered   // Count instances have no node
+	DeletingFailed // Count instances with creation errors
+	DeletingAbsent // Count instances that never registered
 	PodsAwaitNodes // some pending pods fit on nodes that are there or on their way
 	NoPods         // no pod needs a new node
 	PodsTooNew     // so the scale-up waits
-	PodsNeedNodes  // A pods
+	PodsNeedNodes  // Count pods
 	NoOption       // no pool can grow for them
-	Growing        // from A to B, with a max of C
+	Growing        // From one size to Size, under Max
 	GrowingToMin   // the same
 	BackingOff     // For so long
-	Unneeded       // node A, For so long
-	RemovingNode   // node A
+	Unneeded       // VM's node, For so long
+	RemovingNode   // VM's node
 
 	// Of the provider, and the refresh that runs beside the loop.
 
 	Starting
 	Refreshing
-	SizeKept       // A is answered from memory
-	SizeRenewed    // A becomes B
+	SizeKept       // Size is answered from memory
+	SizeRenewed    // From becomes Size
 	Reloaded       // the list is good For so long
 	ReloadFailed   // Status and Code
 	VMListFailed   // Status and Code
-	VMFailed       // VM A is listed as failed; B is 1 with fast delete
-	PutAccepted    // the operation is C
+	VMFailed       // VM is listed as failed; FastDelete
+	PutAccepted    // Operation
 	PutRefused     // Status and Code
-	PutDone        // the operation is C
+	PutDone        // Operation
 	PutFailed      // the same, and Code
-	Deleting       // A VMs, which are IDs; B is the highest
-	DeleteAccepted // the same; the operation is C
+	Deleting       // Count VMs, which are IDs; VM is the highest
+	DeleteAccepted // the same, and Operation
 	DeleteRefused  // the same, with Status and Code
 	DeleteDone     // as DeleteAccepted
 	DeleteFailed   // the same, and Code
@@ -54,25 +54,28 @@ type Remark struct {
 	At, For time.Duration
 	Topic   Topic
 	Pool    int
-	A, B, C int
-	IDs     []int32
-	Status  int
-	Code    string
+
+	From, Size, Max int
+	Count, VM       int
+	IDs             []int32
+	FastDelete      bool
+
+	Operation int
+	Status    int
+	Code      string
 }
 
-// Say makes a remark that holds at most two numbers.
-func (h *History) Say(topic Topic, pool, a, b int) {
+// Say makes a remark that has only a topic.
+func (h *History) Say(topic Topic) {
 	if h.Listener != nil {
-		h.sayNumbers(topic, pool, a, b)
+		h.sayTopic(topic)
 	}
 }
 
-// sayNumbers is apart so that Say is inlined.
+// sayTopic is apart so that Say, which each iteration calls, is inlined.
 //
 //go:noinline
-func (h *History) sayNumbers(topic Topic, pool, a, b int) {
-	h.Tell(Remark{Topic: topic, Pool: pool, A: a, B: b})
-}
+func (h *History) sayTopic(topic Topic) { h.Tell(Remark{Topic: topic, Pool: NoPool}) }
 
 // Tell makes any remark.
 func (h *History) Tell(r Remark) {

@@ -71,18 +71,18 @@ func (j *Journal) fold(e *entry) bool {
 		delete(j.sizes, e.Pool)
 	case history.SizeKept:
 		run, found := j.sizes[e.Pool]
-		repeat := found && j.entries[run.index].A == e.A
+		repeat := found && j.entries[run.index].Size == e.Size
 		if repeat && run.isEnd {
 			j.entries[run.index] = *e
 			return true
 		}
 		j.sizes[e.Pool] = sizeRun{next, repeat}
 	case history.Unneeded, history.VMFailed:
-		key, from, to := subject{e.Topic, e.Pool, e.A}, e.At-e.For, e.At
+		key, from, to := subject{e.Topic, e.Pool, e.VM}, e.At-e.For, e.At
 		if i, found := j.spells[key]; found {
 			if spell := &j.entries[i]; from <= spell.At+spell.For+pause && to >= spell.At-pause {
 				from, to = min(from, spell.At), max(to, spell.At+spell.For)
-				spell.At, spell.For, spell.B = from, to-from, max(spell.B, e.B)
+				spell.At, spell.For, spell.FastDelete = from, to-from, spell.FastDelete || e.FastDelete
 				return true
 			}
 		}
@@ -98,7 +98,7 @@ func foldIteration(last, e *entry) bool {
 	case (e.At - last.At).Abs() > time.Second/2:
 		return false
 	case last.Topic == history.PodsNeedNodes && e.Topic == history.PodsNeedNodes:
-		last.A = min(last.A+e.A, largest)
+		last.Count = min(last.Count+e.Count, largest)
 	case last.Topic == history.Iteration && e.Topic == history.NoPods:
 		*last = *e
 	default:

@@ -82,21 +82,27 @@ func TestEachSetOfWordingsIsReadAsItWasWritten(t *testing.T) {
 func TestLines(t *testing.T) {
 	for line, want := range map[string][]history.Remark{
 		`Final scale-up plan: [{a 5->35 (max: 39)} {b 1-&gt;2 (max: 3)}]`: {
-			{Topic: history.Growing, A: 5, B: 35, C: 39}, {Topic: history.Growing, Pool: 1, A: 1, B: 2, C: 3},
+			{Topic: history.Growing, From: 5, Size: 35, Max: 39}, {Topic: history.Growing, Pool: 1, From: 1, Size: 2, Max: 3},
 		},
-		`aks-a-1-vmss00000z is unneeded since 2024-11-01 14:00:00 +0000 UTC m=+1.5 duration 0s`: {{Topic: history.Unneeded, A: 35, B: Unknown, C: Unknown}},
+		`aks-a-1-vmss00000z is unneeded since 2024-11-01 14:00:00 +0000 UTC m=+1.5 duration 0s`: {{Topic: history.Unneeded, VM: 35}},
 		`Disabling scale-up for node group a until 2024-11-01 00:05:00.0 +0000 UTC m=+9; errorClass=99`: {
-			{Topic: history.BackingOff, For: 5 * time.Minute, A: Unknown, B: Unknown, C: Unknown},
+			{Topic: history.BackingOff, For: 5 * time.Minute},
 		},
 		`virtualMachineScaleSetsClient.CreateOrUpdate for scale set "a" failed: &{Retriable:false HTTPStatusCode:409 RawError:Code="OperationNotAllowed" Message="QuotaExceeded"}`: {
-			{Topic: history.PutRefused, A: Unknown, B: Unknown, C: Unknown, Status: 409, Code: "OperationNotAllowed"},
+			{Topic: history.PutRefused, Status: 409, Code: "OperationNotAllowed"},
 		},
 		`Failed to regenerate Azure cache: Retriable: true, RetryAfter: 5s, HTTPStatusCode: 403, RawError: {"error":{"code":"hunter"}}`: {
-			{Topic: history.ReloadFailed, Pool: history.NoPool, A: Unknown, B: Unknown, C: Unknown, Status: 403},
+			{Topic: history.ReloadFailed, Pool: history.NoPool, Status: 403},
 		},
 	} {
 		var log Log
 		require.NoError(t, log.Read(strings.NewReader("I1101 00:00:00.000000 1 file.go:1] "+line)))
+		for i := range want {
+			w := &want[i]
+			for _, number := range []*int{&w.From, &w.Size, &w.Max, &w.Count, &w.VM, &w.Operation} {
+				*number = cmp.Or(*number, Unknown)
+			}
+		}
 		assert.Equal(t, want, log.Remarks, line)
 	}
 }

@@ -44,13 +44,18 @@ func parseMessage(text string) (m message, ok bool) {
 	all := patterns()
 	for i := range all {
 		if p := &all[i]; strings.HasPrefix(text, p.literals[0]) {
-			m = message{pattern: p, Remark: history.Remark{Topic: p.topic, A: Unknown, B: Unknown, C: Unknown}}
+			m = message{pattern: p, Remark: blank(p.topic)}
 			if m.match(text[len(p.literals[0]):]) {
 				return m, true
 			}
 		}
 	}
 	return message{}, false
+}
+
+// blank returns a remark of which no number is known yet.
+func blank(topic history.Topic) history.Remark {
+	return history.Remark{Topic: topic, From: Unknown, Size: Unknown, Max: Unknown, Count: Unknown, VM: Unknown, Operation: Unknown}
 }
 
 func (m *message) match(text string) bool {
@@ -81,18 +86,18 @@ func (m *message) match(text string) bool {
 // take reads one value. The last of a line may be followed by other columns.
 func (m *message) take(name, text string) (ok bool) {
 	switch name {
-	case "$a":
-		m.A, ok = number(text)
-	case "$b":
-		m.B, ok = number(text)
-	case "$c":
-		m.C, ok = number(text)
-	case "$bool":
-		if m.B, ok = 0, true; strings.HasPrefix(text, "true") {
-			m.B = 1
-		}
+	case "$count":
+		m.Count, ok = number(text)
+	case "$from":
+		m.From, ok = number(text)
+	case "$size":
+		m.Size, ok = number(text)
+	case "$max":
+		m.Max, ok = number(text)
+	case "$fast":
+		m.FastDelete, ok = strings.HasPrefix(text, "true"), true
 	case "$pod":
-		m.A, ok = 1, true
+		m.Count, ok = 1, true
 	case "$pool":
 		m.pool = word(text)
 		ok = m.pool != ""
@@ -104,10 +109,7 @@ func (m *message) take(name, text string) (ok bool) {
 	case "$until":
 		_, m.until, m.hasUntil = isoTime(text)
 		ok = true
-	case "$uri":
-		ok = m.takeURIs(text)
-		m.A, m.B = m.B, Unknown
-	case "$uris":
+	case "$uri", "$uris":
 		ok = m.takeURIs(text)
 	case "$ids":
 		ok = m.takeIDs(text)
@@ -143,11 +145,11 @@ func (m *message) takeNode(name string) bool {
 	m.byNode = true
 	if cut := len(name) - nodeDigits; cut > 0 {
 		if id, err := strconv.ParseUint(name[cut:], 36, 31); err == nil {
-			m.pool, m.A = name[:cut], int(id)
+			m.pool, m.VM = name[:cut], int(id)
 			return true
 		}
 	}
-	m.pool, m.A = hidden, checksum(name)
+	m.pool, m.VM = hidden, checksum(name)
 	return name != ""
 }
 
@@ -155,14 +157,14 @@ func checksum(text string) int { return int(crc32.ChecksumIEEE([]byte(text)) >> 
 
 func (m *message) takeURIs(text string) bool {
 	text, _, _ = strings.Cut(text, "]")
-	m.A, m.B = 0, 0
+	m.Count, m.VM = 0, 0
 	for {
 		before, after, found := strings.Cut(text, vmsPath)
 		if !found {
-			return m.A > 0
+			return m.Count > 0
 		}
 		id, _ := number(after)
-		m.pool, m.A, m.B = word(before[strings.LastIndexByte(before, '/')+1:]), m.A+1, max(m.B, min(id, largest))
+		m.pool, m.Count, m.VM = word(before[strings.LastIndexByte(before, '/')+1:]), m.Count+1, max(m.VM, min(id, largest))
 		text = after
 	}
 }
@@ -171,16 +173,16 @@ func (m *message) takeURIs(text string) bool {
 // addresses give no highest id, but a better name.
 func (m *message) takeIDs(text string) bool {
 	text = strings.Trim(text, "&[]")
-	m.A, m.C = 0, checksum(text)
+	m.Count, m.Operation = 0, checksum(text)
 	for field := range strings.FieldsSeq(text) {
 		if id, err := strconv.Atoi(field); err == nil {
-			m.B = max(m.B, min(id, largest))
+			m.VM = max(m.VM, min(id, largest))
 		} else if !strings.HasPrefix(field, "0x") {
 			return false
 		}
-		m.A++
+		m.Count++
 	}
-	return m.A > 0
+	return m.Count > 0
 }
 
 var (

@@ -26,6 +26,7 @@ type writer struct {
 	s       *scenarios.Scenario
 	byTopic map[history.Topic][]*pattern
 	azcore  bool
+	pod     int // the number of the one that is being named
 }
 
 // Write replays a scenario, and writes the lines about sizes that its release would log.
@@ -70,10 +71,10 @@ func (w *writer) line(severity byte, at time.Duration, file, message string) {
 func (w *writer) remark(r history.Remark) {
 	lines := w.byTopic[r.Topic]
 	if r.Topic == history.PodsNeedNodes {
-		for r.B = range min(r.A, podsNamed) {
+		for w.pod = range min(r.Count, podsNamed) {
 			w.say(lines[0], r)
 		}
-		if r.A -= podsNamed; r.A > 0 {
+		if r.Count -= podsNamed; r.Count > 0 {
 			w.say(lines[1], r)
 		}
 		return
@@ -99,26 +100,28 @@ func (w *writer) value(name string, r history.Remark) string {
 	switch name {
 	case "$pool":
 		return pool
-	case "$a":
-		return strconv.Itoa(r.A)
-	case "$b":
-		return strconv.Itoa(r.B)
-	case "$c":
-		return strconv.Itoa(r.C)
-	case "$bool":
-		return strconv.FormatBool(r.B == 1)
+	case "$count":
+		return strconv.Itoa(r.Count)
+	case "$from":
+		return strconv.Itoa(r.From)
+	case "$size":
+		return strconv.Itoa(r.Size)
+	case "$max":
+		return strconv.Itoa(r.Max)
+	case "$fast":
+		return strconv.FormatBool(r.FastDelete)
 	case "$for":
 		return r.For.String()
 	case "$until":
 		return epoch.Add(r.At + r.For).String()
 	case "$pod":
-		return "default/pod-" + strconv.Itoa(r.B)
+		return "default/pod-" + strconv.Itoa(w.pod)
 	case "$power":
 		return "PowerState/unknown"
 	case "$node":
-		return fmt.Sprintf("%s%0*s", pool, nodeDigits, strconv.FormatInt(int64(r.A), 36))
+		return fmt.Sprintf("%s%0*s", pool, nodeDigits, strconv.FormatInt(int64(r.VM), 36))
 	case "$uri":
-		return uri(r.A)
+		return uri(r.VM)
 	case "$uris":
 		if len(r.IDs) == 0 { // the loop's own remarks only count them
 			return "azure://" + uri(0)
@@ -126,7 +129,7 @@ func (w *writer) value(name string, r history.Remark) string {
 		return join(r.IDs, func(_ int, id int32) string { return "azure://" + uri(int(id)) })
 	case "$ids":
 		if w.azcore { // upstream prints their addresses
-			return "[" + join(r.IDs, func(i int, _ int32) string { return fmt.Sprintf("0xc%05x%04x", r.C, 16*i) }) + "]"
+			return "[" + join(r.IDs, func(i int, _ int32) string { return fmt.Sprintf("0xc%05x%04x", r.Operation, 16*i) }) + "]"
 		}
 		return fmt.Sprint(&r.IDs)
 	default:

@@ -14,7 +14,7 @@ import (
 type talkative struct {
 	cloud.Client
 	history    *history.History
-	fastDelete int
+	fastDelete bool
 	// ends holds, for each operation under way, the remark for its success.
 	ends map[int]history.Remark
 }
@@ -24,11 +24,8 @@ func withRemarks(env nodegroup.Env, client cloud.Client) cloud.Client {
 	if env.History.Listener == nil {
 		return client
 	}
-	t := &talkative{Client: client, history: env.History, ends: map[int]history.Remark{}}
-	if env.Settings.Config.FastDelete {
-		t.fastDelete = 1
-	}
-	t.history.Say(history.Starting, history.NoPool, 0, 0)
+	t := &talkative{Client: client, history: env.History, fastDelete: env.Settings.Config.FastDelete, ends: map[int]history.Remark{}}
+	t.history.Say(history.Starting)
 	return t
 }
 
@@ -47,7 +44,7 @@ func (t *talkative) ListVMs(pool int) ([]cloud.VM, error) {
 	}
 	for _, vm := range vms {
 		if vm.Provisioning == cloud.Failed {
-			t.history.Say(history.VMFailed, pool, int(vm.ID), t.fastDelete)
+			t.history.Tell(history.Remark{Topic: history.VMFailed, Pool: pool, VM: int(vm.ID), FastDelete: t.fastDelete})
 		}
 	}
 	return vms, err
@@ -65,7 +62,7 @@ func (t *talkative) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause hi
 }
 
 func (t *talkative) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (cloud.Operation, error) {
-	r := history.Remark{Topic: history.Deleting, Pool: pool, A: len(ids), B: int(slices.Max(ids)), IDs: ids}
+	r := history.Remark{Topic: history.Deleting, Pool: pool, Count: len(ids), VM: int(slices.Max(ids)), IDs: ids}
 	t.history.Tell(r)
 	op, err := t.Client.DeleteInstances(pool, ids, force, cause)
 	if err != nil {
@@ -92,10 +89,10 @@ func (t *talkative) Wait(op cloud.Operation, deadline time.Duration) (cloud.ETag
 }
 
 func (t *talkative) accept(now, later history.Topic, r history.Remark, op cloud.Operation) {
-	r.Topic, r.C = now, op.ID
+	r.Topic, r.Operation = now, op.ID
 	t.history.Tell(r)
 	r.Topic = later
-	t.ends[r.C] = r
+	t.ends[r.Operation] = r
 }
 
 func (t *talkative) fail(topic history.Topic, r history.Remark, err error) {

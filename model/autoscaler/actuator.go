@@ -131,7 +131,7 @@ func (l *loop) taint(nodes []candidate) bool {
 func (l *loop) startDeletion(c candidate) {
 	g := c.group
 	d := deletion{pool: g.index, id: c.node.ID, drain: !c.empty}
-	l.History.Say(history.RemovingNode, g.index, int(d.id), 0)
+	l.History.Tell(history.Remark{Topic: history.RemovingNode, Pool: g.index, VM: int(d.id)})
 	d.decision = l.decide(g, history.ScaleDown, 1, int(c.node.Used.Pods), l.History.LastScaleIn())
 	l.deletions.inProgress, l.deletions.changed = append(l.deletions.inProgress, d), true
 	// The dynamic delay is twice the time that a taint takes to show, which is none here.

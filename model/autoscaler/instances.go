@@ -31,7 +31,7 @@ func (l *loop) startInstanceRefresh() {
 }
 
 func (l *loop) refreshInstances() {
-	l.History.Say(history.Refreshing, history.NoPool, 0, 0)
+	l.History.Say(history.Refreshing)
 	for i := range l.groups {
 		g := &l.groups[i]
 		list, err := g.Nodes()

@@ -100,7 +100,7 @@ func (l *loop) start() {
 // iterate follows upstream's StaticAutoscaler.RunOnce, and reports whether the
 // health check counts the iteration as a success.
 func (l *loop) iterate() (ok bool) {
-	l.History.Say(history.Iteration, history.NoPool, 0, 0)
+	l.History.Say(history.Iteration)
 	if !l.cleanedUp {
 		l.cleanedUp = true
 		l.removeLeftoverTaints()

@@ -51,7 +51,7 @@ func (l *loop) pause() {
 	} else if marked.Wait(e, due) {
 		// A woken iteration keeps its place within the second, as in the recordings.
 		l.History.Reach(branchWoken)
-		l.History.Say(history.Woken, history.NoPool, 0, 0)
+		l.History.Say(history.Woken)
 		e.Sleep(max((due-e.Now())%time.Second, ended-e.Now()))
 	}
 	marked.Clear()

@@ -16,7 +16,7 @@ func (l *loop) sayUnregistered() {
 		absent += len(l.groups[i].census.absent)
 	}
 	if absent > 0 {
-		l.History.Say(history.Unregistered, history.NoPool, absent, 0)
+		l.History.Tell(history.Remark{Topic: history.Unregistered, Pool: history.NoPool, Count: absent})
 	}
 }
 
@@ -25,11 +25,11 @@ func (l *loop) sayPods(pods []kubeapi.Pods) {
 	for _, p := range pods {
 		count += int(p.Count)
 	}
-	l.History.Say(history.PodsNeedNodes, history.NoPool, count, 0)
+	l.History.Tell(history.Remark{Topic: history.PodsNeedNodes, Pool: history.NoPool, Count: count})
 }
 
 func (l *loop) sayIncrease(in increase, kind history.DecisionKind) {
-	r := history.Remark{Topic: history.Growing, Pool: in.group.index, A: in.from, B: in.from + in.nodes, C: in.group.Max}
+	r := history.Remark{Topic: history.Growing, Pool: in.group.index, From: in.from, Size: in.from + in.nodes, Max: in.group.Max}
 	if kind == history.ScaleUpToMin {
 		r.Topic = history.GrowingToMin
 	}
@@ -42,7 +42,7 @@ func (l *loop) sayUnneeded() {
 	}
 	for _, list := range l.planner.lists {
 		for c := range list.all() {
-			l.History.Tell(history.Remark{Topic: history.Unneeded, Pool: c.group.index, A: int(c.node.ID), For: l.now - c.node.unneededSince})
+			l.History.Tell(history.Remark{Topic: history.Unneeded, Pool: c.group.index, VM: int(c.node.ID), For: l.now - c.node.unneededSince})
 		}
 	}
 }

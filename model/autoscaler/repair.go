@@ -62,7 +62,7 @@ func (l *loop) removeOverdue(g *group) (removed bool, err error) {
 			ids = ids[:min(len(ids), size-g.Min)]
 		}
 		l.History.Reach(branchUnregisteredRemoved)
-		l.History.Say(history.DeletingAbsent, g.index, len(ids), 0)
+		l.History.Tell(history.Remark{Topic: history.DeletingAbsent, Pool: g.index, Count: len(ids)})
 		cause := cmp.Or(l.History.MishapOf(g.index, ids[0]), l.api.Staleness())
 		err := l.delete(g, nodegroup.Deletion{
 			IDs: ids, Unregistered: true, Force: l.flags.ForceDeleteUnregistered,
@@ -104,7 +104,7 @@ func (l *loop) removeFailed() outcome {
 			continue
 		}
 		l.History.Reach(branchFailedRemoved)
-		l.History.Say(history.DeletingFailed, i, len(ids), 0)
+		l.History.Tell(history.Remark{Topic: history.DeletingFailed, Pool: i, Count: len(ids)})
 		decision := l.decide(g, history.RemoveFailed, len(ids), 0, l.History.MishapOf(i, ids[0]))
 		err := l.delete(g, nodegroup.Deletion{IDs: ids, Force: l.flags.ForceDeleteFailed, Cause: decision})
 		if err == nil {

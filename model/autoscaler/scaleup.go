@@ -35,19 +35,19 @@ func (l *loop) scaleUpForPods() outcome {
 		l.hold(pool, history.AwaitingNodes, history.Ref{})
 	}
 	if len(l.sketch.awaited) > 0 {
-		l.History.Say(history.PodsAwaitNodes, history.NoPool, 0, 0)
+		l.History.Say(history.PodsAwaitNodes)
 	}
 	pods, oldest := l.podsToHelp()
 	switch {
 	case len(pods) == 0:
-		l.History.Say(history.NoPods, history.NoPool, 0, 0)
+		l.History.Say(history.NoPods)
 		return carryOn
 	case l.flags.MaxNodesTotal > 0 && l.readyNodes() >= l.flags.MaxNodesTotal:
 		l.hold(history.NoPool, history.ClusterAtLimit, history.Ref{})
 		return carryOn
 	case l.now-oldest.Created < newPodAge:
 		l.History.Reach(branchPodsNew)
-		l.History.Say(history.PodsTooNew, history.NoPool, 0, 0)
+		l.History.Say(history.PodsTooNew)
 		l.cooldown.skipOnce = true
 		return carryOn
 	}
@@ -103,7 +103,7 @@ func (l *loop) scaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeapi.Pods, 
 	began := l.Engine.Now()
 	options := l.options(pods, room, began)
 	if len(options) == 0 {
-		l.History.Say(history.NoOption, history.NoPool, 0, 0)
+		l.History.Say(history.NoOption)
 		return pods, carryOn
 	}
 	best := l.expand(options)

@@ -29,7 +29,7 @@ type call struct {
 }
 
 func newCall(r history.Remark, wasRefused bool) call {
-	c := call{at: r.At, vms: r.A, highest: r.B, name: r.C}
+	c := call{at: r.At, vms: r.Count, highest: r.VM, name: r.Operation}
 	if wasRefused {
 		c.ending, c.status, c.code = refused, r.Status, r.Code
 	}
@@ -63,7 +63,7 @@ func (c *course) endCalls(remarks []history.Remark) {
 			ends[key] = append(ends[key], r)
 		case r.Topic == history.DeleteDone || r.Topic == history.DeleteFailed:
 			if c.verbose {
-				key.name = r.C
+				key.name = r.Operation
 			}
 			ends[key] = append(ends[key], r)
 		}
@@ -146,7 +146,7 @@ func (c *course) assumeCalls() {
 			puts = append(puts, call{at: g.at})
 		}
 		for _, r := range slices.Concat(p.cleanups, p.absent) {
-			deletes = append(deletes, call{at: r.At, vms: r.A, highest: klog.Unknown})
+			deletes = append(deletes, call{at: r.At, vms: r.Count, highest: klog.Unknown})
 		}
 		for _, r := range p.removals {
 			deletes = append(deletes, call{at: r.At + afterTaint, vms: 1, highest: klog.Unknown})
@@ -199,7 +199,7 @@ func pairFailures(calls []*call, ends []history.Remark) {
 	for i, c := range paired {
 		if c != nil {
 			c.end(ends[i])
-			c.highest = ends[i].B
+			c.highest = ends[i].VM
 		}
 	}
 	for _, c := range calls {

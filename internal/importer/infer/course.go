@@ -94,7 +94,7 @@ func (c *course) addToLoop(r history.Remark) {
 	case history.Woken:
 		l.woken = true
 	case history.Unregistered:
-		l.unregistered = r.A
+		l.unregistered = r.Count
 	case history.PodsAwaitNodes:
 		l.awaits = true
 	case history.PodsTooNew:
@@ -102,7 +102,7 @@ func (c *course) addToLoop(r history.Remark) {
 	case history.NoPods, history.NoOption:
 		l.complete = true
 	case history.PodsNeedNodes:
-		l.pods = cmp.Or(l.pods, r.A)
+		l.pods = cmp.Or(l.pods, r.Count)
 	}
 }
 
@@ -114,12 +114,12 @@ func (l *loop) goesOnWith(r history.Remark) bool {
 func (c *course) addToPool(p *poolCourse, r history.Remark) {
 	switch r.Topic {
 	case history.SizeKept:
-		p.believe(r.At, r.A)
+		p.believe(r.At, r.Size)
 	case history.SizeRenewed:
-		if r.A != -1 {
-			p.believe(r.At, r.A)
+		if r.From != -1 {
+			p.believe(r.At, r.From)
 		}
-		p.believe(r.At, r.B)
+		p.believe(r.At, r.Size)
 		p.renewals = append(p.renewals, r)
 	case history.Growing, history.GrowingToMin:
 		c.addGrow(p, r)
@@ -140,10 +140,10 @@ func (c *course) addToPool(p *poolCourse, r history.Remark) {
 	case history.PutAccepted, history.PutRefused:
 		p.puts = append(p.puts, newCall(r, r.Topic == history.PutRefused))
 	case history.DeleteAccepted, history.DeleteRefused:
-		r.B = max(r.B, p.deleting) // some releases name the ids only in the line before
+		r.VM = max(r.VM, p.deleting) // some releases name the ids only in the line before
 		p.deletes = append(p.deletes, newCall(r, r.Topic == history.DeleteRefused))
 	case history.Deleting:
-		p.deleting = r.B
+		p.deleting = r.VM
 	}
 }
 
@@ -156,15 +156,15 @@ func (p *poolCourse) believe(at time.Duration, size int) {
 // addGrow takes the line that sets the size only where the plan's is missing.
 func (c *course) addGrow(p *poolCourse, r history.Remark) {
 	n, loop := len(p.grows), len(c.loops)-1
-	if r.A == klog.Unknown {
-		if n > 0 && p.grows[n-1].to == r.B && r.At-p.grows[n-1].at < time.Minute {
+	if r.From == klog.Unknown {
+		if n > 0 && p.grows[n-1].to == r.Size && r.At-p.grows[n-1].at < time.Minute {
 			return
 		}
-		if r.A = r.B - 1; len(p.sizes) > 0 {
-			r.A = min(r.A, p.sizes[len(p.sizes)-1].value)
+		if r.From = r.Size - 1; len(p.sizes) > 0 {
+			r.From = min(r.From, p.sizes[len(p.sizes)-1].value)
 		}
 	}
-	p.grows = append(p.grows, grow{r.At, loop, r.A, r.B, r.C, c.loops[loop].awaits, r.Topic == history.GrowingToMin})
+	p.grows = append(p.grows, grow{r.At, loop, r.From, r.Size, r.Max, c.loops[loop].awaits, r.Topic == history.GrowingToMin})
 }
 
 // sizesOfLoops returns the changes of the size with which each loop ends. Which sizes
@@ -218,7 +218,7 @@ func (c *course) spells(p *poolCourse) []spell {
 	spells := make([]spell, 0, len(p.unneeded))
 	latest := map[int]int{}
 	for _, r := range p.unneeded {
-		s := spell{node: r.A, from: r.At, last: r.At + r.For, until: forever}
+		s := spell{node: r.VM, from: r.At, last: r.At + r.For, until: forever}
 		if i := c.loopAt(r.At); i < len(c.loops) && c.loops[i].at-r.At < sameLoop {
 			s.from = c.loops[i].at
 		}
@@ -227,11 +227,11 @@ func (c *course) spells(p *poolCourse) []spell {
 				s.until = c.loops[i].at
 			}
 		}
-		if i, found := latest[r.A]; found && spells[i].until >= s.from {
+		if i, found := latest[r.VM]; found && spells[i].until >= s.from {
 			spells[i].last, spells[i].until = max(spells[i].last, s.last), max(spells[i].until, s.until)
 			continue
 		}
-		latest[r.A], spells = len(spells), append(spells, s)
+		latest[r.VM], spells = len(spells), append(spells, s)
 	}
 	return spells
 }

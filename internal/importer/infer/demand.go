@@ -146,7 +146,7 @@ type stint struct {
 func (c *course) stints(p *poolCourse) []stint {
 	removals := map[int][]time.Duration{}
 	for _, r := range p.removals {
-		removals[r.A] = append(removals[r.A], r.At)
+		removals[r.VM] = append(removals[r.VM], r.At)
 	}
 	var stints []stint
 	for _, s := range c.spells(p) {

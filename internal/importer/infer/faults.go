@@ -107,7 +107,7 @@ func (t *trial) refinePut(pool, put int, o *outcome) {
 	}
 	if limit := at + t.settings.Flags.MaxProvisionTime; likely == 0 {
 		for _, removal := range between(p.absent, limit, limit+2*t.period()) {
-			likely = removal.A
+			likely = removal.Count
 		}
 	}
 	if n := pick(t, question{"never register", pool, at}, min(likely, asked), 0, asked, min(missing, asked), 1, 2, 3); n > 0 {

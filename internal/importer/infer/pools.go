@@ -136,14 +136,14 @@ func (e *evidence) failedAtStart(pool int) int {
 	}
 	ids := map[int]bool{}
 	for _, r := range between(p.failedVMs, -forever, until+1) {
-		ids[r.A] = true
+		ids[r.VM] = true
 	}
 	failed := len(ids)
 	if cleanups := between(p.cleanups, -forever, until+1); len(cleanups) > 0 {
-		return max(failed, cleanups[0].A)
+		return max(failed, cleanups[0].Count)
 	}
 	if absent := between(p.absent, -forever, until+1); failed == 0 && len(absent) > 0 {
-		return absent[0].A
+		return absent[0].Count
 	}
 	if failed == 0 && e.atStart && len(e.pools) == 1 && len(e.loops) > 0 {
 		return e.loops[0].unregistered

@@ -174,6 +174,6 @@ func (e *evidence) listLife() time.Duration {
 
 func (e *evidence) fastDelete() bool {
 	return slices.ContainsFunc(e.pools, func(p poolCourse) bool {
-		return len(p.cleanups) > 0 || len(p.failedVMs) > 0 && p.failedVMs[0].B == 1
+		return len(p.cleanups) > 0 || len(p.failedVMs) > 0 && p.failedVMs[0].FastDelete
 	})
 }

@@ -85,7 +85,7 @@ func (d *driver) planRestarts() {
 func (d *driver) planResizes(pool int) {
 	p := &d.pools[pool]
 	for _, r := range p.renewals {
-		if r.A == r.B || r.B < 0 || r.At < d.from+sameLoop {
+		if r.From == r.Size || r.Size < 0 || r.At < d.from+sameLoop {
 			continue
 		}
 		// The size comes from the last list, or from the one before if it was read just ahead of that.
@@ -111,10 +111,10 @@ func (d *driver) planResizes(pool int) {
 			continue
 		}
 		d.at(at, func() {
-			if int(d.state(pool).Capacity) != r.B {
+			if int(d.state(pool).Capacity) != r.Size {
 				d.bulk += cost
-				d.add(scenarios.Event{Do: scenarios.DoSetCapacity, Capacity: r.B}, pool,
-					fmt.Sprintf("Guess: someone else resized it. The size is %d at %s, which no call of the autoscaler's explains.", r.B, d.clock(r.At)))
+				d.add(scenarios.Event{Do: scenarios.DoSetCapacity, Capacity: r.Size}, pool,
+					fmt.Sprintf("Guess: someone else resized it. The size is %d at %s, which no call of the autoscaler's explains.", r.Size, d.clock(r.At)))
 			}
 		})
 	}

@@ -141,10 +141,10 @@ func driftOrigins(c *course, pool int, period time.Duration) []origin {
 		real = p.deletes[0].highest + 1 // as if no VM had ever been removed
 	}
 	if len(p.renewals) > 0 && (len(p.grows) == 0 || p.renewals[0].At < p.grows[0].at) {
-		real = p.renewals[0].B
+		real = p.renewals[0].Size
 	}
 	var all []origin
-	if batch := max(cleanup.A, 1); believed != klog.Unknown && real > believed {
+	if batch := max(cleanup.Count, 1); believed != klog.Unknown && real > believed {
 		loops := (real - believed) / batch
 		for _, n := range []int{loops, loops - 1} {
 			if n > 0 && n < 1000 {

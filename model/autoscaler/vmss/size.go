@@ -40,11 +40,16 @@ func (s *scaleSet) DecreaseTargetSize(int, history.Ref) error {
 	return err
 }
 
+// atHand reports that a read of the size would neither wait nor do anything, as in
+// most iterations.
+func (s *scaleSet) atHand() bool {
+	return !s.sizeMu.Held() && !s.listMu.Held() && s.listed.present && s.fresh(s.sizeAt, s.sizeLife) && s.History.Listener == nil
+}
+
 // readSize returns curSize, renewed first if it is stale (getCurSize).
 func (s *scaleSet) readSize() (size int, err error) {
-	if !s.sizeMu.Held() && !s.listMu.Held() && s.listed.present && s.fresh(s.sizeAt, s.sizeLife) {
-		s.History.Say(history.SizeKept, s.pool, s.curSize, 0)
-		return s.curSize, nil // what the rest comes to in an idle loop
+	if s.atHand() {
+		return s.curSize, nil
 	}
 	s.sizeMu.Lock(s.Engine)
 	switch {
@@ -52,7 +57,7 @@ func (s *scaleSet) readSize() (size int, err error) {
 		size, err = unknownSize, nodegroup.ErrNoScaleSet
 	case s.fresh(s.sizeAt, s.sizeLife):
 		size = s.curSize
-		s.History.Say(history.SizeKept, s.pool, size, 0)
+		s.History.Tell(history.Remark{Topic: history.SizeKept, Pool: s.pool, Size: size})
 	default:
 		size, err = s.renewSize()
 	}
@@ -82,7 +87,7 @@ func (s *scaleSet) renewSize() (int, error) {
 		}
 		capacity = capacityOf(set)
 	}
-	s.History.Say(history.SizeRenewed, s.pool, s.curSize, capacity.size)
+	s.History.Tell(history.Remark{Topic: history.SizeRenewed, Pool: s.pool, From: s.curSize, Size: capacity.size})
 	relisted := s.does.SizeCoversVMs && capacity.size < len(s.vms)
 	if relisted {
 		capacity.size = max(capacity.size, s.listStaying())
