@@ -9,6 +9,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/prose"
+	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -39,6 +40,8 @@ type Outcome struct {
 
 	// byScaleUp says that every busy VM that the autoscaler removed went in a scale-up.
 	byScaleUp bool
+	// several says that it took more than one call.
+	several bool
 	// exit says why the process first ended, in words that follow "the autoscaler".
 	exit string
 }
@@ -49,6 +52,13 @@ func (r *run) outcome() Outcome {
 		return gone.By == history.Autoscaler && gone.Busy > 0 &&
 			(gone.Cause.Table != history.Calls || r.Calls[gone.Cause.Index].API != history.SetCapacity)
 	})
+	calls := map[history.Ref]bool{}
+	for _, gone := range r.Removals {
+		if gone.By == history.Autoscaler && gone.Busy > 0 {
+			calls[gone.Cause] = true
+		}
+	}
+	o.several = len(calls) > 1
 	if i := slices.IndexFunc(r.Exits, func(e history.Exit) bool { return e.Reason != history.Restarted }); i >= 0 {
 		o.exit = check.ExitReason(r.Exits[i].Reason)
 	}
@@ -93,7 +103,9 @@ func (o Outcome) words(most int) string {
 	}
 	if lost := o.Scores.VMsLost.Autoscaler; lost > 0 {
 		who := "the autoscaler"
-		if o.byScaleUp {
+		if o.byScaleUp && o.several {
+			who = "scale-ups"
+		} else if o.byScaleUp {
 			who = "a scale-up"
 		}
 		return fmt.Sprintf("%s removed %s", who, prose.Count(lost, "busy VM"))
@@ -122,7 +134,7 @@ func (r *run) heading() chart.Heading {
 func heading(s *scenarios.Scenario, finding string, harm chart.Harm) chart.Heading {
 	return chart.Heading{
 		Title:      cmp.Or(s.Name, "scenario"),
-		Conditions: "simulated cluster-autoscaler " + strings.Join(append([]string{s.Autoscaler.Release}, s.Autoscaler.Patches...), " + "),
+		Conditions: "simulated cluster-autoscaler " + release.Patched(s.Autoscaler.Release, release.Provider(s.Autoscaler.Provider), s.Autoscaler.Patches),
 		Finding:    prose.Capital(finding),
 		Harm:       harm,
 		About:      s.About,

@@ -106,3 +106,11 @@ func (s *Settings) patch(name string) error {
 	}
 	return nil
 }
+
+// Patched names a release with those of the patches that apply to its provider.
+func Patched(name string, provider Provider, patches []string) string {
+	if provider != VMSS {
+		return name
+	}
+	return strings.Join(append([]string{name}, patches...), " + ")
+}

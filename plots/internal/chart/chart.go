@@ -54,7 +54,7 @@ func (c column) paragraph(st sheet.Style, text string, lines int) {
 }
 
 func (c column) heading(h Heading) {
-	corner := c.Text(note, sheet.Point{X: c.right(), Y: c.Height + 1}, sheet.Right, c.Fit(note, h.Conditions, 340))
+	corner := c.Text(note, sheet.Point{X: c.right(), Y: c.Height + 1}, sheet.Right, c.Fit(note, h.Conditions, 400))
 	c.Height = c.Lines(strong, sheet.Point{X: c.left(), Y: c.Height}, sheet.Left, c.Wrap(strong, h.Title, corner.X-c.left()-12, 2))
 	c.Height = max(c.Height, corner.Bottom()) + 2
 	c.paragraph(headline.In(harms[h.Harm].ink), h.Finding, 3)

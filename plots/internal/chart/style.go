@@ -31,7 +31,7 @@ func rgb(hex uint32) color.Color {
 }
 
 var (
-	headline = sheet.Style{Size: 16, Bold: true, Color: black}
+	headline = sheet.Style{Size: 14.5, Bold: true, Color: black}
 	strong   = sheet.Style{Size: 11, Bold: true, Color: black}
 	body     = sheet.Style{Size: 10, Color: black}
 	note     = sheet.Style{Size: 10, Color: grey}

@@ -55,11 +55,17 @@ func (s *Sheet) Encode(title string, metadata []byte) ([]byte, error) {
 	return s.finishSVG(out.String(), title, metadata), nil
 }
 
+// vgsvg cannot align text, and only the viewer knows how wide that is. So a line begins
+// with a mark, which no printable text has, and the mark becomes an attribute.
+var anchorMarks = map[Align]string{Center: "\x01", Right: "\x02"}
+
 // vgsvg names one font on every label, with nothing to fall back on. Naming it once,
 // with the fonts that have the same widths, suits more viewers and halves the file.
 var plainFonts = strings.NewReplacer(
 	"\n\tstyle=\"font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;", ` style="`,
 	"\n\tstyle=\"font-family:Liberation Sans;font-variant:normal;font-weight:bold;font-style:normal;", ` style="font-weight:bold;`,
+	">"+anchorMarks[Center], ` text-anchor="middle">`,
+	">"+anchorMarks[Right], ` text-anchor="end">`,
 )
 
 func (s *Sheet) finishSVG(svg, title string, metadata []byte) []byte {

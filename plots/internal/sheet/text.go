@@ -74,7 +74,7 @@ func (s *Sheet) Text(st Style, at Point, align Align, line string) Box {
 		c.SetColor(st.Color)
 		start := Point{box.X, box.Y + 0.96*st.Size}
 		if s.format == SVG {
-			c.FillString(st.face(), start.vg(), line)
+			c.FillString(st.face(), Point{at.X, start.Y}.vg(), anchorMarks[align]+line)
 			return
 		}
 		// The rasteriser does not scale kerning to the size, and would run small letters together.
@@ -178,7 +178,7 @@ func (s *Sheet) advance(st Style, r rune) float64 {
 		face := Style{Size: 1, Bold: st.Bold}.face()
 		switch {
 		case inFont(r):
-			em = float64(face.Width(string(r)))
+			em = float64(face.Width(string(r))) * s.allowance(st)
 		case unicode.IsLetter(r): // the viewer brings a font: allow for a full-width letter
 			em = 1.05
 		default: // or an emoji
@@ -187,6 +187,18 @@ func (s *Sheet) advance(st Style, r rune) float64 {
 		s.advances[glyph{r, st.Bold}] = em
 	}
 	return em * st.Size
+}
+
+// allowance is how much wider than ours a viewer's font may be. DejaVu Sans, the
+// fallback on most of Linux, is about that.
+func (s *Sheet) allowance(st Style) float64 {
+	switch {
+	case s.format == PNG:
+		return 1
+	case st.Bold:
+		return 1.2
+	}
+	return 1.14
 }
 
 func inFont(r rune) bool {
