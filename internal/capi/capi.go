@@ -22,7 +22,7 @@ const retryPeriod = 30 * time.Second
 // Cloud is Azure as the controller uses it.
 type Cloud interface {
 	PeekVMs(pool int) []cloud.VM
-	CreateVMs(pool, n int, cause history.Ref) []int32
+	CreateVMs(pool, n, replicas int, cause history.Ref) []int32
 	DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (cloud.Operation, cloud.Reply)
 }
 
@@ -161,7 +161,7 @@ func (d *Deployment) reconcile() {
 		unfinished = unfinished || m.Deleting
 	}
 	if surplus < 0 {
-		created := d.cloud.CreateVMs(d.pool, -surplus, d.cause)
+		created := d.cloud.CreateVMs(d.pool, -surplus, d.replicas, d.cause)
 		for _, id := range created {
 			d.machines = append(d.machines, Machine{VM: id})
 		}

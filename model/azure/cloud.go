@@ -55,7 +55,8 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario, o Observer) *
 	c.callTime = newTimer(e, s.Azure.CallTime, "callTime", "")
 	for pool := range c.sets {
 		c.populate(pool, &s.Pools[pool])
-		c.sets[pool].agentPool, c.sets[pool].asked = s.Autoscaler.Provider == scenarios.AgentPool, c.sets[pool].count
+		set, provider := &c.sets[pool], s.Autoscaler.Provider
+		set.agentPool, set.singles, set.asked = provider == scenarios.AgentPool, provider == scenarios.ClusterAPI, set.count
 	}
 	if s.Azure.Throttling.Enabled {
 		c.throttle = newThrottle(&s.Azure.Throttling, len(c.sets))

@@ -8,11 +8,12 @@ import (
 // A pool also stands for a group of single VMs, as Cluster API makes them.
 
 // CreateVMs asks for n more VMs, and returns the IDs of those that Azure began to
-// create. Faults and limits treat it as the PUT that has that effect.
-func (c *Cloud) CreateVMs(pool, n int, cause history.Ref) []int32 {
+// create. Faults and limits treat it as the PUT that has that effect. Its record
+// shows the replicas that it serves, which leave out Machines on their way out.
+func (c *Cloud) CreateVMs(pool, n, replicas int, cause history.Ref) []int32 {
 	set := &c.sets[pool]
 	first := set.nextID
-	c.SetCapacity(pool, set.count-set.deleting+n, 0, cause)
+	c.request(set, c.newPut(set, replicas, actorOf(cause), cause), set.count-set.deleting+n, 0)
 	return idRange(first, set.nextID)
 }
 

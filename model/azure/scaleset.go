@@ -15,6 +15,8 @@ type scaleSet struct {
 	// An AKS agent pool's count is what was last asked for, whatever becomes of its VMs.
 	agentPool bool
 	asked     int
+	// Cluster API makes single VMs, which no list hides and no other write displaces.
+	singles bool
 
 	pool  int
 	spec  *scenarios.Pool

@@ -26,13 +26,16 @@ var (
 // the capacity with the VMs that are not being deleted, and creates or removes the
 // difference. An ifMatch of zero sends no precondition.
 func (c *Cloud) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause history.Ref) (cloud.Operation, cloud.Reply) {
-	set := &c.sets[pool]
-	call := c.newPut(set, capacity, actorOf(cause), cause)
+	return c.request(&c.sets[pool], c.newPut(&c.sets[pool], capacity, actorOf(cause), cause), capacity, ifMatch)
+}
+
+// request is a PUT for that many VMs, as faults and throttling let it through.
+func (c *Cloud) request(set *scaleSet, call history.Call, capacity int, ifMatch cloud.ETag) (cloud.Operation, cloud.Reply) {
 	var removes []int32
 	if len(c.faults[call.API]) > 0 {
 		removes = c.surplus(set, capacity)
 	}
-	f := c.match(call.API, pool, removes)
+	f := c.match(call.API, set.pool, removes)
 	if reply := c.admitWrite(&call, f); reply.Err != nil {
 		return cloud.Operation{}, reply
 	}
@@ -40,14 +43,14 @@ func (c *Cloud) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause histor
 		c.history.Reach(etagIsStale)
 		return cloud.Operation{}, c.refuse(&call, known(codePrecondition))
 	}
-	return c.put(set, &call, f)
+	return c.put(set, &call, capacity, f)
 }
 
 // SetCapacityFromOutside is someone else's PUT. No fault or throttling touches it,
 // but the quota and the subnet do.
 func (c *Cloud) SetCapacityFromOutside(pool, capacity int, cause history.Ref) {
 	call := c.newPut(&c.sets[pool], capacity, history.Outside, cause)
-	c.put(&c.sets[pool], &call, nil)
+	c.put(&c.sets[pool], &call, capacity, nil)
 }
 
 func (c *Cloud) newPut(set *scaleSet, capacity int, by history.Actor, cause history.Ref) history.Call {
@@ -68,28 +71,28 @@ func (c *Cloud) surplus(set *scaleSet, capacity int) []int32 {
 	return ids
 }
 
-func (c *Cloud) put(set *scaleSet, call *history.Call, f *fault) (cloud.Operation, cloud.Reply) {
-	if call.Capacity < 0 || call.Capacity > maxCapacity {
+func (c *Cloud) put(set *scaleSet, call *history.Call, capacity int, f *fault) (cloud.Operation, cloud.Reply) {
+	if capacity < 0 || capacity > maxCapacity {
 		return cloud.Operation{}, c.refuse(call, &cloud.Failure{
 			Status: http.StatusBadRequest, Code: cloud.CodeInvalidParameter, Target: "sku.capacity",
 			Message: "The capacity is out of range.",
 		})
 	}
 	staying := set.count - set.deleting + c.wouldSurvive(set)
-	if failure := c.checkLimits(set, int64(call.Capacity-staying)); failure != nil {
+	if failure := c.checkLimits(set, int64(capacity-staying)); failure != nil {
 		return cloud.Operation{}, c.refuse(call, failure)
 	}
 	c.displaceDeletes(set)
 
 	op := c.newOperation(set, call)
-	if removes := c.surplus(set, call.Capacity); len(removes) > 0 {
+	if removes := c.surplus(set, capacity); len(removes) > 0 {
 		c.history.Reach(putShrinks)
 		op.plan(vanishes, removes, set.deleteTime.draw())
 	} else {
-		call.Creates = call.Capacity - staying
+		call.Creates = capacity - staying
 		op.plan(boots, c.create(set, call.Creates), set.createTime.draw())
 	}
-	set.asked = call.Capacity
+	set.asked = capacity
 	set.etag++
 	set.puts++
 	return c.accept(op, call, f)
@@ -99,7 +102,7 @@ func (c *Cloud) create(set *scaleSet, n int) []int32 {
 	first := set.nextID
 	set.add(n, cloud.Creating, cloud.PowerUnknown)
 	ids := idRange(first, set.nextID)
-	if delay := c.settings.ListDelay; delay > 0 {
+	if delay := c.settings.ListDelay; delay > 0 && !set.singles {
 		set.setUnlisted(ids, true)
 		c.engine.At(tick.After(c.engine.Now(), delay), tick.World, func() { set.setUnlisted(ids, false) })
 	}
@@ -138,7 +141,7 @@ func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history
 	if c.settings.DeletesMoveETag {
 		set.etag++
 	}
-	if c.settings.Preemption != scenarios.PreemptNever {
+	if c.settings.Preemption != scenarios.PreemptNever && !set.singles {
 		set.deletes = append(set.deletes, op)
 	}
 	return c.accept(op, &call, f)
