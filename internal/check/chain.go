@@ -161,6 +161,7 @@ func (c *chain) addDrift(d drift) {
 	c.keepDrift(d)
 	c.add(d.changes...)
 	c.add(d.missed...)
+	c.add(d.retries()...)
 }
 
 // keepDrift keeps the longest account of each time that a size was wrong.

@@ -3,6 +3,7 @@ package check_test
 import (
 	"cmp"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -63,6 +64,8 @@ func TestStories(t *testing.T) {
 func TestCourseOfARunWithNoViolation(t *testing.T) {
 	h, _ := judge(t, world(t, "outside-reset"))
 	assert.Regexp(t, `(?s)Someone else set the capacity from 20 to 3.*17 busy VMs went, removed by someone else.*sent a capacity of`, told(check.Course(h)))
+	h, _ = judge(t, world(t, "size-drift-scale-down", "autoscaler.release=1.28.6"))
+	assert.Contains(t, told(check.Course(h)), "5 pods of web waited for a node, 2 of them until the run ended")
 	h, _ = judge(t, world(t, "up-and-down"))
 	assert.Empty(t, check.Course(h))
 }
@@ -81,6 +84,36 @@ func TestUnrelatedViolationsAreSeparateStories(t *testing.T) {
 	assert.Len(t, stories[0].Violations, 3)
 	assert.Equal(t, scenarios.AutoscalerStaysUp, stories[1].Violations[0].Invariant)
 	assert.NotContains(t, told(stories[1].Steps), "delete")
+}
+
+func TestAChainNamesWhatBeganIt(t *testing.T) {
+	const one = "pools: [{max: 1, vms: %d, spot: true}], workloads: [{replicas: 1, cpu: 3}]"
+	for want, s := range map[string]*scenarios.Scenario{
+		`met fault "slow-delete"`:   world(t, "agent-pool-stall", "autoscaler.flags.max-inactivity=40m"),
+		"1 node went NotReady":      world(t, "{duration: 20m, autoscaler: {release: 1.28.6, provider: clusterAPI}, events: [{at: 0s, do: notReady, count: 1}], "+fmt.Sprintf(one, 1)+"}"),
+		"had not finished starting": world(t, "{duration: 1h, azure: {client: instant}, faults: [{api: getScaleSet, effect: hang}], "+fmt.Sprintf(one, 0)+"}"),
+		"Azure refused all 24": world(t, `{duration: 20m, pools: [{name: a, max: 1, vms: 0}, {name: b, max: 7, vms: 0}], workloads: [{replicas: 8, cpu: 3}],
+			events: [{at: 30s, do: scale, replicas: 0}], faults: [{api: deleteInstances, effect: reject, pool: b}]}`),
+		"Someone else set the capacity from 0 to 2": world(t, `{duration: 1m, autoscaler: {release: 1.28.6}, azure: {callTime: 4s}, workloads: [{replicas: 1, cpu: 3}],
+			pools: [{name: a, max: 1, vms: 0}, {name: b, max: 1, vms: 0}], events: [{at: 10s, do: setCapacity, pool: b, capacity: 2}]}`),
+	} {
+		h, verdict := judge(t, s)
+		require.NotEmpty(t, verdict.Violations, want)
+		assert.Contains(t, told(check.Stories(h, verdict)[0].Steps), want)
+	}
+}
+
+func TestClusterAPIDoesNotScaleAsAScaleSetDoes(t *testing.T) {
+	const capi = "{duration: 20m, autoscaler: {release: 1.28.6, provider: clusterAPI}, pools: [{max: 3, vms: 1}], workloads: [{replicas: 1, cpu: 3}]}"
+	for _, sets := range [][]string{
+		{"azure.listDelay=60s", "events=[{at: 1m, do: scale, replicas: 2}, {at: 90s, do: scale, replicas: 3}]"},
+		{"azure.preemption=byPut", "pools.pool.vms=2", "workloads.app.replicas=3", "events=[{at: 30s, do: setCapacity, capacity: 1}]"},
+		{"pools=[{name: a, max: 2, vms: 1, failedVMs: 1}, {name: b, max: 2, vms: 1, failedVMs: 1}]", "workloads.app.replicas=3", "faults=[{api: deleteInstances, effect: reject}]"},
+	} {
+		h, verdict := judge(t, world(t, capi, sets...))
+		assert.NotEmpty(t, h.Calls, sets)
+		assert.Empty(t, verdict.Broken(), sets)
+	}
 }
 
 func TestCauses(t *testing.T) {

@@ -77,7 +77,7 @@ func driftOf(h *history.History, pool int, size history.Ref, at time.Duration, s
 		d.changes = append(d.changes, r)
 		if call == nil {
 			// A read wipes out what came before, but it may be of a list that is a life old.
-			if !isFirstSize(h, c) {
+			if capacity, _ := azureAt(h, c.Entry); !isFirstSize(h, c) || c.To != capacity {
 				listAge = h.Pools[pool].SizeLife
 			}
 			break
@@ -184,6 +184,27 @@ func (d *drift) moves(c *history.Call) (vms int, cause string) {
 		cause = causeLostReply
 	}
 	return vms, cause
+}
+
+// retries returns the calls that were sent more than once during a long drift. Each
+// holds its pool's lock, and the one loop waits for that, whichever pool it is.
+func (d *drift) retries() (rows []history.Ref) {
+	if d.length() <= 3*d.h.Pools[d.pool].SizeLife {
+		return nil
+	}
+	refused := map[history.Ref]history.Ref{} // by decision
+	for i, c := range d.h.Calls {
+		if c.At > d.until {
+			break
+		}
+		if earlier, again := refused[c.Cause]; again && c.At >= d.from && c.At > d.h.Entry(earlier).At {
+			rows = append(rows, earlier, ref(history.Calls, i))
+		}
+		if c.Outcome == history.Rejected && c.Cause.Table == history.Decisions {
+			refused[c.Cause] = ref(history.Calls, i)
+		}
+	}
+	return rows
 }
 
 // subtracted reports whether the size was lowered for a delete while it was wrong.

@@ -1,19 +1,30 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/prose"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // podsGetNodes breaks when a pod waits too long while a pool could have grown for it.
 type podsGetNodes struct{}
 
+func usualPatience(h *history.History) time.Duration {
+	return h.ProvisionTime + h.LongestBackoff + 5*time.Minute
+}
+
+// PodPatience returns how long pods-get-nodes lets a pod of the scenario wait.
+func PodPatience(s *scenarios.Scenario, h *history.History) time.Duration {
+	return cmp.Or(s.Invariants[scenarios.PodsGetNodes].Within, usualPatience(h))
+}
+
 func (podsGetNodes) find(j *judge) {
-	within := j.within(j.h.ProvisionTime + j.h.LongestBackoff + 5*time.Minute)
+	within := j.within(usualPatience(j.h))
 	var pools, workloads []*stopwatch // each is made at first use: few pods wait so long
 	for i := range j.h.Waits {
 		w := &j.h.Waits[i]
@@ -187,6 +198,9 @@ func causeOfObstacle(h *history.History, row history.Ref) string {
 		}
 		return causeCleanUp
 	case history.Down:
+		if span.Cause.Table == history.None {
+			return "" // a first start that hangs
+		}
 		return causeRestart
 	case history.StaleView:
 		return causeOutage

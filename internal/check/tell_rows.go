@@ -146,12 +146,12 @@ func exitWords(h *history.History, e *history.Exit) string {
 
 func (t *teller) spans(spans []*history.Span) string {
 	var spells string
-	if len(spans) > 1 {
+	if apart := union(each(spans, func(s *history.Span) interval { return seconds(s.At, min(s.Until, t.h.End)) })); len(apart) > 1 {
 		var total time.Duration
-		for _, i := range union(each(spans, func(s *history.Span) interval { return seconds(s.At, min(s.Until, t.h.End)) })) {
+		for _, i := range apart {
 			total += i.length()
 		}
-		spells = fmt.Sprintf("%d times, %s in all", len(spans), prose.Clock(total))
+		spells = fmt.Sprintf("%d times, %s in all", len(apart), prose.Clock(total))
 	}
 	s, fault := spans[0], ""
 	if s.Cause.Table == history.Faults {
@@ -182,6 +182,9 @@ func (t *teller) condition(s *history.Span) string {
 		}
 		return "Azure would not give the pool a working VM"
 	case history.Down:
+		if s.Cause.Table == history.None {
+			return "the autoscaler had not finished starting"
+		}
 		return "no autoscaler ran"
 	case history.Outage:
 		if s.Cause.Table == history.None {
@@ -229,11 +232,20 @@ func (t *teller) condition(s *history.Span) string {
 }
 
 func (t *teller) waits(waits []*history.Wait) string {
-	text := fmt.Sprintf("%s of %s waited for a node", prose.Count(sum(waits, func(w *history.Wait) int { return w.Pods }), "pod"), t.h.Workloads[waits[0].Workload].Name)
-	if waits[len(waits)-1].At >= t.h.End {
-		text += " until the run ended"
+	all, left := sum(waits, func(w *history.Wait) int { return w.Pods }), 0
+	for _, w := range waits {
+		if w.At >= t.h.End {
+			left += w.Pods
+		}
 	}
-	return text
+	text := fmt.Sprintf("%s of %s waited for a node", prose.Count(all, "pod"), t.h.Workloads[waits[0].Workload].Name)
+	switch left {
+	case 0:
+		return text
+	case all:
+		return text + " until the run ended"
+	}
+	return fmt.Sprintf("%s, %d of them until the run ended", text, left)
 }
 
 // tell says why the size was not put right, if it was wrong for long enough to ask.
@@ -262,6 +274,8 @@ func (d *drift) tell() string {
 		return text + ", for want of a good read."
 	case d.side == tooHigh && last.CurSize <= last.Capacity:
 		return "The believed size still counted VMs that were being deleted, as Azure's capacity does until a delete ends."
+	case len(d.retries()) > 0:
+		return text + ". The loop, which reads it, waited meanwhile for calls that the client tried again."
 	case d.length() > 3*life:
 		return text + ". No read put it right in that time."
 	}

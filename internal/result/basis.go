@@ -64,7 +64,7 @@ func WorldBasis(s *scenarios.Scenario) []Claim {
 	add(s.Azure.Client == scenarios.SDK && a.Provider == scenarios.VMSS, Derived, "the Azure SDK's polling and retries")
 	add(s.Azure.CallTime.Max > 0, Derived, "the locks held across calls that take time")
 	add(slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool { return len(s.Pools) > 1 && len(w.Pools) != 1 }), Derived, "the choice among pools")
-	add(len(a.Patches) > 0, Derived, "the patched code ("+prose.List(a.Patches, len(a.Patches))+"), which is in no release")
+	add(len(a.Patches) > 0 && a.Provider == scenarios.VMSS, Derived, "the patched code ("+prose.List(a.Patches, len(a.Patches))+"), which is in no release")
 	add(slices.ContainsFunc(s.Faults, func(f scenarios.Fault) bool { return f.API == scenarios.KubernetesAPI }),
 		Derived, "the lease and the informers while the API server is out of reach")
 	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoRestart }), Derived, "what a restart does")

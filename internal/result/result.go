@@ -48,12 +48,15 @@ func (r *Result) Headline() string {
 }
 
 // Remarks are what a reader must know beside the violations, a sentence each:
-// faults that tested nothing, invariants that were off, a loop that did not pause,
+// faults and events that tested nothing, invariants that were off, a loop that did not pause,
 // and whether the autoscaler restarted.
 func (r *Result) Remarks() []string {
 	var remarks []string
 	if unfired := r.Verdict.UnfiredFaults; len(unfired) > 0 {
 		remarks = append(remarks, fmt.Sprintf("Not exercised: %s, so this run says nothing about that.", NeverFired(unfired)))
+	}
+	if text := r.idleEvents(); text != "" {
+		remarks = append(remarks, text)
 	}
 	var off []scenarios.Invariant
 	for _, name := range scenarios.Invariants() {
@@ -77,6 +80,20 @@ func NeverFired(faults []string) string {
 		names[i] = check.FaultName(name)
 	}
 	return prose.List(names, len(names)) + " never fired"
+}
+
+func (r *Result) idleEvents() string {
+	kinds := map[history.InputKind]scenarios.Action{history.NotReady: scenarios.DoNotReady, history.Ready: scenarios.DoReady, history.Evict: scenarios.DoEvict}
+	var idle []string
+	for _, in := range r.History.Inputs {
+		if kind, ok := kinds[in.Kind]; ok && in.To == 0 {
+			idle = append(idle, fmt.Sprintf("%s at %s", kind, prose.Clock(in.At)))
+		}
+	}
+	if len(idle) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s found no node or VM to change: %s.", prose.Count(len(idle), "event"), prose.List(idle, 4))
 }
 
 func (r *Result) spinning() string {

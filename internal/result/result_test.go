@@ -54,6 +54,9 @@ func TestRemarks(t *testing.T) {
 	}, run(t, "events=[{at: 1m, do: restart}]", "invariants={pods-get-nodes: {off: true}}", "duration=5m11s",
 		"faults=[{api: kubernetes, effect: refuse, from: 5m}, {api: setCapacity, effect: reject}]").Remarks())
 
+	assert.Equal(t, "2 events found no node or VM to change: evict at 1m and ready at 2m.",
+		run(t, "events=[{at: 1m, do: evict, ids: [777]}, {at: 2m, do: ready, count: 1}, {at: 3m, do: notReady, count: 1}]").Remarks()[0])
+
 	// One failed VM and one pending pod: each loop's delete and scale-up cancel out.
 	spinning := run(t, "autoscaler.release=1.36.1", "autoscaler.config={enableFastDeleteOnFailedProvisioning: true}", "duration=2m",
 		"events=[{at: 33s, do: scale, replicas: 87}]", "faults=[{api: deleteInstances, effect: fail, after: 1m, leaves: unseen}]")

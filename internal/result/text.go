@@ -10,6 +10,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/prose"
+	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/internal/term"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -61,7 +62,7 @@ func (r *Result) WriteText(w io.Writer, palette term.Palette) {
 
 // Title names a scenario with its release and patches.
 func Title(s *scenarios.Scenario) string {
-	return s.Name + " on " + strings.Join(append([]string{s.Autoscaler.Release}, s.Autoscaler.Patches...), " + ")
+	return s.Name + " on " + release.Patched(s.Autoscaler.Release, release.Provider(s.Autoscaler.Provider), s.Autoscaler.Patches)
 }
 
 // shortlist keeps the first violation of each invariant, and the earliest of the rest.

@@ -43,6 +43,14 @@ func (l *loop) hold(pool int, kind history.SpanKind, cause history.Ref) {
 	}
 }
 
+// heldBy returns the span of the reason that holds the pool back, if pods wait.
+func (l *loop) heldBy(pool int) history.Ref {
+	if l.holds.slots == nil {
+		return history.Ref{}
+	}
+	return l.holds.slots[1+pool].span
+}
+
 func (l *loop) cutShort(cause history.Ref) { l.hold(history.NoPool, history.LoopCutShort, cause) }
 
 func (l *loop) causeOfHold(pool int, kind history.SpanKind) history.Ref {
@@ -57,7 +65,7 @@ func (l *loop) causeOfHold(pool int, kind history.SpanKind) history.Ref {
 		}
 		return cmp.Or(l.History.LastUnready(pool), l.History.Size(pool))
 	case history.NoTemplate:
-		return l.History.Last(history.Mishaps)
+		return cmp.Or(l.History.Last(history.Mishaps), l.History.LastUnready(pool))
 	case history.ClusterUnhealthy:
 		return l.History.LastUnready(history.NoPool)
 	default:

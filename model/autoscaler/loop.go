@@ -225,10 +225,18 @@ func (l *loop) settle(decision history.Ref, err error) error {
 	return err
 }
 
-// blockedBy names what an iteration that has not ended most likely waits for: the
-// last thing that it did, or else a deletion that holds a lock.
+// blockedBy names what has most likely held up an iteration that has not ended: the
+// decision that took most of its time, or the last thing that it did, or else a
+// deletion that holds a lock.
 func (l *loop) blockedBy() history.Ref {
 	h, latest := l.History, history.Ref{}
+	until, most := l.Engine.Now(), (l.Engine.Now()-l.now)/2
+	for i := len(h.Decisions) - 1; i >= 0 && h.Decisions[i].At >= l.now; i-- {
+		if i < len(h.Decisions)-1 && until-h.Decisions[i].At > most {
+			return history.Ref{Table: history.Decisions, Index: int32(i)}
+		}
+		until = h.Decisions[i].At
+	}
 	if len(l.deletions.inProgress) > 0 {
 		latest = l.deletions.inProgress[0].decision
 	}

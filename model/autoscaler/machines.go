@@ -54,6 +54,7 @@ func (l *loop) lacksTemplate() bool {
 		if needed && g.exists() && !l.hasTemplate(g) {
 			l.History.Reach(branchNoTemplate)
 			l.hold(i, history.NoTemplate, history.Ref{})
+			l.health.trouble = l.heldBy(i)
 			return true
 		}
 	}

@@ -91,7 +91,6 @@ func (l *loop) podsToHelp() (pods []kubeapi.Pods, oldest kubeapi.Cohort) {
 // those that are balanced with it. It returns the pods that this leaves out.
 func (l *loop) scaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeapi.Pods, outcome) {
 	if l.lacksTemplate() {
-		l.health.trouble = l.History.Last(history.Mishaps)
 		return pods, failed
 	}
 	l.sayPods(pods)

@@ -184,6 +184,6 @@ func (b *block) copyFrom(list []kubeapi.Node) {
 	if b.present != before {
 		g.census.instancesUntil = longAgo
 	}
-	b.mostRoom, b.unneeded, b.count.until = most, b.unneeded&b.present, longAgo
+	b.mostRoom, b.count.until = most, longAgo
 	b.rankAgain()
 }
