@@ -13,6 +13,8 @@ type Advice struct {
 	Cures []Cure `json:"cures"`
 	// Tried counts the settings that were tried and that the user could make.
 	Tried int `json:"settingsTried"`
+	// Unproven has the settings that broke nothing on the given release, but left a fault unfired.
+	Unproven []string `json:"unproven"`
 	// Probe is nil if there is no cure.
 	Probe *Probe `json:"search,omitempty"`
 }
@@ -25,7 +27,7 @@ type Cure struct {
 }
 
 func (t *Table) advise(ctx context.Context) (Advice, error) {
-	advice := Advice{Cures: []Cure{}}
+	advice := Advice{Cures: []Cure{}, Unproven: []string{}}
 	if len(t.Given.Violates) == 0 {
 		return advice, nil
 	}
@@ -42,7 +44,7 @@ func (t *Table) advise(ctx context.Context) (Advice, error) {
 	}
 	// A setting is no cure on a release that needs none.
 	varied = slices.DeleteFunc(varied, func(row Row) bool {
-		return slices.ContainsFunc(plain, func(p Row) bool { return p.Release == row.Release && p.Safe() })
+		return slices.ContainsFunc(plain, func(p Row) bool { return p.Release == row.Release && p.Safe() && !p.EndsTooSoon })
 	})
 
 	// The usual remedies are tried on the user's release, and as a last resort on the newest.
@@ -59,6 +61,12 @@ func (t *Table) advise(ctx context.Context) (Advice, error) {
 		cures, tried := t.settingCures(varied)
 		if advice.Cures, advice.Tried = append(advice.Cures, cures...), tried; len(advice.Cures) > 0 {
 			break
+		}
+	}
+	for _, row := range varied {
+		text, ok := t.spell(&row)
+		if ok && row.Release == own.Name && len(row.Violates) == 0 && !row.Exercised() && !slices.Contains(advice.Unproven, text) {
+			advice.Unproven = append(advice.Unproven, text)
 		}
 	}
 	return advice, nil
@@ -116,18 +124,20 @@ func (t *Table) lacksSetting(row *Row) bool {
 }
 
 // nearest returns the first safe row from the user's release on. An older one follows
-// if it is nearer, or stands alone if no newer one is safe.
+// if it is nearer, or stands alone if no newer one is safe. One that only ends too soon
+// to break is the last resort.
 func (t *Table) nearest(rows []Row) []Row {
 	all := release.All()
 	place := func(name string) int {
 		return slices.IndexFunc(all, func(r *release.Release) bool { return r.Name == name })
 	}
 	own := place(t.Given.Release)
+	better := slices.ContainsFunc(rows, func(r Row) bool { return r.Safe() && !r.EndsTooSoon })
 	var newer, older *Row
 	ahead, behind := len(all), len(all)
 	for i := range rows {
 		switch distance := place(rows[i].Release) - own; {
-		case !rows[i].Safe():
+		case !rows[i].Safe(), rows[i].EndsTooSoon && better:
 		case distance >= 0 && distance < ahead:
 			newer, ahead = &rows[i], distance
 		case distance < 0 && -distance < behind:

@@ -9,8 +9,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/azscalesim/azscalesim/internal/check"
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/parallel"
 	"github.com/azscalesim/azscalesim/internal/prose"
 	"github.com/azscalesim/azscalesim/internal/release"
@@ -47,6 +49,9 @@ type Row struct {
 	UnfiredFaults []string              `json:"unfiredFaults"`
 	// Ignored names the flags and config keys that were given, and that the release lacks.
 	Ignored []string `json:"ignored"`
+	// EndsTooSoon says that nothing broke only because the run ended: pods that wait
+	// then go on to break pods-get-nodes.
+	EndsTooSoon bool `json:"endsTooSoon"`
 
 	// Scenario is what was run. It shares memory with other rows.
 	Scenario *scenarios.Scenario `json:"-"`
@@ -130,10 +135,33 @@ func runRow(changed *scenarios.Scenario, name string, set Setting) (Row, error) 
 	if err != nil {
 		return Row{}, fmt.Errorf("on %s: %w", r.Name, err)
 	}
-	return Row{
+	row := Row{
 		Release: r.Name, Set: set, Violates: res.Verdict.Broken(), Scores: res.Verdict.Scores,
 		UnfiredFaults: append([]string{}, res.Verdict.UnfiredFaults...), Ignored: ignored(r, &s.Autoscaler), Scenario: &s,
-	}, nil
+	}
+	if row.Safe() {
+		row.EndsTooSoon, err = starvesLater(s, res.History)
+	}
+	return row, err
+}
+
+// starvesLater runs a scenario on, for as long as the pods that wait at its end may wait.
+func starvesLater(s scenarios.Scenario, h *history.History) (bool, error) {
+	if !slices.ContainsFunc(h.Waits, func(w history.Wait) bool { return w.At >= h.End }) {
+		return false, nil
+	}
+	end := s.Duration
+	s.Duration += check.PodPatience(&s, h) + time.Second
+	if s.Validate() != nil {
+		return false, nil // it is as long as a run can be
+	}
+	res, err := result.Run(&s, replay.Options{})
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(res.Verdict.Violations, func(v check.Violation) bool {
+		return v.Invariant == scenarios.PodsGetNodes && v.Since <= end
+	}), nil
 }
 
 // ignored returns the modelled flags and keys that the release leaves out: those
@@ -211,5 +239,5 @@ func (t *Table) alike(a, b *Row) bool {
 		return false
 	}
 	return a.Outcome() == b.Outcome() && a.Scores.VMsLost == b.Scores.VMsLost && slices.Equal(a.Violates, b.Violates) &&
-		slices.Equal(a.UnfiredFaults, b.UnfiredFaults) && slices.Equal(a.Ignored, b.Ignored)
+		slices.Equal(a.UnfiredFaults, b.UnfiredFaults) && slices.Equal(a.Ignored, b.Ignored) && a.EndsTooSoon == b.EndsTooSoon
 }

@@ -147,6 +147,27 @@ func TestAChangeToTheWorldIsNoAdvice(t *testing.T) {
 	assert.NotContains(t, strings.Join(changesOf(got.Advice), " "), "stuck")
 }
 
+func TestASettingThatLeavesAFaultUnfiredIsNamedButNotAdvised(t *testing.T) {
+	s, err := scenarios.Builtin("size-drift")
+	require.NoError(t, err)
+	s, err = s.Variant("removals-fail")
+	require.NoError(t, err)
+	got := table(t, s, "1.28.6")
+	assert.Empty(t, got.Advice.Cures)
+	assert.Contains(t, got.Summary(), "nothing broke, but a fault never fired: the config key vmssCacheTTL: 10")
+}
+
+func TestAReleaseOnWhichPodsGoOnWaitingIsTheLastResort(t *testing.T) {
+	s, err := scenarios.Builtin("size-drift-scale-down")
+	require.NoError(t, err)
+	got := table(t, s, "1.30.2 1.33.5")
+	assert.True(t, got.Rows[0].EndsTooSoon)
+	assert.False(t, got.Rows[1].EndsTooSoon)
+	assert.Equal(t, "release 1.33.5", got.Advice.Cures[0].Change)
+	assert.NotContains(t, changesOf(got.Advice), "release 1.30.2")
+	assert.Contains(t, text(table(t, s, "1.30.2")), "release 1.30.2 (but pods still wait")
+}
+
 func TestNoAdviceWithoutHarm(t *testing.T) {
 	got := table(t, sizeDrift(t, scenarios.Change{Path: "autoscaler.release", Value: "1.31.5"}), "1.31.5")
 	assert.Empty(t, got.Advice.Cures)

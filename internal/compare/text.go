@@ -16,6 +16,8 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
+const endsTooSoon = "but pods still wait, and a longer run breaks " + string(scenarios.PodsGetNodes)
+
 // WriteText prints the folded table, what it rests on, and the advice.
 func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 	p := term.NewPage(w, palette)
@@ -74,7 +76,7 @@ func (t *Table) groupRow(p *term.Page, g Group, above *Row) []term.Cell {
 	}
 	pending := slices.Compact([]string{fmt.Sprintf("%.0f", least), fmt.Sprintf("%.0f", most)})
 	outcome := term.Cell{Text: row.Outcome(), Paint: p.Bad}
-	if row.Safe() {
+	if row.Safe() && !row.EndsTooSoon {
 		outcome.Paint = p.Good
 	} else if len(row.Violates) == 0 {
 		outcome.Paint = p.Doubt
@@ -107,6 +109,9 @@ func (r *Row) detail(broken, lacking string) string {
 	parts = append(parts, result.Losses(others)...)
 	if !r.Exercised() {
 		parts = append(parts, result.NeverFired(r.UnfiredFaults))
+	}
+	if r.EndsTooSoon {
+		parts = append(parts, endsTooSoon)
 	}
 	if len(r.Ignored) > 0 {
 		parts = append(parts, "lacks "+lacking)
@@ -170,6 +175,8 @@ func (r *Row) howToExercise() string {
 func (t *Table) Summary() string {
 	given := &t.Given
 	switch {
+	case given.EndsTooSoon:
+		return fmt.Sprintf("As given, on %s, the run ends before its waiting pods break %s. For advice, give it a longer duration.", given.Release, scenarios.PodsGetNodes)
 	case given.Safe():
 		return fmt.Sprintf("As given, on %s, the scenario breaks no invariant, so no change is advised.", given.Release)
 	case len(given.Violates) == 0:
@@ -191,6 +198,9 @@ func (t *Table) Summary() string {
 		return text + fmt.Sprintf("With %s tried, each of these meets every fault and breaks nothing:", tried)
 	case !given.Exercised():
 		return text + fmt.Sprintf("Nothing can be advised while a fault goes untested, and %s; remove it or change its time.", result.NeverFired(given.UnfiredFaults))
+	case len(t.Advice.Unproven) > 0:
+		return text + fmt.Sprintf("Of %s tried, none is shown to avoid it. With each of these nothing broke, but a fault never fired: %s. "+
+			"If that fault only follows from the harm, remove it and compare again.", tried, strings.Join(t.Advice.Unproven, "; "))
 	}
 	return text + fmt.Sprintf("Of %s tried, none avoids it; --vary tries others.", tried)
 }
@@ -198,6 +208,9 @@ func (t *Table) Summary() string {
 // Caveat is what to know before taking a cure, in brackets after a space, or empty.
 func (t *Table) Caveat(c *Cure) string {
 	var notes []string
+	if c.Row.EndsTooSoon {
+		notes = append(notes, endsTooSoon)
+	}
 	if calls, before := c.Row.Scores.AzureCalls, t.Given.Scores.AzureCalls; 2*calls > 3*before {
 		notes = append(notes, fmt.Sprintf("%d Azure calls, up from %d", calls, before))
 	}
