@@ -172,3 +172,17 @@ func TestNearestRelease(t *testing.T) {
 	}
 	assert.Contains(t, string(importConfig(t, "", "pod-list.json").YAML), "# Guess: the files name 1.28.9, and this is the nearest known release.")
 }
+
+func TestFlagsThatUseVariablesOrHaveSlips(t *testing.T) {
+	r := importTexts(t, nil, `
+name: cluster-autoscaler
+args: ["--nodes=$(MIN):9:a", "--scan-interval=$(SCAN)", "--max-inactivity=$(HIDDEN)", --scale-down-unneded-time=2m, --max-failing-time=30]
+env: [{name: MIN, value: "2"}, {name: SCAN, value: 20s}, {name: HIDDEN, valueFrom: {secretKeyRef: {name: s, key: k}}}]`)
+	assert.Equal(t, 2, r.Scenario.Pools[0].Min)
+	assert.Equal(t, settings{"scan-interval": "20s"}, r.Scenario.Autoscaler.Flags)
+	assert.Subset(t, r.Warnings, []string{
+		"file1: max-inactivity is left out: its value comes from a variable that this file does not show",
+		"file1: a flag that no release has is left out; did you mean scale-down-unneeded-time?",
+		"file1: max-failing-time is left out: a time needs its unit, as in 30s",
+	})
+}

@@ -31,6 +31,7 @@ type Importer struct {
 	// notes says, by path, where a value comes from, and stated which values a file or the user gave.
 	notes            map[string]string
 	stated           map[string]bool
+	counted          map[string]bool // the pools whose size a file gives
 	warnings, report []string
 }
 
@@ -75,7 +76,7 @@ func (im *Importer) name(f setup.File) string { return im.scrub(im.files[f]) }
 // Scenario returns what the files give, with the changes made. Those to the cluster
 // are made before anything is inferred, so they can supply what the files lack.
 func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
-	im.notes, im.stated = map[string]string{}, map[string]bool{}
+	im.notes, im.stated, im.counted = map[string]string{}, map[string]bool{}, map[string]bool{}
 	for _, w := range im.setup.Warnings {
 		im.warn("%s: %s", im.name(w.File), w.Text)
 	}
@@ -106,7 +107,7 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 	if len(im.log.Remarks) > 0 {
 		inferred, err = infer.Scenario(&infer.Input{
 			Log: &im.log, Base: s, PoolOf: indexes(s, names), Releases: releases,
-			Stated: im.stated, FlagsKnown: im.setup.AllFlags, OwnWorkloads: im.stated["workloads"],
+			Stated: im.stated, Counted: im.counted, FlagsKnown: im.setup.AllFlags, OwnWorkloads: im.stated["workloads"],
 		})
 		if err != nil {
 			return nil, fmt.Errorf("no scenario can hold what the log shows: %w", err)

@@ -209,3 +209,25 @@ faults:
 		"scale a 7", "restart  0", "setCapacity b 8", "listScaleSets reject 429 TooManyRequests", "setCapacity reject 409 QuotaExceeded",
 	}, causes)
 }
+
+func TestALogMayBeginAtAnyLineOfAnIteration(t *testing.T) {
+	lines := strings.SplitAfter(realLog(t, "1.28.6-incident"), "\n")
+	for first := 190; first < 200; first++ {
+		r := importTexts(t, []scenarios.Change{{Path: releasePath, Value: "1.28.6"}}, strings.Join(lines[first:], ""))
+		assert.Equal(t, "86>53", puts(t, r.Scenario)[0], first)
+	}
+}
+
+func TestALogThatLacksTheCauseGivesNoAllClear(t *testing.T) {
+	const listed = `[{"name": "pool", "count": 86, "enableAutoScaling": true, "vmSize": "Standard_D4s_v3", "minCount": 1, "maxCount": 120}]`
+	log := realLog(t, "1.28.6-incident")
+	warnings := func(log string) string { return strings.Join(importTexts(t, nil, log, listed).Warnings, "\n") }
+	assert.Empty(t, warnings(log))
+
+	late := warnings(log[strings.Index(log, "I0101 00:06:50"):])
+	assert.Contains(t, late, "pool pool is listed with 86 VMs, but the log begins with a size of 48")
+	assert.Contains(t, late, "from a size of 48 that the log does not show being read from Azure")
+
+	assert.Contains(t, warnings(keepLines(log, regexp.MustCompile(`^[EW]|Scale-up`).MatchString)), "38 failed deletes in pool pool are left out")
+	assert.Contains(t, warnings(log+"I0101 00:30:00.000000 1 azure_manager.go:1] Starting azure manager\n"), "the log has 1 restart, the first at 00:30:00")
+}

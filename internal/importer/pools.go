@@ -196,6 +196,7 @@ func (im *Importer) complete(p *pool) scenarios.Pool {
 		out.Max = out.Min
 	}
 	out.VMs = take("vms", p.Count, max(out.Min, min(1, out.Max)))
+	im.counted[p.Name] = p.Count != nil
 	if p.MaxPods != nil && *p.MaxPods > 0 {
 		out.MaxPods = min(*p.MaxPods, mostPods)
 	}

@@ -37,6 +37,7 @@ type poolCourse struct {
 	grows         []grow
 	puts, deletes []call
 	deleting      int // the highest id of the latest delete
+	failedDeletes int
 	// These are the pool's remarks on one topic each.
 	renewals, backoffs, cleanups, absent, unneeded, removals, failedVMs, listFailures []history.Remark
 }
@@ -142,6 +143,8 @@ func (c *course) addToPool(p *poolCourse, r history.Remark) {
 	case history.DeleteAccepted, history.DeleteRefused:
 		r.VM = max(r.VM, p.deleting) // some releases name the ids only in the line before
 		p.deletes = append(p.deletes, newCall(r, r.Topic == history.DeleteRefused))
+	case history.DeleteFailed:
+		p.failedDeletes++
 	case history.Deleting:
 		p.deleting = r.VM
 	}

@@ -30,6 +30,8 @@ type Input struct {
 	Releases []*release.Release
 	// Stated has the paths, in lower case, whose values in Base must stay. So must its flags and config.
 	Stated map[string]bool
+	// Counted has the pools whose size in Base is one that a file gives.
+	Counted map[string]bool
 	// FlagsKnown says that a flag that Base lacks has its default.
 	FlagsKnown bool
 	// OwnWorkloads says that the demand in Base must stay.
@@ -105,7 +107,7 @@ func Scenario(in *Input) (*Result, error) {
 		}
 	}
 	best := slices.MinFunc(trials, byTotal)
-	r := &Result{Scenario: best.s, Notes: best.notes, Warnings: best.disagreements(given), best: best}
+	r := &Result{Scenario: best.s, Notes: best.notes, Warnings: append(best.disagreements(given), best.gaps()...), best: best}
 	if best.unfired > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("faults that the log shows, but no call of the replay meets, are left out: %d", best.unfired))
 	}
@@ -135,7 +137,7 @@ func work(c *course, remarks int, span time.Duration, p pace) int {
 // usable returns the log's remarks with the pools of the scenario, and whether it left the end out.
 func usable(in *Input) (remarks []history.Remark, cut bool) {
 	deleting := history.NoPool
-	for _, r := range in.Log.Remarks {
+	for _, r := range fromWholeIteration(in.Log.Remarks) {
 		if r.At-in.Log.Remarks[0].At > MaxSpan {
 			return remarks, true
 		}
@@ -153,6 +155,19 @@ func usable(in *Input) (remarks []history.Remark, cut bool) {
 		remarks = append(remarks, r)
 	}
 	return remarks, false
+}
+
+// fromWholeIteration leaves out a log's first lines if they have a call without the
+// line that says what it is for.
+func fromWholeIteration(remarks []history.Remark) []history.Remark {
+	first := slices.IndexFunc(remarks, func(r history.Remark) bool { return ofLoop(r.Topic) || r.Topic == history.Starting })
+	for i := first - 1; i >= 0; i-- {
+		switch remarks[i].Topic {
+		case history.Deleting, history.DeleteAccepted, history.DeleteRefused:
+			return remarks[i+1:]
+		}
+	}
+	return remarks
 }
 
 func newEvidence(in *Input, remarks []history.Remark, o origin, p pace, moves []move) *evidence {
@@ -205,6 +220,11 @@ func (t *trial) disagreements(given *release.Settings) (all []string) {
 	for i, pool := range t.s.Pools {
 		if least, most := t.lowestMin(&t.pools[i]), t.pools[i].highestMin(); pool.Min < least && least <= most {
 			all = append(all, fmt.Sprintf("pool %s has a min of %d here, but in the log no delete is sent at a size of %d", pool.Name, pool.Min, least))
+		}
+		if count, sizes := t.in.Base.Pools[i].VMs, t.pools[i].sizes; t.in.Counted[pool.Name] && len(sizes) > 0 &&
+			count != pool.VMs && count != pool.VMs+pool.FailedVMs && count != sizes[len(sizes)-1].value {
+			all = append(all, fmt.Sprintf("pool %s is listed with %d VMs, but the log begins with a size of %d and ends with %d; the log is followed",
+				pool.Name, count, sizes[0].value, sizes[len(sizes)-1].value))
 		}
 		if j := slices.IndexFunc(t.pools[i].grows, func(g grow) bool { return g.max >= 0 && g.max != pool.Max }); j >= 0 {
 			g := t.pools[i].grows[j]

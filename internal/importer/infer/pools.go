@@ -100,7 +100,7 @@ func (e *evidence) startSize(pool int) (size int, note string) {
 		return size, "Guess: the log begins in the middle of a drift, so this rests on a later size or the highest instance id."
 	}
 	if len(p.sizes) > 0 {
-		return p.sizes[0].value, "From the log: the first size that it shows."
+		return p.sizes[0].value, "From the log: the first size that the autoscaler believes in it."
 	}
 	if len(p.grows) == 0 && len(p.deletes) == 0 && len(p.unneeded) == 0 {
 		return klog.Unknown, ""

@@ -114,7 +114,7 @@ func (d *driver) planResizes(pool int) {
 			if int(d.state(pool).Capacity) != r.Size {
 				d.bulk += cost
 				d.add(scenarios.Event{Do: scenarios.DoSetCapacity, Capacity: r.Size}, pool,
-					fmt.Sprintf("Guess: someone else resized it. The size is %d at %s, which no call of the autoscaler's explains.", r.Size, d.clock(r.At)))
+					fmt.Sprintf("Guess: someone else resized it, or else Azure gave a wrong answer. The size is %d at %s, which no call of the autoscaler's explains.", r.Size, d.clock(r.At)))
 			}
 		})
 	}

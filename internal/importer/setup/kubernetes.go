@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/internal/suggest"
 )
 
 // container reads the autoscaler's, in whatever kind of object it stands.
@@ -20,7 +21,7 @@ func (r *reader) container(n *node) bool {
 	}
 	var words []string
 	for _, item := range slices.Concat(command.all(), args.all()) {
-		words = append(words, strings.Fields(item.text)...) // a shell may get them all in one
+		words = append(words, strings.Fields(expand(item.text, n.get("env")))...) // a shell may get them all in one
 	}
 	name, tag, _ := strings.Cut(image.value()[strings.LastIndexByte(image.value(), '/')+1:], ":")
 	own := func(word string) bool {
@@ -38,6 +39,22 @@ func (r *reader) container(n *node) bool {
 		r.warn("envFrom may set variables that this file does not show")
 	}
 	return true
+}
+
+var reference = regexp.MustCompile(`\$\$|\$\(\w{1,100}\)`)
+
+// expand fills in $(NAME) from the container's variables, as the kubelet does.
+func expand(text string, env *node) string {
+	const most = 200 // variables, and bytes in each
+	variables := env.all()
+	return reference.ReplaceAllStringFunc(text, func(name string) string {
+		for _, v := range slices.Backward(variables[:min(len(variables), most)]) {
+			if value := v.get("value"); "$("+v.get("name").value()+")" == name && value != nil && len(value.value()) <= most {
+				return value.value()
+			}
+		}
+		return name
+	})
 }
 
 func (r *reader) commandLine(words []string) {
@@ -68,6 +85,9 @@ func (r *reader) flag(typed, value string) {
 	}
 	if !r.keep(&r.Flags, release.CheckFlag, typed, value) {
 		r.unknownFlags++
+		if near := suggest.Nearest(strings.TrimLeft(typed, "-"), release.FlagNames()); release.Modelled(near) {
+			r.warn("a flag that no release has is left out; did you mean %s?", near)
+		}
 		return
 	}
 	switch name, _ := release.CheckFlag(typed, value); {

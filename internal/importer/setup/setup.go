@@ -259,10 +259,19 @@ func (r *reader) keep(list *[]Setting, check func(name, value string) (string, e
 	case name == "":
 		return false
 	case !release.Modelled(name):
+	case err != nil && strings.Contains(value, "$("):
+		r.warn("%s is left out: its value comes from a variable that this file does not show", name)
+	case err != nil && lacksUnit(check, name, value):
+		r.warn("%s is left out: a time needs its unit, as in 30s", name)
 	case err != nil || len(value) > longest:
 		r.warn("%s is left out: its value is not one that the autoscaler takes", name)
 	default:
 		*list = append(*list, Setting{name, value, r.file, r.isLog})
 	}
 	return true
+}
+
+func lacksUnit(check func(name, value string) (string, error), name, value string) bool {
+	_, err := check(name, value+"s")
+	return err == nil && strings.Trim(value, "0123456789.") == ""
 }
