@@ -118,6 +118,14 @@ func TestShortBurstsThatUseUpTheCreditShowToo(t *testing.T) {
 	between(t, "6m", "8m", spins[0].At, "the credit runs out")
 }
 
+func TestRoomThatOneNodeCannotUseIsLeftForTheNext(t *testing.T) {
+	r := replayOf(t, parse(t, `{duration: 15m,
+		pools: [{name: two, max: 1, vms: 1, maxPods: 2}, {name: one, max: 1, vms: 1, maxPods: 1}, {name: gap, max: 1, vms: 1, maxPods: 2}],
+		workloads: [{name: small, replicas: 3, cpu: 500m}, {name: large, replicas: 1, cpu: 3, pools: [gap]}]}`))
+	require.Len(t, r.deletes(), 1)
+	assert.Equal(t, 1, r.deletes()[0].Pool)
+}
+
 func TestAStartThatHangsShowsAsDown(t *testing.T) {
 	r := replayOf(t, parse(t, `{duration: 1h, autoscaler: {release: 1.30.3}, pools: [{max: 1, spot: true}],
 		faults: [{api: getScaleSet, effect: hang}]}`))

@@ -3,14 +3,18 @@ package replay_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/proptest"
 	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 func TestMain(m *testing.M) { proptest.Main(m) }
@@ -93,13 +97,67 @@ func oddWorld(t *rapid.T) string {
 		}))
 }
 
-// A traced run works everything out anew in each iteration, and finds a place for each pod.
+// A traced run works everything out anew in each iteration, and finds a place for each
+// pod. The unneeded nodes are compared too, as a wrong set may never show in a call.
+func requireReuseChangesNothing(t require.TestingT, s *scenarios.Scenario, world string) {
+	run := func(trace bool) (digest string, unneeded [][4]int) {
+		h, err := replay.Run(s, replay.Options{Trace: trace, Listener: func(r history.Remark) {
+			if r.Topic == history.Unneeded {
+				unneeded = append(unneeded, [...]int{int(r.At / time.Second), r.Pool, r.VM, int(r.For / time.Second)})
+			}
+		}})
+		require.NoError(t, err)
+		return h.Digest(), unneeded
+	}
+	digest, unneeded := run(true)
+	_, reused := run(false)
+	require.True(t, slices.Equal(unneeded, reused), "the unneeded nodes differ in %s", world)
+	h, err := replay.Run(s, replay.Options{})
+	require.NoError(t, err)
+	require.Equal(t, digest, h.Digest(), world)
+}
+
 func TestReusedResultsChangeNothingInOddWorlds(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		world := oddWorld(r)
-		s := parse(t, world)
-		thorough, err := replay.Run(s, replay.Options{Trace: true})
-		require.NoError(r, err)
-		require.Equal(r, thorough.Digest(), replayOf(t, s).Digest(), world)
+		requireReuseChangesNothing(r, parse(t, world), world)
 	})
+}
+
+// Each of these needs one of the reasons to work a result out again, and is too rare to be drawn.
+func TestReusedResultsChangeNothingInRareWorlds(t *testing.T) {
+	for name, world := range map[string]string{
+		"placeholders stop hiding nodes": `{duration: 40m, autoscaler: {flags: {max-node-provision-time: 3m}}, pools: [{max: 12, vms: 0}], workloads: [{cpu: 3}],
+			events: [{at: 0s, do: setCapacity, capacity: 4}, {at: 185s, do: notReady, count: 2}, {at: 0s, do: scale, replicas: 30}]}`,
+		"the set is forgotten just after it grew": `{duration: 40m, autoscaler: {provider: agentPool, release: 1.3.5, flags: {scan-interval: 1m}}, azure: {createTime: 0s, deleteTime: 0s},
+			pools: [{name: a, min: 1, max: 120, vms: 20, cpu: 8}, {name: b, max: 120, vms: 70}, {name: c, max: 120, vms: 50}], workloads: [{replicas: 10, cpu: 450m, pools: [a]}],
+			events: [{at: 20m, do: notReady, count: 2, pool: c}], faults: [{from: 155s, until: 390s, api: listVMs, effect: reject},
+			{from: 30s, until: 70s, api: kubernetes, effect: reset}, {from: 930s, until: 1235s, api: kubernetes, effect: reset}]}`,
+		"empty nodes push others over the limit": `{duration: 20m, autoscaler: {flags: {max-scale-down-parallelism: 1, max-drain-parallelism: 0, frequent-loops-enabled: false, scale-down-unneeded-time: 1m}},
+			pools: [{name: a, max: 40, vms: 40}, {name: b, max: 9, vms: 3}], workloads: [{name: x, replicas: 160, cpu: 1, pools: [a]}, {name: y, replicas: 3, cpu: 3, pools: [b]}],
+			events: [{at: 0s, do: scale, workload: x, replicas: 40}, {at: 5m, do: scale, workload: y, replicas: 0}]}`,
+		"a tainted node still has pods to move": `{duration: 30m, autoscaler: {release: 1.26.8, flags: {node-delete-delay-after-taint: 20m, scale-down-unneeded-time: 1m}},
+			pools: [{max: 2, vms: 2}], workloads: [{replicas: 8, cpu: 1}], events: [{at: 0s, do: scale, replicas: 2}, {at: 3m, do: scale, replicas: 5}]}`,
+		"pending pods take the last room": `{duration: 40m, azure: {client: instant}, pools: [{max: 12, vms: 2}], workloads: [{replicas: 3, cpu: 900m, terminationTime: 40s}],
+			autoscaler: {release: 1.26.8, flags: {scan-interval: 1s, max-node-provision-time: 0s, scale-down-utilization-threshold: 1, max-inactivity: 1m}},
+			events: [{at: 10s, do: setCapacity, capacity: 4}, {at: 0s, do: setCapacity, capacity: 4}],
+			faults: [{from: 1500s, until: 1865s, api: kubernetes, effect: refuse}, {from: 1110s, until: 1260s, api: deleteInstances, effect: fail}]}`,
+		"a deletion ends and leaves its node as it was": `{duration: 40m, azure: {client: instant}, pools: [{name: a, max: 12, vms: 0}, {name: b, max: 12, vms: 0}, {name: c, max: 12, vms: 0}],
+			autoscaler: {flags: {salvo-scale-up: true, initial-node-group-backoff-duration: 0s, scale-down-unneeded-time: 0s, scale-down-delay-type-local: true,
+			max-scale-down-parallelism: 2, max-drain-parallelism: 0, node-delete-delay-after-taint: 1m, leader-elect: false}},
+			workloads: [{name: x, cpu: 900m, terminationTime: 40s}, {name: y, replicas: 3, cpu: 900m}],
+			events: [{at: 0s, do: scale, workload: x, replicas: 22}, {at: 1085s, do: scale, workload: x, replicas: 2}, {at: 0s, do: restart}],
+			faults: [{from: 1320s, until: 1390s, api: deleteInstances, effect: hang}, {from: 245s, until: 400s, api: setCapacity, effect: neverRegister}]}`,
+		"one node comes as another goes": `{duration: 10m, autoscaler: {release: 1.28.6, flags: {max-node-provision-time: 25s}}, azure: {createTime: 10s},
+			kubernetes: {registerTime: 85s, ghostTime: 0s}, pools: [{max: 9, vms: 2}], workloads: [{replicas: 1, cpu: 3}],
+			events: [{at: 30s, do: setCapacity, capacity: 3}, {at: 125s, do: evict, ids: [1]}]}`,
+		"the last node of a block goes": `{duration: 40m, autoscaler: {release: 1.26.8, flags: {max-node-provision-time: 0s}}, pools: [{max: 99, vms: 33}],
+			workloads: [{replicas: 33, cpu: 3}], events: [{at: 15s, do: evict, ids: [32]}]}`,
+		"the provider comes to own a node": `{duration: 40m, autoscaler: {release: 1.28.6}, pools: [{max: 120, vms: 0}], workloads: [{cpu: 450m}],
+			events: [{at: 0s, do: setCapacity, capacity: 4}, {at: 495s, do: scale, replicas: 100}, {at: 475s, do: notReady, count: 2}]}`,
+		"the provider disowns a node": `{duration: 40m, autoscaler: {flags: {max-node-provision-time: 0s, node-delete-delay-after-taint: 0s}}, azure: {callTime: 3s},
+			pools: [{max: 120, vms: 40}], workloads: [{cpu: 900m}], events: [{at: 0s, do: scale, replicas: 10}, {at: 0s, do: notReady, count: 2}]}`,
+	} {
+		t.Run(name, func(t *testing.T) { requireReuseChangesNothing(t, parse(t, world), world) })
+	}
 }

@@ -53,6 +53,14 @@ workloads:
 	assert.EqualValues(t, 1, c.history.Sample(1).PendingPods)
 }
 
+func TestTheRemovalOfAnUnreadyNodeShowsInItsRevision(t *testing.T) {
+	c := newCluster(t, "pools: [{max: 99, vms: 40}]")
+	c.SetReady(0, []int32{39}, 0, false, history.Ref{})
+	before := c.pools[0].Revisions
+	c.Remove(0, []int32{39}, history.Ref{})
+	assert.Greater(t, c.pools[0].Revisions.Of(39), before.Of(39))
+}
+
 func TestFewerReplicasAreTakenOneAtATimeFromTheFullestNode(t *testing.T) {
 	for replicas := range 12 {
 		c := newCluster(t, "pools: [{max: 9, vms: 4}]\nworkloads: [{replicas: 14, cpu: 900m}]")
