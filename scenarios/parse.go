@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ const MaxFileSize = tree.MaxBytes
 func Parse(filename string, data []byte) (*Scenario, error) {
 	root, problems := tree.Read(data)
 	switch {
+	case (root == nil || root.Kind != tree.Map || root.Get("duration") == nil) && klogLine.Match(data[:min(len(data), 1<<12)]):
+		return nil, tree.Report(filename, []tree.Problem{{Line: 1, Cause: "this is a log, not a scenario; simrun import makes a scenario of it"}})
 	case root == nil:
 		return nil, tree.Report(filename, problems)
 	case root.Kind == tree.Null:
@@ -36,6 +39,8 @@ func Parse(filename string, data []byte) (*Scenario, error) {
 	}
 	return s, nil
 }
+
+var klogLine = regexp.MustCompile(`(?m)^[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ `)
 
 // decode reads and validates a document. What follows from a value that could not be read is not told.
 func decode(root *tree.Node) (*Scenario, []tree.Problem) {

@@ -105,6 +105,11 @@ func TestSecretsInConfigAreNotKept(t *testing.T) {
 	assert.NotContains(t, err.Error(), "hunter2")
 }
 
+func TestALogIsSentToImport(t *testing.T) {
+	_, err := Parse("f", []byte("I0101 00:02:40.016000 1 a.go:149] VMSS: pool, returning in-memory size: 72\n"))
+	assert.EqualError(t, err, "f:1: this is a log, not a scenario; simrun import makes a scenario of it")
+}
+
 func TestWarnings(t *testing.T) {
 	assert.Empty(t, parse(t, smallest).Warnings())
 
@@ -124,6 +129,14 @@ faults: [{api: poll, effect: hang, code: InternalError, from: 61m}]`)
 		"faults[0]: it never applies: 1h1m is after the end of the run, 1h",
 		"faults[0]: status, code, message and retryAfter are ignored: the effect hang gives no error of Azure's",
 	}, warnings[1:])
+
+	assert.Equal(t, []string{
+		"autoscaler.config is ignored: the provider clusterAPI reads none of Azure's keys",
+		"flag nodes is ignored: the scenario's pools give each group its min and max",
+		"azure.listDelay and azure.preemption are ignored: the provider clusterAPI has no scale sets",
+	}, parse(t, smallest+`
+autoscaler: {provider: clusterAPI, flags: {nodes: "1:3:a"}, config: {strictCacheUpdates: true}}
+azure: {listDelay: 1m}`).Warnings())
 
 	warnings = parse(t, smallest+"events:\n"+strings.Repeat("- {at: 2h, do: restart}\n", 25)).Warnings()
 	assert.Equal(t, []string{"and 15 more warnings"}, warnings[10:])

@@ -14,7 +14,14 @@ import (
 func (s *Scenario) Warnings() []string {
 	var all []string
 	if r, err := release.Lookup(s.Autoscaler.Release); err == nil {
-		all = r.Warnings(s.Autoscaler.Flags, s.Autoscaler.Config)
+		config := s.Autoscaler.Config
+		if s.Autoscaler.Provider == ClusterAPI && len(config) > 0 {
+			config, all = nil, append(all, "autoscaler.config is ignored: the provider clusterAPI reads none of Azure's keys")
+		}
+		all = append(all, r.Warnings(s.Autoscaler.Flags, config)...)
+	}
+	if s.Autoscaler.Provider == ClusterAPI && (s.Azure.ListDelay > 0 || s.Azure.Preemption != PreemptNever) {
+		all = append(all, "azure.listDelay and azure.preemption are ignored: the provider clusterAPI has no scale sets")
 	}
 	if s.Autoscaler.Provider != VMSS && len(s.Autoscaler.Patches) > 0 {
 		all = append(all, "autoscaler.patches are ignored: they change only the provider vmss")

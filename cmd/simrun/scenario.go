@@ -123,7 +123,7 @@ func (f *scenarioFlags) words(arg string) []string {
 		words = append(words, "--release", f.release)
 	}
 	for _, item := range f.set {
-		words = append(words, "--set", item)
+		words = append(words, "--set", release.Redact(item))
 	}
 	return words
 }

@@ -93,6 +93,9 @@ func (f *searchFlags) search(cmd *cobra.Command, args []string) (x *search.Searc
 		if !x.Space.Judges(name) {
 			return nil, fmt.Errorf("--invariant: %s is off; turn it on with --set invariants.%[1]s=on", name)
 		}
+		if name == scenarios.ReplicasTrackLoad && !x.Space.HasLoad() {
+			return nil, fmt.Errorf("--invariant: %s cannot break without a SCENARIO in which a workload has a load", name)
+		}
 	}
 	if err := x.Space.Without(words(f.without)...); err != nil {
 		return nil, fmt.Errorf("--without: %w", err)

@@ -77,11 +77,14 @@ func TestSearchPrintsWhatItCannotWrite(t *testing.T) {
 
 func TestSearchThatFindsNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
-	stdout, _, status := simrun(t, "", "search", "--runs", "20", "--invariant", "replicas-track-load")
+	stdout, _, status := simrun(t, "", "search", "--runs", "20", "--invariant", "size-not-below-min", "--set", "autoscaler.patches=[guarded]")
 	assert.Equal(t, exitExpected, status)
-	assert.Contains(t, stdout, "Release 1.36.1, seed 1: 20 runs, no finding")
-	assert.Contains(t, stdout, "Only these invariants were judged: replicas-track-load")
+	assert.Contains(t, stdout, "seed 1: 20 runs, no finding")
+	assert.Contains(t, stdout, "Only these invariants were judged: size-not-below-min")
 	assert.NoDirExists(t, "findings")
+
+	_, stderr, _ := simrun(t, "", "search", "--invariant", "replicas-track-load")
+	assert.Contains(t, stderr, "cannot break without a SCENARIO in which a workload has a load")
 }
 
 func TestAStoppedSearchIsNoPass(t *testing.T) {

@@ -130,6 +130,8 @@ func (res *resolver) apply(t *table, values map[string]string) ([]*option, error
 		case o.aliasOf != nil && slices.Contains(given, o.aliasOf):
 			res.warn("%s %s is ignored: %s overrides it", t.noun, o.name, o.aliasOf.name)
 			into = new(Settings)
+		case o.name == "nodes" || o.name == "node-group-auto-discovery":
+			res.warn("flag %s is ignored: the scenario's pools give each group its min and max", o.name)
 		case o.bearing == idle, o.bearing == unmodelled && o.defaults != "" && o.defaults == values[names[i]]:
 			idleNames = append(idleNames, o.name)
 		case o.bearing == unmodelled:

@@ -98,6 +98,11 @@ func quietPhase(s *scenarios.Scenario, settings *release.Settings) time.Duration
 // Judges reports whether the runs are held against the invariant.
 func (sp *Space) Judges(name scenarios.Invariant) bool { return sp.base.Judges(name) }
 
+// HasLoad reports whether a pod autoscaler takes part in the runs.
+func (sp *Space) HasLoad() bool {
+	return slices.ContainsFunc(sp.base.Workloads, func(w scenarios.Workload) bool { return w.Load != nil })
+}
+
 // Warnings lists what was given and has no effect, or looks like a slip.
 func (sp *Space) Warnings() []string { return sp.base.Warnings() }
 
