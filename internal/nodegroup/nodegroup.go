@@ -4,6 +4,7 @@ package nodegroup
 
 import (
 	"errors"
+	"time"
 
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/release"
@@ -37,6 +38,13 @@ type Provider interface {
 	// Refresh opens each iteration of the main loop. It may wait.
 	Refresh() error
 	Group(pool int) Group
+}
+
+// Cached is a Provider that knows for how long it will answer from memory.
+type Cached interface {
+	// CachedUntil returns the instant before which, if nothing else happens, Refresh
+	// does nothing, and TargetSize nothing but repeat its answer.
+	CachedUntil() time.Duration
 }
 
 // Group is a node group. The methods that return an error alone, or a size or a

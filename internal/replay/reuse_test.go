@@ -97,7 +97,7 @@ func oddWorld(t *rapid.T) string {
 		}))
 }
 
-// A traced run works everything out anew in each iteration, and finds a place for each
+// A traced run skips no iteration, works everything out anew in each, and finds a place for each
 // pod. The unneeded nodes are compared too, as a wrong set may never show in a call.
 func requireReuseChangesNothing(t require.TestingT, s *scenarios.Scenario, world string) {
 	run := func(trace bool) (digest string, unneeded [][4]int) {
@@ -124,7 +124,7 @@ func TestReusedResultsChangeNothingInOddWorlds(t *testing.T) {
 	})
 }
 
-// Each of these needs one of the reasons to work a result out again, and is too rare to be drawn.
+// Each of these needs one of the reasons to work a result out again or not to skip, and is too rare to be drawn.
 func TestReusedResultsChangeNothingInRareWorlds(t *testing.T) {
 	for name, world := range map[string]string{
 		"placeholders stop hiding nodes": `{duration: 40m, autoscaler: {flags: {max-node-provision-time: 3m}}, pools: [{max: 12, vms: 0}], workloads: [{cpu: 3}],
@@ -151,6 +151,19 @@ func TestReusedResultsChangeNothingInRareWorlds(t *testing.T) {
 		"one node comes as another goes": `{duration: 10m, autoscaler: {release: 1.28.6, flags: {max-node-provision-time: 25s}}, azure: {createTime: 10s},
 			kubernetes: {registerTime: 85s, ghostTime: 0s}, pools: [{max: 9, vms: 2}], workloads: [{replicas: 1, cpu: 3}],
 			events: [{at: 30s, do: setCapacity, capacity: 3}, {at: 125s, do: evict, ids: [1]}]}`,
+		"a request is open and no pod waits": `{duration: 5m, azure: {listDelay: 80s}, pools: [{max: 9, vms: 1}], workloads: [{replicas: 1, cpu: 3}],
+			events: [{at: 3s, do: scale, replicas: 2}, {at: 15s, do: scale, replicas: 1}]}`,
+		"a pool under its min is backed off": `{duration: 9m, autoscaler: {flags: {enforce-node-group-min-size: true, initial-node-group-backoff-duration: 85s}},
+			azure: {client: instant}, pools: [{min: 3, max: 9, vms: 1}], faults: [{api: setCapacity, effect: reject, until: 1m}]}`,
+		"a backoff is forgotten early": `{duration: 9m, autoscaler: {flags: {node-group-backoff-reset-timeout: 85s}}, azure: {client: instant}, pools: [{max: 9, vms: 1}],
+			workloads: [{replicas: 2, cpu: 3}], events: [{at: 15s, do: scale, replicas: 1}], faults: [{api: setCapacity, effect: reject}]}`,
+		"a node stops counting as not started": `{duration: 20m, autoscaler: {flags: {max-node-startup-time: 65s, ok-total-unready-count: 0, max-total-unready-percentage: 1}},
+			pools: [{max: 9, vms: 2}], events: [{at: 0s, do: setCapacity, capacity: 3}, {at: 122s, do: notReady, count: 1}, {at: 215s, do: ready, count: 1}]}`,
+		"the first short gap follows slow iterations": `{duration: 40m, autoscaler: {patches: [guarded]}, faults: [{api: listVMs, effect: slow, until: 20m, after: 2m}],
+			pools: [{name: a, min: 1, max: 27, vms: 7}, {name: b, min: 2, max: 3, vms: 3}, {name: c, min: 1, max: 26, vms: 13, failedVMs: 3, spot: true}]}`,
+		"a VM becomes overdue": `{duration: 9m, autoscaler: {flags: {max-node-provision-time: 85s}}, pools: [{max: 9, vms: 1, failedVMs: 1}], workloads: [{replicas: 1, cpu: 3}]}`,
+		"soft taints take several iterations": `{duration: 20m, autoscaler: {flags: {node-deletion-candidate-ttl: 1h, max-bulk-soft-taint-count: 1}},
+			pools: [{max: 9, vms: 9}], events: [{at: 3m, do: restart}]}`,
 		"the last node of a block goes": `{duration: 40m, autoscaler: {release: 1.26.8, flags: {max-node-provision-time: 0s}}, pools: [{max: 99, vms: 33}],
 			workloads: [{replicas: 33, cpu: 3}], events: [{at: 15s, do: evict, ids: [32]}]}`,
 		"the provider comes to own a node": `{duration: 40m, autoscaler: {release: 1.28.6}, pools: [{max: 120, vms: 0}], workloads: [{cpu: 450m}],

@@ -34,6 +34,8 @@ type loop struct {
 	// changes counts the changes to what the packing of pods and the search for
 	// unneeded nodes depend on. While it stands still their results are reused.
 	changes uint64
+	// quietUntil is when iterations may next have something to do.
+	quietUntil time.Duration
 	// thorough turns all such reuse off. A traced run is thorough, so that a test
 	// can hold the two ways against each other.
 	thorough bool
@@ -91,8 +93,14 @@ func (l *loop) start() {
 		for {
 			l.pause()
 			l.now, l.health.lastActivity = l.Engine.Now(), l.Engine.Now()
+			if l.skipsIteration() {
+				l.iterationEnded(true)
+				continue
+			}
+			nextEvent := l.Engine.Next()
 			l.iterationEnded(l.iterate())
 			l.settleHolds()
+			l.quietUntil = l.findQuiet(nextEvent)
 		}
 	})
 }

@@ -18,9 +18,11 @@ type cooldown struct {
 
 var noCooldown = cooldown{added: longAgo, deleted: longAgo, failed: longAgo}
 
-func (c *cooldown) holds(f *release.Flags, now time.Duration) bool {
-	return now < max(c.added+f.DelayAfterAdd, c.deleted+f.DelayAfterDelete, c.failed+f.DelayAfterFailure)
+func (c *cooldown) end(f *release.Flags) time.Duration {
+	return max(c.added+f.DelayAfterAdd, c.deleted+f.DelayAfterDelete, c.failed+f.DelayAfterFailure)
 }
+
+func (c *cooldown) holds(f *release.Flags, now time.Duration) bool { return now < c.end(f) }
 
 // scaleDown is the scale-down step of an iteration. The timers of unneeded
 // nodes run during a cool-down too.

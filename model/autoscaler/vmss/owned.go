@@ -88,14 +88,14 @@ func (s *scaleSet) flagDeleting(id int32) {
 // Owns follows FindForInstance.
 func (s *scaleSet) Owns(id int32) bool { return s.lookUp(id) != nil }
 
-// lookUp finds a VM in the roster. The main loop asks for one after the other, so
-// it tries first where the last search ended.
+// lookUp finds a VM in the roster. Most ids have no gaps between them, so it first
+// counts on from where the last search ended.
 func (s *scaleSet) lookUp(id int32) *nodegroup.Instance {
 	owned, i := s.owned, s.lastFound
-	if i < len(owned) && owned[i].ID < id {
-		i++
+	if i < len(owned) {
+		i += int(id - owned[i].ID)
 	}
-	if i < len(owned) && owned[i].ID == id {
+	if 0 <= i && i < len(owned) && owned[i].ID == id {
 		s.lastFound = i
 		return &owned[i]
 	}

@@ -17,6 +17,26 @@ func (p *provider) fresh(at stamp, life time.Duration) bool {
 	return at != never && time.Duration(p.now()-at) < life
 }
 
+// CachedUntil implements [nodegroup.Cached].
+func (p *provider) CachedUntil() time.Duration {
+	left := p.lifeLeft(p.listedAt, p.config.ListLife)
+	for i := range p.sets {
+		s := &p.sets[i]
+		if !s.atHand() || s.curSize == unknownSize {
+			return p.Engine.Now()
+		}
+		left = min(left, p.lifeLeft(s.sizeAt, s.sizeLife))
+	}
+	return p.Engine.Now() + left
+}
+
+func (p *provider) lifeLeft(at stamp, life time.Duration) time.Duration {
+	if !p.fresh(at, life) {
+		return 0
+	}
+	return life - time.Duration(p.now()-at)
+}
+
 // expireList makes the next Refresh reload (invalidateCache).
 func (p *provider) expireList() { p.listedAt = never }
 
