@@ -157,15 +157,18 @@ func usable(in *Input) (remarks []history.Remark, cut bool) {
 	return remarks, false
 }
 
-// fromWholeIteration leaves out a log's first lines if they have a call without the
-// line that says what it is for.
+// fromWholeIteration leaves out a log's first lines if they have one iteration's
+// deletes without the line that says what they are for.
 func fromWholeIteration(remarks []history.Remark) []history.Remark {
-	first := slices.IndexFunc(remarks, func(r history.Remark) bool { return ofLoop(r.Topic) || r.Topic == history.Starting })
-	for i := first - 1; i >= 0; i-- {
-		switch remarks[i].Topic {
-		case history.Deleting, history.DeleteAccepted, history.DeleteRefused:
-			return remarks[i+1:]
+	begins := slices.IndexFunc(remarks, func(r history.Remark) bool { return ofLoop(r.Topic) || r.Topic == history.Starting })
+	var deletes []int
+	for i, r := range remarks[:max(begins, 0)] {
+		if r.Topic == history.Deleting || r.Topic == history.DeleteAccepted || r.Topic == history.DeleteRefused {
+			deletes = append(deletes, i)
 		}
+	}
+	if n := len(deletes); n > 0 && remarks[deletes[n-1]].At-remarks[deletes[0]].At < sameLoop {
+		return remarks[deletes[n-1]+1:]
 	}
 	return remarks
 }
