@@ -8,23 +8,19 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/prose"
-	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // podsGetNodes breaks when a pod waits too long while a pool could have grown for it.
 type podsGetNodes struct{}
 
-func usualPatience(h *history.History) time.Duration {
-	return h.ProvisionTime + h.LongestBackoff + 5*time.Minute
-}
-
-// PodPatience returns how long pods-get-nodes lets a pod of the scenario wait.
-func PodPatience(s *scenarios.Scenario, h *history.History) time.Duration {
-	return cmp.Or(s.Invariants[scenarios.PodsGetNodes].Within, usualPatience(h))
+// PodPatience returns how long pods-get-nodes lets a pod wait, given the scenario's
+// own bound, which may be 0, and the two flags on which the default rests.
+func PodPatience(bound, provisionTime, longestBackoff time.Duration) time.Duration {
+	return cmp.Or(bound, provisionTime+longestBackoff+5*time.Minute)
 }
 
 func (podsGetNodes) find(j *judge) {
-	within := j.within(usualPatience(j.h))
+	within := PodPatience(j.bound, j.h.ProvisionTime, j.h.LongestBackoff)
 	var pools, workloads []*stopwatch // each is made at first use: few pods wait so long
 	for i := range j.h.Waits {
 		w := &j.h.Waits[i]

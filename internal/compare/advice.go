@@ -44,7 +44,7 @@ func (t *Table) advise(ctx context.Context) (Advice, error) {
 	}
 	// A setting is no cure on a release that needs none.
 	varied = slices.DeleteFunc(varied, func(row Row) bool {
-		return slices.ContainsFunc(plain, func(p Row) bool { return p.Release == row.Release && p.Safe() && !p.EndsTooSoon })
+		return slices.ContainsFunc(plain, func(p Row) bool { return p.Release == row.Release && p.staysSafe() })
 	})
 
 	// The usual remedies are tried on the user's release, and as a last resort on the newest.
@@ -132,7 +132,7 @@ func (t *Table) nearest(rows []Row) []Row {
 		return slices.IndexFunc(all, func(r *release.Release) bool { return r.Name == name })
 	}
 	own := place(t.Given.Release)
-	better := slices.ContainsFunc(rows, func(r Row) bool { return r.Safe() && !r.EndsTooSoon })
+	better := slices.ContainsFunc(rows, func(r Row) bool { return r.staysSafe() })
 	var newer, older *Row
 	ahead, behind := len(all), len(all)
 	for i := range rows {

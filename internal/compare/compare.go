@@ -151,7 +151,7 @@ func starvesLater(s scenarios.Scenario, h *history.History) (bool, error) {
 		return false, nil
 	}
 	end := s.Duration
-	s.Duration += check.PodPatience(&s, h) + time.Second
+	s.Duration += check.PodPatience(s.Invariants[scenarios.PodsGetNodes].Within, h.ProvisionTime, h.LongestBackoff) + time.Second
 	if s.Validate() != nil {
 		return false, nil // it is as long as a run can be
 	}
@@ -194,6 +194,9 @@ func (r *Row) Exercised() bool { return len(r.UnfiredFaults) == 0 }
 
 // Safe reports whether the row met every fault and broke nothing.
 func (r *Row) Safe() bool { return r.Exercised() && len(r.Violates) == 0 }
+
+// staysSafe reports whether it is safe, and not only because the run ends.
+func (r *Row) staysSafe() bool { return r.Safe() && !r.EndsTooSoon }
 
 // Outcome says in a few words what came of the row. Rows are folded by it.
 func (r *Row) Outcome() string {

@@ -76,7 +76,7 @@ func (t *Table) groupRow(p *term.Page, g Group, above *Row) []term.Cell {
 	}
 	pending := slices.Compact([]string{fmt.Sprintf("%.0f", least), fmt.Sprintf("%.0f", most)})
 	outcome := term.Cell{Text: row.Outcome(), Paint: p.Bad}
-	if row.Safe() && !row.EndsTooSoon {
+	if row.staysSafe() {
 		outcome.Paint = p.Good
 	} else if len(row.Violates) == 0 {
 		outcome.Paint = p.Doubt

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/check"
 	"github.com/azscalesim/azscalesim/internal/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -91,8 +92,7 @@ func checkChange(c scenarios.Change, clusterGiven bool) error {
 // for the pods that the last disturbance leaves without a node only later.
 func quietPhase(s *scenarios.Scenario, settings *release.Settings) time.Duration {
 	const margin = 5 * time.Minute
-	within := settings.Flags.MaxProvisionTime + settings.Flags.MaxBackoff + 5*time.Minute
-	return cmp.Or(s.Invariants[scenarios.PodsGetNodes].Within, within) + margin
+	return check.PodPatience(s.Invariants[scenarios.PodsGetNodes].Within, settings.Flags.MaxProvisionTime, settings.Flags.MaxBackoff) + margin
 }
 
 // Judges reports whether the runs are held against the invariant.

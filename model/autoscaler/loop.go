@@ -238,12 +238,11 @@ func (l *loop) settle(decision history.Ref, err error) error {
 // deletion that holds a lock.
 func (l *loop) blockedBy() history.Ref {
 	h, latest := l.History, history.Ref{}
-	until, most := l.Engine.Now(), (l.Engine.Now()-l.now)/2
-	for i := len(h.Decisions) - 1; i >= 0 && h.Decisions[i].At >= l.now; i-- {
-		if i < len(h.Decisions)-1 && until-h.Decisions[i].At > most {
+	half := (l.Engine.Now() - l.now) / 2
+	for i := len(h.Decisions) - 2; i >= 0 && h.Decisions[i].At >= l.now; i-- {
+		if h.Decisions[i+1].At-h.Decisions[i].At > half {
 			return history.Ref{Table: history.Decisions, Index: int32(i)}
 		}
-		until = h.Decisions[i].At
 	}
 	if len(l.deletions.inProgress) > 0 {
 		latest = l.deletions.inProgress[0].decision
