@@ -17,11 +17,15 @@ import (
 func benchmark(b *testing.B, s *scenarios.Scenario) {
 	b.ReportAllocs()
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	checked, err := replay.Check(s)
+	if err != nil {
+		b.Fatal(err)
+	}
 	writes, recycler := 0, new(replay.Recycler)
 	defer recycler.Close()
 	for b.Loop() {
 		s.Seed++
-		h, err := replay.Run(s, replay.Options{Recycler: recycler})
+		h, err := replay.Run(s, replay.Options{Recycler: recycler, Checked: checked})
 		if err != nil {
 			b.Fatal(err)
 		}

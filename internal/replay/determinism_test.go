@@ -49,6 +49,21 @@ func TestDigestsRepeat(t *testing.T) {
 	}
 }
 
+// The runs of a batch share their settings, also side by side.
+func TestARunLeavesCheckedSettingsAsTheyWere(t *testing.T) {
+	for _, name := range scenarios.Builtins() {
+		s := builtin(t, name)
+		shared, err := replay.Check(s)
+		require.NoError(t, err)
+		h, err := replay.Run(s, replay.Options{Checked: shared})
+		require.NoError(t, err)
+		assert.Equal(t, replayOf(t, s).Digest(), h.Digest(), name)
+		fresh, err := replay.Check(s)
+		require.NoError(t, err)
+		assert.Equal(t, fresh, shared, name)
+	}
+}
+
 // .ci/run also compares the digests of builds for GOAMD64=v3 and GOARCH=386.
 func TestDigestsRepeatInANewProcess(t *testing.T) {
 	file := t.TempDir() + "/digests"

@@ -36,6 +36,9 @@ type Options struct {
 	NoAutoscaler bool
 	// Recycler makes a batch of runs quicker.
 	Recycler *Recycler
+	// Checked spares each seed of a batch the check of the scenario. It is what
+	// Check returned for one that differs in nothing else.
+	Checked *release.Settings
 }
 
 // World is a scenario's models, joined and ready to run.
@@ -61,9 +64,8 @@ func Run(s *scenarios.Scenario, o Options) (*history.History, error) {
 	return w.Finish(), nil
 }
 
-// Build returns the world at instant 0, for a caller who drives its engine and
-// then calls Finish.
-func Build(s *scenarios.Scenario, o Options) (*World, error) {
+// Check returns the settings of a scenario that can be run. No run writes to them.
+func Check(s *scenarios.Scenario) (*release.Settings, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
@@ -72,11 +74,25 @@ func Build(s *scenarios.Scenario, o Options) (*World, error) {
 	if err != nil {
 		return nil, fmt.Errorf("autoscaler: %w", err)
 	}
+	return settings, nil
+}
+
+// Build returns the world at instant 0, for a caller who drives its engine and
+// then calls Finish.
+func Build(s *scenarios.Scenario, o Options) (w *World, err error) {
+	settings := o.Checked
+	if settings == nil {
+		if settings, err = Check(s); err != nil {
+			return nil, err
+		}
+	}
 	if o.Edit != nil {
+		own := *settings
+		settings = &own
 		o.Edit(settings)
 	}
 	e, memory := o.Recycler.next(s.Seed)
-	w := &World{Scenario: s, Engine: e, History: newHistory(e, s, settings), recycled: o.Recycler != nil}
+	w = &World{Scenario: s, Engine: e, History: newHistory(e, s, settings), recycled: o.Recycler != nil}
 	w.History.Tracing, w.History.Listener = o.Trace, o.Listener
 	w.History.Arena = memory
 	w.cluster = kube.New(e, w.History, s)

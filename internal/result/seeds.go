@@ -35,6 +35,10 @@ type SeedRun struct {
 
 // Seeds runs the scenario with its own seed and the n-1 that follow, on all cores.
 func Seeds(ctx context.Context, s *scenarios.Scenario, n int) (*Spread, error) {
+	checked, err := replay.Check(s)
+	if err != nil {
+		return nil, err
+	}
 	recyclers := make(chan *replay.Recycler, runtime.GOMAXPROCS(0))
 	for range cap(recyclers) {
 		r := new(replay.Recycler)
@@ -46,7 +50,7 @@ func Seeds(ctx context.Context, s *scenarios.Scenario, n int) (*Spread, error) {
 		defer func() { recyclers <- recycler }()
 		seeded := *s
 		seeded.Seed += uint64(i)
-		r, err := Run(&seeded, replay.Options{Recycler: recycler})
+		r, err := Run(&seeded, replay.Options{Recycler: recycler, Checked: checked})
 		if err != nil {
 			return SeedRun{}, err
 		}
