@@ -20,7 +20,8 @@ func (a *Arena) Reset() {
 	}
 }
 
-// Make is make([]T, length, capacity).
+// Make is make([]T, length, capacity), but only append may reach past the length:
+// what lies there is not zeroed.
 func Make[T any](a *Arena, length, capacity int) []T {
 	if a == nil || capacity == 0 {
 		return make([]T, length, capacity)
@@ -30,8 +31,10 @@ func Make[T any](a *Arena, length, capacity int) []T {
 	if capacity > len(s.items)-s.used {
 		return make([]T, length, capacity)
 	}
+	items := s.items[s.used : s.used+length : s.used+capacity]
 	s.used += capacity
-	return s.items[s.used-capacity : s.used-capacity+length : s.used]
+	clear(items)
+	return items
 }
 
 // Grow returns a copy of the slice that has the given capacity.
@@ -65,8 +68,6 @@ func slabOf[T any](a *Arena) *slab[T] {
 func (s *slab[T]) reset() {
 	if s.wanted > len(s.items) {
 		s.items = make([]T, s.wanted)
-	} else {
-		clear(s.items[:s.used])
 	}
 	s.used, s.wanted = 0, 0
 }

@@ -45,7 +45,7 @@ type scaleSet struct {
 
 	published cloud.ScaleSet
 	listed    []cloud.VM  // the last list; nil if it has to be made anew
-	touched   []int32     // the VMs that may have changed since
+	touched   []cloud.VM  // the VMs that may have changed since, as it shows them
 	charged   int         // the VMs that the subscription's limits know of
 	barred    history.Ref // the span in which those limits leave no room for one more
 	past      *past       // nil unless a read can be stale
@@ -100,15 +100,11 @@ func (s *scaleSet) summary() cloud.ScaleSet {
 // list returns the VMs as a read shows them. Nobody writes to the result again.
 func (s *scaleSet) list() []cloud.VM {
 	// A VM whose delete fails is often back as it was before anyone looks.
-	changed := func(id int32) bool {
-		now, then := cloud.VM{ID: id}, cloud.VM{ID: id}
-		if v := s.find(id); v != nil {
-			now = v.shown()
+	changed := func(then cloud.VM) bool {
+		if v := s.find(then.ID); v != nil {
+			return v.shown() != then
 		}
-		if i, found := slices.BinarySearchFunc(s.listed, id, func(v cloud.VM, id int32) int { return cmp.Compare(v.ID, id) }); found {
-			then = s.listed[i]
-		}
-		return now != then
+		return then.Provisioning != cloud.ProvisioningAbsent
 	}
 	if s.listed == nil || slices.ContainsFunc(s.touched, changed) {
 		listed := arena.Make[cloud.VM](s.arena, 0, s.count)
@@ -155,9 +151,9 @@ const fewTouched = 4
 // touch comes before each change that a list would show.
 func (s *scaleSet) touch(v *vm) {
 	switch {
-	case s.listed == nil || slices.Contains(s.touched, v.ID):
+	case s.listed == nil || slices.ContainsFunc(s.touched, func(then cloud.VM) bool { return then.ID == v.ID }):
 	case len(s.touched) < fewTouched:
-		s.touched = append(s.touched, v.ID)
+		s.touched = append(s.touched, v.shown())
 	default:
 		s.listed = nil
 	}
@@ -203,7 +199,9 @@ func (s *scaleSet) setDeletion(v *vm, operation int32, unseen bool) {
 		s.touch(v)
 	}
 	v.deletedBy, v.unseen = operation, unseen
-	s.unsettled = append(s.unsettled, v.ID)
+	if n := len(s.unsettled); n == 0 || s.unsettled[n-1] != v.ID {
+		s.unsettled = append(s.unsettled, v.ID)
+	}
 }
 
 func (s *scaleSet) setUncounted(v *vm, uncounted bool) {
