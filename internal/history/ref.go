@@ -57,9 +57,9 @@ func add[T any](h *History, table Table, rows *[]T, row T) Ref {
 	return Ref{table, int32(len(*rows) - 1)}
 }
 
-// roomy makes room for a row in a short table. A long one is left to append.
+// roomy makes room for a row. Left to append, a long table would be copied four times over.
 func roomy[T any](a *arena.Arena, rows []T) []T {
-	if n := len(rows); n == cap(rows) && n < 256 {
+	if n := len(rows); n == cap(rows) {
 		return arena.Grow(a, rows, max(2*n, 16))
 	}
 	return rows
