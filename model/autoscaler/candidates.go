@@ -90,11 +90,11 @@ func (l *loop) rankBlock(b *block, unneeded blocks.Set) {
 	var empty, used blocks.Set
 	for n := range b.each(b.present) {
 		switch heldUntil := max(n.beingDeletedUntil(), n.unremovableUntil); {
-		case g.tooBusy(n.room), !n.owned, g.hidden(n):
+		case g.tooBusy(n.room()), !n.owned, g.hidden(n):
 		case n.leaving && l.flags.ParallelDrain, !n.Ready && !l.flags.UnreadyEnabled:
 		case l.now < heldUntil:
 			r.until = min(r.until, heldUntil)
-		case n.Used.Pods == 0 && n.guests == 0:
+		case n.Used.Pods == 0 && n.lastGuest() == 0:
 			empty.Add(n.ID)
 		default:
 			used.Add(n.ID)

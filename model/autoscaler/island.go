@@ -56,7 +56,7 @@ func (l *loop) countVacancies() {
 		}
 	}
 	for _, guest := range l.sketch.guests {
-		if island := guest.host.block.group.island; island != nil {
+		if island := guest.block.group.island; island != nil {
 			island.vacancies -= int64(guest.Count)
 		}
 	}

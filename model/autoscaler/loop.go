@@ -57,7 +57,6 @@ type scratch struct {
 	absent       []absentee
 	pods, toHelp []kubeapi.Pods
 	needs        []int32 // by workload; all 0 between uses
-	cursors      []cursor
 	bins         bins
 	byRank       [ranks][]*shortlist
 	chosen       []candidate

@@ -10,8 +10,9 @@ import (
 // guest is pods put on a node. A node's guests are a list, linked from the last.
 type guest struct {
 	kubeapi.Pods
-	host     *node
-	previous int32 // as node.guests: 1 + an index into sketch.guests, or 0
+	block    *block
+	place    int32
+	previous int32 // as sheet.lastGuest
 }
 
 // cursor is where a workload's pods look for room next, from the last pool and
@@ -19,7 +20,7 @@ type guest struct {
 type cursor struct {
 	pools, blocks int32 // how many it has left behind, and entered in the current pool
 	block         *block
-	ahead         blocks.Set // the nodes of the block that it has not passed
+	ahead         int32 // how many places of the block it has not passed
 	// room is an upper bound on how many of its pods still fit; negative if not known.
 	room int64
 }
@@ -29,18 +30,18 @@ func (l *loop) place(pods kubeapi.Pods) int32 {
 	s, w := &l.sketch, &l.Shapes.Workloads[pods.Workload]
 	at, left := &s.cursors[pods.Workload], pods.Count
 	for left > 0 && (at.ahead != 0 || l.nextBlock(at, w)) {
-		b := at.block
-		n := &b.nodes[at.ahead.Last()]
-		if !b.open.Has(n.ID) || !n.room.Covers(w.Request) {
-			at.ahead.Remove(n.ID)
+		b, i := at.block, at.ahead-1
+		room, lastGuest := &b.drawn.room[blocks.Place(i)], &b.drawn.lastGuest[blocks.Place(i)]
+		if !b.drawn.open.Has(i) || !room.Covers(w.Request) {
+			at.ahead = i
 			continue
 		}
-		count := n.room.Takes(w.Request, left)
+		count := room.Takes(w.Request, left)
 		s.drawOn(b)
-		s.guests = append(s.guests, guest{kubeapi.Pods{Workload: pods.Workload, Count: count}, n, n.guests})
-		n.room, n.guests = n.room.Minus(count, w.Request), int32(len(s.guests))
-		if !n.room.Covers(b.group.leastPod) {
-			b.open.Remove(n.ID)
+		s.guests = append(s.guests, guest{kubeapi.Pods{Workload: pods.Workload, Count: count}, b, i, *lastGuest})
+		*room, *lastGuest = room.Minus(count, w.Request), int32(len(s.guests))
+		if !room.Covers(b.group.leastPod) {
+			b.drawn.open.Remove(i)
 		}
 		left -= count
 	}
@@ -53,8 +54,8 @@ func (l *loop) nextBlock(at *cursor, w *kubeapi.Workload) bool {
 		list := l.groups[w.Pools[len(w.Pools)-1-int(at.pools)]].blocks
 		for int(at.blocks) < len(list) {
 			at.blocks++
-			if b := list[len(list)-int(at.blocks)]; b.open != 0 && b.mostRoom.Covers(w.Request) {
-				at.block, at.ahead = b, b.open
+			if b := list[len(list)-int(at.blocks)]; b.drawn.open != 0 && b.mostRoom.Covers(w.Request) {
+				at.block, at.ahead = b, int32(b.drawn.open.Last()+1)
 				return true
 			}
 		}
@@ -66,32 +67,30 @@ func (l *loop) nextBlock(at *cursor, w *kubeapi.Workload) bool {
 // fit elsewhere it reports true and, if keep is set, leaves them there and takes
 // the node out of the sketch.
 func (l *loop) vacate(n *node, keep bool) bool {
-	if g := n.block.group; g.island != nil {
+	b := n.block
+	if g := b.group; g.island != nil {
 		return g.island.vacate(g.cost(n), keep)
 	}
 	s, moving := &l.sketch, l.podsOn(n)
-	cursors := l.scratch.cursors[:0]
 	for _, pods := range moving {
-		at := &s.cursors[pods.Workload]
-		if at.room >= 0 && at.room-n.roomFor(&l.Shapes.Workloads[pods.Workload]) < int64(pods.Count) {
+		if room := s.cursors[pods.Workload].room; room >= 0 && room-n.roomFor(&l.Shapes.Workloads[pods.Workload]) < int64(pods.Count) {
 			return false
 		}
-		cursors = append(cursors, *at)
 	}
-	l.scratch.cursors = cursors
-	guests, open := len(s.guests), n.block.open
+	guests, open := len(s.guests), b.drawn.open
 
-	s.drawOn(n.block)
-	n.block.open.Remove(n.ID)
+	s.drawOn(b)
+	b.drawn.open.Remove(n.ID)
 	stuck := slices.IndexFunc(moving, func(pods kubeapi.Pods) bool { return l.place(pods) < pods.Count })
 	if stuck < 0 && keep {
 		return true
 	}
 
-	n.block.open = open
+	b.drawn.open = open
 	l.dropGuests(guests)
-	for i, pods := range moving {
-		s.cursors[pods.Workload] = cursors[i]
+	for _, pods := range moving {
+		at := &s.cursors[pods.Workload]
+		*at = cursor{room: at.room}
 	}
 	if stuck >= 0 {
 		l.countRoom(moving[stuck].Workload)
@@ -112,7 +111,7 @@ func (l *loop) podsOn(n *node) []kubeapi.Pods {
 	for _, pods := range n.Terminating {
 		add(pods)
 	}
-	for i := n.guests; i > 0; i = s.guests[i-1].previous {
+	for i := n.lastGuest(); i > 0; i = s.guests[i-1].previous {
 		add(s.guests[i-1].Pods)
 	}
 	l.scratch.pods = list
@@ -123,8 +122,10 @@ func (l *loop) podsOn(n *node) []kubeapi.Pods {
 func (l *loop) dropGuests(kept int) {
 	s := &l.sketch
 	for _, g := range slices.Backward(s.guests[kept:]) {
-		g.host.room, g.host.guests = g.host.room.Plus(g.Count, l.Shapes.Workloads[g.Workload].Request), g.previous
-		g.host.block.open.Add(g.host.ID)
+		host := &g.block.drawn
+		host.room[g.place] = host.room[g.place].Plus(g.Count, l.Shapes.Workloads[g.Workload].Request)
+		host.lastGuest[g.place] = g.previous
+		host.open.Add(g.place)
 	}
 	s.guests = s.guests[:kept]
 }
@@ -135,8 +136,8 @@ func (l *loop) countRoom(workload int32) {
 	w, room := &l.Shapes.Workloads[workload], int64(0)
 	for _, pool := range w.Pools {
 		for _, b := range l.groups[pool].blocks {
-			for n := range b.each(b.open) {
-				room += int64(n.room.Holds(w.Request))
+			for i := range b.drawn.open.Places() {
+				room += int64(b.drawn.room[i].Holds(w.Request))
 			}
 		}
 	}
@@ -144,10 +145,10 @@ func (l *loop) countRoom(workload int32) {
 }
 
 func (n *node) roomFor(w *kubeapi.Workload) int64 {
-	if !n.block.open.Has(n.ID) {
+	if !n.block.drawn.open.Has(n.ID) {
 		return 0
 	}
-	return int64(n.room.Holds(w.Request))
+	return int64(n.room().Holds(w.Request))
 }
 
 // addPods adds to the entry of the same workload, if the list has one.

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/blocks"
 	"github.com/azscalesim/azscalesim/internal/kubeapi"
 )
 
 // sketch stands for upstream's ClusterSnapshot: the iteration's nodes with pods
-// put on them in thought. Each node's part of it is in the node itself.
+// put on them in thought. Each block holds its own part.
 //
 // Upstream tries nodes in no fixed order; here a pod takes the last that has
 // room. For pods of one size that changes no count, and as scale-down looks at
@@ -29,6 +30,16 @@ type sketch struct {
 	// kin holds, for each workload, the first whose pods are no different to place.
 	kin []int32
 }
+
+// sheet is a block's part of the sketch, by the nodes' places in the block.
+type sheet struct {
+	open      blocks.Set // those that can take a pod
+	room      [blocks.Size]kubeapi.Resources
+	lastGuest [blocks.Size]int32 // 1 + an index into sketch.guests, or 0
+}
+
+func (n *node) room() kubeapi.Resources { return n.block.drawn.room[blocks.Place(n.ID)] }
+func (n *node) lastGuest() int32        { return n.block.drawn.lastGuest[blocks.Place(n.ID)] }
 
 // countUpcoming follows ClusterStateRegistry.GetUpcomingNodes.
 func (l *loop) countUpcoming() {
@@ -100,34 +111,28 @@ func (l *loop) drawSketch() {
 		l.packCohort(&s.unplaced[i])
 	}
 	s.unplaced = slices.DeleteFunc(s.unplaced, func(c kubeapi.Cohort) bool { return c.Count == 0 })
+	for _, b := range s.drawnOn {
+		b.hosts = true
+		b.rankAgain()
+	}
 }
 
 // drawOn is called before the sketch changes a node of the block.
 func (s *sketch) drawOn(b *block) {
 	if !b.drawnOn {
 		b.drawnOn, s.drawnOn = true, append(s.drawnOn, b)
-		b.rankAgain()
 	}
 }
 
 // wipe takes all that was drawn off the nodes.
 func (s *sketch) wipe() {
 	for _, b := range s.drawnOn {
-		for n := range b.each(b.present) {
-			n.wipe()
+		if b.hosts {
+			b.rankAgain()
 		}
-		b.drawnOn = false
-		b.rankAgain()
+		b.drawn, b.drawnOn, b.hosts = b.blank, false, false
 	}
 	s.drawnOn = s.drawnOn[:0]
-}
-
-func (n *node) wipe() {
-	b := n.block
-	n.room, n.guests = b.group.size.Minus(1, n.Used), 0
-	if n.Schedulable() && n.room.Covers(b.group.leastPod) {
-		b.open.Add(n.ID)
-	}
 }
 
 // drainedPods follows podlistprocessor.currentlyDrainedPods.

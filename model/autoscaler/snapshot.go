@@ -25,10 +25,6 @@ type node struct {
 	// What the provider said of it, once asked.
 	asked, owned bool
 	presence     nodegroup.Presence
-
-	// Its place in the sketch.
-	guests int32
-	room   kubeapi.Resources
 }
 
 // block is the nodes of a group whose IDs are neighbours. What a step has worked
@@ -44,12 +40,14 @@ type block struct {
 	mostRoom kubeapi.Resources
 	// vacancies is how many more pods they could take, on a uniform island.
 	vacancies int64
-	// open is those that can take a pod in the sketch, and drawnOn says that it has changed some.
-	open    blocks.Set
-	drawnOn bool
 
 	count   headcount
 	ranking ranking
+
+	// drawnOn says that the sketch has changed the block, and hosts that it has put pending pods on it.
+	drawnOn, hosts bool
+	// drawn is the nodes as the sketch has them, and blank as they are.
+	drawn, blank sheet
 
 	nodes [blocks.Size]node // those that are not present mean nothing
 }
@@ -145,15 +143,16 @@ func (l *loop) blockAt(g *group, i int, id int32) *block {
 	for i < len(g.blocks) && g.blocks[i].number() < number {
 		g.dropBlock(i)
 	}
+	if i < len(g.blocks) && g.blocks[i].number() == number {
+		return g.blocks[i]
+	}
 	for len(g.byNumber) <= number {
 		g.byNumber = append(g.byNumber, nil)
 	}
-	if g.byNumber[number] == nil {
-		b := arena.New[block](l.History.Arena)
-		b.group, b.id = g, id
-		g.byNumber[number], g.blocks = b, slices.Insert(g.blocks, i, b)
-	}
-	return g.blocks[i]
+	b := arena.New[block](l.History.Arena)
+	b.group, b.id = g, id
+	g.byNumber[number], g.blocks = b, slices.Insert(g.blocks, i, b)
+	return b
 }
 
 func (g *group) dropBlock(i int) {
@@ -165,7 +164,7 @@ func (b *block) number() int { return blocks.Number(b.id) }
 // copyFrom takes the block's nodes from the head of a list.
 func (b *block) copyFrom(list []kubeapi.Node) {
 	g, before := b.group, b.present
-	b.present, b.open, b.vacancies = 0, 0, 0
+	b.present, b.blank.open, b.vacancies = 0, 0, 0
 	var most kubeapi.Resources
 	for i := 0; i < len(list) && blocks.Number(list[i].ID) == b.number(); i++ {
 		id := list[i].ID
@@ -175,15 +174,19 @@ func (b *block) copyFrom(list []kubeapi.Node) {
 		}
 		b.present.Add(id)
 		n.Node = list[i]
-		n.wipe()
-		most = kubeapi.Resources{CPU: max(most.CPU, n.room.CPU), Memory: max(most.Memory, n.room.Memory), Pods: max(most.Pods, n.room.Pods)}
+		room := g.size.Minus(1, n.Used)
+		b.blank.room[blocks.Place(id)] = room
+		most = kubeapi.Resources{CPU: max(most.CPU, room.CPU), Memory: max(most.Memory, room.Memory), Pods: max(most.Pods, room.Pods)}
 		if n.Schedulable() {
 			b.vacancies += g.podsPerNode - n.Used.Pods
+			if room.Covers(g.leastPod) {
+				b.blank.open.Add(id)
+			}
 		}
 	}
 	if b.present != before {
 		g.census.instancesUntil = longAgo
 	}
-	b.mostRoom, b.count.until = most, longAgo
+	b.drawn, b.mostRoom, b.count.until = b.blank, most, longAgo
 	b.rankAgain()
 }
