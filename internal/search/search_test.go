@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -186,6 +187,7 @@ func TestMoreRunsReachMoreBranches(t *testing.T) {
 
 // BenchmarkSearch times one run of a search: drawing, replaying and judging it.
 func BenchmarkSearch(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // as the command does
 	for _, release := range []string{"1.28.6", "1.36.1"} {
 		b.Run(release, func(b *testing.B) {
 			b.ReportAllocs()
