@@ -20,8 +20,7 @@ func (a *Arena) Reset() {
 	}
 }
 
-// Make is make([]T, length, capacity), but only append may reach past the length:
-// what lies there is not zeroed.
+// Make is make([]T, length, capacity).
 func Make[T any](a *Arena, length, capacity int) []T {
 	if a == nil || capacity == 0 {
 		return make([]T, length, capacity)
@@ -31,10 +30,8 @@ func Make[T any](a *Arena, length, capacity int) []T {
 	if capacity > len(s.items)-s.used {
 		return make([]T, length, capacity)
 	}
-	items := s.items[s.used : s.used+length : s.used+capacity]
 	s.used += capacity
-	clear(items)
-	return items
+	return s.items[s.used-capacity : s.used-capacity+length : s.used]
 }
 
 // Grow returns a copy of the slice that has the given capacity.
@@ -68,6 +65,8 @@ func slabOf[T any](a *Arena) *slab[T] {
 func (s *slab[T]) reset() {
 	if s.wanted > len(s.items) {
 		s.items = make([]T, s.wanted)
+	} else {
+		clear(s.items[:s.used])
 	}
 	s.used, s.wanted = 0, 0
 }
