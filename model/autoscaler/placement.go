@@ -90,7 +90,7 @@ func (l *loop) vacate(n *node, keep bool) bool {
 	l.dropGuests(guests)
 	for _, pods := range moving {
 		at := &s.cursors[pods.Workload]
-		*at = cursor{room: at.room}
+		*at = cursor{room: at.room} // it may have passed nodes that have room again
 	}
 	if stuck >= 0 {
 		l.countRoom(moving[stuck].Workload)
