@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/safefile"
+	"github.com/azscalesim/azscalesim/internal/files/safefile"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/plots/internal/sheet"
 	"github.com/azscalesim/azscalesim/scenarios"

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/text/term"
 )
 
 const indexMark = "<!-- Written by simrun plot, which replaces this page for as long as it has this line. -->"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/azscalesim/azscalesim/internal/check"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
 )

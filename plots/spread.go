@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/prose"
+	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
 )

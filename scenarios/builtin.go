@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/suggest"
+	"github.com/azscalesim/azscalesim/internal/text/suggest"
 	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 )
 

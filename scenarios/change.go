@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
 	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 )

@@ -3,7 +3,7 @@ package scenarios
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
 
 // The limits, which docs/scenarios.md states. They keep each count within 32 bits,

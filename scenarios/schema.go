@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 	"github.com/azscalesim/azscalesim/scenarios/internal/units"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
 	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 	"github.com/azscalesim/azscalesim/scenarios/internal/units"

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/release"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/text/term"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 	"github.com/azscalesim/azscalesim/scenarios/internal/units"
 )

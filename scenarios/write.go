@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
 	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 )

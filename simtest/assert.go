@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/check"
-	"github.com/azscalesim/azscalesim/internal/result"
-	"github.com/azscalesim/azscalesim/internal/search"
-	"github.com/azscalesim/azscalesim/internal/suggest"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/text/suggest"
+	"github.com/azscalesim/azscalesim/internal/text/term"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 

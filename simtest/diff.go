@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/check"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/plug"
-	"github.com/azscalesim/azscalesim/internal/prose"
+	"github.com/azscalesim/azscalesim/internal/realcode/plug"
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 

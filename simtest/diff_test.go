@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/plug"
+	"github.com/azscalesim/azscalesim/internal/realcode/plug"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 

@@ -17,7 +17,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/azscalesim/azscalesim/internal/search"
+	"github.com/azscalesim/azscalesim/internal/explore/search"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/plug"
+	"github.com/azscalesim/azscalesim/internal/realcode/plug"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 )
 
 // Env is what a plugged-in provider is built from.
@@ -117,7 +117,7 @@ type adapter struct {
 }
 
 func (a adapter) providerID(pool int, id int32) string {
-	return "azure://" + cloud.InstanceID(a.groups[pool], id)
+	return "azure://" + azureapi.InstanceID(a.groups[pool], id)
 }
 
 func (a adapter) Refresh() error { return a.provider.Refresh() }
@@ -134,7 +134,7 @@ func (a adapter) DecreaseTargetSize(pool, delta int) error {
 	return a.provider.DecreaseTargetSize(a.groups[pool], delta)
 }
 
-func (a adapter) DeleteNodes(pool int, d nodegroup.Deletion) error {
+func (a adapter) DeleteNodes(pool int, d cloudprovider.Deletion) error {
 	deletion := Deletion{Unregistered: d.Unregistered, Force: d.Force}
 	for _, id := range d.IDs {
 		deletion.ProviderIDs = append(deletion.ProviderIDs, a.providerID(pool, id))
@@ -142,21 +142,21 @@ func (a adapter) DeleteNodes(pool int, d nodegroup.Deletion) error {
 	return a.provider.DeleteNodes(a.groups[pool], deletion)
 }
 
-func (a adapter) Nodes(pool int) (iter.Seq[nodegroup.Instance], error) {
+func (a adapter) Nodes(pool int) (iter.Seq[cloudprovider.Instance], error) {
 	instances, err := a.provider.Nodes(a.groups[pool])
 	if err != nil || instances == nil {
 		return nil, err
 	}
-	states := map[InstanceState]nodegroup.State{
-		InstanceRunning: nodegroup.Running, InstanceCreating: nodegroup.Creating, InstanceDeleting: nodegroup.Deleting,
+	states := map[InstanceState]cloudprovider.State{
+		InstanceRunning: cloudprovider.Running, InstanceCreating: cloudprovider.Creating, InstanceDeleting: cloudprovider.Deleting,
 	}
-	return func(yield func(nodegroup.Instance) bool) {
+	return func(yield func(cloudprovider.Instance) bool) {
 		for in := range instances {
 			id, err := strconv.ParseUint(in.ProviderID[strings.LastIndex(in.ProviderID, "/")+1:], 10, 31)
 			if err != nil {
 				panic(fmt.Sprintf("Nodes listed %q, which is not the provider ID of a scale set's VM", in.ProviderID))
 			}
-			if !yield(nodegroup.Instance{ID: int32(id), State: states[in.State], Failed: in.Failed}) {
+			if !yield(cloudprovider.Instance{ID: int32(id), State: states[in.State], Failed: in.Failed}) {
 				return
 			}
 		}
@@ -167,15 +167,15 @@ func (a adapter) Owns(pool int, id int32) bool {
 	return strings.EqualFold(a.provider.NodeGroupForNode(a.providerID(pool, id)), a.groups[pool])
 }
 
-func (a adapter) HasInstance(pool int, id int32) nodegroup.Presence {
+func (a adapter) HasInstance(pool int, id int32) cloudprovider.Presence {
 	switch found, err := a.provider.HasInstance(a.providerID(pool, id)); {
 	case err == nil && found:
-		return nodegroup.Present
+		return cloudprovider.Present
 	case err == nil:
-		return nodegroup.Gone
+		return cloudprovider.Gone
 	case found:
-		return nodegroup.MaybePresent
+		return cloudprovider.MaybePresent
 	default:
-		return nodegroup.MaybeGone
+		return cloudprovider.MaybeGone
 	}
 }

@@ -3,10 +3,10 @@ package simtest
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/check"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/explore/search"
 	"github.com/azscalesim/azscalesim/internal/replay"
-	"github.com/azscalesim/azscalesim/internal/search"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 

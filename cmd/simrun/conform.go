@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/conform"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/realcode/conform"
+	"github.com/azscalesim/azscalesim/internal/text/term"
 )
 
 func newConformCommand() *cobra.Command {

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/load"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/files/load"
+	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 

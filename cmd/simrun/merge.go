@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/search"
-	"github.com/azscalesim/azscalesim/internal/textfile"
+	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/files/textfile"
 )
 
 func newMergeCommand() *cobra.Command {

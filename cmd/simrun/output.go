@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/safefile"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/files/safefile"
+	"github.com/azscalesim/azscalesim/internal/text/term"
 )
 
 // warn prints a warning on standard error.

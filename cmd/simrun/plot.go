@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/load"
-	"github.com/azscalesim/azscalesim/internal/prose"
+	"github.com/azscalesim/azscalesim/internal/files/load"
 	"github.com/azscalesim/azscalesim/internal/replay"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/text/term"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots"
 	"github.com/azscalesim/azscalesim/scenarios"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/azscalesim/azscalesim/internal/files/safefile"
 	"github.com/azscalesim/azscalesim/internal/report"
-	"github.com/azscalesim/azscalesim/internal/safefile"
 )
 
 // plotFlags are --plot and --report.

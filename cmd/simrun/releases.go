@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/release"
-	"github.com/azscalesim/azscalesim/internal/releasetable"
+	"github.com/azscalesim/azscalesim/internal/report/releasetable"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
 
 func newReleasesCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/recording"
+	"github.com/azscalesim/azscalesim/internal/realcode/recording"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/check"
-	"github.com/azscalesim/azscalesim/internal/load"
-	"github.com/azscalesim/azscalesim/internal/search"
-	"github.com/azscalesim/azscalesim/internal/suggest"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/files/load"
+	"github.com/azscalesim/azscalesim/internal/text/suggest"
+	"github.com/azscalesim/azscalesim/internal/text/term"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/search"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/text/term"
 )
 
 const clearLine = "\r\x1b[K"

@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/check"
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/cloudconfig"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/prose"
-	"github.com/azscalesim/azscalesim/internal/serve"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/realcode/cloudconfig"
+	"github.com/azscalesim/azscalesim/internal/realcode/serve"
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/text/term"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -104,7 +104,7 @@ and finds the scale sets under
 
 Ctrl-C ends it and prints the verdict.
 `, url, file(serve.AuthorityFile), cloudconfig.EnvironmentVariable, file(serve.EnvironmentFile), file(serve.ConfigFile), nodes,
-		serve.AuthorityFile, serve.ConfigFile, cloud.Tenant, cloud.ScaleSets)
+		serve.AuthorityFile, serve.ConfigFile, azureapi.Tenant, azureapi.ScaleSets)
 }
 
 func printAzuresVerdict(w io.Writer, s *scenarios.Scenario, h *history.History) (err error) {

@@ -21,7 +21,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 )
 
 // served is simrun serve, and a client that knows only the files that it wrote.
@@ -80,7 +80,7 @@ func startServing(t *testing.T, dir string, args ...string) *served {
 }
 
 func (s *served) call(method, path, body string) int {
-	req, _ := http.NewRequest(method, s.url+cloud.ScaleSets+path+"?api-version=1", strings.NewReader(body))
+	req, _ := http.NewRequest(method, s.url+azureapi.ScaleSets+path+"?api-version=1", strings.NewReader(body))
 	req.Header.Set("Authorization", "Bearer "+s.token)
 	resp, err := s.client.Do(req)
 	if !assert.NoError(s.t, err) {

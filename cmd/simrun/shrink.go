@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/search"
+	"github.com/azscalesim/azscalesim/internal/explore/search"
 )
 
 func newShrinkCommand() *cobra.Command {

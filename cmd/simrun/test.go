@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/load"
-	"github.com/azscalesim/azscalesim/internal/suite"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/explore/suite"
+	"github.com/azscalesim/azscalesim/internal/files/load"
+	"github.com/azscalesim/azscalesim/internal/text/term"
 )
 
 func newTestCommand() *cobra.Command {

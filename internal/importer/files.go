@@ -13,9 +13,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/importer/setup"
-	"github.com/azscalesim/azscalesim/internal/klog"
-	"github.com/azscalesim/azscalesim/internal/textfile"
+	"github.com/azscalesim/azscalesim/internal/files/textfile"
+	"github.com/azscalesim/azscalesim/internal/importer/config"
+	"github.com/azscalesim/azscalesim/internal/importer/klog"
 )
 
 // The limits on archives.
@@ -54,7 +54,7 @@ func (im *Importer) fileError(name string, err error) error {
 	return fmt.Errorf("%s: %w", im.scrub(name), err)
 }
 
-func (im *Importer) current() setup.File { return setup.File(len(im.files) - 1) }
+func (im *Importer) current() config.File { return config.File(len(im.files) - 1) }
 
 func (im *Importer) unpack(file io.Reader, layers int) error {
 	in := bufio.NewReader(file)
@@ -64,7 +64,7 @@ func (im *Importer) unpack(file io.Reader, layers int) error {
 	case !isGzip && !isZip:
 		return im.readText(textfile.AsUTF8(in))
 	case layers == maxPacking:
-		return fmt.Errorf("its archives within archives are %w of %d", setup.ErrLimit, maxPacking)
+		return fmt.Errorf("its archives within archives are %w of %d", config.ErrLimit, maxPacking)
 	case isZip:
 		return im.unzip(file, in, layers)
 	}
@@ -81,7 +81,7 @@ func (im *Importer) unzip(file, buffered io.Reader, layers int) error {
 		return err
 	}
 	if len(archive.File) > maxMembers {
-		return fmt.Errorf("its members are %w of %d", setup.ErrLimit, maxMembers)
+		return fmt.Errorf("its members are %w of %d", config.ErrLimit, maxMembers)
 	}
 	known := 0
 	for i, member := range archive.File {
@@ -93,7 +93,7 @@ func (im *Importer) unzip(file, buffered io.Reader, layers int) error {
 			err = im.unpack(content, layers+1)
 			content.Close()
 		}
-		if errors.Is(err, setup.ErrLimit) {
+		if errors.Is(err, config.ErrLimit) {
 			return fmt.Errorf("member %d: %w", i+1, err)
 		} else if err != nil {
 			im.warn("%s: member %d is left out: %v", im.name(im.current()), i+1, err)
@@ -118,7 +118,7 @@ func openZip(file, buffered io.Reader) (*zip.Reader, error) {
 		return nil, err
 	}
 	if len(data) > maxZipInRAM {
-		return nil, fmt.Errorf("a zip archive that is not a file of its own is %w of %d MiB", setup.ErrLimit, maxZipInRAM>>20)
+		return nil, fmt.Errorf("a zip archive that is not a file of its own is %w of %d MiB", config.ErrLimit, maxZipInRAM>>20)
 	}
 	return zip.NewReader(bytes.NewReader(data), int64(len(data)))
 }
@@ -134,20 +134,20 @@ func (im *Importer) readText(text io.Reader) error {
 	}
 	var start bytes.Buffer
 	if !klog.Is(head) {
-		_, err := io.CopyN(&start, in, setup.MaxBytes+1)
+		_, err := io.CopyN(&start, in, config.MaxBytes+1)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
 		if err = im.setup.Read(im.current(), start.String()); err == nil {
 			return nil
 		}
-		isLarge := start.Len() > setup.MaxBytes
+		isLarge := start.Len() > config.MaxBytes
 		// It may be a log that begins with something else.
 		logErr := im.readLog(io.MultiReader(&start, in))
 		switch {
 		case !errors.Is(logErr, klog.ErrNoLog):
 			return logErr
-		case errors.Is(err, setup.ErrUnknown) || isLarge:
+		case errors.Is(err, config.ErrUnknown) || isLarge:
 			return fmt.Errorf("%w, and it has %w", err, logErr)
 		}
 		return err

@@ -14,17 +14,17 @@ import (
 	"strings"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/importer/infer"
-	"github.com/azscalesim/azscalesim/internal/importer/setup"
-	"github.com/azscalesim/azscalesim/internal/klog"
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/importer/config"
+	"github.com/azscalesim/azscalesim/internal/importer/fit"
+	"github.com/azscalesim/azscalesim/internal/importer/klog"
+	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // An Importer gathers files. Its zero value has none.
 type Importer struct {
 	files  []string
-	setup  setup.Setup
+	setup  config.Setup
 	log    klog.Log
 	hasLog bool
 
@@ -44,7 +44,7 @@ type Result struct {
 	// the release, and of the Fit.
 	Warnings, Report []string
 	// Fit is nil without a log.
-	Fit *infer.Fit
+	Fit *fit.Fit
 }
 
 func (im *Importer) warn(format string, args ...any) {
@@ -71,7 +71,7 @@ func (im *Importer) scrub(name string) string {
 	return term.Line(id.ReplaceAllString(name, "***"))
 }
 
-func (im *Importer) name(f setup.File) string { return im.scrub(im.files[f]) }
+func (im *Importer) name(f config.File) string { return im.scrub(im.files[f]) }
 
 // Scenario returns what the files give, with the changes made. Those to the cluster
 // are made before anything is inferred, so they can supply what the files lack.
@@ -103,9 +103,9 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{}
-	var inferred *infer.Result
+	var inferred *fit.Result
 	if len(im.log.Remarks) > 0 {
-		inferred, err = infer.Scenario(&infer.Input{
+		inferred, err = fit.Scenario(&fit.Input{
 			Log: &im.log, Base: s, PoolOf: indexes(s, names), Releases: releases,
 			Stated: im.stated, Counted: im.counted, FlagsKnown: im.setup.AllFlags, OwnWorkloads: im.stated["workloads"],
 		})
@@ -153,14 +153,14 @@ func indexes(s *scenarios.Scenario, names []string) []int {
 // quiet completes a scenario for which there is no log.
 func (im *Importer) quiet(s *scenarios.Scenario) {
 	if !im.stated["workloads"] {
-		s.Workloads, im.notes["workloads"] = infer.Workloads(s.Pools), infer.WorkloadsNote
+		s.Workloads, im.notes["workloads"] = fit.Workloads(s.Pools), fit.WorkloadsNote
 	}
 	im.notes["duration"] = "Guess: no log says what happened, so nothing does here. Add events and faults, or let simrun search draw them."
 	im.say("With no log of its iterations, the scenario is the cluster at rest. simrun search finds what could hit it.")
 }
 
-func (im *Importer) tellFit(inferred *infer.Result, s *scenarios.Scenario) (*infer.Fit, error) {
-	fit, err := inferred.Check(s)
+func (im *Importer) tellFit(inferred *fit.Result, s *scenarios.Scenario) (*fit.Fit, error) {
+	match, err := inferred.Check(s)
 	if err != nil {
 		return nil, err
 	}
@@ -175,9 +175,9 @@ func (im *Importer) tellFit(inferred *infer.Result, s *scenarios.Scenario) (*inf
 	}
 	var parts, extras []string
 	for _, c := range []struct {
-		infer.Count
+		fit.Count
 		noun string
-	}{{fit.ScaleUps, "scale-ups"}, {fit.Sizes, "changes of size"}, {fit.Deletes, "deletes"}} {
+	}{{match.ScaleUps, "scale-ups"}, {match.Sizes, "changes of size"}, {match.Deletes, "deletes"}} {
 		if c.Logged > 0 || c.noun == "scale-ups" {
 			parts = append(parts, fmt.Sprintf("%d of %d %s", c.Followed, c.Logged, c.noun))
 		}
@@ -189,16 +189,16 @@ func (im *Importer) tellFit(inferred *infer.Result, s *scenarios.Scenario) (*inf
 	if len(extras) > 0 {
 		im.say("It has others that the log lacks (%s).", strings.Join(extras, ", "))
 	}
-	if fit.Departure != "" {
-		im.say("It first departs %s.", fit.Departure)
+	if match.Departure != "" {
+		im.say("It first departs %s.", match.Departure)
 	} else {
 		im.say("It departs nowhere.")
 	}
-	if !fit.HasSizes {
+	if !match.HasSizes {
 		im.say("The log lacks the sizes and calls of -v 3, so only its scale-ups were compared.")
 	}
-	im.notes["duration"] = fmt.Sprintf("As long as the log. Time 0 is %s there.", fit.Begins)
-	return &fit, nil
+	im.notes["duration"] = fmt.Sprintf("As long as the log. Time 0 is %s there.", match.Begins)
+	return &match, nil
 }
 
 func (im *Importer) commented(s *scenarios.Scenario, changes []scenarios.Change) ([]byte, error) {

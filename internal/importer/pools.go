@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/importer/setup"
+	"github.com/azscalesim/azscalesim/internal/importer/config"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -18,7 +18,7 @@ var ofAKS = regexp.MustCompile(`^aks-([a-z0-9]+)-\d+-vmss$|^aks([a-z0-9]{1,6})$`
 
 // A pool is what all the files say of one.
 type pool struct {
-	setup.Pool
+	config.Pool
 	// aliases are its other names. The expander's patterns are matched against all.
 	aliases []string
 	inLog   bool
@@ -46,7 +46,7 @@ func (r *roster) find(name string) *pool {
 func (r *roster) get(name string) *pool {
 	p := r.find(name)
 	if p == nil {
-		p = &pool{Pool: setup.Pool{Name: name}}
+		p = &pool{Pool: config.Pool{Name: name}}
 		r.pools = append(r.pools, p)
 	}
 	if name != "" && r.byName[strings.ToLower(name)] == nil {
@@ -67,8 +67,8 @@ func (im *Importer) pools(s *scenarios.Scenario, changes []scenarios.Change) ([]
 	ofLog := im.poolsOfLog(&r)
 	scaled := slices.DeleteFunc(slices.Clone(r.pools), func(p *pool) bool { return p.Fixed && !p.inLog })
 	switch left := len(r.pools) - len(scaled); {
-	case len(r.pools) > setup.MaxPools:
-		return nil, fmt.Errorf("the files' pools are %w of %d", setup.ErrLimit, setup.MaxPools)
+	case len(r.pools) > config.MaxPools:
+		return nil, fmt.Errorf("the files' pools are %w of %d", config.ErrLimit, config.MaxPools)
 	case len(r.pools) == 0:
 		scaled, im.notes["pools"] = []*pool{r.get("pool")}, "Guess: no file names a pool."
 	case len(scaled) == 0:
@@ -78,7 +78,7 @@ func (im *Importer) pools(s *scenarios.Scenario, changes []scenarios.Change) ([]
 		im.notes["pools"] = fmt.Sprintf("Pools that have autoscaling off are left out: %d.", left)
 	}
 	for i, p := range scaled {
-		if !cloud.IsScaleSetName(p.Name) || im.scrub(p.Name) != p.Name {
+		if !azureapi.IsScaleSetName(p.Name) || im.scrub(p.Name) != p.Name {
 			for n := i + 1; p.Name != "pool-"+strconv.Itoa(n-1); n++ {
 				if name := "pool-" + strconv.Itoa(n); r.find(name) == nil {
 					p.Name, r.byName[name] = name, p
@@ -131,14 +131,14 @@ func (im *Importer) poolsOfLog(r *roster) []*pool {
 }
 
 func (im *Importer) showable(name string) string {
-	if !cloud.IsScaleSetName(name) {
+	if !azureapi.IsScaleSetName(name) {
 		return "***"
 	}
 	return im.scrub(name)
 }
 
 // merge lets the later file win.
-func (im *Importer) merge(into *pool, p setup.Pool) {
+func (im *Importer) merge(into *pool, p config.Pool) {
 	for _, field := range []struct {
 		name    string
 		old     **int

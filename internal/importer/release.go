@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/importer/setup"
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/internal/importer/config"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -62,22 +62,22 @@ func (im *Importer) statedRelease(changes []scenarios.Change) (r *release.Releas
 		return r, nil
 	}
 	slices.Reverse(versions)
-	slices.SortStableFunc(versions, func(a, b setup.Version) int { return cmp.Compare(a.Of, b.Of) })
+	slices.SortStableFunc(versions, func(a, b config.Version) int { return cmp.Compare(a.Of, b.Of) })
 	best := versions[0]
 	near, exact := nearest(best.Text)
 	if r != nil {
-		if best.Of == setup.Autoscaler && near != r {
+		if best.Of == config.Autoscaler && near != r {
 			im.warn("%s names release %s, but %s is used, as asked", im.name(best.File), best.Text, r.Name)
 		}
 		return r, nil
 	}
 	for _, v := range versions {
-		if v.Of == best.Of && v.Text != best.Text || line(v.Text) != line(best.Text) && v.Of != setup.NodePool {
+		if v.Of == best.Of && v.Text != best.Text || line(v.Text) != line(best.Text) && v.Of != config.NodePool {
 			im.warn("the files disagree on the version: %s has %s and %s has %s, which is used", im.name(v.File), v.Text, im.name(best.File), best.Text)
 		}
 	}
 	switch {
-	case best.Of != setup.Autoscaler:
+	case best.Of != config.Autoscaler:
 		im.notes[releasePath] = fmt.Sprintf("Guess: Kubernetes is at %s, and this is the nearest known release of the autoscaler.", best.Text)
 	case !exact:
 		im.notes[releasePath] = fmt.Sprintf("Guess: the files name %s, and this is the nearest known release.", best.Text)

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/importer/setup"
+	"github.com/azscalesim/azscalesim/internal/importer/config"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -126,7 +126,7 @@ func TestLimits(t *testing.T) {
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		assert.ErrorIs(t, new(Importer).Add("file", file), setup.ErrLimit, name)
+		assert.ErrorIs(t, new(Importer).Add("file", file), config.ErrLimit, name)
 		runtime.ReadMemStats(&after)
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(200<<20), name)
 	}

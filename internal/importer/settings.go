@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/importer/setup"
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/internal/importer/config"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -19,7 +19,7 @@ func (im *Importer) settings(a *scenarios.Autoscaler, r *release.Release) {
 		s.Name, _ = r.FlagOfAKSKey(s.Name)
 		flags = append(flags, s)
 	}
-	slices.SortStableFunc(flags, func(a, b setup.Setting) int { return cmp.Compare(a.File, b.File) })
+	slices.SortStableFunc(flags, func(a, b config.Setting) int { return cmp.Compare(a.File, b.File) })
 	a.Flags = im.settle(flags, func(m map[string]string) (*release.Settings, error) { return release.Resolve(r.Name, m, nil, nil) })
 	if _, err := release.Resolve(r.Name, a.Flags, nil, nil); err != nil {
 		im.warn("the flags of leader election are left out: %v", err)
@@ -60,13 +60,13 @@ func (im *Importer) addDefaultsOfAKS(a *scenarios.Autoscaler, defaults release.F
 }
 
 // settle takes the last value of each setting, and tells of files that disagree.
-func (im *Importer) settle(settings []setup.Setting, resolve func(map[string]string) (*release.Settings, error)) map[string]string {
-	same := func(a, b setup.Setting) bool {
+func (im *Importer) settle(settings []config.Setting, resolve func(map[string]string) (*release.Settings, error)) map[string]string {
+	same := func(a, b config.Setting) bool {
 		x, errX := resolve(map[string]string{a.Name: a.Value})
 		y, errY := resolve(map[string]string{b.Name: b.Value})
 		return errX == nil && errY == nil && reflect.DeepEqual(x, y)
 	}
-	values, last := map[string]string{}, map[string]setup.Setting{}
+	values, last := map[string]string{}, map[string]config.Setting{}
 	for _, s := range settings {
 		if old, given := last[s.Name]; given && old.File != s.File && old.Value != s.Value && !same(old, s) {
 			im.warn("the files disagree on %s: %s has %s and %s has %s, which is used", s.Name, im.name(old.File), old.Value, im.name(s.File), s.Value)

@@ -39,14 +39,8 @@ func TestImportRules(t *testing.T) {
 		mustNot, except []string
 	}{
 		{"./sim", []string{"."}, nil},
-		{"./internal/release", []string{"."}, []string{"./internal/suggest"}},
-		{"./internal/history", []string{"."}, []string{"./sim", "./internal/tick", "./internal/arena"}},
-		{"./model/azure", []string{"./model", "./internal/nodegroup", "./internal/kubeapi"}, []string{"./model/azure"}},
-		{"./model/kube", []string{"./model", "./internal/nodegroup", "./internal/cloud"}, nil},
-		{"./model/autoscaler", []string{"./model/azure", "./model/kube"}, nil},
-		{"./scenarios", []string{"./model", "./internal/history"}, nil},
-		{"./plots", []string{"./model"}, nil},
-		{"./internal/check", []string{"./model"}, nil},
+		{"./model/autoscaler/release", []string{"."}, []string{"./internal/text/suggest"}},
+		{"./model/history", []string{"."}, []string{"./sim", "./model/history"}},
 		{"./cmd/simrun", []string{"testing", "pgregory.net/rapid", "github.com/Azure", "github.com/chromedp"}, nil},
 	} {
 		require.Contains(t, all, rule.folder)

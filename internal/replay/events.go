@@ -1,8 +1,8 @@
 package replay
 
 import (
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 func TestReadyPassesOverANodeWhoseVMHasStopped(t *testing.T) {

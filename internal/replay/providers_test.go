@@ -7,23 +7,23 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/azclient"
-	"github.com/azscalesim/azscalesim/internal/capi"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
 	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/autoscaler/agentpool"
 	"github.com/azscalesim/azscalesim/model/autoscaler/clusterapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler/vmss"
+	"github.com/azscalesim/azscalesim/model/azure/sdk"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/kube/capi"
 )
 
 // atStart replays a world whose provider is built by the given function, which
 // can try it out before the loop gets it.
-func atStart(t *testing.T, world string, build func(*replay.World, nodegroup.Env) nodegroup.Provider) run {
+func atStart(t *testing.T, world string, build func(*replay.World, cloudprovider.Env) cloudprovider.Provider) run {
 	t.Helper()
 	built := false
-	h, err := replay.Run(parse(t, world), replay.Options{Provider: func(w *replay.World) nodegroup.Start {
-		return func(env nodegroup.Env) (nodegroup.Provider, error) {
+	h, err := replay.Run(parse(t, world), replay.Options{Provider: func(w *replay.World) cloudprovider.Start {
+		return func(env cloudprovider.Env) (cloudprovider.Provider, error) {
 			p := build(w, env)
 			built = true
 			return p, nil
@@ -37,12 +37,12 @@ func atStart(t *testing.T, world string, build func(*replay.World, nodegroup.Env
 func TestWhatAnAgentPoolRefuses(t *testing.T) {
 	const world = `{duration: 5s, autoscaler: {provider: agentPool, release: 1.3.8}, azure: {client: instant}, pools: [{max: 3, vms: 2}],
 		faults: [{api: getScaleSet, effect: reject, times: 1}]}`
-	r := atStart(t, world, func(w *replay.World, env nodegroup.Env) nodegroup.Provider {
-		p := agentpool.Start(env, azclient.New(env, w.Cloud, w.Scenario), "azure:///a")
-		g := p.Group(0).(nodegroup.Machines)
+	r := atStart(t, world, func(w *replay.World, env cloudprovider.Env) cloudprovider.Provider {
+		p := agentpool.Start(env, sdk.New(env, w.Cloud, w.Scenario), "azure:///a")
+		g := p.Group(0).(cloudprovider.Machines)
 		_, err := g.TargetSize()
 		assert.Error(t, err)
-		assert.ErrorIs(t, g.IncreaseSize(2, history.Ref{}), nodegroup.ErrMaxSize)
+		assert.ErrorIs(t, g.IncreaseSize(2, history.Ref{}), cloudprovider.ErrMaxSize)
 		_, err = g.Nodes()
 		assert.NoError(t, err)
 		assert.True(t, g.OwnsNode(g.ProviderID(1)))
@@ -56,7 +56,7 @@ func TestWhatAnAgentPoolRefuses(t *testing.T) {
 func TestWhatClusterAPIRefuses(t *testing.T) {
 	const world = `{duration: 5s, autoscaler: {provider: clusterAPI, release: 1.19.1},
 		pools: [{name: fixed, min: 2, max: 2, vms: 2}, {name: emptied, max: 3, vms: 1}, {name: overfull, max: 2, vms: 2}]}`
-	r := atStart(t, world, func(w *replay.World, env nodegroup.Env) nodegroup.Provider {
+	r := atStart(t, world, func(w *replay.World, env cloudprovider.Env) cloudprovider.Provider {
 		var deployments []*capi.Deployment
 		for pool := range env.Pools {
 			deployments = append(deployments, capi.New(w.Engine, w.Cloud, w.Scenario, pool))
@@ -74,7 +74,7 @@ func TestWhatClusterAPIRefuses(t *testing.T) {
 		assert.NotEqual(t, before, p.Group(1).Revision())
 
 		deployments[2].SetReplicas(4, history.Ref{})
-		assert.ErrorIs(t, p.Group(2).DeleteNodes(nodegroup.Deletion{IDs: []int32{0}}), nodegroup.ErrMaxSize)
+		assert.ErrorIs(t, p.Group(2).DeleteNodes(cloudprovider.Deletion{IDs: []int32{0}}), cloudprovider.ErrMaxSize)
 		deployments[2].SetReplicas(1, history.Ref{})
 		return p
 	})
@@ -82,10 +82,10 @@ func TestWhatClusterAPIRefuses(t *testing.T) {
 }
 
 // flakyProvider fails the second TargetSize of each group.
-type flakyProvider struct{ nodegroup.Provider }
+type flakyProvider struct{ cloudprovider.Provider }
 
 type failingSize struct {
-	nodegroup.Group
+	cloudprovider.Group
 	nth int
 }
 
@@ -97,14 +97,14 @@ func (g *failingSize) TargetSize() (int, error) {
 	return g.Group.TargetSize()
 }
 
-func (p flakyProvider) Group(pool int) nodegroup.Group {
+func (p flakyProvider) Group(pool int) cloudprovider.Group {
 	return &failingSize{Group: p.Provider.Group(pool), nth: 2}
 }
 
 func TestASizeThatFailsForTheClustersTotalsEndsTheIteration(t *testing.T) {
 	world := "{autoscaler: {release: 1.28.6}, azure: {client: instant}, " + growsByFive + "}"
-	r := atStart(t, world, func(w *replay.World, env nodegroup.Env) nodegroup.Provider {
-		p, err := vmss.Start(env, azclient.New(env, w.Cloud, w.Scenario))
+	r := atStart(t, world, func(w *replay.World, env cloudprovider.Env) cloudprovider.Provider {
+		p, err := vmss.Start(env, sdk.New(env, w.Cloud, w.Scenario))
 		assert.NoError(t, err)
 		return flakyProvider{p}
 	})

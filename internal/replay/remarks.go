@@ -5,14 +5,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // talkative is a client that makes the remarks which the provider logs around its calls.
 type talkative struct {
-	cloud.Client
+	azureapi.Client
 	history    *history.History
 	fastDelete bool
 	// ends holds, for each operation under way, the remark for its success.
@@ -20,7 +20,7 @@ type talkative struct {
 }
 
 // withRemarks returns the client itself if nobody listens.
-func withRemarks(env nodegroup.Env, client cloud.Client) cloud.Client {
+func withRemarks(env cloudprovider.Env, client azureapi.Client) azureapi.Client {
 	if env.History.Listener == nil {
 		return client
 	}
@@ -29,7 +29,7 @@ func withRemarks(env nodegroup.Env, client cloud.Client) cloud.Client {
 	return t
 }
 
-func (t *talkative) ListScaleSets() ([]cloud.ScaleSet, error) {
+func (t *talkative) ListScaleSets() ([]azureapi.ScaleSet, error) {
 	sets, err := t.Client.ListScaleSets()
 	if err != nil {
 		t.fail(history.ReloadFailed, history.Remark{Pool: history.NoPool}, err)
@@ -37,20 +37,20 @@ func (t *talkative) ListScaleSets() ([]cloud.ScaleSet, error) {
 	return sets, err
 }
 
-func (t *talkative) ListVMs(pool int) ([]cloud.VM, error) {
+func (t *talkative) ListVMs(pool int) ([]azureapi.VM, error) {
 	vms, err := t.Client.ListVMs(pool)
 	if err != nil {
 		t.fail(history.VMListFailed, history.Remark{Pool: pool}, err)
 	}
 	for _, vm := range vms {
-		if vm.Provisioning == cloud.Failed {
+		if vm.Provisioning == azureapi.Failed {
 			t.history.Tell(history.Remark{Topic: history.VMFailed, Pool: pool, VM: int(vm.ID), FastDelete: t.fastDelete})
 		}
 	}
 	return vms, err
 }
 
-func (t *talkative) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause history.Ref) (cloud.Operation, error) {
+func (t *talkative) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, cause history.Ref) (azureapi.Operation, error) {
 	op, err := t.Client.SetCapacity(pool, capacity, ifMatch, cause)
 	r := history.Remark{Pool: pool}
 	if err != nil {
@@ -61,7 +61,7 @@ func (t *talkative) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause hi
 	return op, err
 }
 
-func (t *talkative) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (cloud.Operation, error) {
+func (t *talkative) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (azureapi.Operation, error) {
 	r := history.Remark{Topic: history.Deleting, Pool: pool, Count: len(ids), VM: int(slices.Max(ids)), IDs: ids}
 	t.history.Tell(r)
 	op, err := t.Client.DeleteInstances(pool, ids, force, cause)
@@ -73,7 +73,7 @@ func (t *talkative) DeleteInstances(pool int, ids []int32, force bool, cause his
 	return op, err
 }
 
-func (t *talkative) Wait(op cloud.Operation, deadline time.Duration) (cloud.ETag, error) {
+func (t *talkative) Wait(op azureapi.Operation, deadline time.Duration) (azureapi.ETag, error) {
 	etag, err := t.Client.Wait(op, deadline)
 	r := t.ends[op.ID]
 	delete(t.ends, op.ID)
@@ -88,7 +88,7 @@ func (t *talkative) Wait(op cloud.Operation, deadline time.Duration) (cloud.ETag
 	return etag, err
 }
 
-func (t *talkative) accept(now, later history.Topic, r history.Remark, op cloud.Operation) {
+func (t *talkative) accept(now, later history.Topic, r history.Remark, op azureapi.Operation) {
 	r.Topic, r.Operation = now, op.ID
 	t.history.Tell(r)
 	r.Topic = later
@@ -97,7 +97,7 @@ func (t *talkative) accept(now, later history.Topic, r history.Remark, op cloud.
 
 func (t *talkative) fail(topic history.Topic, r history.Remark, err error) {
 	r.Topic = topic
-	var failure *cloud.Failure
+	var failure *azureapi.Failure
 	if errors.As(err, &failure) {
 		r.Status, r.Code = failure.Status, failure.Code
 	}

@@ -8,16 +8,16 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/capi"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/podautoscaler"
-	"github.com/azscalesim/azscalesim/internal/release"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/azure"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/model/kube"
+	"github.com/azscalesim/azscalesim/model/kube/capi"
+	"github.com/azscalesim/azscalesim/model/kube/knative"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -31,7 +31,7 @@ type Options struct {
 	// Edit changes the resolved settings, so that a test can flip a behaviour.
 	Edit func(*release.Settings)
 	// Provider puts another provider in the place of the scenario's.
-	Provider func(*World) nodegroup.Start
+	Provider func(*World) cloudprovider.Start
 	// NoAutoscaler leaves Azure to some other client.
 	NoAutoscaler bool
 	// Recycler makes a batch of runs quicker.
@@ -91,14 +91,13 @@ func Build(s *scenarios.Scenario, o Options) (w *World, err error) {
 		settings = &own
 		o.Edit(settings)
 	}
-	e, memory := o.Recycler.next(s.Seed)
+	e := o.Recycler.next(s.Seed)
 	w = &World{Scenario: s, Engine: e, History: newHistory(e, s, settings), recycled: o.Recycler != nil}
 	w.History.Tracing, w.History.Listener = o.Trace, o.Listener
-	w.History.Arena = memory
 	w.cluster = kube.New(e, w.History, s)
 	w.Cloud = azure.New(e, w.History, s, newKubelets(w))
 	w.planEvents()
-	podautoscaler.Start(e, w.History, s, w.cluster)
+	knative.Start(e, w.History, s, w.cluster)
 	if o.NoAutoscaler {
 		return w, nil
 	}

@@ -1,9 +1,10 @@
 package replay
 
 import (
-	"github.com/azscalesim/azscalesim/internal/prose"
-	"github.com/azscalesim/azscalesim/scenarios"
 	"strconv"
+
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // summary says in a few words what a fault does: "deleteInstances fails after 5s".

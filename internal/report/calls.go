@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/prose"
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // callTable lists the writes to Azure, and the reads that went wrong.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/compare"
-	"github.com/azscalesim/azscalesim/internal/prose"
+	"github.com/azscalesim/azscalesim/internal/explore/compare"
+	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/plots"
 )
 

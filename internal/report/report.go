@@ -10,7 +10,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/result"
+	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/plots"
 	"github.com/azscalesim/azscalesim/scenarios"
 )

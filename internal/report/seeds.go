@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/check"
-	"github.com/azscalesim/azscalesim/internal/prose"
-	"github.com/azscalesim/azscalesim/internal/result"
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/plots"
 )
 

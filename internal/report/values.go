@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // subject is what the pointer reads from one panel. It is never thinned, as the picture may be.

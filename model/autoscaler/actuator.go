@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -193,7 +193,7 @@ func (l *loop) deleteBatch(g *group, batch ...deletion) {
 	for i, d := range batch {
 		ids[i] = d.id
 	}
-	err := g.deleteNodes(nodegroup.Deletion{IDs: ids, Cause: batch[0].decision})
+	err := g.deleteNodes(cloudprovider.Deletion{IDs: ids, Cause: batch[0].decision})
 	if err == nil {
 		g.cooldown.deleted = l.Engine.Now()
 	} else {

@@ -3,7 +3,7 @@ package autoscaler
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 var branchBackoffDoubles = history.NewBranch("backoff: it doubles")

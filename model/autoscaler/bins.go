@@ -3,7 +3,7 @@ package autoscaler
 import (
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 )
 
 // bins are nodes that do not exist yet. Like ones are kept together, so that

@@ -3,9 +3,9 @@ package autoscaler
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/blocks"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/internal/blocks"
 	"github.com/azscalesim/azscalesim/sim"
 )
 

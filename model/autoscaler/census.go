@@ -5,10 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/blocks"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/internal/blocks"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -122,9 +121,9 @@ func (l *loop) countBlock(b *block, askAgain bool) {
 // deleted follows ClusterStateRegistry.hasCloudProviderInstance.
 func (n *node) deleted() bool {
 	switch n.presence {
-	case nodegroup.Present:
+	case cloudprovider.Present:
 		return false
-	case nodegroup.Gone:
+	case cloudprovider.Gone:
 		return true
 	default:
 		return n.Taints&kubeapi.ToBeDeleted != 0
@@ -181,9 +180,6 @@ func (l *loop) findAbsent(g *group) []absentee {
 			g.census.failed = append(g.census.failed, int32(i))
 		}
 		if (g.find(in.ID) == nil || g.machines != nil && l.misspelt(g, in.ID)) && l.expected(in) {
-			if len(absent) == cap(absent) {
-				absent = arena.Grow(l.History.Arena, absent, 2*len(absent)+16)
-			}
 			sorted = sorted && (len(absent) == 0 || absent[len(absent)-1].id < in.ID)
 			absent = append(absent, absentee{in.ID, l.now})
 		}
@@ -196,7 +192,7 @@ func (l *loop) findAbsent(g *group) []absentee {
 
 // matched returns how many sound instances with a node the list begins with. Mostly
 // that is nearly all.
-func (g *group) matched(list []nodegroup.Instance) int {
+func (g *group) matched(list []cloudprovider.Instance) int {
 	i := 0
 	for i < len(list) && g.machines == nil {
 		number := blocks.Number(list[i].ID)
@@ -210,11 +206,11 @@ func (g *group) matched(list []nodegroup.Instance) int {
 }
 
 // expected follows clusterstate.expectedToRegister.
-func (l *loop) expected(in nodegroup.Instance) bool {
-	if in.State == nodegroup.Unset {
+func (l *loop) expected(in cloudprovider.Instance) bool {
+	if in.State == cloudprovider.Unset {
 		return !l.Settings.StatelessIsExempt
 	}
-	return in.State != nodegroup.Deleting && !in.Failed || l.Settings.AnyInstanceIsUnregistered
+	return in.State != cloudprovider.Deleting && !in.Failed || l.Settings.AnyInstanceIsUnregistered
 }
 
 func (l *loop) overdue(a absentee) bool { return l.now-a.since > l.flags.MaxProvisionTime }

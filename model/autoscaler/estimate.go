@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 var branchBalanced = history.NewBranch("scale-up: similar groups are balanced")

@@ -3,9 +3,9 @@ package autoscaler
 import (
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 var branchRandomChoice = history.NewBranch("scale-up: the expander chooses at random")

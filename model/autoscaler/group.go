@@ -1,15 +1,15 @@
 package autoscaler
 
 import (
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 )
 
 // group is a node group and all that the loop knows of it.
 type group struct {
-	nodegroup.Group
-	nodegroup.Pool
-	machines nodegroup.Machines // the same group, or nil for a scale set
+	cloudprovider.Group
+	cloudprovider.Pool
+	machines cloudprovider.Machines // the same group, or nil for a scale set
 	index    int
 	size     kubeapi.Resources // what one of its nodes can allocate
 	busy     kubeapi.Resources // see busyFrom
@@ -64,7 +64,7 @@ func (g *group) targetSize() (int, error) {
 }
 
 // deleteNodes calls the provider, which may write into the lists that it has handed out.
-func (g *group) deleteNodes(d nodegroup.Deletion) error {
+func (g *group) deleteNodes(d cloudprovider.Deletion) error {
 	g.deleting++
 	err := g.DeleteNodes(d)
 	g.deleting--

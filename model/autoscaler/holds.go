@@ -3,7 +3,7 @@ package autoscaler
 import (
 	"cmp"
 
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // holds records why pending pods go without a scale-up. Each iteration states

@@ -3,9 +3,9 @@ package autoscaler
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 )
 
 const instanceRefreshPeriod = 2 * time.Minute
@@ -15,10 +15,10 @@ var branchListEmptied = history.NewBranch("instances: a failed background refres
 // instanceCache follows upstream's CloudProviderNodeInstancesCache: the loop's
 // own cache of what Nodes returned, on top of the provider's. It never expires.
 type instanceCache struct {
-	cached  []nodegroup.Instance
+	cached  []cloudprovider.Instance
 	present bool
 	// current and previous are the lists of this iteration's cluster state and the last one's.
-	current, previous []nodegroup.Instance
+	current, previous []cloudprovider.Instance
 }
 
 func (l *loop) startInstanceRefresh() {
@@ -85,10 +85,10 @@ func (g *group) fetchInstances() error {
 	return err
 }
 
-func sameList(a, b []nodegroup.Instance) bool {
+func sameList(a, b []cloudprovider.Instance) bool {
 	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0])
 }
 
-func hasCreationError(in nodegroup.Instance) bool {
-	return in.Failed && in.State == nodegroup.Creating
+func hasCreationError(in cloudprovider.Instance) bool {
+	return in.Failed && in.State == cloudprovider.Creating
 }

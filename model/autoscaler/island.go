@@ -3,7 +3,7 @@ package autoscaler
 import (
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 )
 
 // island is pools that pods can move within and not out of. It is uniform if all

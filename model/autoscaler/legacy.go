@@ -1,6 +1,6 @@
 package autoscaler
 
-import "github.com/azscalesim/azscalesim/internal/history"
+import "github.com/azscalesim/azscalesim/model/history"
 
 // Without parallel-drain, upstream's scaledown/legacy.ScaleDown runs in the
 // planner's place. It judges each node as if no other were to go.

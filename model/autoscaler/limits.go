@@ -3,7 +3,7 @@ package autoscaler
 import (
 	"math"
 
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 )
 
 const (

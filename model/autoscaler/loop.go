@@ -3,10 +3,10 @@ package autoscaler
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -23,7 +23,7 @@ var (
 // loop is the main loop and its memory.
 type loop struct {
 	*life
-	provider nodegroup.Provider
+	provider cloudprovider.Provider
 	groups   []group
 
 	// now is when this iteration began. Its timers are all judged against it.
@@ -62,7 +62,7 @@ type scratch struct {
 	chosen       []candidate
 }
 
-func newLoop(life *life, provider nodegroup.Provider) *loop {
+func newLoop(life *life, provider cloudprovider.Provider) *loop {
 	l := &loop{
 		life: life, provider: provider, groups: make([]group, len(life.pod.pools)),
 		changes: 1, thorough: life.History.Tracing,
@@ -74,7 +74,7 @@ func newLoop(life *life, provider nodegroup.Provider) *loop {
 			Group: provider.Group(i), Pool: life.pod.pools[i],
 			index: i, size: life.Shapes.Nodes[i], busy: l.busyFrom(life.Shapes.Nodes[i]), cooldown: noCooldown,
 		}
-		l.groups[i].machines, _ = l.groups[i].Group.(nodegroup.Machines)
+		l.groups[i].machines, _ = l.groups[i].Group.(cloudprovider.Machines)
 	}
 	l.sketch.kin = kinOf(l.Shapes.Workloads)
 	l.findIslands()

@@ -3,7 +3,7 @@ package autoscaler
 import (
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // This file has what only a group of single machines can get wrong: the two

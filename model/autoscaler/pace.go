@@ -3,7 +3,7 @@ package autoscaler
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // With frequent loops upstream can go on without a pause for good, as fast as

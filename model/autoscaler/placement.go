@@ -3,8 +3,8 @@ package autoscaler
 import (
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/blocks"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/internal/blocks"
 )
 
 // guest is pods put on a node. A node's guests are a list, linked from the last.

@@ -6,11 +6,11 @@ package autoscaler
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/release"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -37,14 +37,14 @@ type Config struct {
 	Settings *release.Settings
 	Shapes   *kubeapi.Shapes
 	// Provider and Connect are called at each start.
-	Provider nodegroup.Start
+	Provider cloudprovider.Start
 	Connect  func(processes *sim.Group) kubeapi.Client
 }
 
 // Pod is the autoscaler's pod: its process, and the kubelet that restarts it.
 type Pod struct {
 	config Config
-	pools  []nodegroup.Pool
+	pools  []cloudprovider.Pool
 	life   *life // nil between two
 	starts int   // counts planned starts, so that a restart can overtake one
 	delay  time.Duration
@@ -70,12 +70,12 @@ type life struct {
 func Start(c Config) *Pod {
 	p := &Pod{
 		config: c,
-		pools:  make([]nodegroup.Pool, len(c.Scenario.Pools)),
+		pools:  make([]cloudprovider.Pool, len(c.Scenario.Pools)),
 		timing: c.Engine.Rand("autoscaler", "timing"),
 		choice: c.Engine.Rand("autoscaler", "expander"),
 	}
 	for i, pool := range c.Scenario.Pools {
-		p.pools[i] = nodegroup.Pool{Name: pool.Name, Min: pool.Min, Max: pool.Max, Spot: pool.Spot}
+		p.pools[i] = cloudprovider.Pool{Name: pool.Name, Min: pool.Min, Max: pool.Max, Spot: pool.Spot}
 	}
 	p.startAt(0)
 	return p
@@ -119,7 +119,7 @@ func (l *life) main() {
 		l.acquireLease()
 	}
 	l.api.Watch(kubeapi.Informers{FixedRetry: l.Settings.EarlyClientGo})
-	provider, err := l.Provider(nodegroup.Env{
+	provider, err := l.Provider(cloudprovider.Env{
 		Engine: l.Engine, Processes: l.processes, History: l.History, Settings: l.Settings, Pools: l.pod.pools,
 		Crash: func(pool int, cause history.Ref) { l.exit(history.Panicked, pool, cause) },
 	})

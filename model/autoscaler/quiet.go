@@ -3,7 +3,7 @@ package autoscaler
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 )
 
 // Most iterations of most runs find nothing to do, and ask Azure nothing. After one
@@ -24,7 +24,7 @@ func (l *loop) skipsIteration() bool {
 // was due when it began. It returns until when iterations may be skipped.
 func (l *loop) findQuiet(nextEvent time.Duration) time.Duration {
 	p := &l.planner
-	cached, ok := l.provider.(nodegroup.Cached)
+	cached, ok := l.provider.(cloudprovider.Cached)
 	switch {
 	case !ok, l.thorough, l.History.Listener != nil, l.flags.DeletionCandidateTTL != 0, l.Settings.NoInstanceCache:
 		return longAgo

@@ -1,8 +1,8 @@
 package autoscaler
 
 import (
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // These are the remarks that take some work, which is spared if nobody listens.

@@ -6,9 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 var (
@@ -64,7 +63,7 @@ func (l *loop) removeOverdue(g *group) (removed bool, err error) {
 		l.History.Reach(branchUnregisteredRemoved)
 		l.History.Tell(history.Remark{Topic: history.DeletingAbsent, Pool: g.index, Count: len(ids)})
 		cause := cmp.Or(l.History.MishapOf(g.index, ids[0]), l.api.Staleness())
-		err := l.delete(g, nodegroup.Deletion{
+		err := l.delete(g, cloudprovider.Deletion{
 			IDs: ids, Unregistered: true, Force: l.flags.ForceDeleteUnregistered,
 			Cause: l.decide(g, history.RemoveUnregistered, len(ids), 0, cause),
 		})
@@ -106,7 +105,7 @@ func (l *loop) removeFailed() outcome {
 		l.History.Reach(branchFailedRemoved)
 		l.History.Tell(history.Remark{Topic: history.DeletingFailed, Pool: i, Count: len(ids)})
 		decision := l.decide(g, history.RemoveFailed, len(ids), 0, l.History.MishapOf(i, ids[0]))
-		err := l.delete(g, nodegroup.Deletion{IDs: ids, Force: l.flags.ForceDeleteFailed, Cause: decision})
+		err := l.delete(g, cloudprovider.Deletion{IDs: ids, Force: l.flags.ForceDeleteFailed, Cause: decision})
 		if err == nil {
 			accepted = decision
 		}
@@ -127,7 +126,7 @@ func (l *loop) removeFailed() outcome {
 
 // failedInstances looks again, since a delete may have marked some since the census.
 func (l *loop) failedInstances(g *group) []int32 {
-	ids := arena.Make[int32](l.History.Arena, 0, len(g.census.failed))
+	ids := make([]int32, 0, len(g.census.failed))
 	for _, i := range g.census.failed {
 		if in := g.instances.current[i]; hasCreationError(in) {
 			ids = append(ids, in.ID)
@@ -149,9 +148,9 @@ func (l *loop) failedUnowned() bool {
 }
 
 // delete falls back to DeleteNodes where the provider cannot force.
-func (l *loop) delete(g *group, d nodegroup.Deletion) error {
+func (l *loop) delete(g *group, d cloudprovider.Deletion) error {
 	err := g.deleteNodes(d)
-	if d.Force && errors.Is(err, nodegroup.ErrNotImplemented) {
+	if d.Force && errors.Is(err, cloudprovider.ErrNotImplemented) {
 		d.Force = false
 		err = g.deleteNodes(d)
 	}

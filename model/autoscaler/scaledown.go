@@ -3,8 +3,8 @@ package autoscaler
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 var branchMinKeepsNode = history.NewBranch("scale-down: min keeps an unneeded node")

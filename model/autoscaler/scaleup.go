@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // newPodAge is how old the oldest pod must be for a scale-up (core.allPodsAreNew).

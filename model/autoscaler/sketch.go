@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/blocks"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/internal/blocks"
 )
 
 // sketch stands for upstream's ClusterSnapshot: the iteration's nodes with pods

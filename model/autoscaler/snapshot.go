@@ -5,10 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/blocks"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/internal/blocks"
 )
 
 // node is a Node as an iteration sees it, and what the loop remembers of it.
@@ -24,7 +23,7 @@ type node struct {
 
 	// What the provider said of it, once asked.
 	asked, owned bool
-	presence     nodegroup.Presence
+	presence     cloudprovider.Presence
 }
 
 // block is the nodes of a group whose IDs are neighbours. What a step has worked
@@ -149,7 +148,7 @@ func (l *loop) blockAt(g *group, i int, id int32) *block {
 	for len(g.byNumber) <= number {
 		g.byNumber = append(g.byNumber, nil)
 	}
-	b := arena.New[block](l.History.Arena)
+	b := new(block)
 	b.group, b.id = g, id
 	g.byNumber[number], g.blocks = b, slices.Insert(g.blocks, i, b)
 	return b

@@ -1,6 +1,6 @@
 package autoscaler
 
-import "github.com/azscalesim/azscalesim/internal/kubeapi"
+import "github.com/azscalesim/azscalesim/model/api/kubeapi"
 
 // Our scheduler ignores the soft taint on unneeded nodes. It matters only as a
 // memory across restarts, so it is written only where a restart would read it.

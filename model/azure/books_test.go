@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
 	"github.com/azscalesim/azscalesim/internal/proptest"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -102,7 +102,7 @@ func (w *world) audit(t *rapid.T) {
 	var vms int
 	for pool := range w.sets {
 		set := &w.sets[pool]
-		var list []cloud.VM
+		var list []azureapi.VM
 		var staying [scenarios.MaxZone + 1]int
 		deleting, counted := 0, 0
 		for _, v := range set.vms {
@@ -123,7 +123,7 @@ func (w *world) audit(t *rapid.T) {
 			require.True(t, !v.uncounted || v.deleting() || !w.settings.SurvivorsCount, "VM %d stays but does not count", v.ID)
 		}
 		require.Equal(t, show(list), show(set.list()))
-		require.True(t, slices.IsSortedFunc(list, func(a, b cloud.VM) int { return cmp.Compare(a.ID, b.ID) }))
+		require.True(t, slices.IsSortedFunc(list, func(a, b azureapi.VM) int { return cmp.Compare(a.ID, b.ID) }))
 		require.Equal(t, staying, set.staying)
 
 		want := history.PoolState{CurSize: -1, Capacity: int32(counted + set.unfilled), VMs: int32(len(list)), Deleting: int32(deleting)}

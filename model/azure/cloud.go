@@ -10,9 +10,8 @@ package azure
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -40,7 +39,7 @@ type Cloud struct {
 	observer Observer
 
 	sets       []scaleSet
-	listed     []cloud.ScaleSet // nil after a change
+	listed     []azureapi.ScaleSet // nil after a change
 	operations []*operation
 	faults     [history.Poll + 1][]*fault
 	limits     limits
@@ -74,17 +73,16 @@ func (c *Cloud) populate(pool int, spec *scenarios.Pool) {
 		pool:       pool,
 		spec:       spec,
 		etag:       1,
-		vms:        arena.Make[vm](c.history.Arena, 0, 2*(spec.VMs+spec.FailedVMs)+8),
-		arena:      c.history.Arena,
+		vms:        make([]vm, 0, 2*(spec.VMs+spec.FailedVMs)+8),
 		createTime: newTimer(c.engine, c.settings.CreateTime, "createTime", spec.Name),
 		deleteTime: newTimer(c.engine, c.settings.DeleteTime, "deleteTime", spec.Name),
 	}
 	if force := c.settings.ForceDeleteTime; force != nil {
 		set.forceDeleteTime = newTimer(c.engine, *force, "forceDeleteTime", spec.Name)
 	}
-	set.add(spec.VMs, cloud.Succeeded, cloud.Running)
+	set.add(spec.VMs, azureapi.Succeeded, azureapi.Running)
 	if first := set.nextID; spec.FailedVMs > 0 {
-		set.add(spec.FailedVMs, cloud.Failed, cloud.PowerUnknown)
+		set.add(spec.FailedVMs, azureapi.Failed, azureapi.PowerUnknown)
 		c.mishap(set, history.FailedAtStart, idRange(first, set.nextID), history.Ref{})
 	}
 	c.limits.largestVM = max(c.limits.largestVM, set.cores())
@@ -93,7 +91,7 @@ func (c *Cloud) populate(pool int, spec *scenarios.Pool) {
 // CanRegister reports whether the VM still runs and is not being deleted.
 func (c *Cloud) CanRegister(pool int, id int32) bool {
 	v := c.sets[pool].find(id)
-	return v != nil && v.Power == cloud.Running && !v.deleting()
+	return v != nil && v.Power == azureapi.Running && !v.deleting()
 }
 
 // RoundTrip draws how long the next request takes. It is to land half-way.
@@ -101,11 +99,11 @@ func (c *Cloud) RoundTrip() time.Duration { return c.callTime.draw() }
 
 // Peek returns the scale set as it is. It is no request: nothing counts it, and no
 // fault touches it.
-func (c *Cloud) Peek(pool int) cloud.ScaleSet { return c.sets[pool].published }
+func (c *Cloud) Peek(pool int) azureapi.ScaleSet { return c.sets[pool].published }
 
 // Watch returns the operation as it is, or nil if there is none of that ID. Like
 // Peek, it is no request.
-func (c *Cloud) Watch(id int) *cloud.Watch {
+func (c *Cloud) Watch(id int) *azureapi.Watch {
 	if id < 1 || id > len(c.operations) {
 		return nil
 	}

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -39,19 +39,19 @@ type code struct {
 // codes is searched in order, so the first of each status is that status's default.
 var codes = []code{
 	{codeReset, 0, "connection reset by peer"},
-	{cloud.CodeInvalidParameter, http.StatusBadRequest, messageUnknownID},
+	{azureapi.CodeInvalidParameter, http.StatusBadRequest, messageUnknownID},
 	{codeSubnetFull, http.StatusBadRequest, "The subnet has too few free addresses."},
 	{"ExpiredAuthenticationToken", http.StatusUnauthorized, "The access token is no longer valid."},
 	{"AuthorizationFailed", http.StatusForbidden, "The caller may not do this here."},
-	{cloud.CodeResourceNotFound, http.StatusNotFound, "The scale set does not exist."},
+	{azureapi.CodeResourceNotFound, http.StatusNotFound, "The scale set does not exist."},
 	{"ResourceGroupNotFound", http.StatusNotFound, "The resource group does not exist."},
 	{"ParentResourceNotFound", http.StatusNotFound, "The scale set of these VMs does not exist."},
 	{"Conflict", http.StatusConflict, "The request failed due to conflict with a concurrent request."},
-	{cloud.CodeNotAllowed, http.StatusConflict, "The scale set does not allow this operation."},
+	{azureapi.CodeNotAllowed, http.StatusConflict, "The scale set does not allow this operation."},
 	{"QuotaExceeded", http.StatusConflict, messageQuota},
 	{"SkuNotAvailable", http.StatusConflict, "The VM size is not on offer in this location."},
 	{"ScopeLocked", http.StatusConflict, "A lock forbids changes to this resource."},
-	{cloud.CodePreempted, http.StatusConflict, cloud.MessagePreempted + "."},
+	{azureapi.CodePreempted, http.StatusConflict, azureapi.MessagePreempted + "."},
 	{codeAllocationFailed, http.StatusConflict, "The region has no capacity left for this VM size."},
 	{"ZonalAllocationFailed", http.StatusConflict, "The zone has no capacity left for this VM size."},
 	{"OverconstrainedAllocationRequest", http.StatusConflict, "The VMs' constraints rule out every host."},
@@ -63,7 +63,7 @@ var codes = []code{
 	{"OSProvisioningTimedOut", http.StatusConflict, "The VM's operating system was not ready in time."},
 	{"VMStartTimedOut", http.StatusConflict, "The VM did not start in time."},
 	{codePrecondition, http.StatusPreconditionFailed, "The scale set has changed since that ETag was read."},
-	{cloud.CodeTooManyRequests, http.StatusTooManyRequests, messageThrottled},
+	{azureapi.CodeTooManyRequests, http.StatusTooManyRequests, messageThrottled},
 	{codeThrottledByARM, http.StatusTooManyRequests, messageThrottled},
 	{"InternalServerError", http.StatusInternalServerError, "The server could not handle the request."},
 	{codeExecutionError, http.StatusInternalServerError, "An internal error ended the operation."},
@@ -75,11 +75,11 @@ var codes = []code{
 
 // known returns the refusal with that code. A code that is not listed gets status
 // 400, which no client tries again.
-func known(name string) *cloud.Failure {
+func known(name string) *azureapi.Failure {
 	if i := slices.IndexFunc(codes, func(c code) bool { return c.name == name }); i >= 0 {
-		return &cloud.Failure{Status: codes[i].status, Code: name, Message: codes[i].message}
+		return &azureapi.Failure{Status: codes[i].status, Code: name, Message: codes[i].message}
 	}
-	return &cloud.Failure{Status: http.StatusBadRequest, Code: name, Message: "The scenario injected this error."}
+	return &azureapi.Failure{Status: http.StatusBadRequest, Code: name, Message: "The scenario injected this error."}
 }
 
 // Codes lists the error codes that the model knows.
@@ -100,16 +100,16 @@ func codeOfStatus(status int) string {
 
 // failureOf returns the error that a fault gives. What the scenario leaves open
 // follows from the rest, or else from the effect.
-func failureOf(f *scenarios.Fault) *cloud.Failure {
+func failureOf(f *scenarios.Fault) *azureapi.Failure {
 	name, ofOperation := f.Code, f.Effect == scenarios.Fail || f.Effect == scenarios.Preempt
 	switch {
 	case name != "":
 	case f.Effect == scenarios.Preempt:
-		name = cloud.CodePreempted
+		name = azureapi.CodePreempted
 	case f.Effect == scenarios.Reset:
 		name = codeReset
 	case f.Effect == scenarios.Missing:
-		name = cloud.CodeResourceNotFound
+		name = azureapi.CodeResourceNotFound
 	case ofOperation && f.API == scenarios.DeleteInstances:
 		name = codeExecutionError
 	case ofOperation && f.Leaves == scenarios.LeavesSurvivors:
@@ -119,7 +119,7 @@ func failureOf(f *scenarios.Fault) *cloud.Failure {
 	case f.Status != nil:
 		name = codeOfStatus(*f.Status)
 	case f.RetryAfter > 0:
-		name = cloud.CodeTooManyRequests
+		name = azureapi.CodeTooManyRequests
 	default:
 		name = codeOfStatus(http.StatusInternalServerError)
 	}

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -45,7 +45,7 @@ func (f *fault) staleInstant(now time.Duration) time.Duration {
 }
 
 // misreadSet returns what a read of the scale set says under the fault.
-func (f *fault) misreadSet(set *scaleSet, now time.Duration) cloud.ScaleSet {
+func (f *fault) misreadSet(set *scaleSet, now time.Duration) azureapi.ScaleSet {
 	read := set.published
 	switch f.Effect {
 	case scenarios.Stale:
@@ -56,13 +56,13 @@ func (f *fault) misreadSet(set *scaleSet, now time.Duration) cloud.ScaleSet {
 	case scenarios.Wrong:
 		read.Capacity = f.Capacity
 	case scenarios.Missing:
-		read = cloud.ScaleSet{Missing: true}
+		read = azureapi.ScaleSet{Missing: true}
 	}
 	return read
 }
 
 // misreadVMs returns what a list of the VMs says under the fault.
-func (f *fault) misreadVMs(set *scaleSet, now time.Duration) []cloud.VM {
+func (f *fault) misreadVMs(set *scaleSet, now time.Duration) []azureapi.VM {
 	if f.Effect == scenarios.Stale {
 		return set.past.vmsAt(f.staleInstant(now), set.list())
 	}
@@ -128,7 +128,7 @@ func (f *fault) fail(op *operation) {
 }
 
 // failureOf returns the fault's error with a VM as its target, which is mostly the same as last time.
-func (f *fault) failureOf(id int32) *cloud.Failure {
+func (f *fault) failureOf(id int32) *azureapi.Failure {
 	if target := strconv.Itoa(int(id)); f.targeted == nil || f.targeted.Target != target {
 		failure := *f.failure
 		failure.Target, f.targeted = target, &failure

@@ -5,22 +5,22 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
 // A fault is one of the scenario's, with its state in this run.
 type fault struct {
-	targeted *cloud.Failure // the last answer of failureOf
+	targeted *azureapi.Failure // the last answer of failureOf
 	*scenarios.Fault
 	ref     history.Ref
 	pool    int // history.NoPool for all
 	until   time.Duration
 	ids     []int32 // ascending
-	failure *cloud.Failure
+	failure *azureapi.Failure
 	after   timer
 	dice    sim.Rand
 	spent   bool        // it has fired as often as it may

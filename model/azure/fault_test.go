@@ -7,22 +7,22 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
 // Each write goes to a pool of 3 at 0, and is looked at after 30 s and after an hour.
 func TestFaultsOfWrites(t *testing.T) {
-	put := func(n int) func(*world) cloud.Reply {
-		return func(w *world) cloud.Reply { _, r := w.SetCapacity(0, n, 0, noCause); return r }
+	put := func(n int) func(*world) azureapi.Reply {
+		return func(w *world) azureapi.Reply { _, r := w.SetCapacity(0, n, 0, noCause); return r }
 	}
-	del := func(w *world) cloud.Reply { _, r := w.DeleteInstances(0, []int32{1, 2}, false, noCause); return r }
+	del := func(w *world) azureapi.Reply { _, r := w.DeleteInstances(0, []int32{1, 2}, false, noCause); return r }
 	const ok, failed, hung, rejected, lost = history.Succeeded, history.Failed, history.Hung, history.Rejected, history.LostReply
 	for name, c := range map[string]struct {
 		fault      scenarios.Fault
-		write      func(*world) cloud.Reply
+		write      func(*world) azureapi.Reply
 		soon, late string
 		outcome    history.Outcome
 		code       string
@@ -86,10 +86,10 @@ func TestFaultsOfWrites(t *testing.T) {
 			put(2), "2: 0 1 2D", "2: 0 1", hung, "", sim.Never, 0, false},
 		"PUT pre-empted": {
 			scenarios.Fault{API: scenarios.SetCapacity, Effect: scenarios.Preempt, After: after(5 * s)},
-			put(4), "4: 0 1 2 3C", "4: 0 1 2 3", failed, cloud.CodePreempted, 5 * s, 1, false},
+			put(4), "4: 0 1 2 3C", "4: 0 1 2 3", failed, azureapi.CodePreempted, 5 * s, 1, false},
 		"and dropped": {
 			scenarios.Fault{API: scenarios.SetCapacity, Effect: scenarios.Preempt, After: after(5 * s), Leaves: scenarios.LeavesNothing},
-			put(4), "3: 0 1 2", "3: 0 1 2", failed, cloud.CodePreempted, 5 * s, 0, false},
+			put(4), "3: 0 1 2", "3: 0 1 2", failed, azureapi.CodePreempted, 5 * s, 0, false},
 
 		"delete rejected": {
 			scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Reject, Code: "Conflict"},
@@ -129,7 +129,7 @@ func TestFaultsOfWrites(t *testing.T) {
 			del, "3: 0 1 2", "3: 0 1 2", failed, codeExecutionError, 60 * s, 0, false},
 		"delete pre-empted": {
 			scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Preempt, After: after(5 * s)},
-			del, "3: 0 1 2", "3: 0 1 2", failed, cloud.CodePreempted, 5 * s, 0, false},
+			del, "3: 0 1 2", "3: 0 1 2", failed, azureapi.CodePreempted, 5 * s, 0, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, scenario(3), c.fault)
@@ -146,7 +146,7 @@ func TestFaultsOfWrites(t *testing.T) {
 			if op := w.Watch(1); c.outcome != rejected {
 				assert.Equal(t, c.outcome != hung, op.Ended)
 				assert.Equal(t, c.outcome == failed, op.Err != nil)
-				assert.Equal(t, c.outcome == failed, w.Peek(0).Provisioning == cloud.Failed)
+				assert.Equal(t, c.outcome == failed, w.Peek(0).Provisioning == azureapi.Failed)
 			}
 		})
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 var (
@@ -51,13 +51,13 @@ func (c *Cloud) subnetHolds(vms int64) bool {
 }
 
 // checkLimits refuses new VMs unless all of them fit (kubernetes/autoscaler#2607).
-func (c *Cloud) checkLimits(set *scaleSet, vms int64) *cloud.Failure {
+func (c *Cloud) checkLimits(set *scaleSet, vms int64) *azureapi.Failure {
 	switch cores := vms * set.cores(); {
 	case vms <= 0:
 		return nil
 	case !c.quotaHolds(cores):
 		c.history.Reach(overQuota)
-		return &cloud.Failure{Status: http.StatusConflict, Code: cloud.CodeNotAllowed, Message: fmt.Sprintf(
+		return &azureapi.Failure{Status: http.StatusConflict, Code: azureapi.CodeNotAllowed, Message: fmt.Sprintf(
 			"%s Limit: %d, in use: %d, asked for: %d.", messageQuota, c.settings.QuotaCores, c.limits.cores, cores)}
 	case !c.subnetHolds(vms):
 		c.history.Reach(subnetFull)

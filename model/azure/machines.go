@@ -1,8 +1,8 @@
 package azure
 
 import (
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // A pool also stands for a group of single VMs, as Cluster API makes them.
@@ -18,7 +18,7 @@ func (c *Cloud) CreateVMs(pool, n, replicas int, cause history.Ref) []int32 {
 }
 
 // PeekVMs returns the pool's VMs as they are. Like Peek, it is no request.
-func (c *Cloud) PeekVMs(pool int) []cloud.VM { return c.sets[pool].list() }
+func (c *Cloud) PeekVMs(pool int) []azureapi.VM { return c.sets[pool].list() }
 
 // actorOf tells on whose behalf a write comes: Cluster API also carries out what
 // someone else asked of it.

@@ -3,10 +3,9 @@ package azure
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -19,7 +18,7 @@ var (
 // An operation is an accepted write. Its whole course is laid down when it begins;
 // only a newer write can change it.
 type operation struct {
-	cloud.Watch
+	azureapi.Watch
 	id   int32
 	set  *scaleSet
 	call history.Ref
@@ -28,7 +27,7 @@ type operation struct {
 	// hit has the VMs that a fault affects, and main the others.
 	main, hit batch
 	takes     time.Duration
-	failure   *cloud.Failure // with which it will end
+	failure   *azureapi.Failure // with which it will end
 	replyLost bool
 }
 
@@ -60,7 +59,7 @@ const (
 func (f fate) ofDeletion() bool { return f >= vanishes }
 
 func (c *Cloud) newOperation(set *scaleSet, call *history.Call) *operation {
-	op := arena.New[operation](c.history.Arena)
+	op := new(operation)
 	op.id, op.set, op.by = int32(len(c.operations)+1), set, call.By
 	op.Pool, op.API, op.RetryAfter = set.pool, call.API, c.settings.PollRetryAfter
 	c.operations = append(c.operations, op)
@@ -73,13 +72,13 @@ func (op *operation) plan(to fate, ids []int32, takes time.Duration) {
 }
 
 // accept lets the fault have its way, records the call and starts the operation.
-func (c *Cloud) accept(op *operation, call *history.Call, f *fault) (cloud.Operation, cloud.Reply) {
+func (c *Cloud) accept(op *operation, call *history.Call, f *fault) (azureapi.Operation, azureapi.Reply) {
 	if f != nil && f.bend(op) {
 		call.Fault = f.ref
 		c.fire(f)
 		c.joinSurvivors(op, f)
 	}
-	set, accepted, reply := op.set, cloud.Operation{ID: int(op.id)}, cloud.Reply{}
+	set, accepted, reply := op.set, azureapi.Operation{ID: int(op.id)}, azureapi.Reply{}
 	c.beginDeleting(op, &op.main, call)
 	c.beginDeleting(op, &op.hit, call)
 	if op.API == history.SetCapacity {
@@ -102,7 +101,7 @@ func (c *Cloud) accept(op *operation, call *history.Call, f *fault) (cloud.Opera
 	c.publish(set)
 	c.observer.Accepted(op.call)
 	if op.replyLost {
-		return cloud.Operation{}, reply
+		return azureapi.Operation{}, reply
 	}
 	return accepted, reply
 }
@@ -167,24 +166,24 @@ func (c *Cloud) advance(op *operation) {
 // complete lets the VMs of the batch that are still there meet their fate.
 func (c *Cloud) complete(op *operation, b *batch) {
 	set := op.set
-	ids := set.keep(b.ids, func(v *vm) bool { return b.fate.ofDeletion() || v.Provisioning == cloud.Creating })
+	ids := set.keep(b.ids, func(v *vm) bool { return b.fate.ofDeletion() || v.Provisioning == azureapi.Creating })
 	if b.ids = nil; len(ids) == 0 {
 		return
 	}
 	switch b.fate {
 	case boots:
-		set.setState(ids, cloud.Succeeded, cloud.Running)
+		set.setState(ids, azureapi.Succeeded, azureapi.Running)
 		for _, id := range ids {
 			c.observer.Booted(set.pool, id)
 		}
 	case neverRegisters:
-		set.setState(ids, cloud.Succeeded, cloud.Running)
+		set.setState(ids, azureapi.Succeeded, azureapi.Running)
 		c.mishap(set, history.NeverRegisters, ids, op.call)
 	case fails:
-		set.setState(ids, cloud.Failed, cloud.PowerUnknown)
+		set.setState(ids, azureapi.Failed, azureapi.PowerUnknown)
 		c.mishap(set, history.FailedToCreate, ids, op.call)
 	case failsRunning:
-		set.setState(ids, cloud.Failed, cloud.Running)
+		set.setState(ids, azureapi.Failed, azureapi.Running)
 		c.mishap(set, history.FailedToCreate, ids, op.call)
 	case rolledBack, leavesCapacity:
 		before := set.capacity()
@@ -199,7 +198,7 @@ func (c *Cloud) complete(op *operation, b *batch) {
 		c.spare(set, ids)
 	case survivesStopped:
 		c.spare(set, ids)
-		set.setState(ids, cloud.Failed, cloud.Stopped)
+		set.setState(ids, azureapi.Failed, azureapi.Stopped)
 		c.observer.Stopped(set.pool, ids, c.mishap(set, history.LeftStopped, ids, op.call))
 	}
 }
@@ -214,8 +213,8 @@ func (c *Cloud) spare(set *scaleSet, ids []int32) {
 	}
 }
 
-func (c *Cloud) end(op *operation, failure *cloud.Failure) {
-	op.Progress, op.set.lastFailed = cloud.Progress{Ended: true, Err: failure}, failure != nil
+func (c *Cloud) end(op *operation, failure *azureapi.Failure) {
+	op.Progress, op.set.lastFailed = azureapi.Progress{Ended: true, Err: failure}, failure != nil
 	if op.API == history.SetCapacity {
 		op.set.puts--
 		if failure == nil {
@@ -238,7 +237,7 @@ func (c *Cloud) displaceDeletes(set *scaleSet) {
 			c.complete(op, &op.main)
 			c.complete(op, &op.hit)
 		}
-		failure := known(cloud.CodePreempted)
+		failure := known(azureapi.CodePreempted)
 		failure.Status = 0
 		c.end(op, failure)
 		call := &c.history.Calls[op.call.Index]

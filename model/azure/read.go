@@ -3,16 +3,15 @@ package azure
 import (
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 var readLies = history.NewBranch("azure: a read lies")
 
 // ListScaleSets returns an entry for each pool (VirtualMachineScaleSets_List).
 // Nobody may write to the list.
-func (c *Cloud) ListScaleSets() ([]cloud.ScaleSet, cloud.Reply) {
+func (c *Cloud) ListScaleSets() ([]azureapi.ScaleSet, azureapi.Reply) {
 	c.history.Reads.ListScaleSets++
 	whole, liars := c.matchList()
 	reply := c.admitRead(history.ListScaleSets, history.NoPool, whole)
@@ -20,7 +19,7 @@ func (c *Cloud) ListScaleSets() ([]cloud.ScaleSet, cloud.Reply) {
 		return nil, reply
 	}
 	if c.listed == nil {
-		c.listed = arena.Make[cloud.ScaleSet](c.history.Arena, len(c.sets), len(c.sets))
+		c.listed = make([]azureapi.ScaleSet, len(c.sets))
 		for pool := range c.sets {
 			c.listed[pool] = c.sets[pool].published
 		}
@@ -65,12 +64,12 @@ func (c *Cloud) matchList() (whole *fault, liars []*fault) {
 }
 
 // GetScaleSet returns one scale set (VirtualMachineScaleSets_Get).
-func (c *Cloud) GetScaleSet(pool int) (cloud.ScaleSet, cloud.Reply) {
+func (c *Cloud) GetScaleSet(pool int) (azureapi.ScaleSet, azureapi.Reply) {
 	c.history.Reads.GetScaleSet++
 	f := c.match(history.GetScaleSet, pool, nil)
 	reply := c.admitRead(history.GetScaleSet, pool, f)
 	if reply.Err != nil {
-		return cloud.ScaleSet{}, reply
+		return azureapi.ScaleSet{}, reply
 	}
 	read := c.readSet(history.GetScaleSet, pool, f)
 	if read != c.sets[pool].published {
@@ -79,7 +78,7 @@ func (c *Cloud) GetScaleSet(pool int) (cloud.ScaleSet, cloud.Reply) {
 	return read, reply
 }
 
-func (c *Cloud) readSet(api history.API, pool int, f *fault) cloud.ScaleSet {
+func (c *Cloud) readSet(api history.API, pool int, f *fault) azureapi.ScaleSet {
 	set := &c.sets[pool]
 	if f == nil {
 		return set.published
@@ -93,7 +92,7 @@ func (c *Cloud) readSet(api history.API, pool int, f *fault) cloud.ScaleSet {
 
 // ListVMs returns the pool's VMs in id order (VirtualMachineScaleSetVMs_List).
 // Nobody may write to the list.
-func (c *Cloud) ListVMs(pool int) ([]cloud.VM, cloud.Reply) {
+func (c *Cloud) ListVMs(pool int) ([]azureapi.VM, azureapi.Reply) {
 	c.history.Reads.ListVMs++
 	f, set := c.match(history.ListVMs, pool, nil), &c.sets[pool]
 	reply := c.admitRead(history.ListVMs, pool, f)
@@ -111,23 +110,23 @@ func (c *Cloud) ListVMs(pool int) ([]cloud.VM, cloud.Reply) {
 }
 
 // Poll asks how far the operation of that ID has come.
-func (c *Cloud) Poll(id int) (cloud.Progress, cloud.Reply) {
+func (c *Cloud) Poll(id int) (azureapi.Progress, azureapi.Reply) {
 	c.history.Reads.Polls++
 	op := c.Watch(id)
 	if op == nil {
-		failure := known(cloud.CodeResourceNotFound)
+		failure := known(azureapi.CodeResourceNotFound)
 		failure.Message = "The operation does not exist."
-		return cloud.Progress{}, cloud.Reply{Err: failure}
+		return azureapi.Progress{}, azureapi.Reply{Err: failure}
 	}
 	reply := c.admitRead(history.Poll, op.Pool, c.match(history.Poll, op.Pool, nil))
 	if reply.Err != nil {
-		return cloud.Progress{}, reply
+		return azureapi.Progress{}, reply
 	}
 	return op.Progress, reply
 }
 
 // admitRead decides whether a read is answered, and how soon.
-func (c *Cloud) admitRead(api history.API, pool int, f *fault) cloud.Reply {
+func (c *Cloud) admitRead(api history.API, pool int, f *fault) azureapi.Reply {
 	if f.refuses() {
 		reply := c.failRead(api, pool, f.failure, f.ref)
 		c.blind(api, pool, f)
@@ -145,15 +144,15 @@ func (c *Cloud) admitRead(api history.API, pool int, f *fault) cloud.Reply {
 		if delay := f.takes(0); delay > 0 {
 			c.blind(api, pool, f)
 			c.fire(f)
-			return cloud.Reply{Delay: delay, Cause: f.ref}
+			return azureapi.Reply{Delay: delay, Cause: f.ref}
 		}
 	}
-	return cloud.Reply{}
+	return azureapi.Reply{}
 }
 
-func (c *Cloud) failRead(api history.API, pool int, failure *cloud.Failure, cause history.Ref) cloud.Reply {
+func (c *Cloud) failRead(api history.API, pool int, failure *azureapi.Failure, cause history.Ref) azureapi.Reply {
 	row := history.BadRead{Entry: history.Because(pool, cause), API: api, Code: failure.Code}
-	return cloud.Reply{Err: failure, Cause: c.history.AddBadRead(row)}
+	return azureapi.Reply{Err: failure, Cause: c.history.AddBadRead(row)}
 }
 
 func (c *Cloud) lie(api history.API, pool int, f *fault) history.Ref {

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -69,7 +69,7 @@ func TestEachPoolOfAListHasItsOwnFault(t *testing.T) {
 
 	w.until(20 * s)
 	list, _ = w.ListScaleSets()
-	assert.Equal(t, []cloud.ScaleSet{w.Peek(0), w.Peek(1), w.Peek(2)}, list)
+	assert.Equal(t, []azureapi.ScaleSet{w.Peek(0), w.Peek(1), w.Peek(2)}, list)
 	assert.Equal(t, []history.Fault{{Fired: 1}, {Fired: 1}, {}, {Fired: 1}}, w.history.Faults)
 	assert.Equal(t, []string{"0 0s-20s", "1 0s-0s", "-1 10s-20s"}, w.spans(history.Blind))
 }
@@ -78,7 +78,7 @@ func TestAMissingScaleSetIsNotFound(t *testing.T) {
 	w := newWorld(t, scenario(1), scenarios.Fault{API: scenarios.GetScaleSet, Effect: scenarios.Missing})
 	_, reply := w.GetScaleSet(0)
 	require.NotNil(t, reply.Err)
-	assert.Equal(t, []any{404, cloud.CodeResourceNotFound}, []any{reply.Err.Status, reply.Err.Code})
+	assert.Equal(t, []any{404, azureapi.CodeResourceNotFound}, []any{reply.Err.Status, reply.Err.Code})
 }
 
 func TestPolls(t *testing.T) {
@@ -91,7 +91,7 @@ func TestPolls(t *testing.T) {
 	assert.Equal(t, 10*s, op.RetryAfter)
 	for _, delay := range []time.Duration{7 * s, sim.Never, 0} {
 		progress, reply := w.Poll(op.ID)
-		assert.Equal(t, cloud.Progress{RetryAfter: 25 * s}, progress)
+		assert.Equal(t, azureapi.Progress{RetryAfter: 25 * s}, progress)
 		assert.Equal(t, delay, reply.Delay)
 	}
 	w.until(90 * s)
@@ -138,11 +138,11 @@ func TestListsShareOneBudgetOverAllPools(t *testing.T) {
 	w.ListScaleSets()
 	_, reply := w.ListVMs(1)
 	require.NotNil(t, reply.Err)
-	assert.Equal(t, []any{429, cloud.CodeNotAllowed, 1200 * s}, []any{reply.Err.Status, reply.Err.Code, reply.Err.RetryAfter})
+	assert.Equal(t, []any{429, azureapi.CodeNotAllowed, 1200 * s}, []any{reply.Err.Status, reply.Err.Code, reply.Err.RetryAfter})
 	_, reply = w.GetScaleSet(1)
 	assert.Nil(t, reply.Err)
 	w.until(1800 * s)
-	assert.Equal(t, []cloud.Budget{{Policy: cloud.PolicyReads, Left: 250}, {Policy: "HighCostGetVMScaleSet", Left: 900}},
+	assert.Equal(t, []azureapi.Budget{{Policy: azureapi.PolicyReads, Left: 250}, {Policy: "HighCostGetVMScaleSet", Left: 900}},
 		w.Remaining(history.ListVMs, 0))
 	assert.Equal(t, []string{"-1 10m0s-30m0s"}, w.spans(history.Blind))
 }

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -18,9 +17,8 @@ type scaleSet struct {
 	// Cluster API makes single VMs, which no list hides and no other write displaces.
 	singles bool
 
-	pool  int
-	spec  *scenarios.Pool
-	arena *arena.Arena
+	pool int
+	spec *scenarios.Pool
 
 	createTime, deleteTime, forceDeleteTime timer
 
@@ -38,22 +36,22 @@ type scaleSet struct {
 	// staying is, for each zone, the VMs that are not being deleted.
 	staying [scenarios.MaxZone + 1]int
 
-	etag       cloud.ETag
+	etag       azureapi.ETag
 	puts       int          // those that still run
 	deletes    []*operation // those that a newer write would displace
 	lastFailed bool
 
-	published cloud.ScaleSet
-	listed    []cloud.VM  // the last list; nil if it has to be made anew
-	touched   []cloud.VM  // the VMs that may have changed since, as it shows them
-	charged   int         // the VMs that the subscription's limits know of
-	barred    history.Ref // the span in which those limits leave no room for one more
-	past      *past       // nil unless a read can be stale
+	published azureapi.ScaleSet
+	listed    []azureapi.VM // the last list; nil if it has to be made anew
+	touched   []azureapi.VM // the VMs that may have changed since, as it shows them
+	charged   int           // the VMs that the subscription's limits know of
+	barred    history.Ref   // the span in which those limits leave no room for one more
+	past      *past         // nil unless a read can be stale
 }
 
 type vm struct {
 	// VM is its state apart from a delete, to which it returns if that fails.
-	cloud.VM
+	azureapi.VM
 	deletedBy int32 // the operation that is deleting it
 	unseen    bool  // that does not show
 	unlisted  bool  // lists leave it out while it is being created
@@ -63,16 +61,16 @@ type vm struct {
 
 func (v *vm) deleting() bool { return v.deletedBy != 0 }
 
-func (v *vm) working() bool { return v.Power == cloud.Running && v.Provisioning != cloud.Failed }
+func (v *vm) working() bool { return v.Power == azureapi.Running && v.Provisioning != azureapi.Failed }
 
 // shown is the VM in a list, or has ProvisioningAbsent if lists leave it out.
-func (v *vm) shown() cloud.VM {
-	if v.gone || v.unlisted && v.Provisioning == cloud.Creating {
-		return cloud.VM{ID: v.ID}
+func (v *vm) shown() azureapi.VM {
+	if v.gone || v.unlisted && v.Provisioning == azureapi.Creating {
+		return azureapi.VM{ID: v.ID}
 	}
 	shown := v.VM
 	if v.deleting() && !v.unseen {
-		shown.Provisioning = cloud.Deleting
+		shown.Provisioning = azureapi.Deleting
 	}
 	return shown
 }
@@ -87,29 +85,29 @@ func (s *scaleSet) capacity() int {
 // cores is the quota that one VM takes.
 func (s *scaleSet) cores() int64 { return (int64(s.spec.CPU) + 999) / 1000 }
 
-func (s *scaleSet) summary() cloud.ScaleSet {
-	state := cloud.Succeeded
+func (s *scaleSet) summary() azureapi.ScaleSet {
+	state := azureapi.Succeeded
 	if s.puts > 0 {
-		state = cloud.Updating
+		state = azureapi.Updating
 	} else if s.lastFailed {
-		state = cloud.Failed
+		state = azureapi.Failed
 	}
-	return cloud.ScaleSet{Capacity: s.capacity(), ETag: s.etag, Provisioning: state}
+	return azureapi.ScaleSet{Capacity: s.capacity(), ETag: s.etag, Provisioning: state}
 }
 
 // list returns the VMs as a read shows them. Nobody writes to the result again.
-func (s *scaleSet) list() []cloud.VM {
+func (s *scaleSet) list() []azureapi.VM {
 	// A VM whose delete fails is often back as it was before anyone looks.
-	changed := func(then cloud.VM) bool {
+	changed := func(then azureapi.VM) bool {
 		if v := s.find(then.ID); v != nil {
 			return v.shown() != then
 		}
-		return then.Provisioning != cloud.ProvisioningAbsent
+		return then.Provisioning != azureapi.ProvisioningAbsent
 	}
 	if s.listed == nil || slices.ContainsFunc(s.touched, changed) {
-		listed := arena.Make[cloud.VM](s.arena, 0, s.count)
+		listed := make([]azureapi.VM, 0, s.count)
 		for i := range s.vms {
-			if v := s.vms[i].shown(); v.Provisioning != cloud.ProvisioningAbsent {
+			if v := s.vms[i].shown(); v.Provisioning != azureapi.ProvisioningAbsent {
 				listed = append(listed, v)
 			}
 		}
@@ -151,7 +149,7 @@ const fewTouched = 4
 // touch comes before each change that a list would show.
 func (s *scaleSet) touch(v *vm) {
 	switch {
-	case s.listed == nil || slices.ContainsFunc(s.touched, func(then cloud.VM) bool { return then.ID == v.ID }):
+	case s.listed == nil || slices.ContainsFunc(s.touched, func(then azureapi.VM) bool { return then.ID == v.ID }):
 	case len(s.touched) < fewTouched:
 		s.touched = append(s.touched, v.shown())
 	default:
@@ -160,11 +158,11 @@ func (s *scaleSet) touch(v *vm) {
 	s.past.noteVM(v.shown())
 }
 
-func (s *scaleSet) add(n int, state cloud.Provisioning, power cloud.Power) {
+func (s *scaleSet) add(n int, state azureapi.Provisioning, power azureapi.Power) {
 	for range n {
 		zone := s.emptiestZone()
-		s.past.noteVM(cloud.VM{ID: s.nextID})
-		s.vms = append(s.vms, vm{VM: cloud.VM{ID: s.nextID, Provisioning: state, Power: power, Zone: zone}})
+		s.past.noteVM(azureapi.VM{ID: s.nextID})
+		s.vms = append(s.vms, vm{VM: azureapi.VM{ID: s.nextID, Provisioning: state, Power: power, Zone: zone}})
 		s.staying[zone]++
 		s.nextID++
 	}
@@ -172,7 +170,7 @@ func (s *scaleSet) add(n int, state cloud.Provisioning, power cloud.Power) {
 	s.listed = nil
 }
 
-func (s *scaleSet) setState(ids []int32, state cloud.Provisioning, power cloud.Power) {
+func (s *scaleSet) setState(ids []int32, state azureapi.Provisioning, power azureapi.Power) {
 	for _, id := range ids {
 		v := s.find(id)
 		s.touch(v)

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -23,8 +23,8 @@ type throttle struct {
 func newThrottle(t *scenarios.Throttling, pools int) *throttle {
 	const s, m = time.Second, time.Minute
 	th := &throttle{
-		reads:   newBucket(cloud.PolicyReads, t.Reads, 250, 25, s),
-		writes:  newBucket(cloud.PolicyWrites, t.Writes, 200, 10, s),
+		reads:   newBucket(azureapi.PolicyReads, t.Reads, 250, 25, s),
+		writes:  newBucket(azureapi.PolicyWrites, t.Writes, 200, 10, s),
 		lists:   newBucket("HighCostGetVMScaleSet", t.Lists, 1080, 360, m),
 		gets:    newBucket("GetVMScaleSet", t.Gets, 2400, 800, m),
 		puts:    newBucket("UpdateVMScaleSet", t.Puts, 1500, 500, m),
@@ -116,10 +116,10 @@ func (c *Cloud) spend(api history.API, pool, ids int) *bucket {
 }
 
 // refusal is the 429 of an empty bucket. Its Retry-After lasts until the next refill.
-func (b *bucket) refusal(now time.Duration) *cloud.Failure {
+func (b *bucket) refusal(now time.Duration) *azureapi.Failure {
 	failure := known(codeThrottledByARM)
-	if b.policy != cloud.PolicyReads && b.policy != cloud.PolicyWrites {
-		failure.Code = cloud.CodeNotAllowed
+	if b.policy != azureapi.PolicyReads && b.policy != azureapi.PolicyWrites {
+		failure.Code = azureapi.CodeNotAllowed
 	}
 	failure.Target, failure.RetryAfter = b.policy, tick.Floor(b.period+b.Every-now+time.Second-1)
 	return failure
@@ -136,15 +136,15 @@ func (c *Cloud) recordEmpty(b *bucket, kind history.SpanKind, cause history.Ref)
 
 // Remaining returns what is left in each bucket that such a request passes: nothing
 // without throttling. The pool matters only for a GET or PUT of one scale set.
-func (c *Cloud) Remaining(api history.API, pool int) []cloud.Budget {
+func (c *Cloud) Remaining(api history.API, pool int) []azureapi.Budget {
 	if c.throttle == nil {
 		return nil
 	}
-	var budgets []cloud.Budget
+	var budgets []azureapi.Budget
 	for _, b := range c.throttle.buckets(api, pool) {
 		if b != nil {
 			b.refill(c.engine.Now())
-			budgets = append(budgets, cloud.Budget{Policy: b.policy, Left: b.tokens})
+			budgets = append(budgets, azureapi.Budget{Policy: b.policy, Left: b.tokens})
 		}
 	}
 	return budgets

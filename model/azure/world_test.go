@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -65,13 +65,13 @@ func (w *world) Removed(_ int, ids []int32, by history.Actor, _ history.Ref) {
 
 func (w *world) until(at time.Duration) { w.engine.RunUntil(at) }
 
-func (w *world) resize(capacity int) *cloud.Watch {
+func (w *world) resize(capacity int) *azureapi.Watch {
 	op, reply := w.SetCapacity(0, capacity, 0, noCause)
 	require.Nil(w.t, reply.Err)
 	return w.Watch(op.ID)
 }
 
-func (w *world) delete(ids ...int32) *cloud.Watch {
+func (w *world) delete(ids ...int32) *azureapi.Watch {
 	op, reply := w.DeleteInstances(0, ids, false, noCause)
 	require.Nil(w.t, reply.Err)
 	return w.Watch(op.ID)
@@ -83,11 +83,11 @@ func (w *world) state() string {
 	return fmt.Sprintf("%d: %s", w.Peek(0).Capacity, show(w.sets[0].list()))
 }
 
-func show(vms []cloud.VM) string {
+func show(vms []azureapi.VM) string {
 	var words []string
 	for _, v := range vms {
-		word := fmt.Sprint(v.ID) + map[cloud.Provisioning]string{cloud.Creating: "C", cloud.Deleting: "D", cloud.Failed: "F"}[v.Provisioning]
-		if v.Power == cloud.Stopped || v.Power == cloud.Deallocated {
+		word := fmt.Sprint(v.ID) + map[azureapi.Provisioning]string{azureapi.Creating: "C", azureapi.Deleting: "D", azureapi.Failed: "F"}[v.Provisioning]
+		if v.Power == azureapi.Stopped || v.Power == azureapi.Deallocated {
 			word += "-"
 		}
 		words = append(words, word)

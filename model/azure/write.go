@@ -4,10 +4,9 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -25,23 +24,23 @@ var (
 // SetCapacity is the PUT (Compute's VirtualMachineScaleSets_CreateOrUpdate). It compares
 // the capacity with the VMs that are not being deleted, and creates or removes the
 // difference. An ifMatch of zero sends no precondition.
-func (c *Cloud) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause history.Ref) (cloud.Operation, cloud.Reply) {
+func (c *Cloud) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, cause history.Ref) (azureapi.Operation, azureapi.Reply) {
 	return c.request(&c.sets[pool], c.newPut(&c.sets[pool], capacity, actorOf(cause), cause), capacity, ifMatch)
 }
 
 // request is a PUT for that many VMs, as faults and throttling let it through.
-func (c *Cloud) request(set *scaleSet, call history.Call, capacity int, ifMatch cloud.ETag) (cloud.Operation, cloud.Reply) {
+func (c *Cloud) request(set *scaleSet, call history.Call, capacity int, ifMatch azureapi.ETag) (azureapi.Operation, azureapi.Reply) {
 	var removes []int32
 	if len(c.faults[call.API]) > 0 {
 		removes = c.surplus(set, capacity)
 	}
 	f := c.match(call.API, set.pool, removes)
 	if reply := c.admitWrite(&call, f); reply.Err != nil {
-		return cloud.Operation{}, reply
+		return azureapi.Operation{}, reply
 	}
 	if ifMatch != 0 && ifMatch != set.etag {
 		c.history.Reach(etagIsStale)
-		return cloud.Operation{}, c.refuse(&call, known(codePrecondition))
+		return azureapi.Operation{}, c.refuse(&call, known(codePrecondition))
 	}
 	return c.put(set, &call, capacity, f)
 }
@@ -71,16 +70,16 @@ func (c *Cloud) surplus(set *scaleSet, capacity int) []int32 {
 	return ids
 }
 
-func (c *Cloud) put(set *scaleSet, call *history.Call, capacity int, f *fault) (cloud.Operation, cloud.Reply) {
+func (c *Cloud) put(set *scaleSet, call *history.Call, capacity int, f *fault) (azureapi.Operation, azureapi.Reply) {
 	if capacity < 0 || capacity > maxCapacity {
-		return cloud.Operation{}, c.refuse(call, &cloud.Failure{
-			Status: http.StatusBadRequest, Code: cloud.CodeInvalidParameter, Target: "sku.capacity",
+		return azureapi.Operation{}, c.refuse(call, &azureapi.Failure{
+			Status: http.StatusBadRequest, Code: azureapi.CodeInvalidParameter, Target: "sku.capacity",
 			Message: "The capacity is out of range.",
 		})
 	}
 	staying := set.count - set.deleting + c.wouldSurvive(set)
 	if failure := c.checkLimits(set, int64(capacity-staying)); failure != nil {
-		return cloud.Operation{}, c.refuse(call, failure)
+		return azureapi.Operation{}, c.refuse(call, failure)
 	}
 	c.displaceDeletes(set)
 
@@ -100,7 +99,7 @@ func (c *Cloud) put(set *scaleSet, call *history.Call, capacity int, f *fault) (
 
 func (c *Cloud) create(set *scaleSet, n int) []int32 {
 	first := set.nextID
-	set.add(n, cloud.Creating, cloud.PowerUnknown)
+	set.add(n, azureapi.Creating, azureapi.PowerUnknown)
 	ids := idRange(first, set.nextID)
 	if delay := c.settings.ListDelay; delay > 0 && !set.singles {
 		set.setUnlisted(ids, true)
@@ -111,20 +110,20 @@ func (c *Cloud) create(set *scaleSet, n int) []int32 {
 
 // DeleteInstances deletes the VMs that it names, and with that lowers the capacity
 // (VirtualMachineScaleSets_DeleteInstances). It passes over those that are gone or going.
-func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (cloud.Operation, cloud.Reply) {
+func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (azureapi.Operation, azureapi.Reply) {
 	set := &c.sets[pool]
 	call := history.Call{
 		Entry: history.Because(pool, cause), API: history.DeleteInstances, By: actorOf(cause),
-		IDs: arena.Grow(c.history.Arena, ids, len(ids)), CapacityBefore: set.capacity(),
+		IDs: slices.Clone(ids), CapacityBefore: set.capacity(),
 	}
 	f := c.match(call.API, pool, ids)
 	if reply := c.admitWrite(&call, f); reply.Err != nil {
-		return cloud.Operation{}, reply
+		return azureapi.Operation{}, reply
 	}
 	if c.settings.RejectUnknownIDs && slices.ContainsFunc(ids, func(id int32) bool { return set.find(id) == nil }) {
-		failure := known(cloud.CodeInvalidParameter)
+		failure := known(azureapi.CodeInvalidParameter)
 		failure.Target = "instanceIds"
-		return cloud.Operation{}, c.refuse(&call, failure)
+		return azureapi.Operation{}, c.refuse(&call, failure)
 	}
 	if c.settings.Preemption == scenarios.PreemptByAnyWrite {
 		c.displaceDeletes(set)
@@ -148,7 +147,7 @@ func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history
 }
 
 // admitWrite refuses a write that a fault or throttling keeps from landing.
-func (c *Cloud) admitWrite(call *history.Call, f *fault) cloud.Reply {
+func (c *Cloud) admitWrite(call *history.Call, f *fault) azureapi.Reply {
 	if f.refuses() {
 		call.Fault = f.ref
 		c.fire(f)
@@ -160,14 +159,14 @@ func (c *Cloud) admitWrite(call *history.Call, f *fault) cloud.Reply {
 		}
 		return c.refuse(call, empty.refusal(c.engine.Now()))
 	}
-	return cloud.Reply{}
+	return azureapi.Reply{}
 }
 
-func (c *Cloud) refuse(call *history.Call, failure *cloud.Failure) cloud.Reply {
+func (c *Cloud) refuse(call *history.Call, failure *azureapi.Failure) azureapi.Reply {
 	set := &c.sets[call.Pool]
 	call.Outcome, call.Code, call.Status, call.Ends = history.Rejected, failure.Code, failure.Status, c.engine.Now()
 	call.Leaves = set.count - set.deleting
-	return cloud.Reply{Err: failure, Cause: c.history.AddCall(*call)}
+	return azureapi.Reply{Err: failure, Cause: c.history.AddCall(*call)}
 }
 
 // Evict takes Spot VMs away at once: those of ids, or else the count highest that
@@ -175,7 +174,7 @@ func (c *Cloud) refuse(call *history.Call, failure *cloud.Failure) cloud.Reply {
 // or stay deallocated (Microsoft Learn, "Azure Spot Virtual Machines for scale sets").
 func (c *Cloud) Evict(pool int, ids []int32, count int, cause history.Ref) {
 	set := &c.sets[pool]
-	runs := func(v *vm) bool { return v.Power == cloud.Running }
+	runs := func(v *vm) bool { return v.Power == azureapi.Running }
 	if len(ids) == 0 {
 		ids = nil
 		for i := len(set.vms) - 1; i >= 0 && len(ids) < count; i-- {
@@ -193,7 +192,7 @@ func (c *Cloud) Evict(pool int, ids []int32, count int, cause history.Ref) {
 	}
 	if set.spec.EvictionPolicy == scenarios.EvictDeallocate {
 		removal := c.recordRemoval(set, ids, history.Azure, cause)
-		set.setState(ids, cloud.Succeeded, cloud.Deallocated)
+		set.setState(ids, azureapi.Succeeded, azureapi.Deallocated)
 		c.mishap(set, history.LeftStopped, ids, cause)
 		c.observer.Stopped(pool, ids, removal)
 	} else {

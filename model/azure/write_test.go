@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -30,12 +30,12 @@ func TestAPutCreatesVMsOnAWholeSecond(t *testing.T) {
 	before, _ := w.ListVMs(0)
 	op := w.resize(3)
 	assert.Equal(t, "3: 0 1C 2C", w.state())
-	assert.Equal(t, cloud.ScaleSet{Capacity: 3, ETag: 2, Provisioning: cloud.Updating}, w.Peek(0))
+	assert.Equal(t, azureapi.ScaleSet{Capacity: 3, ETag: 2, Provisioning: azureapi.Updating}, w.Peek(0))
 	w.until(100*s - 1)
 	assert.False(t, op.Ended)
 	w.until(100 * s)
-	assert.Equal(t, cloud.Progress{Ended: true, ETag: 2}, op.Progress)
-	assert.Equal(t, cloud.Succeeded, w.Peek(0).Provisioning)
+	assert.Equal(t, azureapi.Progress{Ended: true, ETag: 2}, op.Progress)
+	assert.Equal(t, azureapi.Succeeded, w.Peek(0).Provisioning)
 	assert.Equal(t, []string{"1m40s booted 1", "1m40s booted 2"}, w.diary)
 	assert.Equal(t, "0", show(before), "a list is never written to again")
 	assert.Equal(t, 2, w.lastCall().Creates)
@@ -128,18 +128,18 @@ func TestRefusedWritesChangeNothing(t *testing.T) {
 	_, negative := w.SetCapacity(0, -1, 0, noCause)
 	_, huge := w.SetCapacity(0, maxCapacity+1, 0, noCause)
 	_, stale := w.SetCapacity(0, 3, 7, noCause)
-	for i, reply := range []cloud.Reply{unknown, negative, huge, stale} {
+	for i, reply := range []azureapi.Reply{unknown, negative, huge, stale} {
 		require.NotNil(t, reply.Err)
 		assert.Equal(t, []int{400, 400, 400, 412}[i], reply.Err.Status)
 		assert.Equal(t, history.Rejected, w.history.Calls[i].Outcome)
 	}
 	assert.Contains(t, unknown.Err.Message, "not an active Virtual Machine Scale Set VM instanceId")
 	assert.Equal(t, "2: 0 1", w.state())
-	assert.Equal(t, cloud.ETag(1), w.Peek(0).ETag)
+	assert.Equal(t, azureapi.ETag(1), w.Peek(0).ETag)
 }
 
 func TestWhatMovesTheETag(t *testing.T) {
-	for moves, want := range map[bool]cloud.ETag{true: 4, false: 2} {
+	for moves, want := range map[bool]azureapi.ETag{true: 4, false: 2} {
 		sc := scenario(3)
 		sc.Azure.DeletesMoveETag = moves
 		w := newWorld(t, sc)
@@ -187,9 +187,9 @@ func TestANewerWriteDisplacesADelete(t *testing.T) {
 			w.until(time.Hour)
 			assert.Equal(t, c.end, w.state())
 			if call := w.history.Calls[0]; c.displaced {
-				assert.Equal(t, cloud.CodePreempted, op.Err.Code)
-				assert.Contains(t, op.Err.Message, cloud.MessagePreempted)
-				assert.Equal(t, []any{history.Failed, 20 * s, cloud.CodePreempted}, []any{call.Outcome, call.Ends, call.Code})
+				assert.Equal(t, azureapi.CodePreempted, op.Err.Code)
+				assert.Contains(t, op.Err.Message, azureapi.MessagePreempted)
+				assert.Equal(t, []any{history.Failed, 20 * s, azureapi.CodePreempted}, []any{call.Outcome, call.Ends, call.Code})
 			} else {
 				assert.Nil(t, op.Err)
 				assert.Equal(t, history.Succeeded, call.Outcome)
@@ -226,7 +226,7 @@ func TestTheQuotaIsAllOrNothing(t *testing.T) {
 	w := newWorld(t, sc)
 	_, reply := w.SetCapacity(0, 132, 0, noCause)
 	require.NotNil(t, reply.Err)
-	assert.Equal(t, []any{409, cloud.CodeNotAllowed}, []any{reply.Err.Status, reply.Err.Code})
+	assert.Equal(t, []any{409, azureapi.CodeNotAllowed}, []any{reply.Err.Status, reply.Err.Code})
 	assert.Contains(t, reply.Err.Message, "Quota increase. Limit: 1000, in use: 986, asked for: 72.")
 	assert.Empty(t, w.spans(history.Barred), "one more would fit")
 
@@ -260,7 +260,7 @@ func TestScaleInPolicies(t *testing.T) {
 		set := scaleSet{spec: &scenarios.Pool{ScaleInPolicy: policy}, nextID: 1}
 		for _, zone := range []int{3, 2, 1, 1, 1, 2, 3, 3, 2, 1, 2} {
 			set.spec.Zones = scenarios.Zones{zone}
-			set.add(1, cloud.Succeeded, cloud.Running)
+			set.add(1, azureapi.Succeeded, azureapi.Running)
 		}
 		assert.Equal(t, want, set.victims(6, false), policy)
 	}

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -45,7 +44,7 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 	}
 	c.scheduler = scheduler{run: c.schedule, full: make([]fullFor, len(s.Pools))}
 	for i := range s.Pools {
-		nodes := arena.Make[kubeapi.Node](h.Arena, s.Pools[i].VMs, s.Pools[i].VMs+8)
+		nodes := make([]kubeapi.Node, s.Pools[i].VMs, s.Pools[i].VMs+8)
 		for id := range nodes {
 			nodes[id] = kubeapi.Node{ID: int32(id), Ready: true, Created: -startAge, ReadyChanged: -startAge}
 			c.pools[i].Revisions.Change(int32(id))

@@ -3,10 +3,9 @@ package kube
 import (
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 )
 
 // node returns the node with that ID, or nil.
@@ -28,9 +27,6 @@ func (c *Cluster) changed(pool int, id int32) {
 func (c *Cluster) Register(pool int, id int32) {
 	p, now := &c.pools[pool], tick.Floor(c.engine.Now())
 	if i, found := p.Find(id); !found {
-		if n := len(p.Nodes); n == cap(p.Nodes) {
-			p.Nodes = arena.Grow(c.history.Arena, p.Nodes, 2*n)
-		}
 		p.Nodes = slices.Insert(p.Nodes, i, kubeapi.Node{ID: id, Ready: true, Created: now, ReadyChanged: now})
 		c.history.Sample(pool).ReadyNodes++
 		c.changed(pool, id)

@@ -4,10 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -176,7 +175,7 @@ func podsOf(node *kubeapi.Node, workload int32) int32 {
 // withPods returns a new list, in which the count of one workload is changed.
 func (c *Cluster) withPods(old []kubeapi.Pods, more kubeapi.Pods) []kubeapi.Pods {
 	if need := len(old) + 1; cap(c.podLists) < need {
-		c.podLists = arena.Make[kubeapi.Pods](c.history.Arena, 0, max(need, 128))
+		c.podLists = make([]kubeapi.Pods, 0, max(need, 128))
 	}
 	list := c.podLists
 	for _, p := range old {

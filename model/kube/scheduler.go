@@ -3,8 +3,8 @@ package kube
 import (
 	"math"
 
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 )
 
 // scheduler runs twice a second, before and after the controllers act, but

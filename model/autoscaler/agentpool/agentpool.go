@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -30,7 +30,7 @@ var (
 type provider []pool
 
 // Start builds the provider. Its machines' IDs begin with idPrefix.
-func Start(env nodegroup.Env, client cloud.Client, idPrefix string) nodegroup.Provider {
+func Start(env cloudprovider.Env, client azureapi.Client, idPrefix string) cloudprovider.Provider {
 	p := make(provider, len(env.Pools))
 	for i := range p {
 		p[i] = pool{env: &env, client: client, Pool: env.Pools[i], index: i, idPrefix: idPrefix, countAt: -sim.Never}
@@ -41,17 +41,17 @@ func Start(env nodegroup.Env, client cloud.Client, idPrefix string) nodegroup.Pr
 // Refresh only discovers groups upstream, which has no bearing on sizes.
 func (provider) Refresh() error { return nil }
 
-func (p provider) Group(i int) nodegroup.Group { return &p[i] }
+func (p provider) Group(i int) cloudprovider.Group { return &p[i] }
 
 type pool struct {
-	nodegroup.Pool
-	env      *nodegroup.Env
-	client   cloud.Client
+	cloudprovider.Pool
+	env      *cloudprovider.Env
+	client   azureapi.Client
 	index    int
 	idPrefix string
 
 	// vms is the last list. It stands for the map of IDs, which a miss rebuilds.
-	vms      []nodegroup.Instance
+	vms      []cloudprovider.Instance
 	revision uint64
 
 	// These are used only where the release caches the count.
@@ -83,13 +83,13 @@ func (p *pool) TargetSize() (int, error) {
 }
 
 // Nodes lists the VMs in any provisioning state, and reports none.
-func (p *pool) Nodes() ([]nodegroup.Instance, error) {
+func (p *pool) Nodes() ([]cloudprovider.Instance, error) {
 	vms, err := p.client.ListVMs(p.index)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.EqualFunc(vms, p.vms, func(vm cloud.VM, in nodegroup.Instance) bool { return vm.ID == in.ID }) {
-		p.vms = make([]nodegroup.Instance, len(vms))
+	if !slices.EqualFunc(vms, p.vms, func(vm azureapi.VM, in cloudprovider.Instance) bool { return vm.ID == in.ID }) {
+		p.vms = make([]cloudprovider.Instance, len(vms))
 		for i, vm := range vms {
 			p.vms[i].ID = vm.ID
 		}
@@ -101,7 +101,7 @@ func (p *pool) Nodes() ([]nodegroup.Instance, error) {
 // IncreaseSize rolls nothing back if the operation fails.
 func (p *pool) IncreaseSize(delta int, cause history.Ref) error {
 	if delta <= 0 {
-		return nodegroup.ErrBadDelta
+		return cloudprovider.ErrBadDelta
 	}
 	count, err := p.TargetSize()
 	if err != nil {
@@ -131,9 +131,9 @@ func (p *pool) DecreaseTargetSize(delta int, cause history.Ref) error {
 func (p *pool) setSize(count int, cause history.Ref) error {
 	switch {
 	case count < p.Min:
-		return nodegroup.ErrMinSize
+		return cloudprovider.ErrMinSize
 	case count > p.Max:
-		return nodegroup.ErrMaxSize
+		return cloudprovider.ErrMaxSize
 	}
 	if _, err := p.client.GetScaleSet(p.index); err != nil {
 		return err
@@ -145,7 +145,7 @@ func (p *pool) setSize(count int, cause history.Ref) error {
 	return nil
 }
 
-func (p *pool) await(op cloud.Operation, err error) error {
+func (p *pool) await(op azureapi.Operation, err error) error {
 	if err == nil {
 		_, err = p.client.Wait(op, p.env.Engine.Now()+waitLimit)
 	}
@@ -154,9 +154,9 @@ func (p *pool) await(op cloud.Operation, err error) error {
 
 // DeleteNodes deletes the VMs in turn, with no regard to min, and then lowers
 // the count. Without the lock, calls that overlap all start from the same count.
-func (p *pool) DeleteNodes(d nodegroup.Deletion) error {
+func (p *pool) DeleteNodes(d cloudprovider.Deletion) error {
 	if d.Force {
-		return nodegroup.ErrNotImplemented
+		return cloudprovider.ErrNotImplemented
 	}
 	defer p.lock()()
 	count := p.count
@@ -175,13 +175,13 @@ func (p *pool) DeleteNodes(d nodegroup.Deletion) error {
 }
 
 // deleteVMs takes a VM, its NIC and its disk as one operation.
-func (p *pool) deleteVMs(d nodegroup.Deletion) (deleted int, err error) {
+func (p *pool) deleteVMs(d cloudprovider.Deletion) (deleted int, err error) {
 	for i, id := range d.IDs {
 		if _, err := p.Nodes(); err != nil {
 			return i, err
 		}
 		if !p.Owns(id) {
-			return i, nodegroup.ErrUnknownInstance
+			return i, cloudprovider.ErrUnknownInstance
 		}
 		if err := p.await(p.client.DeleteInstances(p.index, []int32{id}, false, d.Cause)); err != nil {
 			return i, err
@@ -191,7 +191,7 @@ func (p *pool) deleteVMs(d nodegroup.Deletion) (deleted int, err error) {
 }
 
 func (p *pool) Owns(id int32) bool {
-	_, found := slices.BinarySearchFunc(p.vms, id, func(in nodegroup.Instance, id int32) int { return int(in.ID - id) })
+	_, found := slices.BinarySearchFunc(p.vms, id, func(in cloudprovider.Instance, id int32) int { return int(in.ID - id) })
 	return found
 }
 
@@ -202,9 +202,9 @@ func (p *pool) OwnsNode(providerID string) bool {
 	return p.Owns(id) && (own == providerID || p.env.Settings.IDsIgnoreCase && strings.EqualFold(own, providerID))
 }
 
-func (p *pool) ProviderID(id int32) string           { return kubeapi.ProviderID(p.idPrefix, p.Name, id) }
-func (p *pool) HasInstance(int32) nodegroup.Presence { return nodegroup.MaybePresent }
-func (p *pool) Revision() uint64                     { return p.revision }
-func (p *pool) RevisionOf(int32) uint64              { return p.revision }
-func (p *pool) HasTemplate() bool                    { return false }
-func (p *pool) Exists() bool                         { return true }
+func (p *pool) ProviderID(id int32) string               { return kubeapi.ProviderID(p.idPrefix, p.Name, id) }
+func (p *pool) HasInstance(int32) cloudprovider.Presence { return cloudprovider.MaybePresent }
+func (p *pool) Revision() uint64                         { return p.revision }
+func (p *pool) RevisionOf(int32) uint64                  { return p.revision }
+func (p *pool) HasTemplate() bool                        { return false }
+func (p *pool) Exists() bool                             { return true }

@@ -6,10 +6,10 @@ package clusterapi
 import (
 	"errors"
 
-	"github.com/azscalesim/azscalesim/internal/capi"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/kubeapi"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/kube/capi"
 )
 
 var (
@@ -21,7 +21,7 @@ var (
 type provider []group
 
 // Start builds the provider, on a deployment for each pool.
-func Start(env nodegroup.Env, deployments []*capi.Deployment) nodegroup.Provider {
+func Start(env cloudprovider.Env, deployments []*capi.Deployment) cloudprovider.Provider {
 	p := make(provider, len(env.Pools))
 	for i := range p {
 		p[i] = group{env: &env, Pool: env.Pools[i], deployment: deployments[i]}
@@ -32,11 +32,11 @@ func Start(env nodegroup.Env, deployments []*capi.Deployment) nodegroup.Provider
 // Refresh has nothing to do: Machines and groups come from informers.
 func (provider) Refresh() error { return nil }
 
-func (p provider) Group(i int) nodegroup.Group { return &p[i] }
+func (p provider) Group(i int) cloudprovider.Group { return &p[i] }
 
 type group struct {
-	nodegroup.Pool
-	env        *nodegroup.Env
+	cloudprovider.Pool
+	env        *cloudprovider.Env
 	deployment *capi.Deployment
 }
 
@@ -60,9 +60,9 @@ func (g *group) TargetSize() (int, error) {
 func (g *group) setSize(replicas int, cause history.Ref) error {
 	switch {
 	case replicas < g.Min:
-		return nodegroup.ErrMinSize
+		return cloudprovider.ErrMinSize
 	case replicas > g.Max:
-		return nodegroup.ErrMaxSize
+		return cloudprovider.ErrMaxSize
 	}
 	g.deployment.SetReplicas(replicas, cause)
 	return nil
@@ -70,7 +70,7 @@ func (g *group) setSize(replicas int, cause history.Ref) error {
 
 func (g *group) IncreaseSize(delta int, cause history.Ref) error {
 	if delta <= 0 {
-		return nodegroup.ErrBadDelta
+		return cloudprovider.ErrBadDelta
 	}
 	return g.setSize(g.deployment.Replicas()+delta, cause)
 }
@@ -84,32 +84,32 @@ func (g *group) DecreaseTargetSize(delta int, cause history.Ref) error {
 }
 
 // Nodes leaves out a Machine that has neither an ID nor a failure, and reports no state.
-func (g *group) Nodes() ([]nodegroup.Instance, error) {
+func (g *group) Nodes() ([]cloudprovider.Instance, error) {
 	if !g.Exists() {
 		return nil, nil
 	}
 	machines, _ := g.deployment.Machines()
-	instances := make([]nodegroup.Instance, 0, len(machines))
+	instances := make([]cloudprovider.Instance, 0, len(machines))
 	for _, m := range machines {
 		if m.ProviderID != "" || m.Failed {
-			instances = append(instances, nodegroup.Instance{ID: m.VM})
+			instances = append(instances, cloudprovider.Instance{ID: m.VM})
 		}
 	}
 	return instances, nil
 }
 
 // DeleteNodes reports success for a Machine that is already being deleted.
-func (g *group) DeleteNodes(d nodegroup.Deletion) error {
+func (g *group) DeleteNodes(d cloudprovider.Deletion) error {
 	if d.Force {
-		return nodegroup.ErrNotImplemented
+		return cloudprovider.ErrNotImplemented
 	}
 	if g.deployment.Replicas()-len(d.IDs) < g.Min {
-		return nodegroup.ErrMinSize
+		return cloudprovider.ErrMinSize
 	}
 	for _, id := range d.IDs {
 		switch m := g.deployment.Machine(id); {
 		case m == nil:
-			return nodegroup.ErrUnknownInstance
+			return cloudprovider.ErrUnknownInstance
 		case m.Deleting:
 			g.env.History.Reach(branchAlreadyDeleting)
 		default:
@@ -130,9 +130,9 @@ func (g *group) ProviderID(id int32) string {
 	return g.deployment.ProviderID(id)
 }
 
-func (g *group) Owns(id int32) bool                   { return g.Exists() && g.deployment.Machine(id) != nil }
-func (g *group) OwnsNode(providerID string) bool      { return g.Owns(kubeapi.VMOf(providerID)) }
-func (g *group) HasInstance(int32) nodegroup.Presence { return nodegroup.MaybePresent }
+func (g *group) Owns(id int32) bool                       { return g.Exists() && g.deployment.Machine(id) != nil }
+func (g *group) OwnsNode(providerID string) bool          { return g.Owns(kubeapi.VMOf(providerID)) }
+func (g *group) HasInstance(int32) cloudprovider.Presence { return cloudprovider.MaybePresent }
 
 func (g *group) RevisionOf(int32) uint64 { return g.Revision() }
 

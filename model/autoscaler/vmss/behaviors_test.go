@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/conform"
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/internal/realcode/conform"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
 
 func providerBehaviors() []release.Behavior {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // A testCase is something that no recording shows. What it wants is read from
@@ -47,7 +47,7 @@ func TestCases(t *testing.T) {
 // startAfter starts the provider when so many lists of scale sets fail.
 func startAfter(times, status int) func(*world) string {
 	return func(w *world) string {
-		w.fail(history.ListScaleSets, times, cloud.Failure{Status: status})
+		w.fail(history.ListScaleSets, times, azureapi.Failure{Status: status})
 		err := w.tryStart()
 		lists := strings.Count(w.calls(), "listScaleSets")
 		pauses := time.Duration(lists - 2)
@@ -61,13 +61,13 @@ func startAfter(times, status int) func(*world) string {
 }
 
 func stateOfFailedVM(w *world) string {
-	w.vms[0][0] = cloud.VM{Provisioning: cloud.Failed, Power: cloud.Stopped}
+	w.vms[0][0] = azureapi.VM{Provisioning: azureapi.Failed, Power: azureapi.Stopped}
 	switch w.start().nodes()[0] {
-	case nodegroup.Instance{State: nodegroup.Creating, Failed: true}:
+	case cloudprovider.Instance{State: cloudprovider.Creating, Failed: true}:
 		return "create error"
-	case nodegroup.Instance{State: nodegroup.Running}:
+	case cloudprovider.Instance{State: cloudprovider.Running}:
 		return "running"
-	case nodegroup.Instance{}:
+	case cloudprovider.Instance{}:
 		return "no state"
 	}
 	return "something else"
@@ -91,7 +91,7 @@ var derivedCases = []testCase{{
 }, {
 	name: "start runs out of time",
 	run: func(w *world) string {
-		w.fail(history.ListScaleSets, 99, cloud.Failure{Code: cloud.CodeTimeout})
+		w.fail(history.ListScaleSets, 99, azureapi.Failure{Code: azureapi.CodeTimeout})
 		return fmt.Sprint("starts: ", w.tryStart() == nil)
 	},
 	want: map[string]string{"1.34.5": "starts: false", "1.35.0 1.36.1": "starts: true"},
@@ -137,7 +137,7 @@ var derivedCases = []testCase{{
 	name: "the GET of a Spot set finds no resource group",
 	run: func(w *world) string {
 		w.spot().start().wait(time.Minute)
-		w.fail(history.GetScaleSet, 1, cloud.Failure{Status: 404, Code: "ResourceGroupNotFound"})
+		w.fail(history.GetScaleSet, 1, azureapi.Failure{Status: 404, Code: "ResourceGroupNotFound"})
 		return fmt.Sprint("Nodes fails: ", w.do(w.readNodes) != nil)
 	},
 	want: map[string]string{"1.34.5": "Nodes fails: false", "1.35.0": "Nodes fails: true"},
@@ -164,7 +164,7 @@ var derivedCases = []testCase{{
 	run: func(w *world) string {
 		w.resize(0, 2)
 		w.start()
-		err := w.do(func() error { return w.group().DeleteNodes(nodegroup.Deletion{IDs: []int32{0}, Force: true}) })
+		err := w.do(func() error { return w.group().DeleteNodes(cloudprovider.Deletion{IDs: []int32{0}, Force: true}) })
 		return fmt.Sprint(err, ", size ", w.curSize())
 	},
 	want: map[string]string{
@@ -186,7 +186,7 @@ var derivedCases = []testCase{{
 	name:   "Azure does not allow a forced delete",
 	config: config{"enableForceDelete": "true"},
 	run: func(w *world) string {
-		w.start().fail(history.DeleteInstances, 1, cloud.Failure{Status: 409, Code: cloud.CodeNotAllowed})
+		w.start().fail(history.DeleteInstances, 1, azureapi.Failure{Status: 409, Code: azureapi.CodeNotAllowed})
 		return fmt.Sprint("accepted: ", w.do(w.remove(0)) == nil)
 	},
 	want: map[string]string{"1.28.6 1.29.4": "accepted: false", "1.28.7 1.30.0": "accepted: true"},

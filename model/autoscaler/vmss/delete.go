@@ -1,11 +1,10 @@
 package vmss
 
 import (
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 )
 
 var (
@@ -18,9 +17,9 @@ var (
 )
 
 // DeleteNodes is also ForceDeleteNodes.
-func (s *scaleSet) DeleteNodes(d nodegroup.Deletion) error {
+func (s *scaleSet) DeleteNodes(d cloudprovider.Deletion) error {
 	if d.Force && !s.does.CanForceDeleteNodes {
-		return nodegroup.ErrNotImplemented
+		return cloudprovider.ErrNotImplemented
 	}
 	err := s.deleteNodes(d)
 	if err != nil && s.does.DoomedNodesStayTainted && s.keepsTaint(d) {
@@ -31,7 +30,7 @@ func (s *scaleSet) DeleteNodes(d nodegroup.Deletion) error {
 
 // deleteNodes checks the minimum once, whatever the number of VMs, and under no
 // lock. A forced deletion does not look at the size.
-func (s *scaleSet) deleteNodes(d nodegroup.Deletion) error {
+func (s *scaleSet) deleteNodes(d cloudprovider.Deletion) error {
 	room := len(d.IDs)
 	if !d.Force {
 		size, err := s.TargetSize()
@@ -39,7 +38,7 @@ func (s *scaleSet) deleteNodes(d nodegroup.Deletion) error {
 			return err
 		}
 		if size <= s.min {
-			return nodegroup.ErrMinSize
+			return cloudprovider.ErrMinSize
 		}
 		if s.does.DecrementOnSuccess {
 			room = size - s.min
@@ -48,7 +47,7 @@ func (s *scaleSet) deleteNodes(d nodegroup.Deletion) error {
 	s.awaitList()
 	for _, id := range d.IDs {
 		if !s.Owns(id) {
-			return nodegroup.ErrUnknownInstance
+			return cloudprovider.ErrUnknownInstance
 		}
 	}
 	if d.IDs = s.notDeleting(d.IDs); len(d.IDs) == 0 {
@@ -69,7 +68,7 @@ func (s *scaleSet) noteTrimmed(from, to int) {
 
 // notDeleting returns the ids that the VM list does not show as Deleting.
 func (s *scaleSet) notDeleting(ids []int32) []int32 {
-	left := arena.Make[int32](s.History.Arena, 0, len(ids))
+	left := make([]int32, 0, len(ids))
 	for _, id := range ids {
 		if !s.isDeleting(id) {
 			left = append(left, id)
@@ -85,7 +84,7 @@ func (s *scaleSet) notDeleting(ids []int32) []int32 {
 
 // deleteInstances follows DeleteInstances. Unless cache updates are strict, it
 // books the VMs as gone as soon as Azure accepts the call.
-func (s *scaleSet) deleteInstances(d nodegroup.Deletion) error {
+func (s *scaleSet) deleteInstances(d cloudprovider.Deletion) error {
 	op, err := s.beginDelete(&d)
 	if err != nil {
 		return err
@@ -107,7 +106,7 @@ func (s *scaleSet) deleteInstances(d nodegroup.Deletion) error {
 }
 
 // beginDelete may take VMs off the deletion.
-func (s *scaleSet) beginDelete(d *nodegroup.Deletion) (cloud.Operation, error) {
+func (s *scaleSet) beginDelete(d *cloudprovider.Deletion) (azureapi.Operation, error) {
 	if s.does.DeleteCountsFirst && !d.Force {
 		return s.countAndDelete(d)
 	}
@@ -121,7 +120,7 @@ func (s *scaleSet) beginDelete(d *nodegroup.Deletion) (cloud.Operation, error) {
 }
 
 // sendDelete follows deleteInstances.
-func (s *scaleSet) sendDelete(d nodegroup.Deletion) (cloud.Operation, error) {
+func (s *scaleSet) sendDelete(d cloudprovider.Deletion) (azureapi.Operation, error) {
 	s.doom(d.IDs...)
 	force := s.config.ForceDelete
 	op, err := s.client.DeleteInstances(s.pool, d.IDs, force, d.Cause)
@@ -135,7 +134,7 @@ func (s *scaleSet) sendDelete(d nodegroup.Deletion) (cloud.Operation, error) {
 
 // subtract takes a delete off the size, as that stands by now. This gives the size
 // a new life, so deletes that come often enough keep it from ever being read again.
-func (s *scaleSet) subtract(d nodegroup.Deletion, op cloud.Operation) {
+func (s *scaleSet) subtract(d cloudprovider.Deletion, op azureapi.Operation) {
 	if s.config.Strict || d.Unregistered {
 		return
 	}
@@ -155,7 +154,7 @@ func (s *scaleSet) subtract(d nodegroup.Deletion, op cloud.Operation) {
 }
 
 // watchDelete follows waitForDeleteInstances.
-func (s *scaleSet) watchDelete(d nodegroup.Deletion, op cloud.Operation) {
+func (s *scaleSet) watchDelete(d cloudprovider.Deletion, op azureapi.Operation) {
 	deadline := s.deadline()
 	_, err := s.client.Wait(op, deadline)
 	resent := err != nil && s.preempted(err)

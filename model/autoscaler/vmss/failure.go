@@ -5,23 +5,23 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 )
 
 // failureOf returns what Azure or its client said, which is nothing for an error
 // of the provider's own.
-func failureOf(err error) cloud.Failure {
-	if f := (*cloud.Failure)(nil); errors.As(err, &f) {
+func failureOf(err error) azureapi.Failure {
+	if f := (*azureapi.Failure)(nil); errors.As(err, &f) {
 		return *f
 	}
-	return cloud.Failure{}
+	return azureapi.Failure{}
 }
 
 // worthRetrying follows IsErrorRetriable of cloud-provider-azure, and the
 // provider's own isErrorRetriable that took its place.
 func (p *provider) worthRetrying(err error) bool {
-	if errors.Is(err, nodegroup.ErrNoScaleSet) {
+	if errors.Is(err, cloudprovider.ErrNoScaleSet) {
 		return false
 	}
 	status := failureOf(err).Status
@@ -39,34 +39,34 @@ func (p *provider) worthRetrying(err error) bool {
 // notFound follows GetVMSSFailedError.
 func (p *provider) notFound(err error) bool {
 	switch {
-	case errors.Is(err, nodegroup.ErrNoScaleSet):
+	case errors.Is(err, cloudprovider.ErrNoScaleSet):
 		return true
 	case p.does.NotFoundNeedsCode:
-		return failureOf(err).Code == cloud.CodeResourceNotFound
+		return failureOf(err).Code == azureapi.CodeResourceNotFound
 	default:
 		return failureOf(err).Status == http.StatusNotFound
 	}
 }
 
 // throttled follows isAzureRequestsThrottled.
-func (p *provider) throttled(f cloud.Failure) bool {
+func (p *provider) throttled(f azureapi.Failure) bool {
 	return f.Status == http.StatusTooManyRequests || p.does.RefusalIsThrottling && f.Status == 0 && f.RetryAfter > 0
 }
 
 // forceNotAllowed follows isOperationNotAllowed.
-func (p *provider) forceNotAllowed(f cloud.Failure) bool {
+func (p *provider) forceNotAllowed(f azureapi.Failure) bool {
 	final := p.does.QuotaRefusalIsFinal && mentions(f, "quota increase")
-	return f.Code == cloud.CodeNotAllowed && !final
+	return f.Code == azureapi.CodeNotAllowed && !final
 }
 
 // preempted reports whether a failed delete is to be sent again (isOperationPreempted).
 func (p *provider) preempted(err error) bool {
-	return p.does.ResendsOnPreemptedCode && failureOf(err).Code == cloud.CodePreempted ||
-		p.does.ResendsOnPreemptedMessage && mentions(failureOf(err), cloud.MessagePreempted)
+	return p.does.ResendsOnPreemptedCode && failureOf(err).Code == azureapi.CodePreempted ||
+		p.does.ResendsOnPreemptedMessage && mentions(failureOf(err), azureapi.MessagePreempted)
 }
 
 func staleETag(err error) bool { return failureOf(err).Status == http.StatusPreconditionFailed }
 
-func mentions(f cloud.Failure, text string) bool {
+func mentions(f azureapi.Failure, text string) bool {
 	return strings.Contains(strings.ToLower(f.Message), strings.ToLower(text))
 }

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -31,13 +31,13 @@ type count struct {
 	least, most int
 	// going has the listed VMs that least leaves out.
 	going map[int32]bool
-	set   cloud.ScaleSet
+	set   azureapi.ScaleSet
 }
 
 // A reading is the replies to the two reads of a count.
 type reading struct {
-	set  cloud.ScaleSet
-	vms  []cloud.VM
+	set  azureapi.ScaleSet
+	vms  []azureapi.VM
 	err  error
 	done sim.Signal
 }
@@ -68,13 +68,13 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 	set, vms := r.set, r.vms
 	c := count{set: set, going: map[int32]bool{}}
 	for _, vm := range vms {
-		if vm.Provisioning == cloud.Deleting || s.doomed[vm.ID] {
+		if vm.Provisioning == azureapi.Deleting || s.doomed[vm.ID] {
 			c.going[vm.ID] = true
 		}
 	}
 	// Nothing says whether the capacity still includes the VMs that are going.
 	c.least, c.most = min(set.Capacity, len(vms))-len(c.going), max(set.Capacity, len(vms))
-	if set.Provisioning == cloud.Updating || set.Capacity > len(vms) {
+	if set.Provisioning == azureapi.Updating || set.Capacity > len(vms) {
 		// The list may lack new VMs, and the capacity those that are going.
 		c.most = max(c.most, set.Capacity+len(c.going))
 	}
@@ -98,7 +98,7 @@ func (s *scaleSet) confirmCapacity(c *count) error {
 func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 	for try := 1; ; try++ {
 		c, err := s.count(increaseCountLimit)
-		if err == nil && c.set.Provisioning == cloud.Updating {
+		if err == nil && c.set.Provisioning == azureapi.Updating {
 			err = s.confirmCapacity(&c)
 		}
 		if err != nil {
@@ -113,7 +113,7 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 			s.expireVMs()
 			s.believe(read.capacity)
 		case c.most > s.max:
-			err = nodegroup.ErrMaxSize
+			err = cloudprovider.ErrMaxSize
 		default:
 			err = s.setCapacity(&increase{target: max(target, c.most), cause: cause, entry: read})
 		}
@@ -126,7 +126,7 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 }
 
 // countAndDelete sends as much of the deletion as leaves the minimum.
-func (s *scaleSet) countAndDelete(d *nodegroup.Deletion) (op cloud.Operation, err error) {
+func (s *scaleSet) countAndDelete(d *cloudprovider.Deletion) (op azureapi.Operation, err error) {
 	s.deleteMu.Lock(s.Engine)
 	if d.IDs, err = s.spareVMs(d.IDs); err == nil {
 		op, err = s.sendDelete(*d)
@@ -154,7 +154,7 @@ func (s *scaleSet) spareVMs(ids []int32) ([]int32, error) {
 		s.noteTrimmed(len(ids), len(spare))
 	}
 	if len(spare) == 0 {
-		return nil, nodegroup.ErrMinSize
+		return nil, cloudprovider.ErrMinSize
 	}
 	return spare, nil
 }
@@ -171,7 +171,7 @@ func (s *scaleSet) doom(ids ...int32) {
 }
 
 // keepsTaint reports whether the deletion has a doomed VM whose node could take pods.
-func (s *scaleSet) keepsTaint(d nodegroup.Deletion) bool {
+func (s *scaleSet) keepsTaint(d cloudprovider.Deletion) bool {
 	keeps := !d.Unregistered && slices.ContainsFunc(d.IDs, func(id int32) bool {
 		vm := s.vm(id)
 		return s.doomed[id] && (vm == nil || !vm.Failed)
@@ -185,8 +185,8 @@ func (s *scaleSet) keepsTaint(d nodegroup.Deletion) bool {
 // disownDeleting holds until the next reload, which comes after the main loop's
 // one pass over leftover taints.
 func (s *scaleSet) disownDeleting() {
-	s.own(slices.DeleteFunc(slices.Clone(s.owned), func(in nodegroup.Instance) bool {
-		return s.vm(in.ID).State == nodegroup.Deleting
+	s.own(slices.DeleteFunc(slices.Clone(s.owned), func(in cloudprovider.Instance) bool {
+		return s.vm(in.ID).State == cloudprovider.Deleting
 	}))
 }
 
@@ -220,7 +220,7 @@ func (s *scaleSet) listStaying() (n int) {
 	s.vmsMu.Lock(s.Engine)
 	_ = s.fetchVMs() // if it fails, the old list is the best that there is
 	for _, vm := range s.vms {
-		if vm.State != nodegroup.Deleting {
+		if vm.State != cloudprovider.Deleting {
 			n++
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 const everyGuarded = "1.26.0+guarded 1.28.6+guarded 1.31.5+guarded 1.34.5+guarded 1.36.1+guarded"
@@ -15,7 +15,7 @@ const everyGuarded = "1.26.0+guarded 1.28.6+guarded 1.31.5+guarded 1.34.5+guarde
 func (w *world) showDeleting(ids ...int32) {
 	w.vms[0] = slices.Clone(w.vms[0])
 	for _, id := range ids {
-		w.vms[0][id].Provisioning = cloud.Deleting
+		w.vms[0][id].Provisioning = azureapi.Deleting
 	}
 }
 
@@ -50,7 +50,7 @@ var guardedCases = []testCase{{
 }, {
 	name: "every PUT meets a stale ETag",
 	run: func(w *world) string {
-		w.start().fail(history.SetCapacity, 99, cloud.Failure{Status: 412})
+		w.start().fail(history.SetCapacity, 99, azureapi.Failure{Status: 412})
 		err := w.do(w.increase(1))
 		return fmt.Sprint("fails: ", err != nil, ", PUTs: ", 99-len(w.failures[history.SetCapacity]))
 	},
@@ -68,7 +68,7 @@ var guardedCases = []testCase{{
 	name: "the same, while a PUT has replaced them with VMs that are not listed yet",
 	run: func(w *world) string {
 		w.start().showDeleting(0, 1, 2)
-		w.sets[0].Provisioning = cloud.Updating
+		w.sets[0].Provisioning = azureapi.Updating
 		w.must(w.increase(1))
 		return fmt.Sprint("sends ", w.sets[0].Capacity)
 	},
@@ -76,7 +76,7 @@ var guardedCases = []testCase{{
 }, {
 	name: "a GET is wrong while a PUT runs whose VMs are not listed yet",
 	run: func(w *world) string {
-		w.start().sets[0] = cloud.ScaleSet{Capacity: 0, ETag: 1, Provisioning: cloud.Updating}
+		w.start().sets[0] = azureapi.ScaleSet{Capacity: 0, ETag: 1, Provisioning: azureapi.Updating}
 		w.observer = func(api history.API, _ int) func() {
 			if api != history.GetScaleSet {
 				w.sets[0].Capacity = 9
@@ -93,7 +93,7 @@ var guardedCases = []testCase{{
 		w.addPool(3)
 		w.start().wait(5 * time.Minute)
 		w.resize(1, 4)
-		w.fail(history.ListVMs, 1, cloud.Failure{Status: 500})
+		w.fail(history.ListVMs, 1, azureapi.Failure{Status: 500})
 		_ = w.do(w.refresh)
 		return fmt.Sprint("size ", w.history.Sizes[w.history.Size(1).Index].To)
 	},
@@ -129,9 +129,11 @@ var guardedCases = []testCase{{
 }, {
 	name: "the call that deletes a node fails, and then one for a VM without a node",
 	run: func(w *world) string {
-		w.start().fail(history.DeleteInstances, 2, cloud.Failure{Status: 500})
+		w.start().fail(history.DeleteInstances, 2, azureapi.Failure{Status: 500})
 		node := w.do(w.remove(0))
-		vm := w.do(func() error { return w.group().DeleteNodes(nodegroup.Deletion{IDs: []int32{1}, Unregistered: true}) })
+		vm := w.do(func() error {
+			return w.group().DeleteNodes(cloudprovider.Deletion{IDs: []int32{1}, Unregistered: true})
+		})
 		return fmt.Sprint("errors: ", node != nil, " ", vm != nil)
 	},
 	want: map[string]string{"1.36.1": "errors: true true", everyGuarded: "errors: false true"},

@@ -1,10 +1,10 @@
 package vmss
 
 import (
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 )
 
 var (
@@ -22,25 +22,25 @@ type increase struct {
 	// accepted says that Azure began op. With no error and no operation, the set
 	// turned out to be large enough.
 	accepted bool
-	op       cloud.Operation
+	op       azureapi.Operation
 }
 
 // IncreaseSize sends the believed size plus delta as an absolute capacity. No
 // lock is held between the read of that size and the PUT.
 func (s *scaleSet) IncreaseSize(delta int, cause history.Ref) error {
 	if delta <= 0 {
-		return nodegroup.ErrBadDelta
+		return cloudprovider.ErrBadDelta
 	}
 	size, err := s.TargetSize()
 	switch {
 	case err != nil:
 		return err
 	case size == unknownSize:
-		return nodegroup.ErrSizeUnknown
+		return cloudprovider.ErrSizeUnknown
 	case delta > s.max-size:
-		return nodegroup.ErrMaxSize
+		return cloudprovider.ErrMaxSize
 	case !s.isListed():
-		return nodegroup.ErrNoScaleSet
+		return cloudprovider.ErrNoScaleSet
 	}
 	if s.does.ScaleUpCountsFirst {
 		return s.countAndIncrease(size+delta, cause)
@@ -91,7 +91,7 @@ func (s *scaleSet) putOrRetry(inc *increase) error {
 }
 
 func (s *scaleSet) put(inc *increase) (err error) {
-	var ifMatch cloud.ETag
+	var ifMatch azureapi.ETag
 	if s.config.ETag || s.does.ScaleUpIsConditional {
 		ifMatch = inc.entry.etag
 	}

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 var (
@@ -18,7 +17,7 @@ var (
 
 // Nodes lists the VMs again whenever their number is not the size, which wipes
 // the provider's own Deleting marks.
-func (s *scaleSet) Nodes() ([]nodegroup.Instance, error) {
+func (s *scaleSet) Nodes() ([]cloudprovider.Instance, error) {
 	size, err := s.readSize()
 	if err != nil {
 		if s.does.MissingSetHasNoNodes && s.notFound(err) {
@@ -52,7 +51,7 @@ func (s *scaleSet) topUp() error {
 // fetchVMs follows updateInstanceCache. The caller holds vmsMu.
 func (s *scaleSet) fetchVMs() error {
 	if s.does.VMListNeedsScaleSet && !s.isListed() {
-		return nodegroup.ErrNoScaleSet
+		return cloudprovider.ErrNoScaleSet
 	}
 	at := s.now() // the list's life begins before the call
 	if jitter := int64(s.config.VMJitter / time.Second); jitter > 0 {
@@ -78,15 +77,15 @@ func (s *scaleSet) fetchVMs() error {
 }
 
 // replaceVMs makes a new slice, so that those who hold the old one see no later mark.
-func (s *scaleSet) replaceVMs(listed []cloud.VM) {
+func (s *scaleSet) replaceVMs(listed []azureapi.VM) {
 	if len(listed) > 0 && len(listed) == len(s.source) && &listed[0] == &s.source[0] {
 		s.unmarkVMs()
 		return
 	}
-	vms, ascend, last := arena.Make[nodegroup.Instance](s.History.Arena, len(listed), len(listed)), true, int32(-1)
+	vms, ascend, last := make([]cloudprovider.Instance, len(listed)), true, int32(-1)
 	for i, vm := range listed {
-		if vm.Provisioning == cloud.Succeeded { // nearly all are
-			vms[i] = nodegroup.Instance{ID: vm.ID, State: nodegroup.Running}
+		if vm.Provisioning == azureapi.Succeeded { // nearly all are
+			vms[i] = cloudprovider.Instance{ID: vm.ID, State: cloudprovider.Running}
 		} else {
 			vms[i] = s.instanceOf(vm)
 		}
@@ -102,7 +101,7 @@ func (s *scaleSet) replaceVMs(listed []cloud.VM) {
 // unmarkVMs is replaceVMs for the very list that Azure gave last time: only the
 // provider's own marks can differ.
 func (s *scaleSet) unmarkVMs() {
-	vms := arena.Grow(s.History.Arena, s.vms, len(s.vms))
+	vms := slices.Clone(s.vms)
 	for _, i := range s.marked {
 		vms[i] = s.instanceOf(s.source[i])
 		s.remarked()
@@ -118,30 +117,30 @@ func (s *scaleSet) remarked() {
 }
 
 // instanceOf follows instanceStatusFromVM.
-func (s *scaleSet) instanceOf(vm cloud.VM) nodegroup.Instance {
-	in := nodegroup.Instance{ID: vm.ID, State: nodegroup.Running}
+func (s *scaleSet) instanceOf(vm azureapi.VM) cloudprovider.Instance {
+	in := cloudprovider.Instance{ID: vm.ID, State: cloudprovider.Running}
 	switch vm.Provisioning {
-	case cloud.Creating:
-		in.State = nodegroup.Creating
-	case cloud.Deleting:
-		in.State = nodegroup.Deleting
+	case azureapi.Creating:
+		in.State = cloudprovider.Creating
+	case azureapi.Deleting:
+		in.State = cloudprovider.Deleting
 		s.doom(vm.ID)
-	case cloud.Failed:
+	case azureapi.Failed:
 		if s.does.FailedVMIsCreateError || s.config.FastDelete {
-			if vm.Power != cloud.Running && vm.Power != cloud.Starting {
-				in.State, in.Failed = nodegroup.Creating, true
+			if vm.Power != azureapi.Running && vm.Power != azureapi.Starting {
+				in.State, in.Failed = cloudprovider.Creating, true
 			}
 		} else if s.does.FailedVMHasNoState {
-			in.State = nodegroup.Unset
+			in.State = cloudprovider.Unset
 		}
-	case cloud.Updating, cloud.ProvisioningAbsent:
+	case azureapi.Updating, azureapi.ProvisioningAbsent:
 		if s.does.UpdatingVMKeepsState {
 			if old := s.vm(vm.ID); old != nil {
 				return *old
 			}
 		}
-		if s.does.UpdatingVMKeepsState || vm.Provisioning == cloud.ProvisioningAbsent {
-			in.State = nodegroup.Unset
+		if s.does.UpdatingVMKeepsState || vm.Provisioning == azureapi.ProvisioningAbsent {
+			in.State = cloudprovider.Unset
 		}
 	}
 	return in
@@ -154,7 +153,7 @@ func (s *scaleSet) isDeleting(id int32) bool {
 	err := s.topUp()
 	vm := s.vm(id)
 	s.vmsMu.Unlock(s.Engine)
-	return err == nil && vm != nil && vm.State == nodegroup.Deleting
+	return err == nil && vm != nil && vm.State == cloudprovider.Deleting
 }
 
 // markDeleting writes into the slice that Nodes has handed out
@@ -162,8 +161,8 @@ func (s *scaleSet) isDeleting(id int32) bool {
 func (s *scaleSet) markDeleting(id int32) {
 	s.vmsMu.Lock(s.Engine)
 	_ = s.topUp() // an old list is marked all the same
-	if i := s.indexOf(id); i >= 0 && s.vms[i].State != nodegroup.Deleting {
-		s.vms[i].State, s.vms[i].Failed = nodegroup.Deleting, false
+	if i := s.indexOf(id); i >= 0 && s.vms[i].State != cloudprovider.Deleting {
+		s.vms[i].State, s.vms[i].Failed = cloudprovider.Deleting, false
 		s.marked = append(s.marked, i)
 		s.remarked()
 	}
@@ -174,7 +173,7 @@ func (s *scaleSet) markDeleting(id int32) {
 }
 
 // vm returns the VM's place in the cached list, or nil.
-func (s *scaleSet) vm(id int32) *nodegroup.Instance {
+func (s *scaleSet) vm(id int32) *cloudprovider.Instance {
 	if i := s.indexOf(id); i >= 0 {
 		return &s.vms[i]
 	}
@@ -183,16 +182,16 @@ func (s *scaleSet) vm(id int32) *nodegroup.Instance {
 
 func (s *scaleSet) indexOf(id int32) int {
 	if !s.vmsAscend || len(s.vms) == 0 {
-		return slices.IndexFunc(s.vms, func(in nodegroup.Instance) bool { return in.ID == id })
+		return slices.IndexFunc(s.vms, func(in cloudprovider.Instance) bool { return in.ID == id })
 	}
 	// Most lists have no gaps.
 	if i := int(id - s.vms[0].ID); i >= 0 && i < len(s.vms) && s.vms[i].ID == id {
 		return i
 	}
-	if i, found := slices.BinarySearchFunc(s.vms, nodegroup.Instance{ID: id}, byID); found {
+	if i, found := slices.BinarySearchFunc(s.vms, cloudprovider.Instance{ID: id}, byID); found {
 		return i
 	}
 	return -1
 }
 
-func byID(a, b nodegroup.Instance) int { return cmp.Compare(a.ID, b.ID) }
+func byID(a, b cloudprovider.Instance) int { return cmp.Compare(a.ID, b.ID) }

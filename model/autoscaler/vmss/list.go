@@ -1,8 +1,8 @@
 package vmss
 
 import (
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // A figure is a size, and where it came from.
@@ -17,12 +17,12 @@ type figure struct {
 type entry struct {
 	present  bool
 	capacity figure
-	etag     cloud.ETag
+	etag     azureapi.ETag
 	// kept says that a scale-up may still point to it, so its memory cannot be reused.
 	kept bool
 }
 
-func capacityOf(set cloud.ScaleSet) figure {
+func capacityOf(set azureapi.ScaleSet) figure {
 	return figure{set.Capacity, history.SizeRead, set.Misread}
 }
 
@@ -55,12 +55,12 @@ func (s *scaleSet) isListed() bool {
 }
 
 // store puts the reply to a GET into the cached list (setScaleSet).
-func (s *scaleSet) store(set cloud.ScaleSet) {
+func (s *scaleSet) store(set azureapi.ScaleSet) {
 	s.awaitList()
 	s.replaceEntry(set)
 }
 
-func (s *scaleSet) replaceEntry(set cloud.ScaleSet) {
+func (s *scaleSet) replaceEntry(set azureapi.ScaleSet) {
 	if s.listed.kept {
 		s.listed = new(entry)
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 const second = time.Second
@@ -181,13 +181,15 @@ var lockCases = []testCase{{
 		w.spawn(60*second, w.refresh) // it is done with pool 0 at 70 s, and lists pool 1 until 80 s
 		w.wait(71 * second)
 		w.callTime = 0
-		w.must(func() error { return w.group().DeleteNodes(nodegroup.Deletion{IDs: []int32{0}, Unregistered: true}) })
+		w.must(func() error {
+			return w.group().DeleteNodes(cloudprovider.Deletion{IDs: []int32{0}, Unregistered: true})
+		})
 		w.callTime = 5 * second
 		w.spawn(71*second, w.refresh) // it is done with pool 0 at 76 s, and lists pool 1 from 80 to 85 s
 		var gone []bool
 		for _, at := range []time.Duration{79 * second, 80 * second, 85 * second} {
 			w.engine.RunUntil(at)
-			gone = append(gone, w.group().HasInstance(0) == nodegroup.Gone)
+			gone = append(gone, w.group().HasInstance(0) == cloudprovider.Gone)
 		}
 		return fmt.Sprint("gone: ", gone)
 	},
@@ -195,7 +197,7 @@ var lockCases = []testCase{{
 }, {
 	name: "a refused PUT is not taken back from a newer list",
 	run: func(w *world) string {
-		w.slow().fail(history.SetCapacity, 1, cloud.Failure{Status: 409})
+		w.slow().fail(history.SetCapacity, 1, azureapi.Failure{Status: 409})
 		w.spawn(59*second, w.increase(1))
 		w.wait(60 * second)
 		w.callTime = second

@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
 	"github.com/azscalesim/azscalesim/internal/proptest"
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 func TestMain(m *testing.M) { proptest.Main(m) }
@@ -40,7 +40,7 @@ type machine struct {
 
 type answer struct {
 	owns     bool
-	presence nodegroup.Presence
+	presence cloudprovider.Presence
 }
 
 // A lock is a kind of call of which only one may be under way.
@@ -103,7 +103,7 @@ func (m *machine) DecreaseTargetSize(*rapid.T) {
 }
 
 func (m *machine) DeleteNodes(t *rapid.T) {
-	d := nodegroup.Deletion{
+	d := cloudprovider.Deletion{
 		IDs:          rapid.SliceOfNDistinct(rapid.Int32Range(0, 5), 1, 5, rapid.ID).Draw(t, "ids"),
 		Unregistered: rapid.Bool().Draw(t, "unregistered"),
 		Force:        rapid.Bool().Draw(t, "force"),
@@ -111,10 +111,10 @@ func (m *machine) DeleteNodes(t *rapid.T) {
 	m.ask(func() error { return m.w.group().DeleteNodes(d) })
 }
 
-var machineFailures = rapid.SampledFrom([]cloud.Failure{
+var machineFailures = rapid.SampledFrom([]azureapi.Failure{
 	{}, {RetryAfter: time.Minute}, {Status: 429, RetryAfter: 10 * time.Minute}, {Status: 412},
-	{Status: 404, Code: cloud.CodeResourceNotFound}, {Status: 409, Code: cloud.CodeNotAllowed},
-	{Code: cloud.CodePreempted, Message: cloud.MessagePreempted},
+	{Status: 404, Code: azureapi.CodeResourceNotFound}, {Status: 409, Code: azureapi.CodeNotAllowed},
+	{Code: azureapi.CodePreempted, Message: azureapi.MessagePreempted},
 })
 
 func (m *machine) FailCall(t *rapid.T) {

@@ -3,13 +3,12 @@ package vmss
 import (
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/arena"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 )
 
 // A roster is the VMs of a set in order of id. Their state is Deleting where
 // HasInstance is to take them for gone, and otherwise Unset.
-type roster []nodegroup.Instance
+type roster []cloudprovider.Instance
 
 // ownership is a set's part of upstream's instanceToNodeGroup and instanceStates.
 type ownership struct {
@@ -25,16 +24,16 @@ type ownership struct {
 }
 
 // rosterOf returns the roster of what Nodes has just answered.
-func (s *scaleSet) rosterOf(vms []nodegroup.Instance) roster {
+func (s *scaleSet) rosterOf(vms []cloudprovider.Instance) roster {
 	if len(vms) == 0 {
 		return nil
 	}
 	if s.current == nil {
-		s.current = arena.Make[nodegroup.Instance](s.History.Arena, len(vms), len(vms))
+		s.current = make([]cloudprovider.Instance, len(vms))
 		for i, vm := range vms {
 			s.current[i].ID = vm.ID
-			if vm.State == nodegroup.Deleting && s.does.HasInstanceSeesDeleting {
-				s.current[i].State = nodegroup.Deleting
+			if vm.State == cloudprovider.Deleting && s.does.HasInstanceSeesDeleting {
+				s.current[i].State = cloudprovider.Deleting
 			}
 		}
 		if !s.vmsAscend {
@@ -75,13 +74,13 @@ func (s *scaleSet) noteChanges(a, b roster) {
 // flagDeleting follows setInstanceStateByProviderID.
 func (s *scaleSet) flagDeleting(id int32) {
 	s.awaitList()
-	if s.HasInstance(id) != nodegroup.Present {
+	if s.HasInstance(id) != cloudprovider.Present {
 		return
 	}
 	if !s.private {
 		s.owned, s.private = slices.Clone(s.owned), true
 	}
-	s.lookUp(id).State = nodegroup.Deleting
+	s.lookUp(id).State = cloudprovider.Deleting
 	s.revisions.Change(id)
 }
 
@@ -90,7 +89,7 @@ func (s *scaleSet) Owns(id int32) bool { return s.lookUp(id) != nil }
 
 // lookUp finds a VM in the roster. Most ids have no gaps between them, so it first
 // counts on from where the last search ended.
-func (s *scaleSet) lookUp(id int32) *nodegroup.Instance {
+func (s *scaleSet) lookUp(id int32) *cloudprovider.Instance {
 	owned, i := s.owned, s.lastFound
 	if i < len(owned) {
 		i += int(id - owned[i].ID)
@@ -103,23 +102,23 @@ func (s *scaleSet) lookUp(id int32) *nodegroup.Instance {
 		return nil
 	}
 	var found bool
-	if s.lastFound, found = slices.BinarySearchFunc(s.owned, nodegroup.Instance{ID: id}, byID); found {
+	if s.lastFound, found = slices.BinarySearchFunc(s.owned, cloudprovider.Instance{ID: id}, byID); found {
 		return &s.owned[s.lastFound]
 	}
 	return nil
 }
 
-func (s *scaleSet) HasInstance(id int32) nodegroup.Presence {
+func (s *scaleSet) HasInstance(id int32) cloudprovider.Presence {
 	if !s.does.HasInstanceLooksUp {
-		return nodegroup.MaybePresent
+		return cloudprovider.MaybePresent
 	}
 	switch in := s.lookUp(id); {
 	case in == nil:
-		return nodegroup.MaybeGone
-	case in.State == nodegroup.Deleting:
-		return nodegroup.Gone
+		return cloudprovider.MaybeGone
+	case in.State == cloudprovider.Deleting:
+		return cloudprovider.Gone
 	default:
-		return nodegroup.Present
+		return cloudprovider.Present
 	}
 }
 

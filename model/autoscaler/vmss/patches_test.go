@@ -7,9 +7,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
 
 // failingDeletes has a delete fail in each of three loops, and then scales up by one.
@@ -62,7 +62,7 @@ var patchCases = []testCase{{
 	name: "a pre-empted delete succeeds when it is sent again",
 	run: func(w *world) string {
 		w.start().must(w.remove(4))
-		w.finish(0, &cloud.Failure{Code: cloud.CodePreempted, Message: cloud.MessagePreempted})
+		w.finish(0, &azureapi.Failure{Code: azureapi.CodePreempted, Message: azureapi.MessagePreempted})
 		before := w.curSize()
 		w.finish(1, nil)
 		return fmt.Sprint("size ", before, ", then ", w.curSize())
@@ -91,7 +91,9 @@ func TestDecrementOnSuccessInEveryRelease(t *testing.T) {
 		w := newWorld(t, settings(t, r.Name, nil, "decrement-on-success")).start()
 		w.must(w.remove(0))
 		w.must(w.remove(1))
-		w.must(func() error { return w.group().DeleteNodes(nodegroup.Deletion{IDs: []int32{2}, Unregistered: true}) })
+		w.must(func() error {
+			return w.group().DeleteNodes(cloudprovider.Deletion{IDs: []int32{2}, Unregistered: true})
+		})
 		sizes := []int{w.curSize()}
 		for i, err := range []error{errConflict, nil, nil} {
 			w.finish(i, err)
@@ -104,7 +106,9 @@ func TestDecrementOnSuccessInEveryRelease(t *testing.T) {
 func TestInvalidateBothCachesInEveryRelease(t *testing.T) {
 	for _, r := range release.For(release.VMSS) {
 		w := newWorld(t, settings(t, r.Name, nil, "invalidate-both-caches")).start()
-		w.must(func() error { return w.group().DeleteNodes(nodegroup.Deletion{IDs: []int32{0}, Unregistered: true}) })
+		w.must(func() error {
+			return w.group().DeleteNodes(cloudprovider.Deletion{IDs: []int32{0}, Unregistered: true})
+		})
 		w.finish(0, errConflict)
 		w.must(w.refresh)
 		assert.Equal(t, "0s deleteInstances, 0s listScaleSets, 0s listVMs", w.calls(), r.Name)

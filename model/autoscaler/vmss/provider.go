@@ -19,11 +19,11 @@ package vmss
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/blocks"
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/release"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/internal/blocks"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -43,8 +43,8 @@ var (
 
 // provider is upstream's AzureManager and azureCache.
 type provider struct {
-	nodegroup.Env
-	client cloud.Client
+	cloudprovider.Env
+	client azureapi.Client
 	does   *release.ProviderBehaviors
 	config *release.Config
 	sets   []scaleSet
@@ -70,11 +70,11 @@ type scaleSet struct {
 	spot     bool // and the release treats it so
 
 	vmsMu     sim.Mutex
-	vms       []nodegroup.Instance
+	vms       []cloudprovider.Instance
 	vmsAscend bool
 	vmsAt     stamp
-	source    []cloud.VM // what vms was made from
-	marked    []int      // where in vms the provider has written since
+	source    []azureapi.VM // what vms was made from
+	marked    []int         // where in vms the provider has written since
 	jitter    sim.Rand
 
 	deleteMu sim.Mutex
@@ -88,7 +88,7 @@ type scaleSet struct {
 
 // Start builds a provider and fills its caches (createAzureManagerInternal). It
 // must run in a process.
-func Start(env nodegroup.Env, client cloud.Client) (nodegroup.Provider, error) {
+func Start(env cloudprovider.Env, client azureapi.Client) (cloudprovider.Provider, error) {
 	p := &provider{
 		Env:      env,
 		client:   client,
@@ -113,7 +113,7 @@ func Start(env nodegroup.Env, client cloud.Client) (nodegroup.Provider, error) {
 }
 
 // addScaleSet follows NewScaleSet.
-func (p *provider) addScaleSet(i int, pool nodegroup.Pool) {
+func (p *provider) addScaleSet(i int, pool cloudprovider.Pool) {
 	s := &p.sets[i]
 	*s = scaleSet{
 		provider: p, pool: i, min: pool.Min, max: pool.Max,
@@ -145,7 +145,7 @@ func (p *provider) firstReload() error {
 	if err == nil || !p.does.StartRetries {
 		return err
 	}
-	if p.does.StartSurvivesTimeout && failureOf(err).Code == cloud.CodeTimeout {
+	if p.does.StartSurvivesTimeout && failureOf(err).Code == azureapi.CodeTimeout {
 		p.History.Reach(branchStartUnfilled)
 		return nil
 	}
@@ -162,7 +162,7 @@ func (p *provider) firstReload() error {
 	return err
 }
 
-func (p *provider) Group(pool int) nodegroup.Group { return &p.sets[pool] }
+func (p *provider) Group(pool int) cloudprovider.Group { return &p.sets[pool] }
 
 // Refresh reloads once the list of scale sets is stale.
 func (p *provider) Refresh() error {

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 func TestSizesNameTheirCauses(t *testing.T) {
@@ -29,7 +29,7 @@ func TestSizesNameTheirCauses(t *testing.T) {
 	w.must(w.remove(0, 1))
 	expect(5, history.SizeAfterDelete, history.Calls, 1)
 
-	w.fail(history.SetCapacity, 1, cloud.Failure{Status: 409})
+	w.fail(history.SetCapacity, 1, azureapi.Failure{Status: 409})
 	require.Error(t, w.do(w.increase(4)))
 	w.wait(time.Minute)
 	w.must(w.readSize)
@@ -66,8 +66,8 @@ func TestMarksShowOnlyInTheCurrentList(t *testing.T) {
 	w.wait(5 * time.Minute)
 	current := w.nodes()
 	w.must(w.remove(3))
-	assert.Equal(t, nodegroup.Running, old[3].State)
-	assert.Equal(t, nodegroup.Deleting, current[3].State)
+	assert.Equal(t, cloudprovider.Running, old[3].State)
+	assert.Equal(t, cloudprovider.Deleting, current[3].State)
 }
 
 func TestIdleReloadsKeepTheRevision(t *testing.T) {

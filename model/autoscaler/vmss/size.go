@@ -3,8 +3,8 @@ package vmss
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // unknownSize is the size before the first read. Upstream cannot tell it from a
@@ -28,7 +28,7 @@ func (s *scaleSet) TargetSize() (int, error) {
 		s.Crash(s.pool, s.History.Size(s.pool))
 	}
 	if s.does.MinusOneIsError {
-		return size, nodegroup.ErrSizeUnknown
+		return size, cloudprovider.ErrSizeUnknown
 	}
 	return size, nil
 }
@@ -54,7 +54,7 @@ func (s *scaleSet) readSize() (size int, err error) {
 	s.sizeMu.Lock(s.Engine)
 	switch {
 	case s.does.SizeNeedsScaleSet && !s.isListed():
-		size, err = unknownSize, nodegroup.ErrNoScaleSet
+		size, err = unknownSize, cloudprovider.ErrNoScaleSet
 	case s.fresh(s.sizeAt, s.sizeLife):
 		size = s.curSize
 		s.History.Tell(history.Remark{Topic: history.SizeKept, Pool: s.pool, Size: size})
@@ -69,7 +69,7 @@ func (s *scaleSet) readSize() (size int, err error) {
 // list, however old that is.
 func (s *scaleSet) renewSize() (int, error) {
 	if !s.does.SizeNeedsScaleSet && !s.isListed() {
-		return unknownSize, nodegroup.ErrNoScaleSet
+		return unknownSize, cloudprovider.ErrNoScaleSet
 	}
 	capacity := s.listed.capacity
 	if s.spot {

@@ -8,12 +8,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
-	"github.com/azscalesim/azscalesim/internal/nodegroup"
-	"github.com/azscalesim/azscalesim/internal/release"
-	"github.com/azscalesim/azscalesim/internal/tick"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/autoscaler/vmss"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -34,8 +34,8 @@ func settings(t require.TestingT, name string, c config, patches ...string) *rel
 type world struct {
 	*fakeAzure
 	t        cleaner
-	env      nodegroup.Env
-	provider nodegroup.Provider
+	env      cloudprovider.Env
+	provider cloudprovider.Provider
 	crashed  bool
 }
 
@@ -44,7 +44,7 @@ func newWorld(t cleaner, s *release.Settings) *world {
 	engine := sim.New(1)
 	t.Cleanup(engine.Close)
 	w := &world{t: t, fakeAzure: &fakeAzure{engine: engine, history: history.New(engine), failures: map[history.API][]error{}}}
-	w.env = nodegroup.Env{Engine: engine, History: w.history, Settings: s, Crash: func(pool int, cause history.Ref) {
+	w.env = cloudprovider.Env{Engine: engine, History: w.history, Settings: s, Crash: func(pool int, cause history.Ref) {
 		w.crashed = true
 		w.history.AddExit(history.Exit{Entry: history.Because(pool, cause), Reason: history.Panicked})
 		w.env.Processes.Kill()
@@ -55,9 +55,9 @@ func newWorld(t cleaner, s *release.Settings) *world {
 
 func (w *world) addPool(vms int) {
 	pool := len(w.sets)
-	w.env.Pools = append(w.env.Pools, nodegroup.Pool{Name: fmt.Sprint("pool", pool), Min: 2, Max: max(20, vms)})
+	w.env.Pools = append(w.env.Pools, cloudprovider.Pool{Name: fmt.Sprint("pool", pool), Min: 2, Max: max(20, vms)})
 	w.history.Pools = append(w.history.Pools, history.Pool{})
-	w.sets, w.vms = append(w.sets, cloud.ScaleSet{}), append(w.vms, nil)
+	w.sets, w.vms = append(w.sets, azureapi.ScaleSet{}), append(w.vms, nil)
 	w.resize(pool, vms)
 }
 
@@ -115,7 +115,7 @@ func (w *world) must(fn func() error) { require.NoError(w.t, w.do(fn)) }
 
 func (w *world) wait(d time.Duration) { w.engine.RunUntil(w.engine.Now() + d) }
 
-func (w *world) group() nodegroup.Group { return w.provider.Group(0) }
+func (w *world) group() cloudprovider.Group { return w.provider.Group(0) }
 
 func (w *world) refresh() error { return w.provider.Refresh() }
 
@@ -134,7 +134,7 @@ func (w *world) increase(delta int) func() error {
 }
 
 func (w *world) remove(ids ...int32) func() error {
-	return func() error { return w.group().DeleteNodes(nodegroup.Deletion{IDs: ids}) }
+	return func() error { return w.group().DeleteNodes(cloudprovider.Deletion{IDs: ids}) }
 }
 
 // finish ends the i-th operation. A delete that succeeds takes its VMs away.
@@ -142,7 +142,7 @@ func (w *world) finish(i int, err error) {
 	require.Less(w.t, i, len(w.ops), "no such operation")
 	op := w.ops[i]
 	if err == nil && op.ids != nil {
-		w.vms[op.pool] = slices.DeleteFunc(slices.Clone(w.vms[op.pool]), func(vm cloud.VM) bool { return slices.Contains(op.ids, vm.ID) })
+		w.vms[op.pool] = slices.DeleteFunc(slices.Clone(w.vms[op.pool]), func(vm azureapi.VM) bool { return slices.Contains(op.ids, vm.ID) })
 		w.resize(op.pool, len(w.vms[op.pool]))
 	}
 	op.err = err
@@ -150,7 +150,7 @@ func (w *world) finish(i int, err error) {
 	w.wait(0)
 }
 
-func (w *world) nodes() (list []nodegroup.Instance) {
+func (w *world) nodes() (list []cloudprovider.Instance) {
 	w.must(func() (err error) {
 		list, err = w.group().Nodes()
 		return err
@@ -176,8 +176,8 @@ type fakeAzure struct {
 	callTime time.Duration
 	failures map[history.API][]error // for the next calls
 
-	sets   []cloud.ScaleSet
-	vms    [][]cloud.VM
+	sets   []azureapi.ScaleSet
+	vms    [][]azureapi.VM
 	nextID int32
 	ops    []*fakeOperation
 
@@ -193,7 +193,7 @@ type fakeOperation struct {
 	err   error
 }
 
-func (a *fakeAzure) fail(api history.API, times int, f cloud.Failure) {
+func (a *fakeAzure) fail(api history.API, times int, f azureapi.Failure) {
 	for range times {
 		a.failures[api] = append(a.failures[api], &f)
 	}
@@ -202,7 +202,7 @@ func (a *fakeAzure) fail(api history.API, times int, f cloud.Failure) {
 func (a *fakeAzure) resize(pool, capacity int) {
 	vms := slices.Clone(a.vms[pool])
 	for ; len(vms) < capacity; a.nextID++ {
-		vms = append(vms, cloud.VM{ID: a.nextID, Provisioning: cloud.Succeeded, Power: cloud.Running})
+		vms = append(vms, azureapi.VM{ID: a.nextID, Provisioning: azureapi.Succeeded, Power: azureapi.Running})
 	}
 	a.vms[pool] = vms[:max(capacity, 0)]
 	a.sets[pool].Capacity = capacity
@@ -223,51 +223,51 @@ func (a *fakeAzure) call(api history.API, pool int) (err error) {
 	return err
 }
 
-func (a *fakeAzure) ListScaleSets() ([]cloud.ScaleSet, error) {
+func (a *fakeAzure) ListScaleSets() ([]azureapi.ScaleSet, error) {
 	return a.sets, a.call(history.ListScaleSets, history.NoPool)
 }
 
-func (a *fakeAzure) GetScaleSet(pool int) (cloud.ScaleSet, error) {
+func (a *fakeAzure) GetScaleSet(pool int) (azureapi.ScaleSet, error) {
 	err := a.call(history.GetScaleSet, pool)
 	set := a.sets[pool]
 	set.Missing = false
 	return set, err
 }
 
-func (a *fakeAzure) ListVMs(pool int) ([]cloud.VM, error) {
+func (a *fakeAzure) ListVMs(pool int) ([]azureapi.VM, error) {
 	err := a.call(history.ListVMs, pool)
 	return a.vms[pool], err
 }
 
-func (a *fakeAzure) SetCapacity(pool, capacity int, ifMatch cloud.ETag, cause history.Ref) (cloud.Operation, error) {
+func (a *fakeAzure) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, cause history.Ref) (azureapi.Operation, error) {
 	if err := a.call(history.SetCapacity, pool); err != nil {
-		return cloud.Operation{}, err
+		return azureapi.Operation{}, err
 	}
 	if ifMatch != 0 && ifMatch != a.sets[pool].ETag {
-		return cloud.Operation{}, &cloud.Failure{Status: 412}
+		return azureapi.Operation{}, &azureapi.Failure{Status: 412}
 	}
 	a.resize(pool, capacity)
 	return a.begin(history.Call{Entry: history.Because(pool, cause), API: history.SetCapacity, Capacity: capacity}), nil
 }
 
-func (a *fakeAzure) DeleteInstances(pool int, ids []int32, _ bool, cause history.Ref) (cloud.Operation, error) {
+func (a *fakeAzure) DeleteInstances(pool int, ids []int32, _ bool, cause history.Ref) (azureapi.Operation, error) {
 	if err := a.call(history.DeleteInstances, pool); err != nil {
-		return cloud.Operation{}, err
+		return azureapi.Operation{}, err
 	}
 	return a.begin(history.Call{Entry: history.Because(pool, cause), API: history.DeleteInstances, IDs: ids}), nil
 }
 
-func (a *fakeAzure) begin(c history.Call) cloud.Operation {
+func (a *fakeAzure) begin(c history.Call) azureapi.Operation {
 	a.ops = append(a.ops, &fakeOperation{pool: c.Pool, ids: c.IDs})
-	return cloud.Operation{ID: len(a.ops) - 1, Call: a.history.AddCall(c)}
+	return azureapi.Operation{ID: len(a.ops) - 1, Call: a.history.AddCall(c)}
 }
 
-func (a *fakeAzure) Wait(op cloud.Operation, deadline time.Duration) (cloud.ETag, error) {
+func (a *fakeAzure) Wait(op azureapi.Operation, deadline time.Duration) (azureapi.ETag, error) {
 	o := a.ops[op.ID]
 	if !o.ended.Wait(a.engine, deadline) {
-		return 0, &cloud.Failure{Code: cloud.CodePollingTimeout}
+		return 0, &azureapi.Failure{Code: azureapi.CodePollingTimeout}
 	}
 	return a.sets[o.pool].ETag, o.err
 }
 
-var errConflict = &cloud.Failure{Code: "Conflict"}
+var errConflict = &azureapi.Failure{Code: "Conflict"}

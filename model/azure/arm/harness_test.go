@@ -17,15 +17,15 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v6"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
 	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/azure/arm"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 const (
 	secret = "secret"
-	group  = cloud.ResourceGroup
+	group  = azureapi.ResourceGroup
 	// inProcess has a port on which nothing can listen.
 	inProcess = "https://127.0.0.1:0"
 )
@@ -109,15 +109,15 @@ func (e *endpoint) sdk(t *testing.T) (*armcompute.VirtualMachineScaleSetsClient,
 			Services:                     map[azcloud.ServiceName]azcloud.ServiceConfiguration{azcloud.ResourceManager: {Endpoint: e.url, Audience: e.url}},
 		},
 	}
-	credential, err := azidentity.NewClientSecretCredential(cloud.Tenant, "sim", secret, &azidentity.ClientSecretCredentialOptions{ClientOptions: options})
+	credential, err := azidentity.NewClientSecretCredential(azureapi.Tenant, "sim", secret, &azidentity.ClientSecretCredentialOptions{ClientOptions: options})
 	require.NoError(t, err)
-	clients, err := armcompute.NewClientFactory(cloud.Subscription, credential, &azarm.ClientOptions{ClientOptions: options})
+	clients, err := armcompute.NewClientFactory(azureapi.Subscription, credential, &azarm.ClientOptions{ClientOptions: options})
 	require.NoError(t, err)
 	return clients.NewVirtualMachineScaleSetsClient(), clients.NewVirtualMachineScaleSetVMsClient()
 }
 
 func capacity(n int64) armcompute.VirtualMachineScaleSet {
-	return armcompute.VirtualMachineScaleSet{Location: to.Ptr(cloud.Location), SKU: &armcompute.SKU{Capacity: &n}}
+	return armcompute.VirtualMachineScaleSet{Location: to.Ptr(azureapi.Location), SKU: &armcompute.SKU{Capacity: &n}}
 }
 
 func instances(ids ...string) armcompute.VirtualMachineScaleSetVMInstanceRequiredIDs {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 )
 
 // tokenLife outlasts a run, so that no renewal comes between a client's calls.
@@ -35,7 +35,7 @@ func (s *Server) authenticate(r *http.Request) *reply {
 	return nil
 }
 
-func (s *Server) tokenURL() string { return s.config.URL + "/" + cloud.Tenant + "/oauth2/token" }
+func (s *Server) tokenURL() string { return s.config.URL + "/" + azureapi.Tenant + "/oauth2/token" }
 
 // login answers the requests that need no token, and returns nil for any other.
 func (s *Server) login(r *http.Request, path segments, body []byte) *reply {
@@ -43,8 +43,8 @@ func (s *Server) login(r *http.Request, path segments, body []byte) *reply {
 	case r.Method == http.MethodGet && path.is("metadata", "endpoints"):
 		// With no cloud listed, the client keeps the endpoints of its environment file.
 		return newReply(http.StatusOK, []struct{}{})
-	case r.Method == http.MethodGet && path.is(cloud.Tenant, ".well-known", "openid-configuration"):
-		issuer := s.config.URL + "/" + cloud.Tenant
+	case r.Method == http.MethodGet && path.is(azureapi.Tenant, ".well-known", "openid-configuration"):
+		issuer := s.config.URL + "/" + azureapi.Tenant
 		return newReply(http.StatusOK, map[string]string{
 			"issuer": issuer, "authorization_endpoint": issuer + "/oauth2/authorize", "token_endpoint": s.tokenURL(),
 		})

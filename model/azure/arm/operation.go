@@ -8,8 +8,8 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // operationName is a UUID that holds the operation's start, in Unix seconds, and
@@ -24,9 +24,9 @@ type operationStatus struct {
 }
 
 // begin makes a reply the first of a long-running operation, and returns its status URL.
-func (s *Server) begin(answer *reply, r request, op cloud.Operation) string {
+func (s *Server) begin(answer *reply, r request, op azureapi.Operation) string {
 	status := fmt.Sprintf("%s/subscriptions/%s/providers/Microsoft.Compute/locations/%s/operations/"+operationName+"?api-version=%s",
-		s.config.URL, cloud.Subscription, cloud.Location, time.Now().Unix(), op.ID, url.QueryEscape(r.URL.Query().Get("api-version")))
+		s.config.URL, azureapi.Subscription, azureapi.Location, time.Now().Unix(), op.ID, url.QueryEscape(r.URL.Query().Get("api-version")))
 	answer.header.Set("Azure-AsyncOperation", status)
 	answer.retryAfter(op.RetryAfter)
 	answer.note = fmt.Sprintf("operation %d", op.ID)
@@ -60,13 +60,13 @@ func (s *Server) poll(r request, name string) call {
 	}}
 }
 
-func statusOf(p cloud.Progress) string {
+func statusOf(p azureapi.Progress) string {
 	switch {
 	case !p.Ended:
 		return "InProgress"
 	case p.Err == nil:
 		return "Succeeded"
-	case p.Err.Code == cloud.CodePreempted:
+	case p.Err.Code == azureapi.CodePreempted:
 		return "Canceled"
 	default:
 		return "Failed"
@@ -74,7 +74,7 @@ func statusOf(p cloud.Progress) string {
 }
 
 // monitored is what the Location says.
-func monitored(p cloud.Progress) *reply {
+func monitored(p azureapi.Progress) *reply {
 	switch {
 	case !p.Ended:
 		return newReply(http.StatusAccepted, nil)

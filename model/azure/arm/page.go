@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 )
 
 // keptListings bounds the memory that clients can use by leaving lists unfinished.
@@ -44,7 +44,7 @@ func (s *Server) paged(r request, name string, read func() *reply) call {
 		_, err := fmt.Sscanf(token, "%d-%d", &number, &from)
 		l, ok := s.pages.kept[number]
 		if err != nil || !ok || from < 0 || from >= l.length || !strings.EqualFold(l.path, r.URL.Path) {
-			return refusal(http.StatusBadRequest, cloud.CodeInvalidParameter, "The %s is unknown or has expired. Begin the list again.", skipToken)
+			return refusal(http.StatusBadRequest, azureapi.CodeInvalidParameter, "The %s is unknown or has expired. Begin the list again.", skipToken)
 		}
 		return s.page(r, l, from)
 	}}

@@ -13,10 +13,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/internal/explore/search"
 	"github.com/azscalesim/azscalesim/internal/proptest"
-	"github.com/azscalesim/azscalesim/internal/search"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -31,7 +31,7 @@ type twins struct {
 }
 
 // agree holds a response against the model's reply, and reports whether both are a success.
-func (w *twins) agree(t *rapid.T, got response, want cloud.Reply) bool {
+func (w *twins) agree(t *rapid.T, got response, want azureapi.Reply) bool {
 	if want.Err == nil || want.Delay == sim.Never {
 		require.Equal(t, want.Delay != sim.Never, got.status/100 == 2, "status %d", got.status)
 		return got.status != 0
@@ -47,7 +47,7 @@ func (w *twins) agree(t *rapid.T, got response, want cloud.Reply) bool {
 func (w *twins) pool(t *rapid.T) (int, string) {
 	pools := w.wire.Scenario.Pools
 	i := rapid.IntRange(0, len(pools)-1).Draw(t, "pool")
-	return i, cloud.ScaleSetID(pools[i].Name)
+	return i, azureapi.ScaleSetID(pools[i].Name)
 }
 
 type resource struct {
@@ -57,7 +57,7 @@ type resource struct {
 }
 
 // list reads every page.
-func (w *twins) list(t *rapid.T, link string, want cloud.Reply) (all []resource, ok bool) {
+func (w *twins) list(t *rapid.T, link string, want azureapi.Reply) (all []resource, ok bool) {
 	for link != "" {
 		got := w.wire.send(t, http.MethodGet, link, "", w.token...)
 		if !w.agree(t, got, want) {
@@ -94,7 +94,7 @@ func (w *twins) listVMs(t *rapid.T) {
 	pool, id := w.pool(t)
 	vms, reply := w.direct.Cloud.ListVMs(pool)
 	if listed, ok := w.list(t, id+"/virtualMachines"+version, reply); ok {
-		states := map[string]cloud.Provisioning{"Creating": cloud.Creating, "Succeeded": cloud.Succeeded, "Failed": cloud.Failed, "Deleting": cloud.Deleting}
+		states := map[string]azureapi.Provisioning{"Creating": azureapi.Creating, "Succeeded": azureapi.Succeeded, "Failed": azureapi.Failed, "Deleting": azureapi.Deleting}
 		require.Len(t, listed, len(vms))
 		for i, vm := range vms {
 			require.Equal(t, strconv.Itoa(int(vm.ID)), listed[i].InstanceID)
@@ -113,7 +113,7 @@ func (w *twins) get(t *rapid.T) {
 	}
 }
 
-func (w *twins) wrote(t *rapid.T, got response, op cloud.Operation, reply cloud.Reply) {
+func (w *twins) wrote(t *rapid.T, got response, op azureapi.Operation, reply azureapi.Reply) {
 	if w.agree(t, got, reply) {
 		w.operations, w.ids = append(w.operations, got.header.Get("Azure-AsyncOperation")), append(w.ids, op.ID)
 	}
@@ -125,7 +125,7 @@ func (w *twins) put(t *rapid.T) {
 	if etag > 0 {
 		header = append([]string{"If-Match", fmt.Sprintf(`"%d"`, etag)}, header...)
 	}
-	op, reply := w.direct.Cloud.SetCapacity(pool, n, cloud.ETag(etag), history.Ref{})
+	op, reply := w.direct.Cloud.SetCapacity(pool, n, azureapi.ETag(etag), history.Ref{})
 	w.wrote(t, w.wire.send(t, http.MethodPut, id+version, fmt.Sprintf(`{"sku":{"capacity":%d}}`, n), header...), op, reply)
 }
 

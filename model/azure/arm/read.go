@@ -5,12 +5,12 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // answer turns the model's reply into ARM's. It calls success only if that is what it is.
-func (s *Server) answer(api history.API, pool int, from cloud.Reply, success func() *reply) *reply {
+func (s *Server) answer(api history.API, pool int, from azureapi.Reply, success func() *reply) *reply {
 	if s.config.Landed != nil {
 		s.config.Landed(api, pool, from)
 	}
@@ -51,7 +51,7 @@ func (s *Server) getScaleSet(pool int) call {
 	}}
 }
 
-func (s *Server) showScaleSet(pool int, set cloud.ScaleSet) *reply {
+func (s *Server) showScaleSet(pool int, set azureapi.ScaleSet) *reply {
 	body := newScaleSet(&s.config.Scenario.Pools[pool], set)
 	r := newReply(http.StatusOK, body)
 	r.header.Set("ETag", body.ETag)

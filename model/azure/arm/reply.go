@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 )
 
 // A reply is an answer before it is encoded. With status 0 the connection breaks.
@@ -44,7 +44,7 @@ func (r *reply) retryAfter(d time.Duration) {
 }
 
 // remaining adds the headers of Microsoft Learn's "Troubleshoot API throttling errors".
-func (r *reply) remaining(budgets []cloud.Budget) {
+func (r *reply) remaining(budgets []azureapi.Budget) {
 	for _, b := range budgets {
 		if isARMPolicy(b.Policy) {
 			r.header.Set("X-Ms-Ratelimit-Remaining-"+b.Policy, strconv.Itoa(b.Left))
@@ -54,7 +54,9 @@ func (r *reply) remaining(budgets []cloud.Budget) {
 	}
 }
 
-func isARMPolicy(name string) bool { return name == cloud.PolicyReads || name == cloud.PolicyWrites }
+func isARMPolicy(name string) bool {
+	return name == azureapi.PolicyReads || name == azureapi.PolicyWrites
+}
 
 type errorBody struct {
 	Error *apiError `json:"error"`
@@ -73,19 +75,19 @@ type innerError struct {
 }
 
 // describe gives a failure the shape that ARM gives it.
-func describe(f *cloud.Failure) *apiError {
+func describe(f *azureapi.Failure) *apiError {
 	e := &apiError{Code: f.Code, Message: f.Message, Target: f.Target}
 	if f.Status != http.StatusTooManyRequests {
 		return e
 	}
-	if e.Target = ""; f.Code == cloud.CodeNotAllowed { // Compute's 429, not ARM's
-		e.Details = []apiError{{Code: cloud.CodeTooManyRequests, Target: f.Target, Message: fmt.Sprintf(`{"operationGroup":%q}`, f.Target)}}
+	if e.Target = ""; f.Code == azureapi.CodeNotAllowed { // Compute's 429, not ARM's
+		e.Details = []apiError{{Code: azureapi.CodeTooManyRequests, Target: f.Target, Message: fmt.Sprintf(`{"operationGroup":%q}`, f.Target)}}
 		e.Inner = &innerError{"TooManyRequestsReceived"}
 	}
 	return e
 }
 
-func failed(f *cloud.Failure) *reply {
+func failed(f *azureapi.Failure) *reply {
 	r := newReply(f.Status, errorBody{describe(f)})
 	r.note = f.Code
 	r.retryAfter(f.RetryAfter)
@@ -94,5 +96,5 @@ func failed(f *cloud.Failure) *reply {
 
 // refusal is the reply to a request that does not get as far as the model.
 func refusal(status int, code, format string, args ...any) *reply {
-	return failed(&cloud.Failure{Status: status, Code: code, Message: fmt.Sprintf(format, args...)})
+	return failed(&azureapi.Failure{Status: status, Code: code, Message: fmt.Sprintf(format, args...)})
 }

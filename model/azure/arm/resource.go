@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -36,10 +36,10 @@ type scaleSet struct {
 	} `json:"properties"`
 }
 
-func newScaleSet(pool *scenarios.Pool, state cloud.ScaleSet) scaleSet {
+func newScaleSet(pool *scenarios.Pool, state azureapi.ScaleSet) scaleSet {
 	set := scaleSet{
-		ID: cloud.ScaleSetID(pool.Name), Name: pool.Name, Type: "Microsoft.Compute/virtualMachineScaleSets",
-		Location: cloud.Location, ETag: fmt.Sprintf(`"%d"`, state.ETag),
+		ID: azureapi.ScaleSetID(pool.Name), Name: pool.Name, Type: "Microsoft.Compute/virtualMachineScaleSets",
+		Location: azureapi.Location, ETag: fmt.Sprintf(`"%d"`, state.ETag),
 		// These let --node-group-auto-discovery=label:cluster-autoscaler-enabled=true find it.
 		Tags: map[string]string{"cluster-autoscaler-enabled": "true", "min": strconv.Itoa(pool.Min), "max": strconv.Itoa(pool.Max)},
 	}
@@ -87,19 +87,19 @@ type instanceStatus struct {
 
 // The states of Microsoft Learn's "States and billing status of Azure Virtual Machines".
 var (
-	provisioningStates = map[cloud.Provisioning]string{
-		cloud.Creating: "Creating", cloud.Updating: "Updating", cloud.Succeeded: "Succeeded",
-		cloud.Failed: "Failed", cloud.Deleting: "Deleting", cloud.Migrating: "Migrating",
+	provisioningStates = map[azureapi.Provisioning]string{
+		azureapi.Creating: "Creating", azureapi.Updating: "Updating", azureapi.Succeeded: "Succeeded",
+		azureapi.Failed: "Failed", azureapi.Deleting: "Deleting", azureapi.Migrating: "Migrating",
 	}
-	powerStates = map[cloud.Power]string{
-		cloud.Starting: "starting", cloud.Running: "running", cloud.Stopping: "stopping",
-		cloud.Stopped: "stopped", cloud.Deallocating: "deallocating", cloud.Deallocated: "deallocated",
+	powerStates = map[azureapi.Power]string{
+		azureapi.Starting: "starting", azureapi.Running: "running", azureapi.Stopping: "stopping",
+		azureapi.Stopped: "stopped", azureapi.Deallocating: "deallocating", azureapi.Deallocated: "deallocated",
 	}
 )
 
-func newInstance(scaleSet string, vm cloud.VM, withView bool) instance {
+func newInstance(scaleSet string, vm azureapi.VM, withView bool) instance {
 	id, state := strconv.Itoa(int(vm.ID)), provisioningStates[vm.Provisioning]
-	in := instance{ID: cloud.InstanceID(scaleSet, vm.ID), Name: scaleSet + "_" + id, InstanceID: id}
+	in := instance{ID: azureapi.InstanceID(scaleSet, vm.ID), Name: scaleSet + "_" + id, InstanceID: id}
 	in.Properties.ProvisioningState = state
 	if vm.Zone != 0 {
 		in.Zones = []string{strconv.Itoa(int(vm.Zone))}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -65,13 +65,13 @@ func (s *Server) route(r *http.Request) (call, *reply) {
 	req := request{r, body}
 	switch {
 	case !path.cut("subscriptions"):
-	case !path.cut(cloud.Subscription):
-		return call{}, refusal(http.StatusNotFound, "SubscriptionNotFound", "The only subscription is %s.", cloud.Subscription)
-	case path.is("providers", "Microsoft.Compute", "locations", cloud.Location, "operations", anything):
+	case !path.cut(azureapi.Subscription):
+		return call{}, refusal(http.StatusNotFound, "SubscriptionNotFound", "The only subscription is %s.", azureapi.Subscription)
+	case path.is("providers", "Microsoft.Compute", "locations", azureapi.Location, "operations", anything):
 		return onlyGet(r, s.poll(req, path[len(path)-1]))
 	case !path.cut("resourceGroups"):
-	case !path.cut(cloud.ResourceGroup):
-		return call{}, refusal(http.StatusNotFound, "ResourceGroupNotFound", "The only resource group is %s.", cloud.ResourceGroup)
+	case !path.cut(azureapi.ResourceGroup):
+		return call{}, refusal(http.StatusNotFound, "ResourceGroupNotFound", "The only resource group is %s.", azureapi.ResourceGroup)
 	case !path.cut("providers", "Microsoft.Compute"):
 	case path.is("virtualMachines") && r.Method == http.MethodGet:
 		// The autoscaler asks for standalone VMs even if it has only scale sets.
@@ -93,7 +93,7 @@ func (s *Server) routeScaleSet(r request, name string, path segments) (call, *re
 	case pool < 0 && path.is("virtualMachines"):
 		return call{}, refusal(http.StatusNotFound, "ParentResourceNotFound", "The scenario has no pool %.80q.", name)
 	case pool < 0:
-		return call{}, refusal(http.StatusNotFound, cloud.CodeResourceNotFound, "The scenario has no pool %.80q.", name)
+		return call{}, refusal(http.StatusNotFound, azureapi.CodeResourceNotFound, "The scenario has no pool %.80q.", name)
 	case path.is() && (r.Method == http.MethodPut || r.Method == http.MethodPatch):
 		return s.setCapacity(r, pool)
 	case path.is():

@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 )
 
 // finish polls every 30 simulated seconds, and returns the result and when it came.
@@ -58,7 +58,7 @@ func TestListsComeInPages(t *testing.T) {
 			require.NoError(t, err)
 			var lines []string
 			for _, vm := range page.Value {
-				assert.Equal(t, cloud.ScaleSetID("workers")+"/virtualMachines/"+*vm.InstanceID, *vm.ID)
+				assert.Equal(t, azureapi.ScaleSetID("workers")+"/virtualMachines/"+*vm.InstanceID, *vm.ID)
 				line := *vm.Name + " " + *vm.Properties.ProvisioningState
 				for _, status := range vm.Properties.InstanceView.Statuses {
 					line += " " + *status.Code
@@ -135,7 +135,7 @@ func TestOperationsFailWithStatus200(t *testing.T) {
 		{"{api: setCapacity, effect: fail, code: MadeUp, message: so it goes}", "MadeUp", "so it goes"},
 		{"{api: setCapacity, effect: preempt}", "OperationPreempted", `"status":"Canceled"`},
 		{"{api: deleteInstances, effect: fail, ids: [3]}", "InternalExecutionError", `"target":"3"`},
-		{"{api: deleteInstances, effect: preempt}", "OperationPreempted", cloud.MessagePreempted},
+		{"{api: deleteInstances, effect: preempt}", "OperationPreempted", azureapi.MessagePreempted},
 	} {
 		t.Run(c.fault, func(t *testing.T) {
 			bothWays(t, "faults: ["+c.fault+"]", func(t *testing.T, e *endpoint) {

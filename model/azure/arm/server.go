@@ -16,9 +16,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/azure"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -37,7 +37,7 @@ type Config struct {
 	// Cause, if set, names the cause of a write. It is called in a turn.
 	Cause func() history.Ref
 	// Landed, if set, is told the model's reply to each request, in its turn.
-	Landed func(api history.API, pool int, reply cloud.Reply)
+	Landed func(api history.API, pool int, reply azureapi.Reply)
 	// Log, if set, is told of each request as it lands, by the request's goroutine.
 	Log func(line string)
 }

@@ -13,12 +13,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 )
 
 const version = "?api-version=2024-11-01"
 
-var workers = cloud.ScaleSetID("workers")
+var workers = azureapi.ScaleSetID("workers")
 
 // A response is a reply that has been read. Its status is 0 if the connection broke.
 type response struct {
@@ -60,7 +60,7 @@ func (e *endpoint) login(t require.TestingT) []string {
 }
 
 func TestBadRequestsGetARMsErrorAndChangeNothing(t *testing.T) {
-	operations := "/subscriptions/" + cloud.Subscription + "/providers/Microsoft.Compute/locations/eastus/operations/"
+	operations := "/subscriptions/" + azureapi.Subscription + "/providers/Microsoft.Compute/locations/eastus/operations/"
 	bothWays(t, "", func(t *testing.T, e *endpoint) {
 		token := e.login(t)
 		for _, c := range []struct {

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/cloud"
-	"github.com/azscalesim/azscalesim/internal/history"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // setCapacity is a PUT or PATCH. Of the body only the capacity counts.
@@ -35,7 +35,7 @@ func (s *Server) setCapacity(r request, pool int) (call, *reply) {
 }
 
 // precondition returns the ETag that a write asks for: 0 for any.
-func precondition(h http.Header) cloud.ETag {
+func precondition(h http.Header) azureapi.ETag {
 	const impossible = -1
 	if h.Get("If-None-Match") == "*" { // create only, and the scale set exists
 		return impossible
@@ -48,7 +48,7 @@ func precondition(h http.Header) cloud.ETag {
 	if err != nil || n <= 0 {
 		return impossible
 	}
-	return cloud.ETag(n)
+	return azureapi.ETag(n)
 }
 
 func (s *Server) deleteInstances(r request, pool int) (call, *reply) {
@@ -100,5 +100,5 @@ func (r request) decode(body any) *reply {
 }
 
 func invalid(target, message string) *reply {
-	return failed(&cloud.Failure{Status: http.StatusBadRequest, Code: cloud.CodeInvalidParameter, Target: target, Message: message})
+	return failed(&azureapi.Failure{Status: http.StatusBadRequest, Code: azureapi.CodeInvalidParameter, Target: target, Message: message})
 }

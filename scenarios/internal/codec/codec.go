@@ -15,7 +15,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/azscalesim/azscalesim/internal/suggest"
+	"github.com/azscalesim/azscalesim/internal/text/suggest"
 	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/text/term"
 )
 
 // MaxProblems is how many problems are told. Looking for more is a waste.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/azscalesim/azscalesim/internal/textfile"
+	"github.com/azscalesim/azscalesim/internal/files/textfile"
 )
 
 // toText turns a file as an editor saved it into UTF-8 with Unix line ends.

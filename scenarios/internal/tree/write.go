@@ -9,7 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/azscalesim/azscalesim/internal/term"
+	"github.com/azscalesim/azscalesim/internal/text/term"
 )
 
 // width is the length of line beyond which a nested value is spread over several.

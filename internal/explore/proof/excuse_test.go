@@ -1,0 +1,116 @@
+package proof
+
+import (
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// An excuse is a case that no provider can guard against. It has the name of the
+// built-in that shows it.
+type excuse struct {
+	name       string
+	invariants []scenarios.Invariant
+	applies    func(harm) bool
+}
+
+// A harm is a write of the autoscaler that broke an invariant.
+type harm struct {
+	s        *scenarios.Scenario
+	h        *history.History
+	call     *history.Call
+	decision *history.Decision
+	row      history.Entry // of the call, or of the removal that it led to
+}
+
+var (
+	belowMin = []scenarios.Invariant{scenarios.CapacityWithinBounds}
+	lostPods = []scenarios.Invariant{scenarios.NoUndrainedLoss}
+
+	excuses = []excuse{
+		{"delete-races-shrink", belowMin, harm.racedAShrink},
+		{"two-reads-lie", slices.Concat(belowMin, lostPods, []scenarios.Invariant{scenarios.ScaleUpNeverShrinks}), harm.bothReadsLied},
+		{"node-registers-late", lostPods, harm.takenForUnregistered},
+		{"restart-hides-delete", lostPods, harm.hiddenFromARestart},
+	}
+)
+
+// racedAShrink: someone else took VMs away in the last round trip before a delete
+// landed, which is after the last read that could have shown it.
+func (x harm) racedAShrink() bool {
+	late := func(e history.Entry) bool {
+		return e.Pool == x.call.Pool && e.Seq < x.call.Seq && x.call.At-e.At <= x.s.Azure.CallTime.Max
+	}
+	return x.call.API == history.DeleteInstances &&
+		(slices.ContainsFunc(x.h.Calls, func(c history.Call) bool { return c.By == history.Outside && c.Removes > 0 && late(c.Entry) }) ||
+			slices.ContainsFunc(x.h.Inputs, func(in history.Input) bool { return in.Kind == history.Evict && late(in.Entry) }))
+}
+
+// bothReadsLied: between the decision and its write, the GET lied, and so did a
+// list that was to check it.
+func (x harm) bothReadsLied() bool {
+	lied := func(api history.API) bool { return x.lied(api, x.decision.Entry, x.call.Entry) }
+	return lied(history.GetScaleSet) && (lied(history.ListVMs) || lied(history.ListScaleSets))
+}
+
+func (x harm) lied(api history.API, after, before history.Entry) bool {
+	return slices.ContainsFunc(x.h.BadReads, func(r history.BadRead) bool {
+		return r.Lied && r.API == api && r.Pool == x.call.Pool && after.Seq < r.Seq && r.Seq < before.Seq
+	})
+}
+
+// takenForUnregistered: the main loop said that the VM had no node.
+func (x harm) takenForUnregistered() bool { return x.decision.Kind == history.RemoveUnregistered }
+
+// hiddenFromARestart: the process ended while the delete ran, and either no list
+// showed the delete, or the next process was given an untrue one.
+func (x harm) hiddenFromARestart() bool {
+	unseen := x.call.Fault.Table == history.Faults && x.s.Faults[x.call.Fault.Index].Leaves == scenarios.LeavesUnseen
+	return x.call.API == history.DeleteInstances && slices.ContainsFunc(x.h.Exits, func(e history.Exit) bool {
+		return x.call.Seq < e.Seq && e.Seq < x.row.Seq && (unseen || x.lied(history.ListVMs, e.Entry, x.row))
+	})
+}
+
+// harms returns each write that broke the invariant in the violation's pool. The
+// verdict names only the first, and an excuse for that must not hide a later one.
+func harms(s *scenarios.Scenario, h *history.History, v check.Violation) (all []harm) {
+	add := func(c *history.Call, row history.Entry) {
+		all = append(all, harm{s, h, c, &h.Decisions[c.Cause.Index], row})
+	}
+	if v.Invariant == scenarios.NoUndrainedLoss {
+		for _, r := range h.Removals {
+			if r.Pool == v.Pool && r.By == history.Autoscaler && r.Busy > 0 {
+				add(&h.Calls[r.Cause.Index], r.Entry)
+			}
+		}
+		return all
+	}
+	for i := range h.Calls {
+		c := &h.Calls[i]
+		shrinks := v.Invariant == scenarios.ScaleUpNeverShrinks && c.API == history.SetCapacity && c.Removes > 0
+		crosses := v.Invariant == scenarios.CapacityWithinBounds && c.RemovesWorking > 0 && c.Leaves < h.Pools[v.Pool].Min
+		if c.Pool == v.Pool && c.By == history.Autoscaler && (shrinks || crosses) {
+			add(c, c.Entry)
+		}
+	}
+	return all
+}
+
+// excuseOf returns the excuse for a violation, or "" unless there is one for each
+// time that the invariant broke.
+func excuseOf(s *scenarios.Scenario, h *history.History, v check.Violation) (name string) {
+	all := harms(s, h, v)
+	if len(all) != v.Count {
+		return ""
+	}
+	for _, x := range slices.Backward(all) {
+		i := slices.IndexFunc(excuses, func(e excuse) bool { return slices.Contains(e.invariants, v.Invariant) && e.applies(x) })
+		if i < 0 {
+			return ""
+		}
+		name = excuses[i].name
+	}
+	return name
+}

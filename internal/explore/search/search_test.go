@@ -1,0 +1,207 @@
+package search
+
+import (
+	"context"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+const (
+	fastDelete = "autoscaler.config.enableFastDeleteOnFailedProvisioning"
+	strict     = "autoscaler.config.strictCacheUpdates"
+)
+
+// known lists faults of the released autoscaler that a search has to find unaided.
+var known = []struct {
+	release, setting string
+	kinds            []Kind
+}{
+	{"1.28.6", "", []Kind{{scenarios.SizeNotBelowMin, "failing deletes"}, {scenarios.ScaleUpNeverShrinks, "failing deletes"}}},
+	{"1.30.3", "", []Kind{{scenarios.SizeTracksCapacity, "frozen size"}}},
+	{"1.31.5", fastDelete, []Kind{{scenarios.AutoscalerStaysUp, "failing deletes"}}},
+	{"1.31.5", strict, []Kind{{scenarios.CapacityWithinBounds, "stale size after deletes"}}},
+	{"1.36.1", "", []Kind{{scenarios.ScaleUpNeverShrinks, "outside growth"}}},
+	{"1.36.1", fastDelete, []Kind{{scenarios.SizeNotBelowMin, "hanging or unseen deletes"}, {scenarios.ScaleUpNeverShrinks, "failing deletes"}}},
+	{"1.36.1", strict, []Kind{{scenarios.CapacityWithinBounds, "stale size after deletes"}}},
+}
+
+func TestFindsTheKnownFaults(t *testing.T) {
+	for _, c := range known {
+		t.Run(c.release+" "+c.setting, func(t *testing.T) {
+			var set []string
+			if c.setting != "" {
+				set = []string{c.setting, "true"}
+			}
+			x := &Search{Space: space(t, nil, c.release, set...), Seed: 1, Workers: 2}
+			r := untilPlainExamples(t, x, c.kinds)
+			for _, kind := range c.kinds {
+				f := r.finding(kind)
+				require.NotNil(t, f, "%v is not among %v", kind, r.Found)
+				x.shrink(t.Context(), f)
+				s := requireRegressionTest(t, f)
+				assert.LessOrEqual(t, len(s.Faults), 2, f.Scenario)
+				assert.LessOrEqual(t, len(s.Events), 3, f.Scenario)
+				assert.LessOrEqual(t, strings.Count(f.Scenario, "\n"), 30, f.Scenario)
+				assert.Equal(t, x.Space.base.Autoscaler.Config, s.Autoscaler.Config)
+				if kind.Cause == "frozen size" {
+					assert.True(t, s.Pools[0].Spot, f.Scenario)
+				}
+				if strings.Contains(kind.Cause, "deletes") {
+					assert.NotContains(t, f.Scenario, "setCapacity", "deletes alone should do it")
+				}
+			}
+		})
+	}
+}
+
+// untilPlainExamples searches no longer than it takes to find a plain example of each
+// kind, and for at most 20,000 runs.
+func untilPlainExamples(t *testing.T, x *Search, kinds []Kind) (r *Report) {
+	lacks := func(kind Kind) bool { return r.finding(kind) == nil || r.finding(kind).ExampleCost >= costOfAssumption }
+	for _, x.Runs = range []int{400, 1500, 5000, 20000} {
+		var err error
+		r, err = x.Count(t.Context())
+		require.NoError(t, err)
+		if !slices.ContainsFunc(kinds, lacks) {
+			break
+		}
+	}
+	return r
+}
+
+// requireRegressionTest checks that a finding's file breaks what it expects to, for the same cause.
+func requireRegressionTest(t *testing.T, f *Finding) *scenarios.Scenario {
+	t.Helper()
+	s := parse(t, f.Scenario)
+	h, v, err := judge(s, nil)
+	require.NoError(t, err)
+	require.Contains(t, Kinds(h, v, nil), f.Kind, f.Scenario)
+	require.Empty(t, check.Surprises(s.Expect, v), f.Scenario)
+	return s
+}
+
+func TestFindingsKeepAGivenCluster(t *testing.T) {
+	given := parse(t, ownCluster)
+	x := &Search{Space: space(t, given, "1.31.5"), Seed: 1, Runs: 100, Workers: 2}
+	r, err := x.Run(t.Context())
+	require.NoError(t, err)
+	require.NotEmpty(t, r.Found)
+	for i := range r.Found {
+		s := requireRegressionTest(t, &r.Found[i])
+		assert.Equal(t, given.Pools, s.Pools)
+		assert.Equal(t, given.Autoscaler, s.Autoscaler)
+	}
+}
+
+func TestEachBuiltinCanBeSearchedAndShrunk(t *testing.T) {
+	for _, name := range scenarios.Builtins() {
+		t.Run(name, func(t *testing.T) {
+			s, err := scenarios.Builtin(name)
+			require.NoError(t, err)
+			sp, err := NewSpace(s)
+			require.NoError(t, err)
+			_, err = (&Search{Space: sp, Seed: 1, Runs: 10, Workers: 2}).Count(t.Context())
+			require.NoError(t, err)
+
+			small, err := Smallest(t.Context(), s, nil)
+			require.NoError(t, err)
+			if s.Expect == nil || len(s.Expect.Violates) == 0 {
+				require.Nil(t, small)
+				return
+			}
+			_, v, err := judge(parse(t, string(small.YAML())), nil)
+			require.NoError(t, err)
+			assert.Empty(t, check.Surprises(small.Expect, v))
+			assert.Subset(t, v.Broken(), s.Expect.Violates)
+		})
+	}
+}
+
+func TestTheReportDoesNotDependOnWorkers(t *testing.T) {
+	report := func(seed uint64, workers int) *Report {
+		r, err := (&Search{Space: space(t, nil, "1.28.6"), Seed: seed, Runs: 150, Workers: workers}).Run(t.Context())
+		require.NoError(t, err)
+		return r
+	}
+	one := report(1, 1)
+	require.NotEmpty(t, one.Found)
+	assert.Equal(t, one, report(1, 7))
+	assert.NotEqual(t, one.Totals, report(2, 2).Totals)
+}
+
+func TestOnlyTheInvariantsAskedForAreReported(t *testing.T) {
+	only := []scenarios.Invariant{scenarios.SizeNotBelowMin}
+	r, err := (&Search{Space: space(t, nil, "1.28.6"), Seed: 1, Runs: 300, Workers: 2, Invariants: only}).Count(t.Context())
+	require.NoError(t, err)
+	require.NotEmpty(t, r.Found)
+	for _, f := range r.Found {
+		assert.Equal(t, scenarios.SizeNotBelowMin, f.Invariant)
+	}
+}
+
+func TestAStoppedSearchKeepsWhatItFound(t *testing.T) {
+	x := &Search{Space: space(t, nil, "1.28.6"), Seed: 1, Runs: 1 << 30, Workers: 2}
+	ctx, stop := context.WithCancel(t.Context())
+	go func() {
+		for x.Done.Load() < 50 {
+			runtime.Gosched()
+		}
+		stop()
+	}()
+	r, err := x.Run(ctx)
+	require.NoError(t, err)
+	assert.EqualValues(t, x.Done.Load(), r.Runs)
+	assert.Less(t, r.Runs, r.Planned)
+	require.NotEmpty(t, r.Found)
+	requireRegressionTest(t, &r.Found[0])
+}
+
+func TestARunThatCannotBeReplayedEndsTheSearch(t *testing.T) {
+	x := &Search{Space: space(t, nil, "1.28.6"), Seed: 1, Runs: 100, Workers: 1}
+	x.Space.base.Autoscaler.Release = "0.0.1"
+	r, err := x.Run(t.Context())
+	require.ErrorContains(t, err, "run 0 cannot be replayed")
+	assert.ErrorContains(t, err, "pools:")
+	assert.Zero(t, r.Runs)
+}
+
+func TestMoreRunsReachMoreBranches(t *testing.T) {
+	unreached := func(runs int) []string {
+		r, err := (&Search{Space: space(t, nil, "1.36.1"), Seed: 1, Runs: runs, Workers: 2}).Count(t.Context())
+		require.NoError(t, err)
+		return r.Unreached
+	}
+	few, many := unreached(1), unreached(200)
+	assert.Subset(t, few, many)
+	assert.Less(t, len(many), len(few))
+}
+
+// BenchmarkSearch times one run of a search: drawing, replaying and judging it.
+func BenchmarkSearch(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // as the command does
+	for _, release := range []string{"1.28.6", "1.36.1"} {
+		b.Run(release, func(b *testing.B) {
+			b.ReportAllocs()
+			_, err := (&Search{Space: space(b, nil, release), Seed: 1, Runs: b.N, Workers: runtime.GOMAXPROCS(0)}).Count(b.Context())
+			require.NoError(b, err)
+			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "runs/s")
+		})
+	}
+}
+
+func BenchmarkDraw(b *testing.B) {
+	sp := space(b, nil, "1.36.1")
+	b.ReportAllocs()
+	for run := 0; b.Loop(); run++ {
+		sp.Scenario(1, run)
+	}
+}

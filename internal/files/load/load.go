@@ -1,0 +1,112 @@
+// Package load finds the scenarios that a command line names.
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/azscalesim/azscalesim/internal/files/textfile"
+	"github.com/azscalesim/azscalesim/internal/text/suggest"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// Stdin is the argument that stands for standard input.
+const Stdin = "-"
+
+// Source is a scenario and the argument that names it.
+type Source struct {
+	// Path is a file, [Stdin] or the name of a built-in.
+	Path     string
+	Scenario *scenarios.Scenario
+}
+
+// Scenario reads a file, standard input or a built-in. A file hides a built-in of the same name.
+func Scenario(arg string, stdin io.Reader) (*scenarios.Scenario, error) {
+	if arg == Stdin {
+		return read("stdin", stdin)
+	}
+	info, err := os.Stat(arg)
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case (err != nil || info.IsDir()) && slices.Contains(scenarios.Builtins(), arg):
+		return scenarios.Builtin(arg)
+	case missing:
+		return nil, notFound(arg)
+	case err == nil && info.IsDir():
+		return nil, fmt.Errorf("%s is a folder; name one scenario in it", arg)
+	}
+	f, err := os.Open(arg)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return read(arg, f)
+}
+
+func notFound(arg string) error {
+	hint := "; 'simrun list' names the built-ins"
+	if near := suggest.Hint(strings.TrimSuffix(arg, filepath.Ext(arg)), scenarios.Builtins()); near != "" && filepath.Base(arg) == arg {
+		hint = near
+	}
+	return fmt.Errorf("no file or built-in scenario is named %q%s", arg, hint)
+}
+
+func read(name string, r io.Reader) (*scenarios.Scenario, error) {
+	data, err := io.ReadAll(io.LimitReader(r, scenarios.MaxFileSize+1)) // Parse refuses the extra byte
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return scenarios.Parse(name, data)
+}
+
+// All reads each argument as [Scenario] does, and a folder as all the YAML and
+// JSON files below it. With no argument it returns the built-ins. The error has
+// the problems of every file.
+func All(args []string, stdin io.Reader) ([]Source, error) {
+	var sources []Source
+	var problems []error
+	keep := func(path string, s *scenarios.Scenario, err error) {
+		sources, problems = append(sources, Source{path, s}), append(problems, err)
+	}
+	if len(args) == 0 {
+		for _, name := range scenarios.Builtins() {
+			s, err := scenarios.Builtin(name)
+			keep(name, s, err)
+		}
+	}
+	seen := map[string]bool{}
+	for _, arg := range args {
+		paths, err := expand(arg)
+		problems = append(problems, err)
+		for _, path := range paths {
+			if clean := filepath.Clean(path); !seen[clean] {
+				seen[clean] = true
+				s, err := Scenario(path, stdin)
+				keep(path, s, err)
+			}
+		}
+	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	return sources, nil
+}
+
+// expand returns the scenario files below a folder, hidden ones aside, or else the argument itself.
+func expand(arg string) ([]string, error) {
+	if info, err := os.Stat(arg); arg == Stdin || err != nil || !info.IsDir() {
+		return []string{arg}, nil
+	}
+	files, err := textfile.Below(arg, func(name string) bool {
+		return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
+	})
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("%s holds no .yaml, .yml or .json file", arg)
+	}
+	return files, err
+}

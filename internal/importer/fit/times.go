@@ -1,0 +1,82 @@
+package fit
+
+import (
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// chooseTimes sets how long Azure and the nodes take. The log shows the ends of
+// operations as the provider learnt of them, so no client's polling is added.
+func (t *trial) chooseTimes() {
+	var creates, deletes []time.Duration
+	for i := range t.pools {
+		creates, deletes = append(creates, durations(t.pools[i].puts)...), append(deletes, durations(t.pools[i].deletes)...)
+	}
+	set := func(path string, field *scenarios.Range, note string, options ...time.Duration) {
+		if t.stated(path) {
+			return
+		}
+		if len(options) == 0 {
+			note = "Guess: the log does not show it."
+		}
+		d := pick(t, question{path, 0, always}, append(options, field.Min, field.Min/2, field.Min*3/2)...)
+		*field, t.notes[path] = scenarios.Exactly(d), note
+	}
+	azure := &t.s.Azure
+	if !t.stated("azure.client") {
+		azure.Client, t.notes["azure.client"] = scenarios.Instant, "The log's times include the client's polls and retries, so none are added."
+	}
+	set("azure.createTime", &azure.CreateTime, "From the log: how long its scale-ups took.", usualFirst(creates)...)
+	// A PUT that removes VMs takes as long as a delete.
+	shrinks := slices.DeleteFunc(slices.Clone(creates), func(d time.Duration) bool { return d == azure.CreateTime.Min || isNoisy(creates) })
+	if slices.Sort(deletes); isNoisy(deletes) {
+		deletes = usualFirst(deletes)
+	}
+	set("azure.deleteTime", &azure.DeleteTime, "From the log: how long its removals took.", append(deletes, shrinks...)...)
+	set("kubernetes.registerTime", &t.s.Kubernetes.RegisterTime, "From the log, to within an iteration: when new VMs ceased to be unregistered.",
+		t.registerTimes(azure.CreateTime.Min, t.s.Kubernetes.RegisterTime.Min)...)
+}
+
+func durations(calls []call) (took []time.Duration) {
+	for _, c := range calls {
+		if c.took > 0 && c.took < timedOut && (c.ending == succeeded || c.ending == failed && c.vms <= 0) {
+			took = append(took, c.took)
+		}
+	}
+	return took
+}
+
+// isNoisy reports whether times vary by themselves, so that a difference is no sign of a fault.
+func isNoisy(times []time.Duration) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(times)))) > 3
+}
+
+func usualFirst(times []time.Duration) []time.Duration {
+	if len(times) == 0 {
+		return nil
+	}
+	sorted := slices.Sorted(slices.Values(times))
+	return append([]time.Duration{sorted[len(sorted)/2]}, sorted...)
+}
+
+// registerTimes returns the times that fit the first falls in the count of unregistered instances.
+func (e *evidence) registerTimes(create, standard time.Duration) (times []time.Duration) {
+	for _, at := range e.growTimes[:min(len(e.growTimes), 4)] {
+		booted := second(at) + create
+		for i := max(1, e.loopAt(booted)); i < len(e.loops) && e.loops[i].at < booted+10*time.Minute; i++ {
+			if l, before := &e.loops[i], &e.loops[i-1]; l.unregistered < before.unregistered {
+				least, most := max(0, second(before.at)+time.Second-booted), max(0, second(l.at)-booted)
+				if !before.awaits || !l.awaits || l.unregistered > 0 { // or else the instances went, and did not register
+					times = append(times, min(max(standard, least), most), least, second((least+most)/2), most)
+				}
+				break
+			}
+		}
+	}
+	if len(times) > 0 && times[0] > 3*time.Minute { // more likely something kept them
+		return append([]time.Duration{standard}, times...)
+	}
+	return times
+}

@@ -1,0 +1,168 @@
+// Package klog reads and writes the cluster-autoscaler's log. One table of
+// upstream's wordings serves both ways.
+//
+// Of a log it keeps only numbers, the names of pools and flags, and error codes
+// of a known form. The text of an error, and the rest of a resource ID, are dropped
+// where they are read.
+package klog
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+// use is what the reader and the writer make of a wording.
+type use uint8
+
+const (
+	both     use = iota
+	readOnly     // another wording of its topic is written
+	echo         // it is written with its topic, but read only as a sign of the release
+	sign         // it is only a sign of the release
+)
+
+// A wording is one of upstream's messages. In its format, a $word stands for a
+// value, and the reader needs nothing after a ¦.
+type wording struct {
+	topic    history.Topic
+	use      use
+	severity byte
+	file     string
+	in       string // the releases that have it, from a reading of each tag
+	format   string
+}
+
+// The two generations of the provider's code, and the clients under the second.
+const (
+	early    = "-1.28.6 1.29.0-1.29.4 1.30.0-1.30.2"
+	late     = "1.28.7 1.29.5 1.30.3-"
+	autorest = "1.28.7 1.29.5 1.30.3-1.34"
+	azcore   = "1.35.0-"
+)
+
+const (
+	scaleSet  = "azure_scale_set.go"
+	manager   = "azure_manager.go"
+	mainLoop  = "static_autoscaler.go"
+	trigger   = "trigger.go"
+	planner   = "orchestrator.go"
+	vmssCalls = "virtualMachineScaleSetsClient."
+)
+
+// wordings is in the order in which the lines of one topic are written.
+var wordings = []wording{
+	{history.Iteration, both, 'I', mainLoop, "", "Starting main loop"},
+	{history.Iteration, readOnly, 'I', trigger, "1.30.0-", "Autoscaler loop triggered by a $any timer"},
+	{history.Iteration, readOnly, 'I', trigger, "1.30.0-1.31", "Autoscaler loop triggered immediately after a productive"},
+	{history.Iteration, readOnly, 'I', trigger, "1.32.0-", "Autoscaler loop triggered immediately after a scale"},
+	{history.Iteration, readOnly, 'I', mainLoop, "1.36.0-", "Found $any pods in the cluster: $any scheduled, $any with nominated node"},
+	{history.Iteration, readOnly, 'I', mainLoop, "1.35", "Found $any pods in the cluster: $any ignored by allowed schedulers"},
+	{history.Iteration, readOnly, 'I', mainLoop, "1.33.0-", "Found $any pods in the cluster:"},
+	{history.Iteration, readOnly, 'E', mainLoop, "", "Failed to refresh cloud provider config"},
+	{history.Iteration, readOnly, 'E', mainLoop, "", "Failed to update cluster state"},
+	{history.Iteration, readOnly, 'W', mainLoop, "", "Cluster is not ready for autoscaling"},
+	{history.Woken, both, 'I', trigger, "1.30.0-", "Autoscaler loop triggered by unschedulable pod¦ appearing"},
+	{history.Unregistered, both, 'I', mainLoop, "", "$count unregistered nodes present"},
+	{history.DeletingFailed, both, 'I', mainLoop, "", "Deleting $count from $pool node group because¦ of create errors"},
+	{history.NoTopic, sign, 'I', mainLoop, "-1.30", "Some nodes that failed to create were removed, skipping"},
+	{history.NoTopic, sign, 'I', mainLoop, "1.31.0-", "Some nodes that failed to create were removed, recalculating"},
+	{history.DeletingAbsent, both, 'I', mainLoop, "1.28.0-", "Removing $count unregistered nodes for node group $pool"},
+	{history.DeletingAbsent, both, 'I', mainLoop, "-1.27", "Removing unregistered node $uris"},
+	{history.PodsAwaitNodes, both, 'I', "filter_out_schedulable.go", "", "Schedulable pods present"},
+	{history.NoPods, both, 'I', mainLoop, "", "No unschedulable pods"},
+	{history.PodsTooNew, both, 'I', mainLoop, "", "Unschedulable pods are very new¦, waiting one iteration for more"},
+	{history.PodsNeedNodes, both, 'I', "klogx.go", "", "Pod $pod is unschedulable"},
+	{history.PodsNeedNodes, both, 'I', "klogx.go", "", "$count other pods are also unschedulable"},
+	{history.NoOption, both, 'I', planner, "", "No expansion options"},
+	{history.NoTopic, sign, 'W', planner, "1.29.0-", "Node group $any is not ready for scaleup - backoff with status"},
+	{history.Growing, both, 'I', planner, "", "Final scale-up plan: [{$pool $from->$size (max: $max)¦}]"},
+	{history.Growing, both, 'I', "executor.go", "", "Scale-up: setting group $pool size to $size"},
+	{history.GrowingToMin, both, 'I', planner, "", "ScaleUpToNodeGroupMinSize: final scale-up plan: [{$pool $from->$size (max: $max)¦}]"},
+	{history.BackingOff, both, 'W', "clusterstate.go", "", "Disabling scale-up for node group $pool until $until¦; errorClass=Other; errorCode=cloudProviderError"},
+	{history.Unneeded, readOnly, 'I', "cluster.go", "-1.32", "node $node may be removed"},
+	{history.Unneeded, readOnly, 'I', "cluster.go", "1.33.0-", "Node $node may be removed"},
+	{history.Unneeded, both, 'I', "nodes.go", "", "$node was unneeded for $for"},
+	{history.Unneeded, readOnly, 'I', "nodes.go", "", "$node is unneeded since $any duration $for"},
+	{history.NoTopic, sign, 'I', "cluster.go", "1.29.0-", "Simulating node $any removal"},
+	{history.NoTopic, sign, 'I', "cluster.go", "-1.28", "$node for removal"},
+	{history.RemovingNode, both, 'I', "actuator.go", "", `Scale-down: removing empty node "$node"`},
+	{history.RemovingNode, readOnly, 'I', "actuator.go", "", "Scale-down: removing node $node,"},
+
+	{history.Starting, both, 'I', manager, "", `Starting azure manager¦ with subscription ID "sim"`},
+	{history.Starting, echo, 'W', manager, "1.28.7 1.29.5 1.30.3-1.30 1.31.1-", "No VM SKU info loaded, using only static SKU list"},
+	{history.Refreshing, both, 'I', "node_instances_cache.go", "", "Start refreshing cloud provider node¦ instances cache"},
+	{history.SizeKept, both, 'I', scaleSet, "", "VMSS: $pool, returning in-memory size: $size"},
+	{history.SizeRenewed, both, 'I', scaleSet, "", "VMSS: $pool, in-memory size: $from, new size: $size"},
+	{history.Reloaded, both, 'I', manager, "", "Refreshed Azure VM and VMSS list, next refresh after $until"},
+	{history.ReloadFailed, both, 'E', manager, "", "Failed to regenerate Azure cache: $err"},
+	{history.VMListFailed, both, 'E', scaleSet, "-1.34", "VirtualMachineScaleSetVMsClient.List failed for $pool: $err"},
+	{history.VMListFailed, both, 'E', scaleSet, azcore, "virtualMachineScaleSetVMsClient.ListVMInstanceView failed for $pool: $err"},
+	{history.VMFailed, both, 'I', "azure_scale_set_instance_cache.go", "1.30.4-1.30 1.31.2-",
+		"VM $uri reports failed provisioning state with power state: $power, eligible for fast delete: $fast"},
+	{history.VMFailed, readOnly, 'I', scaleSet, "1.28.0-", "VM $uri reports failed provisioning state with non-running"},
+	{history.NoTopic, sign, 'I', scaleSet, late, "updateInstanceCache: resetting instance Cache"},
+	{history.NoTopic, sign, 'I', scaleSet, late, "Remaining unsatisfied count is"},
+
+	{history.PutAccepted, echo, 'I', scaleSet, "-1.33.4 1.34.0-1.34.3", "Waiting for " + vmssCalls + "CreateOrUpdateAsync($pool)"},
+	{history.PutAccepted, echo, 'I', scaleSet, "1.33.5-1.33 1.34.4-1.34", "Calling " + vmssCalls + "CreateOrUpdateAsync($pool)"},
+	{history.PutAccepted, echo, 'I', scaleSet, azcore, "Calling " + vmssCalls + "BeginCreateOrUpdate($pool)"},
+	{history.PutAccepted, both, 'I', scaleSet, "-1.34", "Calling " + vmssCalls + "WaitForCreateOrUpdateResult($pool)"},
+	{history.PutAccepted, both, 'I', scaleSet, azcore, "Calling PollUntilDone for CreateOrUpdate($pool)"},
+	{history.PutRefused, both, 'E', scaleSet, "-1.34", vmssCalls + `CreateOrUpdate for scale set "$pool" failed: $err`},
+	{history.PutRefused, both, 'E', scaleSet, azcore, vmssCalls + `BeginCreateOrUpdate for scale set "$pool" failed: $err`},
+	{history.PutDone, both, 'I', scaleSet, early, vmssCalls + "WaitForCreateOrUpdateResult($pool) success"},
+	{history.PutDone, both, 'I', scaleSet, autorest, "waitForCreateOrUpdateInstances($pool) success"},
+	{history.PutDone, both, 'I', scaleSet, azcore, "PollUntilDone for CreateOrUpdate($pool) success"},
+	{history.PutFailed, echo, 'E', scaleSet, early, vmssCalls + `WaitForCreateOrUpdateResult - updateVMSSCapacity for scale set "$pool" failed: $err`},
+	{history.PutFailed, echo, 'E', scaleSet, autorest, "waitForCreateOrUpdateInstances($pool) failed, err: $err"},
+	{history.PutFailed, both, 'E', scaleSet, "", "Failed to update the capacity for vmss $pool with error $err¦, invalidate the cache so as to get the real size from API"},
+
+	{history.Deleting, both, 'I', scaleSet, "", "Deleting vmss instances [$uris¦]"},
+	{history.NoTopic, sign, 'I', scaleSet, "1.30.0-1.30.2", "Calling " + vmssCalls + "DeleteInstancesAsync($any), force delete"},
+	{history.DeleteAccepted, echo, 'I', scaleSet, "-1.28.6 1.29.0-1.29.4", "Calling " + vmssCalls + "DeleteInstancesAsync($ids)"},
+	{history.DeleteAccepted, both, 'I', scaleSet, "-1.34", "Calling " + vmssCalls + "WaitForDeleteInstancesResult($ids) for $pool"},
+	{history.DeleteAccepted, both, 'I', scaleSet, azcore, "Calling PollUntilDone for DeleteInstances($ids) for $pool"},
+	{history.DeleteRefused, both, 'E', scaleSet, late, vmssCalls + "DeleteInstancesAsync for instances $ids for $pool failed: $err"},
+	{history.DeleteRefused, both, 'E', scaleSet, early, vmssCalls + "DeleteInstancesAsync for instances $ids failed: $err"},
+	{history.DeleteDone, both, 'I', scaleSet, early, vmssCalls + "WaitForDeleteInstancesResult($ids) for $pool success"},
+	{history.DeleteDone, both, 'I', scaleSet, autorest, ".WaitForDeleteInstancesResult($ids) for $pool success"},
+	{history.DeleteDone, both, 'I', scaleSet, azcore, "PollUntilDone for DeleteInstances($ids) for $pool success"},
+	{history.DeleteFailed, both, 'E', scaleSet, early, vmssCalls + "WaitForDeleteInstancesResult - DeleteInstances for instances $ids for $pool failed with error: $err"},
+	{history.DeleteFailed, both, 'E', scaleSet, autorest, "WaitForDeleteInstancesResult($ids) for $pool failed with error: $err"},
+	{history.DeleteFailed, both, 'E', scaleSet, azcore, "PollUntilDone for DeleteInstances($ids) for $pool failed with error: $err"},
+}
+
+// The lines of start-up that hold settings.
+const (
+	flagPrefix    = "FLAG: --"
+	versionPrefix = "Cluster Autoscaler "
+)
+
+// Pods are named up to this number in each iteration (klogx.MaxPodsLogged).
+const podsNamed = 20
+
+var placeholder = regexp.MustCompile(`\$[a-z]+`)
+
+// A pattern is a wording as the reader looks for it: literals, with a value between each two.
+type pattern struct {
+	*wording
+	literals, values []string
+	releases         []*release.Release
+}
+
+var patterns = sync.OnceValue(func() []pattern {
+	all := make([]pattern, len(wordings))
+	for i := range wordings {
+		w := &wordings[i]
+		needed, _, _ := strings.Cut(strings.ReplaceAll(w.format, `"`, ""), "¦")
+		all[i] = pattern{w, placeholder.Split(needed, -1), placeholder.FindAllString(needed, -1), release.In(w.in)}
+	}
+	return all
+})
+
+func (p *pattern) has(r *release.Release) bool { return slices.Contains(p.releases, r) }

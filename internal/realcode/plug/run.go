@@ -1,0 +1,197 @@
+package plug
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/realcode/cloudconfig"
+	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/azure/arm"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+const (
+	// url has a port on which nothing can listen, so a request that misses our
+	// transport reaches nobody.
+	url    = "https://127.0.0.1:0"
+	secret = "sim"
+)
+
+// overriding are the prefixes of the variables that upstream, or an SDK under it,
+// lets override the config file: with another tenant, credential or setting.
+var overriding = []string{
+	"ARM_", "AZURE_", "MSAL_", "MSI_", "IDENTITY_", "HOSTED_",
+	"ENABLE_BACKOFF", "BACKOFF_", "CLOUD_PROVIDER_RATE_LIMIT", "RATE_LIMIT_", "LOCATION=",
+}
+
+// A Runner replays scenarios around one provider, one at a time.
+type Runner struct {
+	t        *testing.T
+	start    Start
+	patience time.Duration
+	logged   []string
+}
+
+// NewRunner points the process's environment at our Azure until the test ends.
+func NewRunner(t *testing.T, start Start) *Runner {
+	t.Helper()
+	for _, variable := range os.Environ() {
+		if slices.ContainsFunc(overriding, func(prefix string) bool { return strings.HasPrefix(variable, prefix) }) {
+			name, _, _ := strings.Cut(variable, "=")
+			t.Setenv(name, "") // to have it restored
+			os.Unsetenv(name)
+		}
+	}
+	file := filepath.Join(t.TempDir(), "environment.json")
+	if err := os.WriteFile(file, cloudconfig.Environment(url), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv(cloudconfig.EnvironmentVariable, file)
+	t.Setenv("GODEBUG", strings.TrimPrefix(os.Getenv("GODEBUG")+",randseednop=0", ","))
+	return &Runner{t: t, start: start, patience: time.Minute}
+}
+
+// Run replays the scenario. If its clock stands still, the error is a *FrozenError,
+// and the run's goroutines are left behind.
+func (r *Runner) Run(s *scenarios.Scenario) (*history.History, error) {
+	if err := cloudconfig.Check(s); err != nil {
+		return nil, err
+	}
+	//nolint:staticcheck // The SDKs draw their retries' jitter from the global source.
+	rand.Seed(int64(s.Seed))
+
+	var h *history.History
+	dog, result := newWatchdog(r.patience), make(chan error, 1)
+	go func() {
+		err := errors.New("the test was stopped from inside the provider")
+		defer func() {
+			// synctest panics if goroutines outlive the run, as a provider's own timers may.
+			if value := recover(); value != nil && h == nil {
+				panic(value)
+			}
+			result <- err
+		}()
+		synctest.Test(r.t, func(*testing.T) { h, err = r.runInBubble(s, dog) })
+	}()
+	if err := dog.watch(result); err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+func (r *Runner) runInBubble(s *scenarios.Scenario, dog *watchdog) (*history.History, error) {
+	dog.enter()
+	d := &driver{origin: time.Now(), reached: &dog.reached, wake: make(chan struct{}, 1)}
+	var current *life
+	w, err := replay.Build(s, replay.Options{Provider: func(w *replay.World) cloudprovider.Start {
+		return func(env cloudprovider.Env) (cloudprovider.Provider, error) {
+			if current != nil {
+				current.end()
+				synctest.Wait() // for its last call to fail
+			}
+			current = r.newLife(d, w, env)
+			return current, r.begin(current, s)
+		}
+	}})
+	if err != nil {
+		return nil, err
+	}
+	d.engine = w.Engine
+	d.drive(w.End(), func() {
+		if current != nil {
+			current.attend()
+		}
+	})
+	if d.spinning {
+		synctest.Wait() // so that the stacks show where it sends them
+		err = dog.frozen("the provider keeps sending requests with no pause")
+	} else {
+		w.Engine.RunUntil(w.End())
+	}
+	if current != nil {
+		current.end()
+	}
+	h := w.Finish()
+	if err == nil {
+		time.Sleep(time.Hour) // in which the watchers wake, are refused, and end
+	}
+	return h, err
+}
+
+func (r *Runner) newLife(d *driver, w *replay.World, env cloudprovider.Env) *life {
+	l := &life{driver: d, env: env, onPanic: r.logPanic, sizes: newSizeLog(env.History, w.Scenario.Pools), groups: make([]group, len(env.Pools))}
+	l.alive, l.end = context.WithCancel(context.Background())
+	l.azure = arm.New(arm.Config{
+		Cloud: w.Cloud, Scenario: w.Scenario, URL: url, Secret: secret,
+		Cause:  func() history.Ref { return l.cause },
+		Landed: l.landed,
+		Turn: func(ctx context.Context, use func()) error {
+			return d.takeTurn(ctx, func() {
+				s := spanOf(ctx)
+				l.polling = s != nil && s.watcher > 0
+				l.learned = l.learned || !l.polling
+				use()
+			})
+		},
+	})
+	config := env.Settings.Config
+	for i, pool := range env.Pools {
+		l.groups[i] = group{life: l, pool: i, known: make([]known, 1)}
+		if env.History.Pools[i].SizeLife = config.ListLife; pool.Spot {
+			env.History.Pools[i].SizeLife = cmp.Or(config.SpotSizeLife, config.ListLife)
+		}
+	}
+	// The provider's goroutines end with the autoscaler's processes.
+	env.Processes.Go(w.Engine.Phase(), func() {
+		defer l.end()
+		new(sim.Signal).Wait(w.Engine, sim.Never)
+	})
+	return l
+}
+
+// begin starts the user's provider.
+func (r *Runner) begin(l *life, s *scenarios.Scenario) error {
+	env := Env{
+		Config: cloudconfig.Provider(l.env.Settings.Config, secret), NodeGroups: cloudconfig.NodeGroups(s.Pools),
+		URL: url, Transport: l, Span: l.startSpan,
+	}
+	var provider Provider
+	err := l.call(history.NoPool, history.Ref{}, func() (err error) {
+		provider, err = r.start(env)
+		return err
+	})
+	if err != nil {
+		l.end()
+		r.logOnce("the provider did not start", err.Error())
+		return err
+	}
+	l.provider, l.learned = provider, true
+	l.await(l.idle)
+	return nil
+}
+
+func (r *Runner) logPanic(value any, stack []byte) {
+	r.logOnce("the provider panicked", fmt.Sprintf("%v\n%s", value, stack))
+}
+
+// logOnce tells of the first event of a kind. The history has no room for its
+// details, and a property would repeat them in each run.
+func (r *Runner) logOnce(kind, details string) {
+	if !slices.Contains(r.logged, kind) {
+		r.logged = append(r.logged, kind)
+		r.t.Logf("%s (only the first time is logged): %s", kind, details)
+	}
+}

@@ -1,0 +1,141 @@
+// Package serve offers a scenario's Azure over HTTPS on loopback, on the wall clock.
+package serve
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/realcode/cloudconfig"
+	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/azure/arm"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// Server is a scenario's Azure that is ready for clients.
+type Server struct {
+	// URL is where it listens.
+	URL string
+
+	world     *replay.World
+	config    release.Config
+	secret    string
+	listener  net.Listener
+	authority []byte
+	leaf      tls.Certificate
+
+	mu      sync.Mutex // guards the world, and the log
+	started time.Time
+	stopped bool
+}
+
+// Listen takes the address, which must be one of loopback. Call Serve or Close next.
+func Listen(s *scenarios.Scenario, address string) (*Server, error) {
+	addr, err := loopback(address)
+	if err != nil {
+		return nil, err
+	}
+	if err := cloudconfig.Check(s); err != nil {
+		return nil, err
+	}
+	server := &Server{secret: rand.Text()}
+	server.world, err = replay.Build(s, replay.Options{
+		NoAutoscaler: true,
+		Edit:         func(settings *release.Settings) { server.config = settings.Config },
+	})
+	if err != nil {
+		return nil, err
+	}
+	if server.authority, server.leaf, err = certify(addr.Addr()); err != nil {
+		return nil, err
+	}
+	if server.listener, err = net.Listen("tcp", addr.String()); err != nil {
+		return nil, err
+	}
+	server.URL = "https://" + server.listener.Addr().String()
+	return server, nil
+}
+
+// loopback reads an address without asking a resolver, which could name any host.
+func loopback(address string) (netip.AddrPort, error) {
+	literal := address
+	if port, ok := strings.CutPrefix(strings.ToLower(address), "localhost:"); ok {
+		literal = "127.0.0.1:" + port
+	}
+	addr, err := netip.ParseAddrPort(literal)
+	if err != nil || !addr.Addr().IsLoopback() || addr.Addr().Zone() != "" {
+		return addr, fmt.Errorf("cannot listen on %q: it must be a loopback address and a port, such as 127.0.0.1:8443", address)
+	}
+	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port()), nil
+}
+
+// Close gives up the address.
+func (s *Server) Close() { s.listener.Close() }
+
+// Serve starts the scenario's clock, and answers requests until ctx ends. It tells
+// logLine of each, one at a time, and returns the history.
+func (s *Server) Serve(ctx context.Context, logLine func(at time.Duration, line string)) (*history.History, error) {
+	s.started = time.Now()
+	tell := func(line string) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if !s.stopped {
+			logLine(time.Since(s.started), line)
+		}
+	}
+	w := s.world
+	server := &http.Server{
+		Handler: arm.New(arm.Config{
+			Cloud: w.Cloud, Scenario: w.Scenario, URL: s.URL, Secret: s.secret, Turn: s.turn, Log: tell,
+		}),
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       4 * time.Minute,
+		ErrorLog:          log.New(lineWriter(tell), "", 0),
+	}
+	defer context.AfterFunc(ctx, func() { server.Close() })()
+	// Only HTTP/1.1 is offered, so that a reset breaks one call and no other.
+	err := server.Serve(tls.NewListener(s.listener, &tls.Config{Certificates: []tls.Certificate{s.leaf}, MinVersion: tls.VersionTLS12}))
+	if errors.Is(err, http.ErrServerClosed) {
+		err = nil
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stopped = true
+	w.Engine.RunUntil(time.Since(s.started))
+	return w.Finish(), err
+}
+
+// turn lets the world catch up with the wall clock. Between requests nobody can
+// tell that it stands still.
+func (s *Server) turn(ctx context.Context, use func()) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stopped {
+		return http.ErrServerClosed
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	s.world.Engine.RunUntil(time.Since(s.started))
+	use()
+	return nil
+}
+
+type lineWriter func(line string)
+
+func (w lineWriter) Write(p []byte) (int, error) {
+	w(strings.TrimSpace(string(p)))
+	return len(p), nil
+}

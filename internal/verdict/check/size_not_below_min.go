@@ -1,0 +1,38 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+// sizeNotBelowMin breaks when the autoscaler's own bookkeeping takes curSize below min.
+type sizeNotBelowMin struct{}
+
+func (sizeNotBelowMin) find(j *judge) {
+	for i := range j.h.Sizes {
+		c := &j.h.Sizes[i]
+		own := c.Reason != history.SizeRead && c.Reason != history.SizeForgotten
+		if own && c.To < c.From && c.To < j.h.Pools[c.Pool].Min {
+			j.reportRow(history.Sizes, i)
+		}
+	}
+}
+
+func (sizeNotBelowMin) words(h *history.History, v Violation) (message, label string) {
+	c, least := &h.Sizes[v.Row.Index], h.Pools[v.Pool].Min
+	return fmt.Sprintf("the believed size went from %d to %d, below the minimum of %d", c.From, c.To, least),
+		fmt.Sprintf("believed %d, min %d", c.To, least)
+}
+
+func (sizeNotBelowMin) gather(c *chain, v Violation) {
+	c.add(v.Row)
+	c.addDrift(driftOf(c.h, v.Pool, v.Row, v.At, tooLow))
+}
+
+func (sizeNotBelowMin) cause(h *history.History, v Violation) string {
+	if call := callOf(h, h.Sizes[v.Row.Index].Cause); call != nil && call.Leaves < h.Pools[v.Pool].Min {
+		return causeOfCrossing(call) // a true size would have crossed too
+	}
+	return driftOf(h, v.Pool, v.Row, v.At, tooLow).cause()
+}

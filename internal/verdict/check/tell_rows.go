@@ -1,0 +1,283 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+func (t *teller) inputs(ins []*history.Input) string {
+	first := ins[0]
+	to := func(in *history.Input) int { return in.To }
+	switch first.Kind {
+	case history.Scale:
+		return fmt.Sprintf("the replicas of %s went from %d to %s", t.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
+	case history.Load:
+		return fmt.Sprintf("the load on %s went from %d to %s concurrent requests", t.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
+	case history.OutsideWrite:
+		return fmt.Sprintf("someone else resized the scale set from %d to %s", first.From, numbers(ins, to))
+	case history.NotReady:
+		return prose.Count(sum(ins, to), "node") + " went NotReady"
+	case history.Ready:
+		return prose.Count(sum(ins, to), "node") + " became Ready again"
+	case history.Evict:
+		return "Azure evicted " + prose.Count(sum(ins, to), "Spot VM")
+	default:
+		return "the scenario called for a restart" + times(len(ins))
+	}
+}
+
+func (t *teller) badReads(reads []*history.BadRead) string {
+	r := reads[0]
+	who := prose.Count(len(reads), r.API.String()+" call")
+	if len(reads) == 1 {
+		who = "a " + r.API.String() + " call"
+	}
+	if r.Lied {
+		summary := ""
+		if r.Cause.Table == history.Faults {
+			summary = ": " + t.h.Faults[r.Cause.Index].Summary
+		}
+		return who + " got an answer that was not true" + aside(t.fault(r.Cause)+summary)
+	}
+	if r.Code == azureapi.CodeTimeout {
+		return who + " timed out" + aside(t.fault(r.Cause))
+	}
+	if r.Cause.Table == history.None {
+		return who + prose.Plural(len(reads), " was", " were") + " throttled" + aside(r.Code) // by Azure, or by the client's own rate limit
+	}
+	if r.Cause.Table == history.BadReads {
+		return "the client held back " + who + ", as Azure had told it to wait" + aside(r.Code)
+	}
+	return who + " failed" + aside(t.fault(r.Cause), r.Code)
+}
+
+func (t *teller) sizes(changes []*history.SizeChange) string {
+	first := changes[0]
+	to := numbers(changes, func(c *history.SizeChange) int { return c.To })
+	moved := fmt.Sprintf("the believed size went from %d to %s", first.From, to)
+	if isFirstSize(t.h, first) {
+		moved = "the believed size started at " + to
+	}
+	switch first.Reason {
+	case history.SizeUnsent:
+		return moved + ", a capacity that the provider had written into its own cache and Azure never accepted"
+	case history.SizeAfterDelete:
+		return moved + ", as a delete was subtracted"
+	case history.SizeAfterIncrease:
+		return moved + ", the capacity that was sent"
+	case history.SizeForgotten:
+		return "the believed size was lost with the process" + times(len(changes))
+	}
+	switch capacity, staying := azureAt(t.h, first.Entry); {
+	case first.Cause.Table == history.BadReads:
+		return fmt.Sprintf("%s on such an answer, while Azure had %d", moved, capacity)
+	case first.To != capacity:
+		return fmt.Sprintf("%s, read from a cached list, while Azure's capacity was %d", moved, capacity)
+	case capacity > staying:
+		return fmt.Sprintf("%s, Azure's capacity, although only %s not being deleted", moved, prose.Count(staying, "VM")+prose.Plural(staying, " was", " were"))
+	}
+	return moved + ", read from Azure"
+}
+
+func (t *teller) mishaps(mishaps []*history.Mishap) string {
+	vms := vmNames(slices.Concat(each(mishaps, func(m *history.Mishap) []int32 { return m.IDs })...))
+	why := aside(each(mishaps, func(m *history.Mishap) string { return t.fault(m.Cause) })...)
+	switch mishaps[0].Kind {
+	case history.FailedAtStart:
+		return vms + " had failed before the run began, and still counted in the capacity"
+	case history.FailedToCreate:
+		return vms + " failed to provision" + why + ", and still counted in the capacity"
+	case history.NeverRegisters:
+		return vms + " came up, but would never join the cluster" + why
+	case history.LeftStopped:
+		return vms + " stopped, and stayed in the scale set" + why
+	default:
+		return "Kubernetes and the provider spelled the ID of " + vms + " differently, so the autoscaler could not match machine and node"
+	}
+}
+
+func (t *teller) removals(rs []*history.Removal) string {
+	vms := sum(rs, func(r *history.Removal) int { return r.VMs })
+	busy := sum(rs, func(r *history.Removal) int { return r.Busy })
+	pods := prose.Count(sum(rs, func(r *history.Removal) int { return r.Pods }), "pod")
+	went := [...]string{
+		history.Autoscaler: " went", history.Azure: " went, taken by Azure", history.Outside: " went, removed by someone else",
+	}[rs[0].By]
+	text := fmt.Sprintf("%s%s, %d of them busy, with %s still running", prose.Count(vms, "VM"), went, busy, pods)
+	switch busy {
+	case 0:
+		return prose.Count(vms, "idle VM") + went
+	case vms:
+		text = fmt.Sprintf("%s%s, with %s still running", prose.Count(vms, "busy VM"), went, pods)
+	}
+	if untainted(t.h, rs[0]) {
+		text += ". The to-be-deleted taint had come off while the delete ran, so pods were placed there again"
+	}
+	return text
+}
+
+func (t *teller) backoffs(bs []*history.Backoff) string {
+	why := [...]string{
+		history.IncreaseFailed:  "a scale-up had failed",
+		history.RequestTimedOut: "the nodes of a scale-up had not come within max-node-provision-time",
+		history.CreationFailed:  "VMs had failed to provision",
+	}[bs[0].Reason]
+	lengths := each(bs, func(b *history.Backoff) string { return prose.Clock((b.Until - b.At).Round(time.Second)) })
+	return fmt.Sprintf("the pool was backed off%s for %s, as %s", times(len(bs)), shorten(lengths), why)
+}
+
+// exitWords follow "the autoscaler".
+func exitWords(h *history.History, e *history.Exit) string {
+	switch {
+	case panicsOnSize(h, e):
+		return ExitReason(e.Reason) + " on a believed size of -1"
+	case e.Reason == history.Panicked && e.Cause.Table == history.Sizes:
+		return ExitReason(e.Reason) + " on the size of -1 that stood for a failed read"
+	case e.Lingered >= time.Second:
+		return "exited, once it had tried to release the lease that it had lost"
+	}
+	return ExitReason(e.Reason)
+}
+
+func (t *teller) spans(spans []*history.Span) string {
+	var spells string
+	if apart := union(each(spans, func(s *history.Span) interval { return seconds(s.At, min(s.Until, t.h.End)) })); len(apart) > 1 {
+		var total time.Duration
+		for _, i := range apart {
+			total += i.length()
+		}
+		spells = fmt.Sprintf("%d times, %s in all", len(apart), prose.Clock(total))
+	}
+	s, fault := spans[0], ""
+	if s.Cause.Table == history.Faults {
+		fault = t.fault(s.Cause) + ": " + t.h.Faults[s.Cause.Index].Summary
+	}
+	text := t.condition(s) + aside(fault, spells)
+	switch {
+	case s.Kind == history.Barred:
+		text += ". This time is not held against the autoscaler"
+	case s.Kind == history.AwaitingNodes && s.Cause.Table == history.Decisions:
+		text += ". It gives them max-node-provision-time, " + prose.Clock(t.h.ProvisionTime)
+	}
+	return text
+}
+
+func (t *teller) condition(s *history.Span) string {
+	const waited = "the autoscaler added no nodes, as "
+	client := "the autoscaler"
+	if ofOtherClient(s) {
+		client = fmt.Sprintf("the client %q", s.Client)
+	}
+	switch s.Kind {
+	case history.Blind:
+		return "reads of Azure could not be relied on"
+	case history.Barred:
+		if s.Cause.Table == history.None {
+			return "the quota, the subnet or throttling barred the pool from one more VM"
+		}
+		return "Azure would not give the pool a working VM"
+	case history.Down:
+		if s.Cause.Table == history.None {
+			return "the autoscaler had not finished starting"
+		}
+		return "no autoscaler ran"
+	case history.Outage:
+		if s.Cause.Table == history.None {
+			return client + " was cut off from the API server: its sidecar intercepts that address, which leads out of the cluster"
+		}
+		if s.Cause.Table == history.Calls {
+			return "a scale operation cut " + client + " off from the API server"
+		}
+		return client + " was cut off from the API server"
+	case history.StaleView:
+		return client + " had no current view of the cluster"
+	case history.Spinning:
+		return "the main loop ran with no pause"
+	case history.AwaitingNodes:
+		if s.Cause.Table == history.Decisions {
+			return waited + "it was waiting for those that it had asked for"
+		}
+		return waited + "it believed in more VMs than it saw nodes, and took the rest to be on their way"
+	case history.NoTemplate:
+		return waited + "it had no node of the pool to take as a template, which fails every scale-up"
+	case history.NoGroup:
+		return waited + "a MachineDeployment with no replicas and no capacity annotations that the release reads is not a node group"
+	case history.TemplateTooSmall:
+		return waited + "it sets 100m of CPU and one pod aside for kube-proxy on a pool whose nodes it has never seen, and the pods did not fit beside that"
+	case history.BelievedAtMax:
+		if poolWasFull(t.h, s) {
+			return waited + "the pool was at its maximum"
+		}
+		return waited + "it believed the pool to be at its maximum"
+	case history.ClusterAtLimit:
+		return waited + "the cluster was at max-nodes-total, cores-total or memory-total"
+	case history.PoolUnhealthy:
+		return waited + "too many of the pool's nodes were missing or not ready"
+	case history.ClusterUnhealthy:
+		return "the autoscaler did nothing, as more nodes were not ready than max-total-unready-percentage allows"
+	}
+	text := "each loop ended before it came to scale-up"
+	if d := decisionOf(t.h, s.Cause); d != nil {
+		return text + ", once it had tried to " + aim([]*history.Decision{d})
+	}
+	if s.Cause.Table == history.BadReads {
+		return text + ", for want of a read of Azure"
+	}
+	return text
+}
+
+func (t *teller) waits(waits []*history.Wait) string {
+	all, left := sum(waits, func(w *history.Wait) int { return w.Pods }), 0
+	for _, w := range waits {
+		if w.At >= t.h.End {
+			left += w.Pods
+		}
+	}
+	text := fmt.Sprintf("%s of %s waited for a node", prose.Count(all, "pod"), t.h.Workloads[waits[0].Workload].Name)
+	switch left {
+	case 0:
+		return text
+	case all:
+		return text + " until the run ended"
+	}
+	return fmt.Sprintf("%s, %d of them until the run ended", text, left)
+}
+
+// tell says why the size was not put right, if it was wrong for long enough to ask.
+func (d *drift) tell() string {
+	if d.length() < time.Second {
+		return ""
+	}
+	life := d.h.Pools[d.pool].SizeLife
+	last := stateAt(d.h, d.pool, d.until-time.Second)
+	text := "The believed size stayed too low"
+	if d.side == tooHigh {
+		text = "The believed size stayed too high"
+	}
+	switch {
+	case d.miscounted() && d.side == tooHigh:
+		return text + ": Azure's own capacity counted VMs that it had failed to create."
+	case d.miscounted():
+		return text + ": Azure's own capacity left out VMs whose delete had failed."
+	case d.frozen() && d.h.Pools[d.pool].SizeLifeOverflows:
+		return text + ": this release never reads a Spot pool's size again, as it multiplies the size's life by a second twice."
+	case d.frozen():
+		return fmt.Sprintf("%s. It should be read again after %s, but it did not change.", text, prose.Clock(life))
+	case d.side == tooLow && d.subtracted() && d.length() > life:
+		return fmt.Sprintf("%s. It is read again when it is %s old, but each subtraction makes it count as fresh.", text, prose.Clock(life))
+	case d.unread(interval{d.until - 2*life, d.until}):
+		return text + ", for want of a good read."
+	case d.side == tooHigh && last.CurSize <= last.Capacity:
+		return "The believed size still counted VMs that were being deleted, as Azure's capacity does until a delete ends."
+	case len(d.retries()) > 0:
+		return text + ". The loop, which reads it, waited meanwhile for calls that the client tried again."
+	case d.length() > 3*life:
+		return text + ". No read put it right in that time."
+	}
+	return fmt.Sprintf("%s. The provider trusts a size for %s before it reads again.", text, prose.Clock(life))
+}

@@ -1,0 +1,144 @@
+// Package result is a judged replay, and how it is shown as text and as JSON.
+package result
+
+import (
+	"fmt"
+
+	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// Result is one replay and its verdict.
+type Result struct {
+	Scenario *scenarios.Scenario
+	History  *history.History
+	Verdict  check.Verdict
+}
+
+// Run replays a scenario and judges it.
+func Run(s *scenarios.Scenario, o replay.Options) (*Result, error) {
+	h, err := replay.Run(s, o)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{s, h, check.Judge(s, h)}, nil
+}
+
+// Surprises says how the result departs from the scenario's expect. It is empty if it does not.
+func (r *Result) Surprises() []string { return check.Surprises(r.Scenario.Expect, r.Verdict) }
+
+// Headline is the verdict in a few words.
+func (r *Result) Headline() string {
+	text := "no invariant broken"
+	if n := len(r.Verdict.Broken()); n > 0 {
+		text = prose.Count(n, "invariant") + " broken"
+	} else if len(r.Verdict.UnfiredFaults) > 0 {
+		text += ", but not exercised"
+	}
+	switch {
+	case r.Scenario.Expect == nil:
+		return text
+	case len(r.Surprises()) > 0:
+		return text + ", NOT as expected"
+	}
+	return text + ", as expected"
+}
+
+// Remarks are what a reader must know beside the violations, a sentence each:
+// faults and events that tested nothing, invariants that were off, a loop that did not pause,
+// and whether the autoscaler restarted.
+func (r *Result) Remarks() []string {
+	var remarks []string
+	if unfired := r.Verdict.UnfiredFaults; len(unfired) > 0 {
+		remarks = append(remarks, fmt.Sprintf("Not exercised: %s, so this run says nothing about that.", NeverFired(unfired)))
+	}
+	if text := r.idleEvents(); text != "" {
+		remarks = append(remarks, text)
+	}
+	var off []scenarios.Invariant
+	for _, name := range scenarios.Invariants() {
+		if r.Scenario.Invariants[name].Off {
+			off = append(off, name)
+		}
+	}
+	if len(off) > 0 {
+		remarks = append(remarks, "Not judged: "+check.Names(off)+".")
+	}
+	if text := r.spinning(); text != "" {
+		remarks = append(remarks, text)
+	}
+	return append(remarks, r.restarts())
+}
+
+// NeverFired says of the named faults that they never fired.
+func NeverFired(faults []string) string {
+	names := make([]string, len(faults))
+	for i, name := range faults {
+		names[i] = check.FaultName(name)
+	}
+	return prose.List(names, len(names)) + " never fired"
+}
+
+func (r *Result) idleEvents() string {
+	kinds := map[history.InputKind]scenarios.Action{history.NotReady: scenarios.DoNotReady, history.Ready: scenarios.DoReady, history.Evict: scenarios.DoEvict}
+	var idle []string
+	for _, in := range r.History.Inputs {
+		if kind, ok := kinds[in.Kind]; ok && in.To == 0 {
+			idle = append(idle, fmt.Sprintf("%s at %s", kind, prose.Clock(in.At)))
+		}
+	}
+	if len(idle) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s found no node or VM to change: %s.", prose.Count(len(idle), "event"), prose.List(idle, 4))
+}
+
+func (r *Result) spinning() string {
+	var spells []string
+	for _, s := range r.History.Spans {
+		if s.Kind == history.Spinning {
+			spells = append(spells, fmt.Sprintf("from %s to %s", prose.Clock(s.At), prose.Clock(min(s.Until, r.History.End))))
+		}
+	}
+	if len(spells) == 0 {
+		return ""
+	}
+	return "The main loop stopped pausing between iterations " + prose.List(spells, 3) + "."
+}
+
+func (r *Result) restarts() string {
+	exits := r.History.Exits
+	if len(exits) == 0 {
+		return "There was no restart."
+	}
+	var order []history.ExitReason
+	at := map[history.ExitReason][]string{}
+	for _, e := range exits {
+		if at[e.Reason] == nil {
+			order = append(order, e.Reason)
+		}
+		at[e.Reason] = append(at[e.Reason], prose.Clock(e.At))
+	}
+	text, joint := prose.Count(len(exits), "restart"), ":"
+	for _, reason := range order {
+		text, joint = fmt.Sprintf("%s%s at %s the autoscaler %s", text, joint, prose.List(at[reason], 3), check.ExitReason(reason)), ";"
+	}
+	return text + "."
+}
+
+// Losses says who removed how many busy VMs. It is empty if nobody did.
+func Losses(lost check.VMsLost) []string {
+	var parts []string
+	for _, by := range []struct {
+		vms int
+		who string
+	}{{lost.Autoscaler, "the autoscaler"}, {lost.Azure, "Azure"}, {lost.Outside, "an outside writer"}} {
+		if by.vms > 0 {
+			parts = append(parts, prose.Count(by.vms, "busy VM")+" lost to "+by.who)
+		}
+	}
+	return parts
+}

@@ -1,0 +1,131 @@
+package result
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/internal/realcode/recording"
+	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/internal/text/term"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// sizeDrift returns that built-in with changes of the form path=value.
+func sizeDrift(t *testing.T, sets ...string) *scenarios.Scenario {
+	s, err := scenarios.Builtin("size-drift")
+	require.NoError(t, err)
+	s.Variants = nil
+	for _, set := range sets {
+		path, value, _ := strings.Cut(set, "=")
+		s, err = s.With(scenarios.Change{Path: path, Value: value})
+		require.NoError(t, err)
+	}
+	return s
+}
+
+func run(t *testing.T, sets ...string) *Result {
+	r, err := Run(sizeDrift(t, sets...), replay.Options{})
+	require.NoError(t, err)
+	return r
+}
+
+func TestHeadline(t *testing.T) {
+	assert.Equal(t, "3 invariants broken, as expected", run(t).Headline())
+	assert.Equal(t, "3 invariants broken", run(t, "expect=null").Headline())
+	assert.Equal(t, "no invariant broken, NOT as expected", run(t, "faults=[]").Headline())
+	assert.Equal(t, "no invariant broken, but not exercised", run(t, "expect=null", "autoscaler.release=1.31.5").Headline())
+}
+
+func TestRemarks(t *testing.T) {
+	assert.Equal(t, []string{"There was no restart."}, run(t).Remarks())
+	assert.Equal(t, []string{
+		"Not exercised: faults[1] never fired, so this run says nothing about that.",
+		"Not judged: pods-get-nodes.",
+		"2 restarts: at 1m the autoscaler was restarted by the scenario; at 5m11s the autoscaler lost its lease and exited.",
+	}, run(t, "events=[{at: 1m, do: restart}]", "invariants={pods-get-nodes: {off: true}}", "duration=5m11s",
+		"faults=[{api: kubernetes, effect: refuse, from: 5m}, {api: setCapacity, effect: reject}]").Remarks())
+
+	assert.Equal(t, "2 events found no node or VM to change: evict at 1m and ready at 2m.",
+		run(t, "events=[{at: 1m, do: evict, ids: [777]}, {at: 2m, do: ready, count: 1}, {at: 3m, do: notReady, count: 1}]").Remarks()[0])
+
+	// One failed VM and one pending pod: each loop's delete and scale-up cancel out.
+	spinning := run(t, "autoscaler.release=1.36.1", "autoscaler.config={enableFastDeleteOnFailedProvisioning: true}", "duration=2m",
+		"events=[{at: 33s, do: scale, replicas: 87}]", "faults=[{api: deleteInstances, effect: fail, after: 1m, leaves: unseen}]")
+	assert.Contains(t, spinning.Remarks()[0], "The main loop stopped pausing between iterations from 43s")
+}
+
+func TestBasis(t *testing.T) {
+	derived := func(sets ...string) (texts []string) {
+		for _, c := range Basis(sizeDrift(t, sets...)) {
+			if c.Level == Derived {
+				texts = append(texts, c.Text)
+			}
+		}
+		return texts
+	}
+	assert.Empty(t, derived())
+	for set, want := range map[string]string{
+		"autoscaler.release=1.29.0":                                    "the scale-set provider and main loop of 1.29.0",
+		"autoscaler.release=1.30.3":                                    "the main loop of 1.30.3",
+		"azure.client=sdk":                                             "the Azure SDK's polling and retries",
+		"azure.callTime=1s":                                            "the locks held across calls that take time",
+		"autoscaler.flags.max-nodes-total=9":                           "the effect of max-nodes-total",
+		"autoscaler.patches=[decrement-on-success]":                    "the patched code (decrement-on-success), which is in no release",
+		"faults=[{api: kubernetes, effect: refuse}]":                   "the lease and the informers while the API server is out of reach",
+		"events=[{at: 1m, do: restart}]":                               "what a restart does",
+		"pools=[{name: a, max: 9, vms: 1}, {name: b, max: 9, vms: 1}]": "the choice among pools",
+	} {
+		assert.Equal(t, []string{want}, derived(set))
+	}
+	assert.Contains(t, Sentences(Basis(sizeDrift(t, "autoscaler.managed=true")))[1], "runs a fork")
+}
+
+func TestRecordedFlagsAreThoseOfTheRecordings(t *testing.T) {
+	files, err := filepath.Glob("../../../testdata/recordings/loop/*/*.json")
+	require.NoError(t, err)
+	flags := map[string]string{}
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		require.NoError(t, err)
+		loop, err := recording.Decode(data)
+		require.NoError(t, err)
+		maps.Copy(flags, loop.Scenario().Autoscaler.Flags)
+	}
+	assert.Equal(t, slices.Sorted(maps.Keys(flags)), recordedFlags)
+}
+
+func TestManyBrokenPoolsStayShort(t *testing.T) {
+	var pools []string
+	for i := range 50 {
+		pools = append(pools, fmt.Sprintf("{name: p%d, max: 99, vms: 86, failedVMs: 1}", i))
+	}
+	r := run(t, "pools=["+strings.Join(pools, ",")+"]")
+	require.GreaterOrEqual(t, len(r.Verdict.Violations), 50)
+	var text strings.Builder
+	r.WriteText(&text, term.Palette{})
+	assert.Less(t, strings.Count(text.String(), "\n"), 80)
+	assert.Contains(t, text.String(), "more in other pools")
+}
+
+func TestSeedsDoNotDependOnTheCores(t *testing.T) {
+	s := sizeDrift(t, "faults.stuck.after=5s..12s", "seed=7")
+	on := func(cores int) []SeedRun {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		spread, err := Seeds(t.Context(), s, 60)
+		require.NoError(t, err)
+		return spread.Runs
+	}
+	runs := on(1)
+	assert.Equal(t, runs, on(5))
+	assert.True(t, slices.ContainsFunc(runs, func(r SeedRun) bool { return r.Scores != runs[0].Scores }), "the seeds differ")
+	assert.Equal(t, run(t, "faults.stuck.after=5s..12s", "seed=66").Verdict.Scores, runs[59].Scores)
+}

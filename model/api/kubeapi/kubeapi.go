@@ -1,0 +1,162 @@
+// Package kubeapi is the line between a controller and Kubernetes: what its
+// informers show, and the requests that it can send to the API server.
+package kubeapi
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/internal/blocks"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+// The errors of a request.
+var (
+	ErrUnreachable = errors.New("the API server is unreachable")
+	ErrNotFound    = errors.New("the node is gone")
+)
+
+// Client is the connection of one life of one controller. The methods that
+// return an error are requests, which may make the running process wait.
+type Client interface {
+	// Watch starts the informers. Until their first lists succeed they show an
+	// empty cluster.
+	Watch(Informers)
+	// View returns the informers' caches. It never fails, and does not tell that
+	// they are stale. It holds until the running process next waits.
+	View() View
+	// Synced is raised once the first lists have succeeded.
+	Synced() *sim.Signal
+	// Unschedulable is raised when the informers see a pod marked unschedulable.
+	Unschedulable() *sim.Signal
+
+	// Read and Write are requests whose content does not matter, such as those
+	// for a lease. They give up at the deadline.
+	Read(deadline time.Duration) error
+	Write(deadline time.Duration) error
+
+	SetTaint(pool int, id int32, taint Taint, on bool) error
+	// Evict evicts all pods of a node, which get at most grace to terminate.
+	Evict(pool int, id int32, grace time.Duration, cause history.Ref) error
+	// PodsOn returns how many pods the node has, terminating ones included.
+	PodsOn(pool int, id int32) (int, error)
+	// ProviderID returns a node's spec.providerID, and Replicas a workload's wanted
+	// and ready pods. Neither is a request.
+	ProviderID(pool int, id int32) string
+	Replicas(workload int) (wanted, ready int)
+	// ReplicasChanged is raised when either number changes.
+	ReplicasChanged(workload int) *sim.Signal
+	// Scale sets a workload's replicas.
+	Scale(workload, replicas int, cause history.Ref) error
+
+	// OnCut has fn called each time that the link breaks. It lets a lease sleep
+	// through the renewals that cannot fail.
+	OnCut(fn func())
+	// Outage and Staleness name the link's latest Outage span and the open
+	// StaleView span, for the record of causes. No logic may look at them.
+	Outage() history.Ref
+	Staleness() history.Ref
+}
+
+// Informers is how a client library's informers come back after a cut.
+type Informers struct {
+	// FixedRetry makes them try again each second, as old libraries do, and not back off.
+	FixedRetry bool
+}
+
+// View is the cluster as a client's informers have it.
+type View struct {
+	Pools   []NodePool
+	Pending *PendingPods
+}
+
+// NodePool is the nodes of one pool, in order of ID.
+type NodePool struct {
+	Nodes []Node
+	// Revisions tells which of them have changed, come or gone.
+	Revisions blocks.Revisions
+}
+
+// Find returns the index of the node with that ID, or where it would be.
+func (p *NodePool) Find(id int32) (int, bool) {
+	lo, hi := 0, len(p.Nodes)
+	for lo < hi {
+		if mid := (lo + hi) / 2; p.Nodes[mid].ID < id {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo, lo < len(p.Nodes) && p.Nodes[lo].ID == id
+}
+
+// Node is a Node object with the pods that are bound to it.
+type Node struct {
+	// ID is that of its VM.
+	ID           int32
+	Ready        bool
+	Taints       Taint
+	Created      time.Duration
+	ReadyChanged time.Duration
+	// TaintedAt and CandidateAt are the timestamps in its two taints.
+	TaintedAt, CandidateAt time.Duration
+	// Used is what its pods request, terminating ones included.
+	Used Resources
+	// Pods are those that run, and Terminating the rest. A change replaces the
+	// slice, so copies of a Node can share it.
+	Pods, Terminating []Pods
+}
+
+// Schedulable reports whether a pod may be put on the node.
+func (n *Node) Schedulable() bool { return n.Ready && n.Taints&ToBeDeleted == 0 }
+
+// Taint is a set of the autoscaler's taints.
+type Taint uint8
+
+// The autoscaler's taints.
+const (
+	ToBeDeleted Taint = 1 << iota
+	DeletionCandidate
+)
+
+// Pods is a number of pods of one workload.
+type Pods struct{ Workload, Count int32 }
+
+// PendingPods is the pods without a node, oldest first.
+type PendingPods struct {
+	// Revision changes with Cohorts.
+	Revision uint64
+	Cohorts  []Cohort
+}
+
+// Cohort is pending pods that were made together.
+type Cohort struct {
+	Pods
+	Created time.Duration
+	// Unschedulable says that the scheduler has tried them and marked them.
+	Unschedulable bool
+	// Cause is what made them, for the record of causes.
+	Cause history.Ref
+}
+
+// Shapes is what never changes in a cluster.
+type Shapes struct {
+	// Nodes has what a node of each pool can allocate.
+	Nodes     []Resources
+	Workloads []Workload
+}
+
+// Workload is what each pod of a ReplicaSet asks for.
+type Workload struct {
+	Request Resources
+	// Pools are those that its node selector allows, in ascending order.
+	Pools []int
+}
+
+// Allows reports whether its pods may run in the pool.
+func (w *Workload) Allows(pool int) bool {
+	_, found := slices.BinarySearch(w.Pools, pool)
+	return found
+}

@@ -1,0 +1,100 @@
+// Package history is the record of one run: the calls, the changes of state and
+// what caused each. Verdicts, explanations and plots are functions of it alone.
+//
+// Times are since the start of the run. Pools and workloads are numbered in the
+// order of the scenario.
+package history
+
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+// History holds a table for each kind of thing that can happen, in order of time.
+type History struct {
+	// End is the last second that ran.
+	End time.Duration
+	// ProvisionTime and LongestBackoff are max-node-provision-time and
+	// max-node-group-backoff-duration, on which the default wait of a pod rests.
+	ProvisionTime, LongestBackoff time.Duration
+
+	Pools     []Pool
+	Workloads []Workload
+	Faults    []Fault
+
+	Inputs    []Input
+	Decisions []Decision
+	Calls     []Call
+	BadReads  []BadRead
+	Sizes     []SizeChange
+	Mishaps   []Mishap
+	Removals  []Removal
+	Backoffs  []Backoff
+	Exits     []Exit
+	Spans     []Span
+	Waits     []Wait
+	Reads     Reads
+
+	// Tracing asks for Notes. Neither they nor Reached are part of the digest.
+	Tracing bool     `json:"-"`
+	Notes   []Note   `json:"-"`
+	Reached Branches `json:"-"`
+	// Listener, if not nil, hears what the real autoscaler would log.
+	Listener func(Remark) `json:"-"`
+
+	engine  *sim.Engine
+	seq     int32
+	scaleIn Ref
+	mishaps mishapIndex
+}
+
+// New returns an empty history that reads the time from the engine.
+func New(engine *sim.Engine) *History { return &History{engine: engine} }
+
+// NoPool stands where an entry concerns no pool, or all of them.
+const NoPool = -1
+
+// Pool is a node group and the course of its numbers.
+type Pool struct {
+	Name     string
+	Min, Max int
+	// SizeLife is how long the provider keeps a size, as configured. It is zero
+	// for a provider that keeps none.
+	SizeLife time.Duration
+	// SizeLifeOverflows says that the release turns that into centuries by mistake.
+	SizeLifeOverflows bool `json:",omitempty"`
+	// Samples has the state at the end of second 0, and of each later second that
+	// changed it.
+	Samples []Sample
+
+	size Ref // the latest SizeChange
+}
+
+// Workload is a set of like pods.
+type Workload struct {
+	Name string
+	// Pools are those in which its pods may run and fit on an empty node.
+	Pools []int
+	// Demand has its state at the end of second 0, and of each later second that
+	// changed it.
+	Demand []Demand
+	// Autoscaled says that a pod autoscaler is meant to set its replicas.
+	Autoscaled bool
+}
+
+// Fault is an injected fault of the scenario.
+type Fault struct {
+	Name string // its own, or one made from its place in the file
+	// Summary says what it does in a few words: "deleteInstances fails after 5s".
+	Summary     string
+	Pool        int
+	From, Until time.Duration // Until is sim.Never if it does not end
+	Fired       int
+}
+
+// Reads counts the requests for information that the autoscaler sent to Azure,
+// failed ones included.
+type Reads struct {
+	ListScaleSets, GetScaleSet, ListVMs, Polls int
+}
