@@ -18,7 +18,7 @@ import (
 // A field of these structs is shown to users as modelled, which it is only if some code reads it.
 func TestEveryModelledSettingIsRead(t *testing.T) {
 	selector, read := regexp.MustCompile(`\.([A-Z]\w*)`), map[string]bool{}
-	for _, folder := range []string{"model", "internal/release", "internal/replay"} {
+	for _, folder := range []string{"model", "internal/replay"} {
 		require.NoError(t, filepath.WalkDir(filepath.Join(root, folder), func(name string, _ fs.DirEntry, err error) error {
 			if err != nil || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
 				return err

@@ -59,6 +59,8 @@ func (k *kubelets) Removed(pool int, ids []int32, by history.Actor, cause histor
 
 func (k *kubelets) Busy(pool int, ids []int32) (nodes, pods int) { return k.cluster.Busy(pool, ids) }
 
+func (k *kubelets) HasNode(pool int, id int32) bool { return k.cluster.HasNode(pool, id) }
+
 func (k *kubelets) Accepted(call history.Ref) {
 	k.cluster.ScaleOperation(k.History.Calls[call.Index].Pool, call)
 }

@@ -3,9 +3,7 @@
 package replay
 
 import (
-	"cmp"
 	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
@@ -122,6 +120,9 @@ func (w *World) End() time.Duration { return tick.End(w.Scenario.Duration) }
 func (w *World) Finish() *history.History {
 	end := tick.Floor(w.Engine.Now())
 	w.cluster.Finish()
+	if w.autoscaler != nil {
+		w.autoscaler.Finish()
+	}
 	if w.recycled {
 		w.Engine.Reset(0)
 	} else {
@@ -129,27 +130,4 @@ func (w *World) Finish() *history.History {
 	}
 	w.History.Finish(end)
 	return w.History
-}
-
-func newHistory(e *sim.Engine, s *scenarios.Scenario, settings *release.Settings) *history.History {
-	h := history.New(e)
-	h.ProvisionTime, h.LongestBackoff = settings.Flags.MaxProvisionTime, settings.Flags.MaxBackoff
-	h.Pools = make([]history.Pool, len(s.Pools))
-	for i, p := range s.Pools {
-		h.Pools[i] = history.Pool{Name: p.Name, Min: p.Min, Max: p.Max}
-	}
-	h.Faults = make([]history.Fault, len(s.Faults))
-	for i := range s.Faults {
-		f := &s.Faults[i]
-		h.Faults[i] = history.Fault{
-			Name: f.Name, Summary: summary(f), Pool: history.NoPool, From: f.From, Until: cmp.Or(f.Until, sim.Never),
-		}
-		if f.Name == "" {
-			h.Faults[i].Name = "faults[" + strconv.Itoa(i) + "]"
-		}
-		if f.Pool != "" {
-			h.Faults[i].Pool = s.PoolIndex(f.Pool)
-		}
-	}
-	return h
 }

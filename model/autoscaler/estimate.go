@@ -114,6 +114,9 @@ func (l *loop) canGrow(g *group, room clusterRoom, now time.Duration) bool {
 	}
 	switch size, err := g.targetSize(); {
 	case err != nil:
+		if g.helps {
+			l.hold(g.index, history.LoopCutShort, l.History.Last(history.BadReads))
+		}
 		return false
 	case size >= g.Max:
 		return refuse(history.BelievedAtMax)

@@ -18,8 +18,9 @@ type health struct {
 	lastActivity, lastSuccess time.Duration
 	succeeded                 bool // ever
 	// failing says that the last iteration to end did so in an error, and trouble why.
-	failing bool
-	trouble history.Ref
+	failing     bool
+	trouble     history.Ref
+	failingSpan history.Ref
 
 	firstProbe time.Duration
 	failures   int
@@ -46,10 +47,14 @@ func (l *life) healthyUntil() (active, succeeding time.Duration) {
 
 func (l *life) iterationEnded(ok bool) {
 	h, now := &l.health, l.Engine.Now()
+	if !ok && !h.failing {
+		h.failingSpan = l.History.OpenSpan(history.LoopsFailing, history.NoPool, h.trouble)
+	}
 	h.failing = !ok
 	if !ok {
 		return
 	}
+	l.History.CloseSpan(&h.failingSpan)
 	h.lastActivity, h.lastSuccess = now, now
 	if !h.succeeded {
 		h.succeeded, h.failures = true, 0

@@ -22,7 +22,7 @@ type hold struct {
 
 // hold states a reason. Without a cause it finds the likeliest one.
 func (l *loop) hold(pool int, kind history.SpanKind, cause history.Ref) {
-	if len(l.pending.Cohorts) == 0 {
+	if len(l.pending.Cohorts) == 0 && kind != history.ClusterUnhealthy && kind != history.LoopCutShort {
 		return
 	}
 	if l.holds.slots == nil {

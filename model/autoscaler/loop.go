@@ -27,7 +27,8 @@ type loop struct {
 	groups   []group
 
 	// now is when this iteration began. Its timers are all judged against it.
-	now time.Duration
+	now     time.Duration
+	running bool
 	// cleanedUp says that the first iteration has dealt with the last process's taints.
 	cleanedUp bool
 
@@ -97,7 +98,10 @@ func (l *loop) start() {
 				continue
 			}
 			nextEvent := l.Engine.Next()
-			l.iterationEnded(l.iterate())
+			l.running = true
+			ok := l.iterate()
+			l.recordBlock()
+			l.iterationEnded(ok)
 			l.settleHolds()
 			l.quietUntil = l.findQuiet(nextEvent)
 		}
@@ -254,8 +258,18 @@ func (l *loop) blockedBy() history.Ref {
 	return latest
 }
 
+// recordBlock ends the running iteration in the history, which shows it only if it took long.
+func (l *loop) recordBlock() {
+	if l.running && l.Engine.Now()-l.now > time.Minute {
+		l.History.AddSpan(history.LoopBlocked, l.now, l.blockedBy())
+	}
+	l.running = false
+}
+
 // closeRecords ends what the history shows as going on in this process.
 func (l *loop) closeRecords() {
+	l.recordBlock()
+	l.History.CloseSpan(&l.health.failingSpan)
 	l.History.CloseSpan(&l.pace.spin)
 	l.dropHolds()
 	for _, d := range l.deletions.inProgress {

@@ -91,6 +91,13 @@ func (p *Pod) Restart(cause history.Ref) {
 	p.life.exit(history.Restarted, history.NoPool, cause)
 }
 
+// Finish records an iteration that is still blocked as the run ends.
+func (p *Pod) Finish() {
+	if p.life != nil && p.life.loop != nil {
+		p.life.loop.recordBlock()
+	}
+}
+
 func (p *Pod) startAt(at time.Duration) {
 	p.starts++
 	start, e := p.starts, p.config.Engine

@@ -70,6 +70,9 @@ func (l *loop) podsToHelp() (pods []kubeapi.Pods, oldest kubeapi.Cohort) {
 	pods, needs := l.scratch.toHelp[:0], l.scratch.needs
 	for _, cohort := range l.sketch.unplaced {
 		if l.now-cohort.Created <= l.flags.NewPodScaleUpDelay {
+			if l.flags.NewPodScaleUpDelay > 0 {
+				l.hold(history.NoPool, history.PodsDelayed, history.Ref{})
+			}
 			continue
 		}
 		if len(pods) == 0 || cohort.Created < oldest.Created {

@@ -27,6 +27,8 @@ type Observer interface {
 	Removed(pool int, ids []int32, by history.Actor, cause history.Ref)
 	// Busy counts the VMs whose Ready nodes run pods, and those pods.
 	Busy(pool int, ids []int32) (nodes, pods int)
+	// HasNode reports whether the VM has joined the cluster.
+	HasNode(pool int, id int32) bool
 	// Accepted says that a write was accepted, whoever sent it.
 	Accepted(call history.Ref)
 }

@@ -29,7 +29,7 @@ func (f *fault) bars() bool {
 		return false
 	}
 	switch f.Effect {
-	case scenarios.LostReply:
+	case scenarios.LostReply, scenarios.Slow:
 		return false
 	case scenarios.Preempt:
 		return f.Leaves != ""

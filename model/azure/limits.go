@@ -34,10 +34,11 @@ func (c *Cloud) charge(set *scaleSet) {
 	}
 	for pool := range c.sets {
 		s := &c.sets[pool]
-		if c.quotaHolds(s.cores()) && c.subnetHolds(1) {
+		if c.limitOn(s, 1) == history.NoLimit {
 			c.history.CloseSpan(&s.barred)
 		} else if s.barred == (history.Ref{}) {
 			s.barred = c.history.OpenSpan(history.Barred, pool, history.Ref{})
+			c.history.Spans[s.barred.Index].Limit = c.limitOn(s, 1)
 		}
 	}
 }
@@ -50,18 +51,25 @@ func (c *Cloud) subnetHolds(vms int64) bool {
 	return c.settings.SubnetAddresses == 0 || c.limits.addresses+vms <= int64(c.settings.SubnetAddresses)
 }
 
-// checkLimits refuses new VMs unless all of them fit (kubernetes/autoscaler#2607).
-func (c *Cloud) checkLimits(set *scaleSet, vms int64) *azureapi.Failure {
-	switch cores := vms * set.cores(); {
+// limitOn returns the limit that has no room for all of that many new VMs
+// (kubernetes/autoscaler#2607), if one does.
+func (c *Cloud) limitOn(set *scaleSet, vms int64) history.Limit {
+	switch {
 	case vms <= 0:
-		return nil
-	case !c.quotaHolds(cores):
-		c.history.Reach(overQuota)
-		return &azureapi.Failure{Status: http.StatusConflict, Code: azureapi.CodeNotAllowed, Message: fmt.Sprintf(
-			"%s Limit: %d, in use: %d, asked for: %d.", messageQuota, c.settings.QuotaCores, c.limits.cores, cores)}
+	case !c.quotaHolds(vms * set.cores()):
+		return history.CoreQuota
 	case !c.subnetHolds(vms):
+		return history.Subnet
+	}
+	return history.NoLimit
+}
+
+func (c *Cloud) refusalFor(limit history.Limit, cores int64) *azureapi.Failure {
+	if limit == history.Subnet {
 		c.history.Reach(subnetFull)
 		return known(codeSubnetFull)
 	}
-	return nil
+	c.history.Reach(overQuota)
+	return &azureapi.Failure{Status: http.StatusConflict, Code: azureapi.CodeNotAllowed, Message: fmt.Sprintf(
+		"%s Limit: %d, in use: %d, asked for: %d.", messageQuota, c.settings.QuotaCores, c.limits.cores, cores)}
 }

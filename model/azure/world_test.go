@@ -58,7 +58,9 @@ func (w *world) note(format string, args ...any) {
 func (w *world) Booted(_ int, id int32)                    { w.note("booted %d", id) }
 func (w *world) Stopped(_ int, ids []int32, _ history.Ref) { w.note("stopped %v", ids) }
 func (w *world) Busy(_ int, ids []int32) (nodes, pods int) { return len(ids), 2 * len(ids) }
-func (w *world) Accepted(history.Ref)                      {}
+
+func (w *world) HasNode(int, int32) bool { return true }
+func (w *world) Accepted(history.Ref)    {}
 func (w *world) Removed(_ int, ids []int32, by history.Actor, _ history.Ref) {
 	w.note("%s removed %v", by, ids)
 }

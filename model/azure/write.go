@@ -78,8 +78,8 @@ func (c *Cloud) put(set *scaleSet, call *history.Call, capacity int, f *fault) (
 		})
 	}
 	staying := set.count - set.deleting + c.wouldSurvive(set)
-	if failure := c.checkLimits(set, int64(capacity-staying)); failure != nil {
-		return azureapi.Operation{}, c.refuse(call, failure)
+	if call.Limit = c.limitOn(set, int64(capacity-staying)); call.Limit != history.NoLimit {
+		return azureapi.Operation{}, c.refuse(call, c.refusalFor(call.Limit, int64(capacity-staying)*set.cores()))
 	}
 	c.displaceDeletes(set)
 
@@ -88,7 +88,7 @@ func (c *Cloud) put(set *scaleSet, call *history.Call, capacity int, f *fault) (
 		c.history.Reach(putShrinks)
 		op.plan(vanishes, removes, set.deleteTime.draw())
 	} else {
-		call.Creates = capacity - staying
+		call.Creates, call.FirstNew = capacity-staying, set.nextID
 		op.plan(boots, c.create(set, call.Creates), set.createTime.draw())
 	}
 	set.asked = capacity
@@ -209,7 +209,15 @@ func (c *Cloud) remove(set *scaleSet, ids []int32, by history.Actor, cause histo
 
 func (c *Cloud) recordRemoval(set *scaleSet, ids []int32, by history.Actor, cause history.Ref) history.Ref {
 	busy, pods := c.observer.Busy(set.pool, ids)
+	var unused []int32
+	for _, id := range ids {
+		v := set.find(id)
+		allocated := v.Provisioning != azureapi.Failed || v.Power == azureapi.Running
+		if allocated && int(id) >= set.spec.VMs+set.spec.FailedVMs && !c.observer.HasNode(set.pool, id) {
+			unused = append(unused, id)
+		}
+	}
 	return c.history.AddRemoval(history.Removal{
-		Entry: history.Because(set.pool, cause), By: by, VMs: len(ids), Busy: busy, Pods: pods,
+		Entry: history.Because(set.pool, cause), By: by, VMs: len(ids), Busy: busy, Pods: pods, Unused: unused,
 	})
 }

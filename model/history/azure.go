@@ -47,6 +47,17 @@ func (o Outcome) String() string {
 	return [...]string{"succeeded", "failed", "hung", "rejected", "lostReply"}[o]
 }
 
+// Limit is something of which a subscription has only so much.
+type Limit uint8
+
+// The limits.
+const (
+	NoLimit Limit = iota
+	CoreQuota
+	SpotQuota
+	Subnet
+)
+
 // Call is a write to Azure, at the time when it lands. Its cause is the Decision
 // behind it, or the Input if it comes from outside.
 type Call struct {
@@ -64,14 +75,17 @@ type Call struct {
 	Code string
 	// Status is the HTTP status with which Azure refused it.
 	Status int
+	// Limit is the limit of the subscription for which Azure refused it, if any.
+	Limit Limit
 
 	IDs            []int32 // the instances that a delete names
 	Capacity       int     // what a PUT asks for
 	CapacityBefore int
-	Creates        int // VMs that it began to create
-	Removes        int // VMs that it began to remove
-	RemovesWorking int // those of them that were running and had not failed
-	Leaves         int // VMs that are not being deleted afterwards
+	Creates        int   // VMs that it began to create
+	FirstNew       int32 // the id of the first of those; the others follow it
+	Removes        int   // VMs that it began to remove
+	RemovesWorking int   // those of them that were running and had not failed
+	Leaves         int   // VMs that are not being deleted afterwards
 }
 
 // AddCall records a write.
@@ -129,6 +143,9 @@ type Removal struct {
 	VMs  int
 	Busy int // those of them whose Ready node still ran pods
 	Pods int
+	// Unused are those that were bought during the run and never became a node. A VM
+	// that Azure failed to allocate was not bought.
+	Unused []int32
 }
 
 // AddRemoval records VMs vanishing.

@@ -18,6 +18,11 @@ type History struct {
 	// ProvisionTime and LongestBackoff are max-node-provision-time and
 	// max-node-group-backoff-duration, on which the default wait of a pod rests.
 	ProvisionTime, LongestBackoff time.Duration
+	ScanInterval                  time.Duration
+	ScaleDown                     ScaleDownSettings
+	// ScaleUpTime is the longest that a pod waits if nothing goes wrong, and the
+	// autoscaler has its default flags.
+	ScaleUpTime time.Duration
 
 	Pools     []Pool
 	Workloads []Workload
@@ -34,6 +39,7 @@ type History struct {
 	Exits     []Exit
 	Spans     []Span
 	Waits     []Wait
+	Empties   []Empty
 	Reads     Reads
 
 	// Tracing asks for Notes. Neither they nor Reached are part of the digest.
@@ -47,6 +53,18 @@ type History struct {
 	seq     int32
 	scaleIn Ref
 	mishaps mishapIndex
+}
+
+// ScaleDownSettings are what the autoscaler's flags say of an empty node.
+type ScaleDownSettings struct {
+	// Off, KeepsEmpty and KeepsUnready rule its removal out: scale-down-enabled, a
+	// scale-down-utilization-threshold that no node is under, scale-down-unready-enabled.
+	Off, KeepsEmpty, KeepsUnready bool
+	// HasClusterMinimum says that cores-total or memory-total has a lower bound.
+	HasClusterMinimum bool
+	// Wait is the longest that the flags and a delete take to remove it.
+	Wait          time.Duration
+	DelayAfterAdd time.Duration
 }
 
 // New returns an empty history that reads the time from the engine.

@@ -3,6 +3,7 @@ package history
 import (
 	"time"
 
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -45,7 +46,7 @@ type SpanKind uint8
 const (
 	// Blind: reads of the pool fail or lie. The fault, or the BadRead.
 	Blind SpanKind = iota
-	// Barred: a fault, the quota or the subnet keeps the pool from one more VM.
+	// Barred: a fault, throttling or the span's Limit keeps the pool from one more VM.
 	// The fault, if it is one.
 	Barred
 	// Down: no autoscaler process runs, or it is still starting. The Exit, if there was one.
@@ -57,9 +58,15 @@ const (
 	StaleView
 	// Spinning: iterations follow each other with no pause. The last Decision.
 	Spinning
+	// LoopsFailing: every iteration ends in an error. The BadRead or Decision.
+	LoopsFailing
+	// LoopBlocked: one iteration has run for more than a minute. What held it up. Its
+	// row is added when it ends.
+	LoopBlocked
 
 	// The rest are the main loop's reasons for leaving pending pods without a
-	// scale-up. A backoff is one too, and has a table of its own.
+	// scale-up. A backoff is one too, and has a table of its own. ClusterUnhealthy and
+	// LoopCutShort stop scale-down as well, and are recorded even if no pod waits.
 
 	// AwaitingNodes: it counts on nodes that it takes to be on their way to the
 	// pool. The Decision that asked for them, or else the SizeChange.
@@ -80,6 +87,8 @@ const (
 	TemplateTooSmall
 	// LoopCutShort: iterations end before they come to scale-up. The BadRead or Decision.
 	LoopCutShort
+	// PodsDelayed: pods are younger than new-pod-scale-up-delay.
+	PodsDelayed
 )
 
 // Span is a time in which a condition held, from At on. Spans may overlap.
@@ -89,6 +98,7 @@ type Span struct {
 	// Until is sim.Never if it held to the end.
 	Until  time.Duration
 	Client string
+	Limit  Limit
 }
 
 // OpenSpan records the start of a condition.
@@ -104,6 +114,41 @@ func (h *History) CloseSpan(ref *Ref) {
 		h.Spans[ref.Index].Until = h.engine.Now()
 		*ref = Ref{}
 	}
+}
+
+// AddSpan records a condition that began at from, and ends now.
+func (h *History) AddSpan(kind SpanKind, from time.Duration, cause Ref) {
+	ref := h.OpenSpan(kind, NoPool, cause)
+	h.Spans[ref.Index].At = from
+	h.CloseSpan(&ref)
+}
+
+// Empty is nodes of one pool that ran no pod from Since until Until, when they got
+// one, went or lost their VM, or the run ended.
+type Empty struct {
+	Pool, Nodes  int
+	Since, Until time.Duration
+	// Ready says whether they were, at the end of that time.
+	Ready bool
+}
+
+// shortestEmpty keeps ordinary scale-ups out of the table.
+const shortestEmpty = 5 * time.Minute
+
+// AddEmpty records that a node stops being empty.
+func (h *History) AddEmpty(pool int, since time.Duration, ready bool) {
+	e := Empty{Pool: pool, Since: max(since, 0), Until: tick.Floor(h.engine.Now()), Ready: ready}
+	if e.Until-e.Since < shortestEmpty {
+		return
+	}
+	if n := len(h.Empties); n > 0 {
+		if e.Nodes = h.Empties[n-1].Nodes; e == h.Empties[n-1] {
+			h.Empties[n-1].Nodes++
+			return
+		}
+	}
+	e.Nodes = 1
+	h.Empties = append(h.Empties, e)
 }
 
 // Wait is pods that were pending from Since until At, when they were placed or

@@ -67,8 +67,13 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 // Shapes returns the sizes of the cluster's nodes and pods.
 func (c *Cluster) Shapes() *kubeapi.Shapes { return &c.shapes }
 
-// Finish records the wait of the pods that are still pending.
+// Finish records the wait of the pods that are still pending, and the nodes that are still empty.
 func (c *Cluster) Finish() {
+	for pool := range c.pools {
+		for i := range c.pools[pool].Nodes {
+			c.recordEmpty(pool, &c.pools[pool].Nodes[i])
+		}
+	}
 	for i := range c.pending.Cohorts {
 		c.recordWait(&c.pending.Cohorts[i], c.pending.Cohorts[i].Count)
 	}

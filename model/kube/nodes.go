@@ -16,6 +16,16 @@ func (c *Cluster) node(pool int, id int32) *kubeapi.Node {
 	return nil
 }
 
+// HasNode reports whether there is a node with that ID.
+func (c *Cluster) HasNode(pool int, id int32) bool { return c.node(pool, id) != nil }
+
+// recordEmpty is called before a node gets a pod, goes or loses its VM.
+func (c *Cluster) recordEmpty(pool int, n *kubeapi.Node) {
+	if len(n.Pods) == 0 && !c.stopped[nodeID{pool, n.ID}] {
+		c.history.AddEmpty(pool, n.EmptySince, n.Ready)
+	}
+}
+
 // changed notes that a node has changed, come or gone, after which a pod may fit.
 func (c *Cluster) changed(pool int, id int32) {
 	c.pools[pool].Revisions.Change(id)
@@ -27,7 +37,7 @@ func (c *Cluster) changed(pool int, id int32) {
 func (c *Cluster) Register(pool int, id int32) {
 	p, now := &c.pools[pool], tick.Floor(c.engine.Now())
 	if i, found := p.Find(id); !found {
-		p.Nodes = slices.Insert(p.Nodes, i, kubeapi.Node{ID: id, Ready: true, Created: now, ReadyChanged: now})
+		p.Nodes = slices.Insert(p.Nodes, i, kubeapi.Node{ID: id, Ready: true, Created: now, ReadyChanged: now, EmptySince: now})
 		c.history.Sample(pool).ReadyNodes++
 		c.changed(pool, id)
 	}
@@ -55,6 +65,7 @@ func (c *Cluster) Remove(pool int, ids []int32, cause history.Ref) {
 			kept++
 			continue
 		}
+		c.recordEmpty(pool, n)
 		c.setReady(pool, n, false, cause)
 		c.setTaint(pool, n, kubeapi.ToBeDeleted, false)
 		c.changed(pool, n.ID)
@@ -69,6 +80,11 @@ type nodeID struct {
 
 // Stop makes the nodes NotReady for good, as no kubelet runs on them any more.
 func (c *Cluster) Stop(pool int, ids []int32, cause history.Ref) {
+	for _, id := range ids {
+		if n := c.node(pool, id); n != nil {
+			c.recordEmpty(pool, n)
+		}
+	}
 	c.SetReady(pool, ids, 0, false, cause)
 	if c.stopped == nil {
 		c.stopped = map[nodeID]bool{}

@@ -130,6 +130,7 @@ func (c *Cluster) removeRunning(workload, n int32) {
 			}
 			if going > 0 {
 				node.Pods = c.withPods(node.Pods, kubeapi.Pods{Workload: workload, Count: -going})
+				node.EmptySince = tick.Floor(c.engine.Now())
 				c.terminate(pool, node, kubeapi.Pods{Workload: workload, Count: going}, c.scenario.Workloads[workload].TerminationTime)
 			}
 		}
@@ -142,6 +143,7 @@ func (c *Cluster) displace(pool int, node *kubeapi.Node, grace time.Duration, ca
 	for _, pods := range node.Pods {
 		c.terminate(pool, node, pods, min(grace, c.scenario.Workloads[pods.Workload].TerminationTime))
 		c.makePods(pods, tick.Floor(c.engine.Now()), cause)
+		node.EmptySince = tick.Floor(c.engine.Now())
 	}
 	node.Pods = nil
 }

@@ -86,6 +86,7 @@ func (c *Cluster) place(pods kubeapi.Pods) (placed int32) {
 			if n == 0 || !node.Schedulable() {
 				continue
 			}
+			c.recordEmpty(w.Pools[at.pool], node)
 			node.Pods = c.withPods(node.Pods, kubeapi.Pods{Workload: pods.Workload, Count: n})
 			node.Used = node.Used.Plus(n, w.Request)
 			pool.Revisions.Change(node.ID)

@@ -81,7 +81,7 @@ func (s waitScope) obstacles(h *history.History) []history.Ref {
 	rows := spansDuring(h, s.interval, func(span *history.Span) bool {
 		// A bar on one of several pools does not stop the clock.
 		partial := span.Kind == history.Barred && span.Pool != history.NoPool && len(s.pools) > 1
-		return s.touches(span.Entry, span.Until) && !ofOtherClient(span) && !partial
+		return s.touches(span.Entry, span.Until) && !ofOtherClient(span) && !partial && span.Kind != history.LoopsFailing && span.Kind != history.LoopBlocked
 	})
 	for i, b := range h.Backoffs {
 		if s.touches(b.Entry, b.Until) {

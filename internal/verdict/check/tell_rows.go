@@ -198,6 +198,12 @@ func (t *teller) condition(s *history.Span) string {
 		return client + " had no current view of the cluster"
 	case history.Spinning:
 		return "the main loop ran with no pause"
+	case history.LoopsFailing:
+		return "every loop ended in an error"
+	case history.LoopBlocked:
+		return "one loop did not end, so the autoscaler did nothing else"
+	case history.PodsDelayed:
+		return waited + "the pods were younger than new-pod-scale-up-delay"
 	case history.AwaitingNodes:
 		if s.Cause.Table == history.Decisions {
 			return waited + "it was waiting for those that it had asked for"

@@ -102,6 +102,8 @@ type Node struct {
 	ReadyChanged time.Duration
 	// TaintedAt and CandidateAt are the timestamps in its two taints.
 	TaintedAt, CandidateAt time.Duration
+	// EmptySince is when it came or last lost a pod, for the record of empty nodes.
+	EmptySince time.Duration
 	// Used is what its pods request, terminating ones included.
 	Used Resources
 	// Pods are those that run, and Terminating the rest. A change replaces the

@@ -1,0 +1,62 @@
+package replay
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+	"github.com/azscalesim/azscalesim/sim"
+)
+
+// newHistory returns a history with all that is known before the run.
+func newHistory(e *sim.Engine, s *scenarios.Scenario, settings *release.Settings) *history.History {
+	h := history.New(e)
+	h.ProvisionTime, h.LongestBackoff = settings.Flags.MaxProvisionTime, settings.Flags.MaxBackoff
+	h.ScanInterval, h.ScaleDown, h.ScaleUpTime = settings.Flags.ScanInterval, scaleDownSettings(s, settings), scaleUpTime(s)
+	h.Pools = make([]history.Pool, len(s.Pools))
+	for i, p := range s.Pools {
+		h.Pools[i] = history.Pool{Name: p.Name, Min: p.Min, Max: p.Max}
+	}
+	h.Faults = make([]history.Fault, len(s.Faults))
+	for i := range s.Faults {
+		f := &s.Faults[i]
+		h.Faults[i] = history.Fault{
+			Name: f.Name, Summary: summary(f), Pool: history.NoPool, From: f.From, Until: cmp.Or(f.Until, sim.Never),
+		}
+		if f.Name == "" {
+			h.Faults[i].Name = "faults[" + strconv.Itoa(i) + "]"
+		}
+		if f.Pool != "" {
+			h.Faults[i].Pool = s.PoolIndex(f.Pool)
+		}
+	}
+	return h
+}
+
+// scaleUpTime is for a pod that has to wait until a node has been drained and deleted,
+// and until each of the other pools has had its iteration.
+func scaleUpTime(s *scenarios.Scenario) time.Duration {
+	const iteration, callsPerIteration = 10 * time.Second, 4
+	var termination time.Duration
+	for i := range s.Workloads {
+		termination = max(termination, s.Workloads[i].TerminationTime)
+	}
+	iterations := time.Duration(1+len(s.Pools)) * (iteration + callsPerIteration*s.Azure.CallTime.Max)
+	return termination + s.Azure.DeleteTime.Max + iterations + s.Azure.CreateTime.Max + s.Kubernetes.RegisterTime.Max
+}
+
+func scaleDownSettings(s *scenarios.Scenario, settings *release.Settings) history.ScaleDownSettings {
+	f := &settings.Flags
+	unneeded := max(f.UnneededTime, f.UnreadyTime, f.MaxProvisionTime, f.DelayAfterAdd, f.DelayAfterDelete, f.DelayAfterFailure)
+	return history.ScaleDownSettings{
+		Off:               !f.ScaleDownEnabled,
+		KeepsEmpty:        f.UtilizationThreshold == 0 && !settings.ThresholdIsUnneeded,
+		KeepsUnready:      !f.UnreadyEnabled,
+		HasClusterMinimum: f.CoresTotal.Min > 0 || f.MemoryTotal.Min > 0,
+		Wait:              unneeded + s.Azure.DeleteTime.Max + f.ScanInterval,
+		DelayAfterAdd:     f.DelayAfterAdd,
+	}
+}
