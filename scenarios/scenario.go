@@ -103,6 +103,7 @@ type Event struct {
 	Capacity int           `yaml:"capacity" doc:"For setCapacity: the capacity that someone else sends."`
 	IDs      []int32       `yaml:"ids" doc:"The instance ids of the nodes or VMs to change."`
 	Count    int           `yaml:"count" doc:"In place of ids: that many of those that it can change, highest ids first." zero:"or else leave the event out"`
+	SamePod  bool          `yaml:"samePod" doc:"For restart: only the container restarts, so it need not wait for the lease as a new pod does."`
 }
 
 // Action is what an event does.

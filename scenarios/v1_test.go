@@ -127,6 +127,11 @@ func TestVersion1ControlPlane(t *testing.T) {
 	assert.Equal(t, []Workload{{Name: "web", PodAutoscaler: "main", Load: []LoadStep{{0, 70}, {time.Minute, 0}}}}, s.Workloads)
 }
 
+func TestVersion1AddedFields(t *testing.T) {
+	s := parse(t, read(t, "testdata/v1/added-fields.yaml"))
+	assert.Equal(t, []Event{{At: time.Minute, Do: DoRestart, SamePod: true}}, s.Events)
+}
+
 func TestVersion1FilesUseEveryField(t *testing.T) {
 	used := map[string]bool{}
 	for _, path := range files(t, "testdata/v1/*") {

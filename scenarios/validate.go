@@ -175,6 +175,7 @@ func (v *validator) event(e *Event) {
 		{"capacity", e.Capacity != 0, e.Do == DoSetCapacity},
 		{"ids", len(e.IDs) > 0, picks},
 		{"count", e.Count != 0, picks},
+		{"samePod", e.SamePod, e.Do == DoRestart},
 	} {
 		if k.given && !k.allowed {
 			v.fail(k.key, "has no meaning in a %s event", e.Do)

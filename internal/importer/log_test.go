@@ -183,7 +183,7 @@ pools: [{name: a, min: 1, max: 20, vms: 4}, {name: b, min: 1, max: 9, vms: 6}]
 workloads: [{name: a, replicas: 4, cpu: 3, pools: [a]}, {name: b, replicas: 6, cpu: 3, pools: [b]}]
 events:
   - {at: 70s, do: scale, workload: a, replicas: 7}
-  - {at: 20m, do: restart}
+  - {at: 20m, do: restart, samePod: true}
   - {at: 25m, do: setCapacity, pool: b, capacity: 8}
 faults:
   - {api: setCapacity, effect: reject, until: 2m, code: QuotaExceeded}

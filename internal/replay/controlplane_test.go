@@ -236,7 +236,7 @@ func TestLeaseLostInDrain(t *testing.T) {
 
 func TestARestartLosesMemoryButNotOperations(t *testing.T) {
 	r := replayOf(t, parse(t, `{duration: 30m, autoscaler: {release: 1.28.6}, pools: [{min: 1, max: 9, vms: 1}], workloads: [{replicas: 1, cpu: 3}],
-		events: [{at: 3s, do: scale, replicas: 3}, {at: 30s, do: restart}, {at: 5m, do: scale, replicas: 1}, {at: 14m, do: restart}]}`))
+		events: [{at: 3s, do: scale, replicas: 3}, {at: 30s, do: restart}, {at: 5m, do: scale, replicas: 1}, {at: 14m, do: restart, samePod: true}]}`))
 	assert.Equal(t, []int{3}, capacities(r.puts()))
 	assert.EqualValues(t, 3, r.state("3m").ReadyNodes)
 	between(t, "24m", "24m30s", r.deletes()[0].At, "the unneeded time starts again")

@@ -46,7 +46,7 @@ func (w *World) Apply(event *scenarios.Event) {
 		pool = history.NoPool
 		input := record(history.Restart, 0, 0)
 		if w.autoscaler != nil {
-			w.autoscaler.Restart(input)
+			w.autoscaler.Restart(event.SamePod, input)
 		}
 	}
 }

@@ -19,7 +19,7 @@ const (
 	oneUnready    = `duration: 22m, pools: [{max: 9, vms: 2}], workloads: [{replicas: 1, cpu: 3}], events: [{at: 3s, do: notReady, count: 1}]`
 	lacksTemplate = `duration: 1m, pools: [{name: a, max: 9, vms: 1}, {name: b, max: 9, vms: 1}], workloads: [{replicas: 1, cpu: 3, pools: [b]}],
 		events: [{at: 1s, do: notReady, pool: a, count: 1}, {at: 3s, do: scale, replicas: 2}]`
-	restartsIdle = fourIdle + `, events: [{at: 5m, do: restart}]`
+	restartsIdle = fourIdle + `, events: [{at: 5m, do: restart, samePod: true}]`
 )
 
 const salvo = "flags: {expander: priority, salvo-scale-up: true, frequent-loops-enabled: false"

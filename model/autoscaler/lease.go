@@ -10,16 +10,22 @@ import (
 
 var branchLeaseSaved = history.NewBranch("lease: a renewal fails and a later try saves it")
 
-// lease follows client-go's leaderelection.LeaderElector. There is one replica,
-// and a restarted container keeps its identity, so it never waits for another
-// holder. Renewals cannot fail while the link is up, and run only after a cut.
+// lease follows client-go's leaderelection.LeaderElector, for one replica.
+// Renewals cannot fail while the link is up, and run only after a cut.
 type lease struct {
 	renewed  time.Duration // an instant on the grid of successful renewals
 	renewing bool
 	lingered time.Duration // from its loss to the exit
 }
 
+// acquireLease follows LeaderElector.acquire. The identity is the pod's name, so a
+// restarted container gets its own lease back at once. No release gives the lease
+// up on SIGTERM, so a new pod has to wait for the old pod's to expire.
 func (l *life) acquireLease() {
+	if holder := l.pod.leaseHolder; holder != noPod && holder != l.pod.identity {
+		l.awaitLeaseExpiry()
+	}
+	l.pod.leaseHolder = l.pod.identity
 	// Renewals drift against every other clock, so where they fall is drawn.
 	l.lease.renewed = l.Engine.Now() - l.pod.timing.Between(0, l.flags.RetryPeriod-1)
 	l.api.OnCut(func() {
@@ -31,6 +37,20 @@ func (l *life) acquireLease() {
 		round := l.Engine.Now() + period - (l.Engine.Now()-l.lease.renewed)%period
 		l.processes.GoAt(round, tick.Startup, l.renewLease)
 	})
+}
+
+// awaitLeaseExpiry counts the lease's duration from now: a candidate trusts only its
+// own clock. It returns after the first try that then reaches the API server.
+func (l *life) awaitLeaseExpiry() {
+	const jitterPercent = 120 // leaderelection.JitterFactor
+	e, period, random := l.Engine, l.flags.RetryPeriod, &l.pod.leaseJitter
+	pause := func() time.Duration { return period + random.Between(0, period*jitterPercent/100) }
+	// The lease expires somewhere within a pause between two tries.
+	wait := l.flags.LeaseDuration + random.Between(0, pause())
+	e.Sleep(tick.After(e.Now(), wait) - e.Now())
+	for l.api.Read(sim.Never) != nil {
+		e.Sleep(pause())
+	}
 }
 
 // renewLease is one round of LeaderElector.renew.
@@ -56,18 +76,21 @@ func (l *life) renewLease() {
 	l.lease = lease{renewed: e.Now()}
 }
 
-// loseLease follows LeaderElector.release, during which the loop runs on. Whether
-// it works makes no difference.
+// loseLease follows LeaderElector.release, during which the loop runs on.
 func (l *life) loseLease() {
 	lost, outage, deadline := l.Engine.Now(), l.api.Outage(), sim.Never
 	if l.Settings.ReleaseTimesOut {
 		deadline = lost + l.flags.RenewDeadline
 	}
+	released := false
 	switch {
 	case l.Settings.ReleaseReadsFirst:
-		_ = l.api.Read(deadline)
+		released = l.api.Read(deadline) == nil
 	case l.Settings.ReleasesLease:
-		_ = l.api.Write(deadline)
+		released = l.api.Write(deadline) == nil
+	}
+	if released {
+		l.pod.leaseHolder = noPod
 	}
 	l.lease.lingered = l.Engine.Now() - lost
 	l.exit(history.LostLease, history.NoPool, outage)

@@ -51,7 +51,14 @@ type Pod struct {
 	down   history.Ref
 	timing sim.Rand // where the probe and the lease fall within their periods
 	choice sim.Rand // the expander's
+
+	identity    int      // stands for the pod's name, which each rollout changes
+	leaseHolder int      // the identity in the Lease, or noPod
+	leaseJitter sim.Rand // of the tries for a lease that another pod holds
 }
+
+// noPod is the holder of a free lease.
+const noPod = 0
 
 // life is one run of the process. All that the autoscaler remembers hangs from it.
 type life struct {
@@ -73,6 +80,9 @@ func Start(c Config) *Pod {
 		pools:  make([]cloudprovider.Pool, len(c.Scenario.Pools)),
 		timing: c.Engine.Rand("autoscaler", "timing"),
 		choice: c.Engine.Rand("autoscaler", "expander"),
+
+		identity:    noPod + 1,
+		leaseJitter: c.Engine.Rand("autoscaler", "lease"),
 	}
 	for i, pool := range c.Scenario.Pools {
 		p.pools[i] = cloudprovider.Pool{Name: pool.Name, Min: pool.Min, Max: pool.Max, Spot: pool.Spot}
@@ -81,9 +91,13 @@ func Start(c Config) *Pod {
 	return p
 }
 
-// Restart replaces the process at once, as a rollout does.
-func (p *Pod) Restart(cause history.Ref) {
-	p.delay = 0 // a new pod has no record of crashes
+// Restart replaces the process at once, and ends the kubelet's back-off. Unless
+// samePod is set, the new process runs in a new pod, as after a rollout.
+func (p *Pod) Restart(samePod bool, cause history.Ref) {
+	if !samePod {
+		p.identity++
+	}
+	p.delay = 0
 	if p.life == nil {
 		p.startAt(p.config.Engine.Now())
 		return

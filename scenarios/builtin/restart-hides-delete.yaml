@@ -16,11 +16,11 @@ workloads:
   - {name: web, replicas: 0, cpu: 3}
 
 events:
-  - {name: restart, at: 11m, do: restart}
+  - {name: restart, at: 10m40s, do: restart}
   - {name: demand, at: 11m, do: scale, replicas: 1}
 
 faults:
-  - {name: stale, api: listVMs, effect: stale, after: 1m, from: 11m, until: 12m}
+  - {name: stale, api: listVMs, effect: stale, after: 1m, from: 10m40s, until: 12m}
 
 expect:
   violates: [no-undrained-loss]

@@ -15,7 +15,7 @@ workloads:
   - {name: web, replicas: 0, cpu: 3}
 
 events:
-  - {name: restart, at: 11m, do: restart}
+  - {name: restart, at: 10m40s, do: restart}
   - {name: demand, at: 11m, do: scale, replicas: 1}
 
 expect:

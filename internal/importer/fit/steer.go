@@ -75,7 +75,9 @@ func (d *driver) planRestarts() {
 			exits := d.world.History.Exits
 			crashed := len(exits) > 0 && exits[len(exits)-1].Reason != history.Restarted && at-exits[len(exits)-1].At < longestDelay
 			if !crashed || pick(d.trial, question{"restart", 0, at}, false, true) {
-				d.add(scenarios.Event{Do: scenarios.DoRestart}, history.NoPool, fmt.Sprintf("From the log: the process starts again at %s.", d.clock(at)))
+				// The log's line comes after the lease was acquired, so no wait for it is left.
+				restart := scenarios.Event{Do: scenarios.DoRestart, SamePod: true}
+				d.add(restart, history.NoPool, fmt.Sprintf("From the log: the process starts again at %s.", d.clock(at)))
 			}
 		})
 	}

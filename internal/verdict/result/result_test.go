@@ -51,7 +51,7 @@ func TestRemarks(t *testing.T) {
 		"Not exercised: faults[1] never fired, so this run says nothing about that.",
 		"Not judged: pods-get-nodes.",
 		"2 restarts: at 1m the autoscaler was restarted by the scenario; at 5m11s the autoscaler lost its lease and exited.",
-	}, run(t, "events=[{at: 1m, do: restart}]", "invariants={pods-get-nodes: {off: true}}", "duration=5m11s",
+	}, run(t, "events=[{at: 1m, do: restart, samePod: true}]", "invariants={pods-get-nodes: {off: true}}", "duration=5m11s",
 		"faults=[{api: kubernetes, effect: refuse, from: 5m}, {api: setCapacity, effect: reject}]").Remarks())
 
 	assert.Equal(t, "2 events found no node or VM to change: evict at 1m and ready at 2m.",

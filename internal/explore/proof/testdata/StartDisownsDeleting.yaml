@@ -10,4 +10,4 @@ workloads:
   - {name: web, cpu: 3}
 events:
   - {at: 11m, do: scale, replicas: 1}
-  - {at: 11m, do: restart}
+  - {at: 11m, do: restart, samePod: true}
