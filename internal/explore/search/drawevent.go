@@ -91,6 +91,8 @@ func (d *drawer) event(do scenarios.Action) {
 			e.Pool = p.Name
 		}
 		e.IDs, e.Count = d.someVMs(p)
+	case scenarios.DoRestart:
+		e.SamePod = percent(d, 50)
 	}
 	d.s.Events = append(d.s.Events, e)
 }
