@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/internal/text/suggest"
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 )
 
 //go:embed builtin/*.yaml

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 )
 
 // With returns a copy of s with the changes made in order, and validates it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 )
 
 // MaxFileSize is the most bytes that [Parse] takes. A reader need not read much further.

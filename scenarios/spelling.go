@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 	"github.com/azscalesim/azscalesim/scenarios/internal/units"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 	"github.com/azscalesim/azscalesim/scenarios/internal/units"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 	"github.com/azscalesim/azscalesim/scenarios/internal/units"
 )
 

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 )
 
 // YAML writes the scenario as a file: its version, its full release, and what differs from the defaults.

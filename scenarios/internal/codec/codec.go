@@ -15,8 +15,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/internal/text/suggest"
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 )
 
 // Codec knows a set of types. Its zero value knows none.

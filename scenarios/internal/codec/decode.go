@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/internal/text/suggest"
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
 )
 
 // Decoding is what came of reading a document.

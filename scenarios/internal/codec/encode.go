@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 )
 
 // Encode returns the document for what the pointer points to, without its defaults.

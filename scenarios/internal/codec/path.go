@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 )
 
 // Set puts a value at a path in a document of type T. A Null removes what is there.

@@ -3,7 +3,7 @@ package codec
 import (
 	"reflect"
 
-	"github.com/azscalesim/azscalesim/scenarios/internal/tree"
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 )
 
 // Schema is the part of JSON Schema, draft 7, that we use.
