@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/plots/internal/sheet"
 )
@@ -130,7 +130,7 @@ func TestOtherExtensionsAreRefused(t *testing.T) {
 }
 
 func TestGeneratedRunsAreDrawnTrulyAndLegibly(t *testing.T) {
-	space, err := search.NewSpace(nil)
+	space, err := generate.NewSpace(nil)
 	require.NoError(t, err)
 	rapid.Check(t, func(t *rapid.T) {
 		r, err := Replay(plainly).run(space.Scenario(rapid.Uint64().Draw(t, "seed"), 0))

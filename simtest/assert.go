@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/explore/shrink"
 	"github.com/azscalesim/azscalesim/internal/text/suggest"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
@@ -68,7 +69,7 @@ type counterexample struct {
 func (c counterexample) String() string {
 	only := []scenarios.Invariant{c.invariant}
 	kind := search.Kinds(c.history, c.verdict, only)[0]
-	small := search.Shrink(context.Background(), c.Scenario, search.ShrinkOptions{
+	small := shrink.Scenario(context.Background(), c.Scenario, shrink.Options{
 		Replays: c.runner.shrinkReplays,
 		Keeps: func(s *scenarios.Scenario) bool {
 			h, err := c.runner.replay(s)

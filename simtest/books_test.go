@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/explore/shrink"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -19,7 +19,7 @@ func TestTheWorldKeepsItsBooks(t *testing.T) {
 	worlds, ctx := simtest.Scenarios(recorded), t.Context()
 	rapid.Check(t, func(t *rapid.T) {
 		if s := worlds.Draw(t, "scenario"); audit(s) != nil {
-			s = search.Shrink(ctx, s, search.ShrinkOptions{
+			s = shrink.Scenario(ctx, s, shrink.Options{
 				Replays: 500,
 				Keeps:   func(s *scenarios.Scenario) bool { return audit(s) != nil },
 			})

@@ -17,7 +17,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -49,7 +49,7 @@ func Scenarios(options ...Option) *rapid.Generator[*scenarios.Scenario] {
 // Pool returns a generator of small pools with that name, some of them Spot and some
 // with failed VMs. Narrow it with its Filter method or with [rapid.Map].
 func Pool(name string) *rapid.Generator[scenarios.Pool] {
-	return rapid.Custom(func(t *rapid.T) scenarios.Pool { return search.DrawPool(&source{t}, name) })
+	return rapid.Custom(func(t *rapid.T) scenarios.Pool { return generate.DrawPool(&source{t}, name) })
 }
 
 // An Option narrows what [Scenarios] draws.
@@ -74,7 +74,7 @@ func Cluster(s *scenarios.Scenario) Option {
 // or "hang". With no name it draws no fault.
 func Faults(kinds ...string) Option {
 	return func(g *generator) {
-		g.filters = append(g.filters, func(sp *search.Space) error { return sp.OnlyFaults(kinds...) })
+		g.filters = append(g.filters, func(sp *generate.Space) error { return sp.OnlyFaults(kinds...) })
 	}
 }
 
@@ -83,7 +83,7 @@ func Faults(kinds ...string) Option {
 // and "do:setCapacity" name only one.
 func Without(kinds ...string) Option {
 	return func(g *generator) {
-		g.filters = append(g.filters, func(sp *search.Space) error { return sp.Without(kinds...) })
+		g.filters = append(g.filters, func(sp *generate.Space) error { return sp.Without(kinds...) })
 	}
 }
 
@@ -99,21 +99,21 @@ type generator struct {
 	releases []string
 	pools    []*rapid.Generator[scenarios.Pool]
 	changes  []scenarios.Change
-	filters  []func(*search.Space) error
+	filters  []func(*generate.Space) error
 }
 
 // spaces returns a space for each release.
-func (g *generator) spaces() ([]*search.Space, error) {
+func (g *generator) spaces() ([]*generate.Space, error) {
 	if g.cluster != nil && len(g.pools) > 0 {
 		return nil, fmt.Errorf("both Cluster and Pools give the pools")
 	}
-	spaces := make([]*search.Space, max(1, len(g.releases)))
+	spaces := make([]*generate.Space, max(1, len(g.releases)))
 	for i := range spaces {
 		changes := slices.Clone(g.changes)
 		if len(g.releases) > 0 {
 			changes = append(changes, scenarios.Change{Path: "autoscaler.release", Value: fmt.Sprintf("%q", g.releases[i])})
 		}
-		sp, err := search.NewSpace(g.cluster, changes...)
+		sp, err := generate.NewSpace(g.cluster, changes...)
 		if err != nil {
 			return nil, err
 		}

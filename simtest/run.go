@@ -3,7 +3,7 @@ package simtest
 import (
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/explore/shrink"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -58,7 +58,7 @@ func Run(t TB, s *scenarios.Scenario, options ...RunOption) *Result {
 	t.Helper()
 	run := runner{
 		replay:        func(s *scenarios.Scenario) (*history.History, error) { return replay.Run(s, replay.Options{}) },
-		shrinkReplays: search.DefaultReplays,
+		shrinkReplays: shrink.DefaultReplays,
 	}
 	for _, option := range options {
 		option(&run)

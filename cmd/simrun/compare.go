@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/azscalesim/azscalesim/internal/explore/compare"
-	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/report"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
@@ -63,7 +63,7 @@ func (f *compareFlags) run(cmd *cobra.Command, arg string) error {
 	searchable := f.scenarioFlags
 	searchable.set = slices.DeleteFunc(slices.Clone(f.set), func(item string) bool {
 		path, _, _ := strings.Cut(item, "=")
-		return search.Chooses(strings.TrimSpace(path))
+		return generate.Chooses(strings.TrimSpace(path))
 	})
 	table.Args = searchable.words(arg)
 	var more []string

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/explore/search"
 	"github.com/azscalesim/azscalesim/internal/files/load"
 	"github.com/azscalesim/azscalesim/internal/text/suggest"
@@ -103,7 +104,7 @@ func (f *searchFlags) search(cmd *cobra.Command, args []string) (x *search.Searc
 	return x, f.output.checkOut()
 }
 
-func (f *searchFlags) space(cmd *cobra.Command, args []string) (*search.Space, error) {
+func (f *searchFlags) space(cmd *cobra.Command, args []string) (*generate.Space, error) {
 	changes, err := f.conditions.changes()
 	if err != nil {
 		return nil, err
@@ -122,7 +123,7 @@ func (f *searchFlags) space(cmd *cobra.Command, args []string) (*search.Space, e
 			return nil, err
 		}
 	}
-	space, err := search.NewSpace(given, changes...)
+	space, err := generate.NewSpace(given, changes...)
 	if err != nil {
 		return nil, err
 	}

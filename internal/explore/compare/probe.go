@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/explore/search"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/text/term"
@@ -37,7 +38,7 @@ func probeRuns(s *scenarios.Scenario) int {
 }
 
 func probe(ctx context.Context, s *scenarios.Scenario) (*Probe, error) {
-	space, err := search.NewSpace(s)
+	space, err := generate.NewSpace(s)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
+	"github.com/azscalesim/azscalesim/internal/explore/shrink"
 	"github.com/azscalesim/azscalesim/internal/parallel"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
@@ -159,10 +160,10 @@ func withPatch(s *scenarios.Scenario) *scenarios.Scenario {
 
 // worlds returns the scenario of each run, with no patch.
 func worlds(t *testing.T) func(run int) *scenarios.Scenario {
-	spaces := make([]*search.Space, len(settings))
+	spaces := make([]*generate.Space, len(settings))
 	for i, changes := range settings {
 		var err error
-		spaces[i], err = search.NewSpace(nil, append(changes, scenarios.Change{Path: "autoscaler.release", Value: strconv.Quote(*base)})...)
+		spaces[i], err = generate.NewSpace(nil, append(changes, scenarios.Change{Path: "autoscaler.release", Value: strconv.Quote(*base)})...)
 		require.NoError(t, err)
 	}
 	return func(run int) *scenarios.Scenario { return spaces[run%len(spaces)].Scenario(*seed, run) }
@@ -189,15 +190,15 @@ func TestGuarded(t *testing.T) {
 	assert.LessOrEqual(t, p.ratio(rowCalls), 1.5, rowCalls)
 	unexcused := slices.Sorted(slices.Values(p.broke[""]))
 	for _, run := range unexcused[:min(len(unexcused), shown)] {
-		t.Errorf("run %d, shrunk:\n%s", run, shrink(withPatch(world(run)), *without).YAML())
+		t.Errorf("run %d, shrunk:\n%s", run, smallest(withPatch(world(run)), *without).YAML())
 	}
 }
 
-// shrink keeps a violation that has no excuse.
-func shrink(s *scenarios.Scenario, less string) *scenarios.Scenario {
+// smallest keeps a violation that has no excuse.
+func smallest(s *scenarios.Scenario, less string) *scenarios.Scenario {
 	invariant := play(s, less).promised()[""][0]
-	s = search.Shrink(context.Background(), s, search.ShrinkOptions{
-		Replays: search.DefaultReplays,
+	s = shrink.Scenario(context.Background(), s, shrink.Options{
+		Replays: shrink.DefaultReplays,
 		Keeps: func(s *scenarios.Scenario) bool {
 			return slices.Contains(play(s, less).promised()[""], invariant) && (less == "" || len(play(s, "").promised()) == 0)
 		},

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -19,6 +20,38 @@ const (
 	fastDelete = "autoscaler.config.enableFastDeleteOnFailedProvisioning"
 	strict     = "autoscaler.config.strictCacheUpdates"
 )
+
+// space returns the space of a release, with more changes given as path, value, ...
+func space(t testing.TB, given *scenarios.Scenario, release string, set ...string) *generate.Space {
+	t.Helper()
+	changes := []scenarios.Change{{Path: "autoscaler.release", Value: release}}
+	for i := 0; i < len(set); i += 2 {
+		changes = append(changes, scenarios.Change{Path: set[i], Value: set[i+1]})
+	}
+	sp, err := generate.NewSpace(given, changes...)
+	require.NoError(t, err)
+	return sp
+}
+
+func parse(t testing.TB, text string) *scenarios.Scenario {
+	t.Helper()
+	s, err := scenarios.Parse("test.yaml", []byte(text))
+	require.NoError(t, err)
+	return s
+}
+
+const ownCluster = `
+duration: 1h
+autoscaler: {release: 1.31.5, flags: {scan-interval: 20s, max-node-provision-time: 40m}, config: {vmssCacheTTL: 120}}
+azure: {createTime: 2m, quotaCores: 900}
+pools:
+  - {name: system, min: 2, max: 5, vms: 3}
+  - {name: gpu, min: 0, max: 60, vms: 40, cpu: 8, spot: true}
+workloads:
+  - {name: train, replicas: 40, cpu: 6, memory: 8Gi, pools: [gpu]}
+events:
+  - {name: own, at: 1m, do: restart}
+`
 
 // known lists faults of the released autoscaler that a search has to find unaided.
 var known = []struct {
@@ -51,7 +84,7 @@ func TestFindsTheKnownFaults(t *testing.T) {
 				assert.LessOrEqual(t, len(s.Faults), 2, f.Scenario)
 				assert.LessOrEqual(t, len(s.Events), 3, f.Scenario)
 				assert.LessOrEqual(t, strings.Count(f.Scenario, "\n"), 30, f.Scenario)
-				assert.Equal(t, x.Space.base.Autoscaler.Config, s.Autoscaler.Config)
+				assert.Equal(t, x.Space.Scenario(1, 0).Autoscaler.Config, s.Autoscaler.Config)
 				if kind.Cause == "frozen size" {
 					assert.True(t, s.Pools[0].Spot, f.Scenario)
 				}
@@ -107,7 +140,7 @@ func TestEachBuiltinCanBeSearchedAndShrunk(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, err := scenarios.Builtin(name)
 			require.NoError(t, err)
-			sp, err := NewSpace(s)
+			sp, err := generate.NewSpace(s)
 			require.NoError(t, err)
 			_, err = (&Search{Space: sp, Seed: 1, Runs: 10, Workers: 2}).Count(t.Context())
 			require.NoError(t, err)
@@ -166,8 +199,8 @@ func TestAStoppedSearchKeepsWhatItFound(t *testing.T) {
 }
 
 func TestARunThatCannotBeReplayedEndsTheSearch(t *testing.T) {
-	x := &Search{Space: space(t, nil, "1.28.6"), Seed: 1, Runs: 100, Workers: 1}
-	x.Space.base.Autoscaler.Release = "0.0.1"
+	x := &Search{Space: space(t, parse(t, ownCluster), "1.28.6"), Seed: 1, Runs: 100, Workers: 1}
+	x.Space.Scenario(1, 0).Autoscaler.Flags["scan-interval"] = "never" // all its scenarios share that map
 	r, err := x.Run(t.Context())
 	require.ErrorContains(t, err, "run 0 cannot be replayed")
 	assert.ErrorContains(t, err, "pools:")
@@ -195,13 +228,5 @@ func BenchmarkSearch(b *testing.B) {
 			require.NoError(b, err)
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "runs/s")
 		})
-	}
-}
-
-func BenchmarkDraw(b *testing.B) {
-	sp := space(b, nil, "1.36.1")
-	b.ReportAllocs()
-	for run := 0; b.Loop(); run++ {
-		sp.Scenario(1, run)
 	}
 }

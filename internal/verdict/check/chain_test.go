@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -179,7 +179,7 @@ pools: [{name: a, min: 1, max: 9, vms: 2}]
 func TestAnyViolationIsExplained(t *testing.T) {
 	violations, unknown := 0, 0
 	for _, release := range []string{"1.28.6", "1.30.3", "1.36.1"} {
-		space, err := search.NewSpace(nil, scenarios.Change{Path: "autoscaler.release", Value: release})
+		space, err := generate.NewSpace(nil, scenarios.Change{Path: "autoscaler.release", Value: release})
 		require.NoError(t, err)
 		for run := range 500 {
 			s := space.Scenario(1, run)

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/proptest"
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -158,7 +158,7 @@ func (w *twins) wait(t *rapid.T) {
 }
 
 func TestCallsHaveTheSameEffectThroughTheWire(t *testing.T) {
-	space, err := search.NewSpace(nil)
+	space, err := generate.NewSpace(nil)
 	require.NoError(t, err)
 	rapid.Check(t, func(t *rapid.T) {
 		s := space.Scenario(1, rapid.IntRange(0, 100_000).Draw(t, "world")).Clone()

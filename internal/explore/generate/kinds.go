@@ -1,4 +1,4 @@
-package search
+package generate
 
 import (
 	"fmt"
@@ -28,6 +28,9 @@ func allKinds() kinds {
 	}
 	return k
 }
+
+// Kinds lists the kinds of fault and event that may be drawn, as a text to compare spaces by.
+func (sp *Space) Kinds() string { return fmt.Sprint(sp.kinds) }
 
 // A kind is named by an api, an effect or an event's "do". Since setCapacity is
 // both an api and an event, a name may start with its field: "do:setCapacity".

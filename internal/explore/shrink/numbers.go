@@ -1,4 +1,4 @@
-package search
+package shrink
 
 import (
 	"slices"
@@ -13,6 +13,11 @@ var roundTimes = []time.Duration{
 	5 * time.Minute, 10 * time.Minute, 15 * time.Minute, 20 * time.Minute, 30 * time.Minute, time.Hour,
 }
 
+// roundingUnits are what any other time is rounded to, coarsest first.
+var roundingUnits = []time.Duration{
+	time.Hour, 5 * time.Minute, time.Minute, 10 * time.Second, 5 * time.Second, time.Second, time.Second / 10,
+}
+
 // simplerTimes lists the times to try in place of t, best first: a lower round time,
 // or else a neighbour with fewer digits.
 func simplerTimes(t time.Duration) []time.Duration {
@@ -21,7 +26,7 @@ func simplerTimes(t time.Duration) []time.Duration {
 	if round || t == 0 {
 		return times
 	}
-	for _, unit := range []time.Duration{time.Hour, 5 * time.Minute, time.Minute, 10 * time.Second, 5 * time.Second, time.Second, time.Second / 10} {
+	for _, unit := range roundingUnits {
 		down := t.Truncate(unit)
 		if down == t {
 			break
@@ -68,24 +73,8 @@ func (k *shrinker) shortenRun() {
 // lowerNumbers makes each number small and round.
 func (k *shrinker) lowerNumbers() {
 	for i, f := range k.fields(k.best) {
-		if f.isUsual() {
-			continue
-		}
-		in := func(s *scenarios.Scenario) any { return k.fields(s)[i].value.Addr().Interface() }
-		switch v := f.value.Interface().(type) {
-		case int:
-			lower(k, v, simplerCounts, func(s *scenarios.Scenario, n int) { *in(s).(*int) = n })
-		case time.Duration:
-			lower(k, v, simplerTimes, func(s *scenarios.Scenario, t time.Duration) { *in(s).(*time.Duration) = t })
-		case scenarios.Range:
-			lower(k, v, simplerRanges, func(s *scenarios.Scenario, r scenarios.Range) { *in(s).(*scenarios.Range) = r })
-		case *scenarios.Range:
-			lower(k, *v, simplerRanges, func(s *scenarios.Scenario, r scenarios.Range) { *in(s).(**scenarios.Range) = &r })
-		case []int32:
-			k.dropRuns(len(v), func(s *scenarios.Scenario, from, to int) {
-				ids := in(s).(*[]int32)
-				*ids = slices.Delete(*ids, from, to)
-			})
+		if !f.isDefault() {
+			f.lower(k, func(s *scenarios.Scenario) field { return k.fields(s)[i] })
 		}
 	}
 }

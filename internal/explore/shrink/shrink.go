@@ -1,31 +1,32 @@
-package search
+// Package shrink makes a scenario as small and plain as it can be while it still shows something.
+package shrink
 
 import (
 	"context"
 	"maps"
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // DefaultReplays bounds a shrink by a count, so that its result is the same on any machine.
 const DefaultReplays = 5000
 
-// ShrinkOptions say what a smaller scenario must keep, and how hard to look for one.
-type ShrinkOptions struct {
+// Options say what a smaller scenario must keep, and how hard to look for one.
+type Options struct {
 	// Keeps reports whether a valid scenario still shows what is sought.
 	Keeps func(*scenarios.Scenario) bool
 	// Replays is the most calls of Keeps.
 	Replays int
-
-	// space, if set, has what may not change.
-	space *Space
+	// Space, if set, has what may not change.
+	Space *generate.Space
 }
 
-// Shrink returns the smallest scenario that it finds which Keeps accepts, or the
+// Scenario returns the smallest scenario that it finds which Keeps accepts, or the
 // best so far if ctx ends. It has the release and patches of s, and no expect or variants.
-func Shrink(ctx context.Context, s *scenarios.Scenario, o ShrinkOptions) *scenarios.Scenario {
-	k := shrinker{ctx: ctx, ShrinkOptions: o, best: s.Clone()}
+func Scenario(ctx context.Context, s *scenarios.Scenario, o Options) *scenarios.Scenario {
+	k := shrinker{ctx: ctx, Options: o, best: s.Clone()}
 	k.best.Expect, k.best.Variants = nil, nil
 	// Rounding can move a time up, so rounds need a bound of their own.
 	const rounds = 8
@@ -47,14 +48,14 @@ func Shrink(ctx context.Context, s *scenarios.Scenario, o ShrinkOptions) *scenar
 }
 
 type shrinker struct {
-	ShrinkOptions
+	Options
 	ctx   context.Context
 	best  *scenarios.Scenario
 	steps int // the edits that were kept
 }
 
 // clusterIsGiven spares a large cluster the many edits that try would only refuse.
-func (k *shrinker) clusterIsGiven() bool { return k.space != nil && len(k.space.base.Workloads) > 0 }
+func (k *shrinker) clusterIsGiven() bool { return k.Space != nil && k.Space.HasCluster() }
 
 // try makes an edit, and keeps it if the scenario still does what it did.
 func (k *shrinker) try(edit func(*scenarios.Scenario)) bool {
@@ -62,7 +63,9 @@ func (k *shrinker) try(edit func(*scenarios.Scenario)) bool {
 		return false
 	}
 	s := k.best.Clone()
-	if edit(s); k.space != nil && !k.space.keeps(s) || s.Validate() != nil || oddities(s) > oddities(k.best) {
+	edit(s)
+	leftSpace := k.Space != nil && !k.Space.Contains(s)
+	if leftSpace || s.Validate() != nil || oddities(s) > oddities(k.best) {
 		return false
 	}
 	if k.Replays--; !k.Keeps(s) {
@@ -86,18 +89,18 @@ func oddities(s *scenarios.Scenario) int {
 
 func (k *shrinker) dropParts() {
 	if !k.clusterIsGiven() {
-		k.dropRuns(len(k.best.Pools), dropPools)
-		k.dropRuns(len(k.best.Workloads), dropWorkloads)
+		k.dropItems(len(k.best.Pools), dropPools)
+		k.dropItems(len(k.best.Workloads), dropWorkloads)
 	}
-	k.dropRuns(len(k.best.Faults), func(s *scenarios.Scenario, i, j int) { s.Faults = slices.Delete(s.Faults, i, j) })
-	k.dropRuns(len(k.best.Events), func(s *scenarios.Scenario, i, j int) { s.Events = slices.Delete(s.Events, i, j) })
+	k.dropItems(len(k.best.Faults), func(s *scenarios.Scenario, i, j int) { s.Faults = slices.Delete(s.Faults, i, j) })
+	k.dropItems(len(k.best.Events), func(s *scenarios.Scenario, i, j int) { s.Events = slices.Delete(s.Events, i, j) })
 	k.foldEvents()
 	for w, workload := range k.best.Workloads {
-		k.dropRuns(len(workload.Load), func(s *scenarios.Scenario, i, j int) {
+		k.dropItems(len(workload.Load), func(s *scenarios.Scenario, i, j int) {
 			s.Workloads[w].Load = slices.Delete(s.Workloads[w].Load, i, j)
 		})
 	}
-	k.dropRuns(len(k.best.Kubernetes.Mesh.Sidecars), func(s *scenarios.Scenario, i, j int) {
+	k.dropItems(len(k.best.Kubernetes.Mesh.Sidecars), func(s *scenarios.Scenario, i, j int) {
 		s.Kubernetes.Mesh.Sidecars = slices.Delete(s.Kubernetes.Mesh.Sidecars, i, j)
 	})
 	dropKeys(k, func(s *scenarios.Scenario) map[string]string { return s.Autoscaler.Flags })
@@ -105,9 +108,9 @@ func (k *shrinker) dropParts() {
 	dropKeys(k, func(s *scenarios.Scenario) map[scenarios.Invariant]scenarios.Bound { return s.Invariants })
 }
 
-// dropRuns tries to drop all of a list of n items, then each half, and so on down
+// dropItems tries to drop all of a list of n items, then each half, and so on down
 // to each item, so that a long list costs few replays.
-func (k *shrinker) dropRuns(n int, drop func(s *scenarios.Scenario, from, to int)) {
+func (k *shrinker) dropItems(n int, drop func(s *scenarios.Scenario, from, to int)) {
 	for size := n; size > 0; size /= 2 {
 		for to := n; to > 0; to -= size {
 			from := max(0, to-size)

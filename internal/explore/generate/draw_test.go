@@ -1,4 +1,4 @@
-package search
+package generate
 
 import (
 	"go/ast"
@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -132,7 +133,7 @@ func TestEveryFieldOfTheCloudAndOfFaultsIsDrawn(t *testing.T) {
 		v, u := reflect.ValueOf(value), reflect.ValueOf(usual)
 		for i := range v.NumField() {
 			name := v.Type().Name() + "." + v.Type().Field(i).Name
-			seen[name] = seen[name] || !(field{v.Field(i), u.Field(i)}).isUsual()
+			seen[name] = seen[name] || !reflect.DeepEqual(v.Field(i).Interface(), u.Field(i).Interface())
 		}
 	}
 	for _, s := range append(draws(space(t, nil, "1.36.1"), 2000), draws(space(t, parse(t, loaded), "1.36.1"), 200)...) {
@@ -244,8 +245,11 @@ func TestRunsEndWithAQuietPhase(t *testing.T) {
 		3 * time.Hour:    space(t, nil, "1.36.1", "invariants.pods-get-nodes.within", "3h"),
 	} {
 		for _, s := range draws(sp, 500) {
-			for _, at := range moments(s) {
-				require.Greater(t, s.Duration-at, within)
+			for _, e := range s.Events {
+				require.Greater(t, s.Duration-e.At, within)
+			}
+			for _, f := range s.Faults {
+				require.Greater(t, s.Duration-max(f.From, f.Until), within)
 			}
 		}
 	}
@@ -254,7 +258,7 @@ func TestRunsEndWithAQuietPhase(t *testing.T) {
 func TestOutsideWritesLandWhileAWriteIsOnItsWay(t *testing.T) {
 	races := 0
 	for _, s := range draws(space(t, nil, "1.36.1", "azure.callTime", "2s"), 1000) {
-		h, _, err := judge(s, nil)
+		h, err := replay.Run(s, replay.Options{})
 		require.NoError(t, err)
 		for i := 1; i < len(h.Calls); i++ {
 			a, b := h.Calls[i-1], h.Calls[i]
@@ -264,4 +268,12 @@ func TestOutsideWritesLandWhileAWriteIsOnItsWay(t *testing.T) {
 		}
 	}
 	assert.GreaterOrEqual(t, races, 3, "about 1 run in 100 has one")
+}
+
+func BenchmarkDraw(b *testing.B) {
+	sp := space(b, nil, "1.36.1")
+	b.ReportAllocs()
+	for run := 0; b.Loop(); run++ {
+		sp.Scenario(1, run)
+	}
 }

@@ -1,10 +1,9 @@
-// Package search draws scenarios, hunts among them for violations, and shrinks
-// what it finds.
+// Package generate draws random scenarios, for a search or a property test.
 //
 // The generator knows the kinds of fault and event and their fields, and nothing
 // of any incident. What it draws does not depend on the release, its settings or
 // its patches, so that two of those can be compared over the same worlds.
-package search
+package generate
 
 import (
 	"cmp"
@@ -95,6 +94,12 @@ func quietPhase(s *scenarios.Scenario, settings *release.Settings) time.Duration
 	return check.PodPatience(s.Invariants[scenarios.PodsGetNodes].Within, settings.Flags.MaxProvisionTime, settings.Flags.MaxBackoff) + margin
 }
 
+// Release is the release of all its scenarios.
+func (sp *Space) Release() string { return sp.base.Autoscaler.Release }
+
+// HasCluster reports whether its scenarios share their pools and workloads.
+func (sp *Space) HasCluster() bool { return len(sp.base.Workloads) > 0 }
+
 // Judges reports whether the runs are held against the invariant.
 func (sp *Space) Judges(name scenarios.Invariant) bool { return sp.base.Judges(name) }
 
@@ -136,8 +141,8 @@ func (sp *Space) Draw(src Source, pools []scenarios.Pool) *scenarios.Scenario {
 	return &s
 }
 
-// keeps reports whether s still has all that the scenarios of the space share.
-func (sp *Space) keeps(s *scenarios.Scenario) bool {
+// Contains reports whether s has all that the scenarios of the space share.
+func (sp *Space) Contains(s *scenarios.Scenario) bool {
 	b := sp.base
 	return reflect.DeepEqual(s.Autoscaler, b.Autoscaler) && reflect.DeepEqual(s.Invariants, b.Invariants) &&
 		(len(b.Pools) == 0 || reflect.DeepEqual(s.Pools, b.Pools)) &&

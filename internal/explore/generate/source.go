@@ -1,4 +1,4 @@
-package search
+package generate
 
 import (
 	"encoding/binary"
