@@ -9,7 +9,8 @@ type Azure struct {
 	CallTime        Range         `yaml:"callTime" doc:"The round trip of each request, which lands half-way."`
 	Client          Client        `yaml:"client" doc:"The layer under the provider: sdk polls, retries and locks out as the release does, and instant does not."`
 	CapacityDrops   CapacityDrops `yaml:"capacityDrops" doc:"When a delete lowers the capacity."`
-	QuotaCores      int           `yaml:"quotaCores" doc:"The cores that all pools may use together." zero:"leave it out for no limit"`
+	QuotaCores      int           `yaml:"quotaCores" doc:"The cores that all pools but the Spot ones may use together." zero:"leave it out for no limit"`
+	SpotQuotaCores  int           `yaml:"spotQuotaCores" doc:"The cores that all Spot pools may use together." zero:"leave it out for no limit"`
 	SubnetAddresses int           `yaml:"subnetAddresses" doc:"The VMs that all pools may have together." zero:"leave it out for no limit"`
 	Throttling      Throttling    `yaml:"throttling" doc:"Azure's limits on requests: true for the documented ones, or the buckets that differ from them."`
 
@@ -45,8 +46,8 @@ func defaultAzure() Azure {
 // values that Azure documents.
 type Throttling struct {
 	Enabled    bool   `yaml:"enabled" doc:"Whether requests are throttled at all."`
-	Reads      Bucket `yaml:"reads" doc:"Resource Manager's bucket for all reads and polls."`
-	Writes     Bucket `yaml:"writes" doc:"Resource Manager's bucket for all writes."`
+	Reads      Bucket `yaml:"reads" doc:"Resource Manager's bucket for the reads and polls of the autoscaler's identity."`
+	Writes     Bucket `yaml:"writes" doc:"Resource Manager's bucket for the writes of the autoscaler's identity."`
 	Lists      Bucket `yaml:"lists" doc:"The subscription's bucket for lists of scale sets and of their VMs."`
 	Gets       Bucket `yaml:"gets" doc:"The subscription's bucket for reads of one scale set."`
 	Puts       Bucket `yaml:"puts" doc:"The subscription's bucket for PUTs."`

@@ -57,9 +57,10 @@ var podAutoscalers = []PodAutoscaler{Knative011, Knative020, KnativeMain}
 
 func defaultKubernetes() Kubernetes {
 	return Kubernetes{
-		RegisterTime: Exactly(30 * time.Second),
-		Mesh:         Mesh{Injection: true, APIAddress: "10.0.0.1", APIOutside: true},
-		ProviderIDs:  ProviderIDs{Machine: defaultProviderID, Node: defaultProviderID},
+		RegisterTime:   Exactly(30 * time.Second),
+		TolerationTime: 5 * time.Minute, // kube-apiserver's default-not-ready-toleration-seconds
+		Mesh:           Mesh{Injection: true, APIAddress: "10.0.0.1", APIOutside: true},
+		ProviderIDs:    ProviderIDs{Machine: defaultProviderID, Node: defaultProviderID},
 	}
 }
 

@@ -133,7 +133,7 @@ faults: [{api: poll, effect: hang, code: InternalError, from: 61m}]`)
 	assert.Equal(t, []string{
 		"autoscaler.config is ignored: the provider clusterAPI reads none of Azure's keys",
 		"flag nodes is ignored: the scenario's pools give each group its min and max",
-		"azure.listDelay and azure.preemption are ignored: the provider clusterAPI has no scale sets",
+		"azure.listDelay is ignored: the provider clusterAPI has no scale sets",
 	}, parse(t, smallest+`
 autoscaler: {provider: clusterAPI, flags: {nodes: "1:3:a"}, config: {strictCacheUpdates: true}}
 azure: {listDelay: 1m}`).Warnings())

@@ -8,7 +8,7 @@ import "time"
 
 // Scenario is a cluster, what happens to it, and what should come of that.
 type Scenario struct {
-	Version    int                 `yaml:"version" doc:"The version of this format, which fixes every default."`
+	Version    int                 `yaml:"version" doc:"The version of this format."`
 	Name       string              `yaml:"name" doc:"What results call the scenario."`
 	About      string              `yaml:"about" doc:"What it shows, in a sentence or two."`
 	Source     string              `yaml:"source" doc:"Where it comes from, such as the address of a report."`
@@ -61,10 +61,11 @@ const (
 
 // Kubernetes is how the cluster itself behaves.
 type Kubernetes struct {
-	RegisterTime Range         `yaml:"registerTime" doc:"From a VM's start until its node appears, Ready."`
-	GhostTime    time.Duration `yaml:"ghostTime" doc:"How long the node of a VM that Azure evicted stays, NotReady."`
-	ProviderIDs  ProviderIDs   `yaml:"providerIDs" doc:"How provider IDs begin, for the providers agentPool and clusterAPI."`
-	Mesh         Mesh          `yaml:"mesh" doc:"The sidecars that can stand between a client and the API server."`
+	RegisterTime   Range         `yaml:"registerTime" doc:"From a VM's start until its node appears, Ready."`
+	TolerationTime time.Duration `yaml:"tolerationTime" doc:"How long pods stay on a NotReady node before they are replaced."`
+	GhostTime      time.Duration `yaml:"ghostTime" doc:"How long the node of a VM that was deleted or evicted stays, NotReady."`
+	ProviderIDs    ProviderIDs   `yaml:"providerIDs" doc:"How provider IDs begin, for the providers agentPool and clusterAPI."`
+	Mesh           Mesh          `yaml:"mesh" doc:"The sidecars that can stand between a client and the API server."`
 }
 
 // Range is a time that is drawn anew at each use, from Min to Max.

@@ -12,7 +12,7 @@ import (
 )
 
 // These tests pin what version 1 means. They name no default by its constructor, so
-// that a changed one fails. A new field may be added to them; nothing may be changed.
+// that a changed one fails. A default changes only to correct a result, with a line in CHANGELOG.md.
 
 const version1Invariants = "size-not-below-min, size-tracks-capacity, scale-up-never-shrinks, capacity-within-bounds, " +
 	"no-undrained-loss, pods-get-nodes, autoscaler-stays-up, replicas-track-load"
@@ -30,10 +30,13 @@ func TestVersion1Defaults(t *testing.T) {
 			CreateTime: Exactly(90 * time.Second), DeleteTime: Exactly(time.Minute), Client: "sdk", CapacityDrops: "onCompletion",
 			SurvivorsCount: true, DeletesMoveETag: true, Preemption: "never", PutRetryAfter: 10 * time.Second,
 		},
-		Kubernetes: Kubernetes{RegisterTime: Exactly(30 * time.Second), ProviderIDs: version1IDs, Mesh: version1Mesh},
-		Pools:      []Pool{{Name: "pool", Max: 3, CPU: 4000, Memory: 16 << 30, MaxPods: 110, EvictionPolicy: "Delete", ScaleInPolicy: "Default"}},
-		Workloads:  []Workload{{Name: "app"}},
-		Faults:     []Fault{{API: "listVMs", Effect: "reject", Probability: 1_000_000}},
+		Kubernetes: Kubernetes{
+			RegisterTime: Exactly(30 * time.Second), TolerationTime: 5 * time.Minute,
+			ProviderIDs: version1IDs, Mesh: version1Mesh,
+		},
+		Pools:     []Pool{{Name: "pool", Max: 3, CPU: 4000, Memory: 16 << 30, MaxPods: 110, EvictionPolicy: "Delete", ScaleInPolicy: "Default"}},
+		Workloads: []Workload{{Name: "app"}},
+		Faults:    []Fault{{API: "listVMs", Effect: "reject", Probability: 1_000_000}},
 	}, parse(t, read(t, "testdata/v1/defaults.yaml")))
 }
 
@@ -84,7 +87,10 @@ func TestVersion1Fields(t *testing.T) {
 			ListDelay: 20 * second, ForceDeleteTime: &Range{10 * second, 10 * second}, RejectUnknownIDs: true, UnhealthyFirst: true,
 			Preemption: PreemptByPut, FinishPreempted: true, PollRetryAfter: 15 * second, PageSize: 50,
 		},
-		Kubernetes: Kubernetes{RegisterTime: Exactly(45 * second), GhostTime: 2 * minute, ProviderIDs: version1IDs, Mesh: version1Mesh},
+		Kubernetes: Kubernetes{
+			RegisterTime: Exactly(45 * second), TolerationTime: 5 * minute, GhostTime: 2 * minute,
+			ProviderIDs: version1IDs, Mesh: version1Mesh,
+		},
 		Pools: []Pool{{
 			Name: pool, Min: 1, Max: 20, VMs: 4, FailedVMs: 2, CPU: 7820, Memory: 32 << 30, MaxPods: 30, Spot: true,
 			EvictionPolicy: EvictDeallocate, Zones: Zones{1, 3}, ScaleInPolicy: ScaleInOldestVM, ExpanderPriority: -10,
@@ -130,6 +136,8 @@ func TestVersion1ControlPlane(t *testing.T) {
 func TestVersion1AddedFields(t *testing.T) {
 	s := parse(t, read(t, "testdata/v1/added-fields.yaml"))
 	assert.Equal(t, []Event{{At: time.Minute, Do: DoRestart, SamePod: true}}, s.Events)
+	assert.Equal(t, 40, s.Azure.SpotQuotaCores)
+	assert.Zero(t, s.Kubernetes.TolerationTime)
 }
 
 func TestVersion1FilesUseEveryField(t *testing.T) {

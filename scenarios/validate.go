@@ -45,6 +45,7 @@ func (s *Scenario) flaws() []flaw {
 	settings := v.autoscaler(&s.Autoscaler)
 	v.azure(&s.Azure)
 	v.timeRange("kubernetes.registerTime", s.Kubernetes.RegisterTime)
+	v.time("kubernetes.tolerationTime", s.Kubernetes.TolerationTime, maxTime)
 	v.time("kubernetes.ghostTime", s.Kubernetes.GhostTime, maxTime)
 	v.bounds(s.Invariants)
 	v.expect(s.Expect)

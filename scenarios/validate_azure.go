@@ -15,6 +15,7 @@ func (v *validator) azure(a *Azure) {
 	oneOf(v, "azure.client", a.Client, clients)
 	oneOf(v, "azure.capacityDrops", a.CapacityDrops, capacityDrops)
 	v.count("azure.quotaCores", a.QuotaCores, math.MaxInt32)
+	v.count("azure.spotQuotaCores", a.SpotQuotaCores, math.MaxInt32)
 	v.count("azure.subnetAddresses", a.SubnetAddresses, math.MaxInt32)
 	v.count("azure.pageSize", a.PageSize, math.MaxInt32)
 	oneOf(v, "azure.preemption", a.Preemption, preemptions)

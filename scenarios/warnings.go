@@ -20,12 +20,7 @@ func (s *Scenario) Warnings() []string {
 		}
 		all = append(all, r.Warnings(s.Autoscaler.Flags, config)...)
 	}
-	if s.Autoscaler.Provider == ClusterAPI && (s.Azure.ListDelay > 0 || s.Azure.Preemption != PreemptNever) {
-		all = append(all, "azure.listDelay and azure.preemption are ignored: the provider clusterAPI has no scale sets")
-	}
-	if s.Autoscaler.Provider != VMSS && len(s.Autoscaler.Patches) > 0 {
-		all = append(all, "autoscaler.patches are ignored: they change only the provider vmss")
-	}
+	all = append(all, s.ignoredKeys()...)
 	const most = 10 // about list items; a shortened run may leave thousands of events out
 	items := 0
 	warn := func(list string, i int, name, format string, args ...any) {
@@ -61,6 +56,9 @@ func (s *Scenario) Warnings() []string {
 	for i, f := range s.Faults {
 		if f.From > s.Duration {
 			warn("faults", i, f.Name, "it never applies: %s is after the end of the run, %s", units.FormatDuration(f.From), end)
+		}
+		if reason := s.neverCalls(f.API); reason != "" {
+			warn("faults", i, f.Name, "it never applies: %s", reason)
 		}
 		if f.ignoresError() {
 			warn("faults", i, f.Name, "status, code, message and retryAfter are ignored: the effect %s gives no error of Azure's", f.Effect)

@@ -121,18 +121,36 @@ func (b books) capacity(at time.Duration) error {
 }
 
 func (b books) limits(at time.Duration) error {
-	vms, cores := 0, 0
+	vms, cores := 0, map[bool]int{} // by whether they are Spot
 	for i, p := range b.s.Pools {
 		n := int(b.pool(i, at).VMs)
-		vms, cores = vms+n, cores+n*int(p.CPU/1000)
+		vms += n
+		cores[p.Spot] += n * int(p.CPU/1000)
 	}
-	if az := b.s.Azure; az.QuotaCores > 0 && cores > az.QuotaCores || az.SubnetAddresses > 0 && vms > az.SubnetAddresses {
-		return fmt.Errorf("%d VMs with %d cores are past the quota or the subnet", vms, cores)
+	past := func(used, limit int) bool { return limit > 0 && used > limit }
+	az := b.s.Azure
+	if past(cores[false], az.QuotaCores) || past(cores[true], az.SpotQuotaCores) || past(vms, az.SubnetAddresses) {
+		return fmt.Errorf("%d VMs with %d regular and %d Spot cores are past a limit", vms, cores[false], cores[true])
 	}
 	return nil
 }
 
-// pods: those that run fit on the Ready nodes, and each pool shows those that wait for it.
+// nodesForPods is how many of a pool's nodes can have pods at most.
+func (b books) nodesForPods(pool int, at time.Duration) int32 {
+	k := b.s.Kubernetes
+	if k.TolerationTime == 0 {
+		return b.pool(pool, at).ReadyNodes
+	}
+	nodes := b.pool(pool, at).VMs
+	for _, r := range b.h.Removals {
+		if since := at - r.At.Truncate(time.Second); r.Pool == pool && 0 <= since && since < k.GhostTime {
+			nodes += int32(r.VMs)
+		}
+	}
+	return nodes
+}
+
+// pods: those that are bound fit on the nodes, and each pool shows those that wait for it.
 func (b books) pods(at time.Duration) error {
 	var free scenarios.MilliCPU
 	pending := make([]int32, len(b.s.Pools))
@@ -148,12 +166,12 @@ func (b books) pods(at time.Duration) error {
 	}
 	for i, p := range b.s.Pools {
 		now := b.pool(i, at)
-		if free += scenarios.MilliCPU(now.ReadyNodes) * p.CPU; now.PendingPods != pending[i] {
+		if free += scenarios.MilliCPU(b.nodesForPods(i, at)) * p.CPU; now.PendingPods != pending[i] {
 			return fmt.Errorf("pool %s shows %d pending pods, and its workloads have %d", p.Name, now.PendingPods, pending[i])
 		}
 	}
 	if free < 0 {
-		return fmt.Errorf("the running pods need %dm more CPU than the Ready nodes have", -free)
+		return fmt.Errorf("the bound pods need %dm more CPU than the nodes have", -free)
 	}
 	return nil
 }

@@ -259,7 +259,7 @@ func TestIterationsThatKeepFailingGetItKilled(t *testing.T) {
 
 func TestAFailureWithoutACauseOnRecordStillCountsAsFailing(t *testing.T) {
 	r := replayOf(t, parse(t, `{duration: 16m, autoscaler: {provider: clusterAPI, release: 1.28.6}, pools: [{max: 3, vms: 1}],
-		workloads: [{replicas: 1, cpu: 3}], events: [{at: 1s, do: notReady, count: 1}]}`))
+		kubernetes: {tolerationTime: 0s}, workloads: [{replicas: 1, cpu: 3}], events: [{at: 1s, do: notReady, count: 1}]}`))
 	require.Len(t, r.Exits, 1)
 	assert.Equal(t, history.KilledFailing, r.Exits[0].Reason)
 }

@@ -43,12 +43,12 @@ func (k *kubelets) Stopped(pool int, ids []int32, cause history.Ref) {
 	k.cluster.Stop(pool, ids, cause)
 }
 
-func (k *kubelets) Removed(pool int, ids []int32, by history.Actor, cause history.Ref) {
+func (k *kubelets) Removed(pool int, ids []int32, cause history.Ref) {
 	if k.deployments != nil {
 		k.deployments[pool].Reconcile()
 	}
 	ghostTime := k.Scenario.Kubernetes.GhostTime
-	if by != history.Azure || ghostTime == 0 {
+	if ghostTime == 0 {
 		k.cluster.Remove(pool, ids, cause)
 		return
 	}

@@ -133,7 +133,7 @@ func (w *world) audit(t *rapid.T) {
 		require.Equal(t, len(list), w.vmsOnRecord(pool))
 		vms += len(list)
 	}
-	require.Equal(t, int64(4*vms), w.limits.cores)
+	require.Equal(t, int64(4*vms), w.limits.regular.used)
 	quota, subnet := cmp.Or(w.settings.QuotaCores, 1000), cmp.Or(w.settings.SubnetAddresses, 1000)
 	require.True(t, 4*vms <= quota && vms <= subnet, "%d VMs pass a limit", vms)
 	require.Equal(t, 4*(vms+1) > quota || vms+1 > subnet, w.sets[0].barred != noCause)
@@ -180,5 +180,5 @@ func BenchmarkGrowAndDeleteOneByOne(b *testing.B) {
 // unobserved keeps no diary.
 type unobserved struct{ *world }
 
-func (unobserved) Booted(int, int32)                                {}
-func (unobserved) Removed(int, []int32, history.Actor, history.Ref) {}
+func (unobserved) Booted(int, int32)                 {}
+func (unobserved) Removed(int, []int32, history.Ref) {}

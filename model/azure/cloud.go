@@ -24,8 +24,8 @@ type Observer interface {
 	// Stopped says that the VMs are still listed, but no longer run.
 	Stopped(pool int, ids []int32, cause history.Ref)
 	// Removed says that the VMs have vanished.
-	Removed(pool int, ids []int32, by history.Actor, cause history.Ref)
-	// Busy counts the VMs whose Ready nodes run pods, and those pods.
+	Removed(pool int, ids []int32, cause history.Ref)
+	// Busy counts the VMs that run pods, and those pods.
 	Busy(pool int, ids []int32) (nodes, pods int)
 	// HasNode reports whether the VM has joined the cluster.
 	HasNode(pool int, id int32) bool
@@ -53,6 +53,7 @@ type Cloud struct {
 // have its pools and faults.
 func New(e *sim.Engine, h *history.History, s *scenarios.Scenario, o Observer) *Cloud {
 	c := &Cloud{engine: e, history: h, settings: &s.Azure, observer: o, sets: make([]scaleSet, len(s.Pools))}
+	c.limits = newLimits(&s.Azure)
 	c.callTime = newTimer(e, s.Azure.CallTime, "callTime", "")
 	for pool := range c.sets {
 		c.populate(pool, &s.Pools[pool])

@@ -24,6 +24,7 @@ const (
 // from "not an active" on.
 const (
 	messageQuota     = "The VMs would mean exceeding approved Total Regional Cores quota. Submit a request for Quota increase."
+	messageSpotQuota = "The VMs would mean exceeding approved LowPriorityCores quota. Submit a request for Quota increase."
 	messageUnknownID = "An id of the request is not an active Virtual Machine Scale Set VM instanceId."
 	messageThrottled = "This subscription has sent too many requests."
 )

@@ -6,6 +6,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 var (
@@ -13,63 +14,85 @@ var (
 	subnetFull = history.NewBranch("azure: the subnet refuses a PUT")
 )
 
-// limits is the use of the core quota and the subnet. Every listed VM uses both,
-// whatever its state.
+// limits are the subscription's two quotas of cores, and the subnet's addresses. Every
+// listed VM uses one quota and the subnet, whatever its state.
 type limits struct {
-	cores, addresses int64
-	largestVM        int64 // in cores
-	tight            bool  // some pool may have no room for one more VM
+	regular, spot, subnet allowance
+
+	largestVM int64 // in cores
+	tight     bool  // some pool may have no room for one more VM
+}
+
+// An allowance is one limit, and how much of it is used.
+type allowance struct {
+	kind       history.Limit
+	size, used int64 // a size of 0 is no limit
+}
+
+func (a *allowance) holds(more int64) bool { return a.size == 0 || a.used+more <= a.size }
+
+func newLimits(a *scenarios.Azure) limits {
+	return limits{
+		regular: allowance{kind: history.CoreQuota, size: int64(a.QuotaCores)},
+		spot:    allowance{kind: history.SpotQuota, size: int64(a.SpotQuotaCores)},
+		subnet:  allowance{kind: history.Subnet, size: int64(a.SubnetAddresses)},
+	}
+}
+
+func (l *limits) quotaOf(set *scaleSet) *allowance {
+	if set.spec.Spot {
+		return &l.spot
+	}
+	return &l.regular
 }
 
 // charge brings the limits up to date with the scale set, and records which pools
 // they bar from growing.
 func (c *Cloud) charge(set *scaleSet) {
 	l, added := &c.limits, int64(set.count-set.charged)
-	l.cores, l.addresses, set.charged = l.cores+added*set.cores(), l.addresses+added, set.count
+	l.quotaOf(set).used += added * set.cores()
+	l.subnet.used += added
+	set.charged = set.count
 
 	wasTight := l.tight
-	l.tight = !c.quotaHolds(l.largestVM) || !c.subnetHolds(1)
+	l.tight = !l.regular.holds(l.largestVM) || !l.spot.holds(l.largestVM) || !l.subnet.holds(1)
 	if !wasTight && !l.tight {
 		return
 	}
 	for pool := range c.sets {
 		s := &c.sets[pool]
-		if c.limitOn(s, 1) == history.NoLimit {
+		if limit := c.limitOn(s, 1); limit == history.NoLimit {
 			c.history.CloseSpan(&s.barred)
 		} else if s.barred == (history.Ref{}) {
 			s.barred = c.history.OpenSpan(history.Barred, pool, history.Ref{})
-			c.history.Spans[s.barred.Index].Limit = c.limitOn(s, 1)
+			c.history.Spans[s.barred.Index].Limit = limit
 		}
 	}
-}
-
-func (c *Cloud) quotaHolds(cores int64) bool {
-	return c.settings.QuotaCores == 0 || c.limits.cores+cores <= int64(c.settings.QuotaCores)
-}
-
-func (c *Cloud) subnetHolds(vms int64) bool {
-	return c.settings.SubnetAddresses == 0 || c.limits.addresses+vms <= int64(c.settings.SubnetAddresses)
 }
 
 // limitOn returns the limit that has no room for all of that many new VMs
 // (kubernetes/autoscaler#2607), if one does.
 func (c *Cloud) limitOn(set *scaleSet, vms int64) history.Limit {
-	switch {
+	switch quota := c.limits.quotaOf(set); {
 	case vms <= 0:
-	case !c.quotaHolds(vms * set.cores()):
-		return history.CoreQuota
-	case !c.subnetHolds(vms):
-		return history.Subnet
+	case !quota.holds(vms * set.cores()):
+		return quota.kind
+	case !c.limits.subnet.holds(vms):
+		return c.limits.subnet.kind
 	}
 	return history.NoLimit
 }
 
-func (c *Cloud) refusalFor(limit history.Limit, cores int64) *azureapi.Failure {
+func (c *Cloud) refusalFor(limit history.Limit, set *scaleSet, vms int64) *azureapi.Failure {
 	if limit == history.Subnet {
 		c.history.Reach(subnetFull)
 		return known(codeSubnetFull)
 	}
 	c.history.Reach(overQuota)
+	quota, message := c.limits.quotaOf(set), messageQuota
+	if limit == history.SpotQuota {
+		message = messageSpotQuota
+	}
 	return &azureapi.Failure{Status: http.StatusConflict, Code: azureapi.CodeNotAllowed, Message: fmt.Sprintf(
-		"%s Limit: %d, in use: %d, asked for: %d.", messageQuota, c.settings.QuotaCores, c.limits.cores, cores)}
+		"%s Limit: %d, in use: %d, asked for: %d.", message, quota.size, quota.used, vms*set.cores())}
 }

@@ -15,7 +15,9 @@ var throttled = history.NewBranch("azure: a request is throttled")
 // A throttle is the token buckets of Microsoft Learn's "Understand how Azure
 // Resource Manager throttles requests" and "Compute throttling limits".
 type throttle struct {
-	reads, writes                     bucket
+	// Resource Manager keeps these two for each principal, so no other writer draws on them.
+	reads, writes bucket
+	// Compute keeps the rest for the subscription, or for one scale set.
 	lists, gets, puts, deletes, polls bucket
 	getsPerSet, putsPerSet            []bucket
 }

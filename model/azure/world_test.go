@@ -61,8 +61,8 @@ func (w *world) Busy(_ int, ids []int32) (nodes, pods int) { return len(ids), 2 
 
 func (w *world) HasNode(int, int32) bool { return true }
 func (w *world) Accepted(history.Ref)    {}
-func (w *world) Removed(_ int, ids []int32, by history.Actor, _ history.Ref) {
-	w.note("%s removed %v", by, ids)
+func (w *world) Removed(_ int, ids []int32, removal history.Ref) {
+	w.note("%s removed %v", w.history.Removals[removal.Index].By, ids)
 }
 
 func (w *world) until(at time.Duration) { w.engine.RunUntil(at) }

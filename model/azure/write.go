@@ -79,7 +79,7 @@ func (c *Cloud) put(set *scaleSet, call *history.Call, capacity int, f *fault) (
 	}
 	staying := set.count - set.deleting + c.wouldSurvive(set)
 	if call.Limit = c.limitOn(set, int64(capacity-staying)); call.Limit != history.NoLimit {
-		return azureapi.Operation{}, c.refuse(call, c.refusalFor(call.Limit, int64(capacity-staying)*set.cores()))
+		return azureapi.Operation{}, c.refuse(call, c.refusalFor(call.Limit, set, int64(capacity-staying)))
 	}
 	c.displaceDeletes(set)
 
@@ -204,7 +204,7 @@ func (c *Cloud) Evict(pool int, ids []int32, count int, cause history.Ref) {
 func (c *Cloud) remove(set *scaleSet, ids []int32, by history.Actor, cause history.Ref) {
 	removal := c.recordRemoval(set, ids, by, cause)
 	set.remove(ids)
-	c.observer.Removed(set.pool, ids, by, removal)
+	c.observer.Removed(set.pool, ids, removal)
 }
 
 func (c *Cloud) recordRemoval(set *scaleSet, ids []int32, by history.Actor, cause history.Ref) history.Ref {

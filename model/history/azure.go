@@ -141,7 +141,7 @@ type Removal struct {
 	Entry
 	By   Actor
 	VMs  int
-	Busy int // those of them whose Ready node still ran pods
+	Busy int // those of them that still ran pods
 	Pods int
 	// Unused are those that were bought during the run and never became a node. A VM
 	// that Azure failed to allocate was not bought.

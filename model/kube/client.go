@@ -118,7 +118,7 @@ func (c *client) ProviderID(pool int, id int32) string {
 
 func (c *client) Replicas(workload int) (wanted, ready int) {
 	w := &c.cluster.workloads[workload]
-	return int(w.replicas), int(w.replicas - w.pending)
+	return int(w.replicas), int(w.replicas - w.pending - w.unready)
 }
 
 func (c *client) ReplicasChanged(workload int) *sim.Signal {

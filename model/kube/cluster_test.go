@@ -106,6 +106,41 @@ func TestRemoveTakesOnlyTheNamedNodesAndTheirPodsStartANewWait(t *testing.T) {
 	assert.Equal(t, []kubeapi.Cohort{{Pods: kubeapi.Pods{Count: 1}, Created: -startAge}, {Pods: kubeapi.Pods{Count: 2}}}, c.pending.Cohorts)
 }
 
+func TestPodsStayOnANotReadyNodeForTheirToleration(t *testing.T) {
+	c := newCluster(t, "pools: [{max: 9, vms: 2}]\nworkloads: [{replicas: 1, cpu: 3}]")
+	api := c.Connect("test", c.engine.NewGroup())
+	ready := func() int {
+		_, ready := api.Replicas(0)
+		return ready
+	}
+	setReady := func(ready bool) { c.SetReady(0, []int32{0}, 0, ready, history.Ref{}) }
+
+	setReady(false)
+	c.pass(4 * time.Minute)
+	assert.Zero(t, ready())
+	setReady(true)
+	assert.Equal(t, 1, ready())
+	setReady(false)
+	c.pass(5*time.Minute - time.Second)
+	assert.Equal(t, []int32{1, 0}, c.layout(0), "the time starts anew")
+	c.pass(time.Second)
+	assert.Equal(t, []int32{0, 1}, c.layout(0))
+	assert.Equal(t, 1, ready())
+}
+
+func TestANotReadyNodeIsBusyUntilItsVMStops(t *testing.T) {
+	c := newCluster(t, "pools: [{max: 9, vms: 2}]\nworkloads: [{replicas: 2, cpu: 3}]")
+	both := []int32{0, 1}
+	c.SetReady(0, both, 0, false, history.Ref{})
+	c.Stop(0, both[:1], history.Ref{})
+	nodes, pods := c.Busy(0, both)
+	assert.Equal(t, []int{1, 1}, []int{nodes, pods})
+
+	c.Remove(0, both, history.Ref{})
+	assert.EqualValues(t, 2, c.workloads[0].pending, "the pods of a node that is gone do not wait")
+	assert.Zero(t, c.workloads[0].unready)
+}
+
 func TestAnEvictedPodHoldsItsRoomWhileItTerminates(t *testing.T) {
 	c := newCluster(t, "pools: [{max: 9, vms: 2}]\nworkloads: [{replicas: 1, cpu: 3, terminationTime: 1m}]")
 	api := c.Connect("test", c.engine.NewGroup())

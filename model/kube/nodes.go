@@ -66,9 +66,11 @@ func (c *Cluster) Remove(pool int, ids []int32, cause history.Ref) {
 			continue
 		}
 		c.recordEmpty(pool, n)
+		c.displace(pool, n, 0, cause)
 		c.setReady(pool, n, false, cause)
 		c.setTaint(pool, n, kubeapi.ToBeDeleted, false)
 		c.changed(pool, n.ID)
+		delete(c.stopped, nodeID{pool, n.ID})
 	}
 	p.Nodes = p.Nodes[:kept]
 }
@@ -119,12 +121,30 @@ func (c *Cluster) setReady(pool int, n *kubeapi.Node, ready bool, cause history.
 	n.Ready, n.ReadyChanged = ready, tick.Floor(c.engine.Now())
 	if ready {
 		c.history.Sample(pool).ReadyNodes++
+		c.countUnready(-1, n.Pods...)
 	} else {
 		c.history.Sample(pool).ReadyNodes--
-		c.displace(pool, n, 0, cause)
+		c.countUnready(+1, n.Pods...)
+		c.evictAfterToleration(pool, n, cause)
 	}
 	c.changed(pool, n.ID)
 	return true
+}
+
+// evictAfterToleration is the taint-eviction controller, for a node that has just turned
+// NotReady. Until it acts the pods stay bound, so nothing is pending and the node looks used.
+func (c *Cluster) evictAfterToleration(pool int, n *kubeapi.Node, cause history.Ref) {
+	toleration := c.scenario.Kubernetes.TolerationTime
+	if toleration == 0 || len(n.Pods) == 0 {
+		c.displace(pool, n, 0, cause)
+		return
+	}
+	id, since := n.ID, n.ReadyChanged
+	c.engine.At(tick.After(c.engine.Now(), toleration), tick.World, func() {
+		if n := c.node(pool, id); n != nil && !n.Ready && n.ReadyChanged == since {
+			c.displace(pool, n, 0, cause)
+		}
+	})
 }
 
 // setTaint leaves the timestamp of a taint that is already there, as upstream's
@@ -147,11 +167,11 @@ func (c *Cluster) setTaint(pool int, n *kubeapi.Node, taint kubeapi.Taint, on bo
 	c.changed(pool, n.ID)
 }
 
-// Busy returns how many of the given VMs have a Ready node that runs pods, and
-// how many pods those are.
+// Busy returns how many of the given VMs run pods, and how many pods those are. The
+// pods of a NotReady node count unless its VM has stopped: they may well be serving.
 func (c *Cluster) Busy(pool int, ids []int32) (nodes, pods int) {
 	for _, id := range ids {
-		if n := c.node(pool, id); n != nil && n.Ready && len(n.Pods) > 0 {
+		if n := c.node(pool, id); n != nil && len(n.Pods) > 0 && !c.stopped[nodeID{pool, id}] {
 			nodes++
 			for _, p := range n.Pods {
 				pods += int(p.Count)

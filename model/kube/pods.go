@@ -13,6 +13,7 @@ import (
 // workload is a ReplicaSet.
 type workload struct {
 	replicas, pending int32
+	unready           int32 // its pods on NotReady nodes
 	// cursor is where the scheduler's current pass looks for room next.
 	cursor  cursor
 	changed sim.Signal
@@ -59,6 +60,14 @@ func (c *Cluster) countPending(workload, more int32) {
 	c.history.Demand(int(workload)).Pending += more
 	for _, pool := range c.shapes.Workloads[workload].Pools {
 		c.history.Sample(pool).PendingPods += more
+	}
+}
+
+// countUnready adds pods to those on NotReady nodes, or with a sign of -1 takes them off.
+func (c *Cluster) countUnready(sign int32, pods ...kubeapi.Pods) {
+	for _, p := range pods {
+		c.workloads[p.Workload].unready += sign * p.Count
+		c.workloads[p.Workload].changed.Raise(c.engine)
 	}
 }
 
@@ -130,8 +139,7 @@ func (c *Cluster) removeRunning(workload, n int32) {
 			}
 			if going > 0 {
 				node.Pods = c.withPods(node.Pods, kubeapi.Pods{Workload: workload, Count: -going})
-				node.EmptySince = tick.Floor(c.engine.Now())
-				c.terminate(pool, node, kubeapi.Pods{Workload: workload, Count: going}, c.scenario.Workloads[workload].TerminationTime)
+				c.deletePods(pool, node, kubeapi.Pods{Workload: workload, Count: going}, sim.Never)
 			}
 		}
 	}
@@ -141,11 +149,19 @@ func (c *Cluster) removeRunning(workload, n int32) {
 // has their ReplicaSets make new ones at once.
 func (c *Cluster) displace(pool int, node *kubeapi.Node, grace time.Duration, cause history.Ref) {
 	for _, pods := range node.Pods {
-		c.terminate(pool, node, pods, min(grace, c.scenario.Workloads[pods.Workload].TerminationTime))
+		c.deletePods(pool, node, pods, grace)
 		c.makePods(pods, tick.Floor(c.engine.Now()), cause)
-		node.EmptySince = tick.Floor(c.engine.Now())
 	}
 	node.Pods = nil
+}
+
+// deletePods gives pods at most grace to terminate. The caller takes them out of node.Pods.
+func (c *Cluster) deletePods(pool int, node *kubeapi.Node, pods kubeapi.Pods, grace time.Duration) {
+	if !node.Ready {
+		c.countUnready(-1, pods)
+	}
+	node.EmptySince = tick.Floor(c.engine.Now())
+	c.terminate(pool, node, pods, min(grace, c.scenario.Workloads[pods.Workload].TerminationTime))
 }
 
 // terminate frees the room of pods that are no longer in node.Pods, after a while.

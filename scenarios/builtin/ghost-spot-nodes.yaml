@@ -30,7 +30,7 @@ expect:
 
 variants:
   - name: higher-percentage
-    about: It scales up at once, from a size that still counts the evicted VMs, and so buys too many.
+    about: It scales up as soon as the pods have left the dead nodes, five minutes after the eviction.
     set: {autoscaler.flags: {max-total-unready-percentage: 80}}
   - name: nodes-go
     set: {kubernetes.ghostTime: 0s}

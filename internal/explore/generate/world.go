@@ -35,25 +35,39 @@ func (d *drawer) timing() {
 	if percent(d, 10) {
 		k.GhostTime = oneOf(d, time.Minute, 10*time.Minute, 30*time.Minute)
 	}
+	if percent(d, 15) {
+		k.TolerationTime = oneOf(d, 0, 30*time.Second, 15*time.Minute)
+	}
 }
 
 // limits draws a quota, a subnet or a budget of calls that the run may well use up.
 func (d *drawer) limits() {
-	az, vms, cores := &d.s.Azure, 0, 0
+	az, vms, cores, spotCores := &d.s.Azure, 0, 0, 0
 	for i := range d.s.Pools {
 		p := &d.s.Pools[i]
-		vms, cores = vms+p.VMs+p.FailedVMs, cores+(p.VMs+p.FailedVMs)*int((p.CPU+999)/1000)
+		vms += p.VMs + p.FailedVMs
+		if used := (p.VMs + p.FailedVMs) * int((p.CPU+999)/1000); p.Spot {
+			spotCores += used
+		} else {
+			cores += used
+		}
 	}
 	switch d.IntN(3) {
 	case 0:
-		az.QuotaCores = cores + 4*d.IntN(4)
+		spare := 4 * d.IntN(4)
+		if cores > 0 || spotCores == 0 {
+			az.QuotaCores = cores + spare
+		}
+		if spotCores > 0 {
+			az.SpotQuotaCores = spotCores + spare
+		}
 	case 1:
 		az.SubnetAddresses = vms + d.IntN(4)
 	default:
 		t := &az.Throttling
 		t.Enabled = true
-		// No small cluster exhausts Azure's own figures, so one bucket has what
-		// others in the subscription have left of it.
+		// No small cluster exhausts Azure's own figures, so one bucket has what others have left
+		// of it: those in the subscription or, of reads and writes, those who share the identity.
 		if percent(d, 70) {
 			bucket := oneOf(d, &t.Lists, &t.Reads, &t.Writes, &t.Gets, &t.Puts, &t.Deletes, &t.Polls, &t.GetsPerSet, &t.PutsPerSet)
 			*bucket = scenarios.Bucket{Size: oneOf(d, 10, 6, 4) * len(d.s.Pools), Every: oneOf(d, 0, 2*time.Minute)}

@@ -55,6 +55,7 @@ func azureFields(az, def *scenarios.Azure) []field {
 		plain(&az.Client, def.Client),
 		plain(&az.CapacityDrops, def.CapacityDrops),
 		count(&az.QuotaCores, def.QuotaCores),
+		count(&az.SpotQuotaCores, def.SpotQuotaCores),
 		count(&az.SubnetAddresses, def.SubnetAddresses),
 		plain(&az.Throttling, def.Throttling),
 		duration(&az.ListDelay, def.ListDelay),
@@ -74,6 +75,7 @@ func azureFields(az, def *scenarios.Azure) []field {
 func kubernetesFields(k, def *scenarios.Kubernetes) []field {
 	return []field{
 		timeRange(&k.RegisterTime, def.RegisterTime),
+		duration(&k.TolerationTime, def.TolerationTime),
 		duration(&k.GhostTime, def.GhostTime),
 		plain(&k.ProviderIDs, def.ProviderIDs),
 		plain(&k.Mesh, def.Mesh),

@@ -94,6 +94,7 @@ func (e *evidence) try(a answers) (*trial, error) {
 	t.choosePools()
 	t.chooseTimes()
 	t.chooseFaults()
+	settleToleration := t.dropToleration()
 	var journal klog.Journal
 	world, err := replay.Build(t.s, replay.Options{Listener: journal.Add})
 	if err != nil {
@@ -103,6 +104,7 @@ func (e *evidence) try(a answers) (*trial, error) {
 	world.Engine.RunUntil(world.End())
 	t.dropUnfired(world.Finish())
 	t.s.Events = append(d.events, t.s.Events...)
+	settleToleration()
 	t.comparison = e.judge(journal.Remarks())
 	return t, nil
 }

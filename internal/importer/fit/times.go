@@ -39,6 +39,27 @@ func (t *trial) chooseTimes() {
 		t.registerTimes(azure.CreateTime.Min, t.s.Kubernetes.RegisterTime.Min)...)
 }
 
+// dropToleration has pods leave a node as it turns NotReady, since a log shows only when they
+// left. Call settle after the replay: it puts the usual time back if no node turned NotReady.
+func (t *trial) dropToleration() (settle func()) {
+	const path = "kubernetes.tolerationTime"
+	if t.stated(path) {
+		return func() {}
+	}
+	usual := t.s.Kubernetes.TolerationTime
+	t.s.Kubernetes.TolerationTime = 0
+	return func() {
+		turnsNotReady := func(e scenarios.Event) bool { return e.Do == scenarios.DoNotReady || e.Do == scenarios.DoEvict }
+		stopsVMs := func(f scenarios.Fault) bool { return f.Leaves == scenarios.LeavesStopped }
+		hasGhosts := t.s.Kubernetes.GhostTime > 0
+		if hasGhosts || slices.ContainsFunc(t.s.Events, turnsNotReady) || slices.ContainsFunc(t.s.Faults, stopsVMs) {
+			t.notes[path] = "The log shows only when pods left a NotReady node, so here they leave at once."
+		} else {
+			t.s.Kubernetes.TolerationTime = usual
+		}
+	}
+}
+
 func durations(calls []call) (took []time.Duration) {
 	for _, c := range calls {
 		if c.took > 0 && c.took < timedOut && (c.ending == succeeded || c.ending == failed && c.vms <= 0) {

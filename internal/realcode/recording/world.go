@@ -100,6 +100,7 @@ func (r *Loop) Scenario() *scenarios.Scenario {
 	s.Azure.CreateTime = scenarios.Exactly(duration(w.CreateSeconds))
 	s.Azure.DeleteTime = scenarios.Exactly(duration(w.DeleteSeconds))
 	s.Kubernetes.RegisterTime = scenarios.Exactly(duration(w.RegisterSeconds))
+	s.Kubernetes.TolerationTime = 0 // the recordings' cluster replaces the pods of a NotReady node at once
 	for _, p := range w.Pools {
 		pool := scenarios.NewPool(p.Name)
 		pool.Min, pool.Max, pool.VMs, pool.FailedVMs = p.Min, p.Max, p.VMs, p.FailedVMs

@@ -8,8 +8,8 @@ import (
 	"github.com/azscalesim/azscalesim/model/history/tick"
 )
 
-// noUndrainedLoss breaks when a call of the autoscaler removes a VM whose Ready
-// node still runs pods.
+// noUndrainedLoss breaks when a call of the autoscaler removes a VM that
+// still runs pods.
 type noUndrainedLoss struct{}
 
 func (noUndrainedLoss) find(j *judge) {

@@ -255,11 +255,15 @@ func TestWritesThatGetNoGoodReply(t *testing.T) {
 }
 
 func TestQuotaHasTheWordsThatClientsMatch(t *testing.T) {
-	bothWays(t, "azure: {quotaCores: 44}", func(t *testing.T, e *endpoint) {
+	bothWays(t, "azure: {quotaCores: 28, spotQuotaCores: 16}", func(t *testing.T, e *endpoint) {
 		sets, _ := e.sdk(t)
 		_, err := sets.BeginCreateOrUpdate(t.Context(), group, "workers", capacity(9), nil)
 		_, body := responseError(t, err, http.StatusConflict, "OperationNotAllowed")
-		assert.Contains(t, body, "Quota increase")
+		assert.Contains(t, body, "Total Regional Cores quota. Submit a request for Quota increase")
+
+		_, err = sets.BeginCreateOrUpdate(t.Context(), group, "Spot", capacity(3), nil)
+		_, body = responseError(t, err, http.StatusConflict, "OperationNotAllowed")
+		assert.Contains(t, body, "LowPriorityCores quota. Submit a request for Quota increase")
 	})
 }
 

@@ -123,12 +123,12 @@ func (b *bench) await(op azureapi.Operation, err error) {
 
 type nobody struct{}
 
-func (nobody) Booted(int, int32)                                {}
-func (nobody) Stopped(int, []int32, history.Ref)                {}
-func (nobody) Removed(int, []int32, history.Actor, history.Ref) {}
-func (nobody) Busy(int, []int32) (nodes, pods int)              { return 0, 0 }
-func (nobody) HasNode(int, int32) bool                          { return true }
-func (nobody) Accepted(history.Ref)                             {}
+func (nobody) Booted(int, int32)                   {}
+func (nobody) Stopped(int, []int32, history.Ref)   {}
+func (nobody) Removed(int, []int32, history.Ref)   {}
+func (nobody) Busy(int, []int32) (nodes, pods int) { return 0, 0 }
+func (nobody) HasNode(int, int32) bool             { return true }
+func (nobody) Accepted(history.Ref)                {}
 
 // always is a setup with one fault that has no end.
 func always(api scenarios.API, effect scenarios.Effect) setup {
