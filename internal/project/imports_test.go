@@ -41,9 +41,14 @@ func TestImportRules(t *testing.T) {
 		{"./sim", []string{"."}, nil},
 		{"./model/autoscaler/release", []string{"."}, []string{"./internal/text/suggest"}},
 		{"./model/history", []string{"."}, []string{"./sim", "./model/history"}},
+		// The three models meet only in model/api. The table of releases is data, below them all.
+		{"./model/api", []string{"./model/autoscaler", "./model/azure", "./model/kube"}, []string{"./model/autoscaler/release"}},
+		{"./model/autoscaler", []string{"./model/azure", "./model/kube"}, nil},
+		{"./model/azure", []string{"./model/autoscaler", "./model/kube"}, []string{"./model/autoscaler/release"}},
+		{"./model/kube", []string{"./model/autoscaler", "./model/azure"}, []string{"./model/autoscaler/release"}},
 		{"./cmd/simrun", []string{"testing", "pgregory.net/rapid", "github.com/Azure", "github.com/chromedp"}, nil},
 	} {
-		require.Contains(t, all, rule.folder)
+		require.DirExists(t, root+"/"+rule.folder)
 		for pkg, imports := range all {
 			for _, imported := range imports {
 				in := func(folder string) bool { return within(imported, folder) }

@@ -21,7 +21,7 @@ func (w *World) Apply(event *scenarios.Event) {
 	}
 	switch event.Do {
 	case scenarios.DoScale:
-		w.cluster.Scale(w.Scenario.WorkloadIndex(event.Workload), event.Replicas, history.Ref{})
+		w.Cluster.Scale(w.Scenario.WorkloadIndex(event.Workload), event.Replicas, history.Ref{})
 	case scenarios.DoSetCapacity:
 		input := record(history.OutsideWrite, w.Cloud.Peek(pool).Capacity, event.Capacity)
 		if w.deployments != nil {
@@ -35,7 +35,7 @@ func (w *World) Apply(event *scenarios.Event) {
 			kind = history.Ready
 		}
 		input := record(kind, 0, 0)
-		h.Inputs[input.Index].To = w.cluster.SetReady(pool, event.IDs, event.Count, kind == history.Ready, input)
+		h.Inputs[input.Index].To = w.Cluster.SetReady(pool, event.IDs, event.Count, kind == history.Ready, input)
 	case scenarios.DoEvict:
 		input, before := record(history.Evict, 0, 0), len(h.Removals)
 		w.Cloud.Evict(pool, event.IDs, event.Count, input)
@@ -44,9 +44,6 @@ func (w *World) Apply(event *scenarios.Event) {
 		}
 	case scenarios.DoRestart:
 		pool = history.NoPool
-		input := record(history.Restart, 0, 0)
-		if w.autoscaler != nil {
-			w.autoscaler.Restart(event.SamePod, input)
-		}
+		w.controller.Restart(event.SamePod, record(history.Restart, 0, 0))
 	}
 }

@@ -34,13 +34,13 @@ func (k *kubelets) Booted(pool int, id int32) {
 	}
 	k.Engine.At(tick.After(k.Engine.Now(), wait), tick.World, func() {
 		if k.Cloud.CanRegister(pool, id) {
-			k.cluster.Register(pool, id)
+			k.Cluster.Register(pool, id)
 		}
 	})
 }
 
 func (k *kubelets) Stopped(pool int, ids []int32, cause history.Ref) {
-	k.cluster.Stop(pool, ids, cause)
+	k.Cluster.Stop(pool, ids, cause)
 }
 
 func (k *kubelets) Removed(pool int, ids []int32, cause history.Ref) {
@@ -49,18 +49,18 @@ func (k *kubelets) Removed(pool int, ids []int32, cause history.Ref) {
 	}
 	ghostTime := k.Scenario.Kubernetes.GhostTime
 	if ghostTime == 0 {
-		k.cluster.Remove(pool, ids, cause)
+		k.Cluster.Remove(pool, ids, cause)
 		return
 	}
 	k.Stopped(pool, ids, cause)
 	ghosts := slices.Clone(ids)
-	k.Engine.At(tick.After(k.Engine.Now(), ghostTime), tick.World, func() { k.cluster.Remove(pool, ghosts, cause) })
+	k.Engine.At(tick.After(k.Engine.Now(), ghostTime), tick.World, func() { k.Cluster.Remove(pool, ghosts, cause) })
 }
 
-func (k *kubelets) Busy(pool int, ids []int32) (nodes, pods int) { return k.cluster.Busy(pool, ids) }
+func (k *kubelets) Busy(pool int, ids []int32) (nodes, pods int) { return k.Cluster.Busy(pool, ids) }
 
-func (k *kubelets) HasNode(pool int, id int32) bool { return k.cluster.HasNode(pool, id) }
+func (k *kubelets) HasNode(pool int, id int32) bool { return k.Cluster.HasNode(pool, id) }
 
 func (k *kubelets) Accepted(call history.Ref) {
-	k.cluster.ScaleOperation(k.History.Calls[call.Index].Pool, call)
+	k.Cluster.ScaleOperation(k.History.Calls[call.Index].Pool, call)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler/agentpool"
 	"github.com/azscalesim/azscalesim/model/autoscaler/clusterapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler/vmss"
@@ -22,12 +23,12 @@ import (
 func atStart(t *testing.T, world string, build func(*replay.World, cloudprovider.Env) cloudprovider.Provider) run {
 	t.Helper()
 	built := false
-	h, err := replay.Run(parse(t, world), replay.Options{Provider: func(w *replay.World) cloudprovider.Start {
-		return func(env cloudprovider.Env) (cloudprovider.Provider, error) {
+	h, err := replay.Run(parse(t, world), replay.Options{Controller: func(w *replay.World) replay.Controller {
+		return w.StartModel(func(env cloudprovider.Env) (cloudprovider.Provider, error) {
 			p := build(w, env)
 			built = true
 			return p, nil
-		}
+		})
 	}})
 	require.NoError(t, err)
 	require.True(t, built)
@@ -57,7 +58,7 @@ func TestWhatClusterAPIRefuses(t *testing.T) {
 	const world = `{duration: 5s, autoscaler: {provider: clusterAPI, release: 1.19.1},
 		pools: [{name: fixed, min: 2, max: 2, vms: 2}, {name: emptied, max: 3, vms: 1}, {name: overfull, max: 2, vms: 2}]}`
 	r := atStart(t, world, func(w *replay.World, env cloudprovider.Env) cloudprovider.Provider {
-		var deployments []*capi.Deployment
+		var deployments []kubeapi.MachineDeployment
 		for pool := range env.Pools {
 			deployments = append(deployments, capi.New(w.Engine, w.Cloud, w.Scenario, pool))
 		}

@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
-	"github.com/azscalesim/azscalesim/model/api/kubeapi"
-	"github.com/azscalesim/azscalesim/model/autoscaler"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/azure"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -28,10 +25,8 @@ type Options struct {
 	Listener func(history.Remark)
 	// Edit changes the resolved settings, so that a test can flip a behaviour.
 	Edit func(*release.Settings)
-	// Provider puts another provider in the place of the scenario's.
-	Provider func(*World) cloudprovider.Start
-	// NoAutoscaler leaves Azure to some other client.
-	NoAutoscaler bool
+	// Controller starts another autoscaler in the place of our model of the scenario's.
+	Controller func(*World) Controller
 	// Recycler makes a batch of runs quicker.
 	Recycler *Recycler
 	// Checked spares each seed of a batch the check of the scenario. It is what
@@ -42,13 +37,14 @@ type Options struct {
 // World is a scenario's models, joined and ready to run.
 type World struct {
 	Scenario *scenarios.Scenario
+	Settings *release.Settings // of the scenario's autoscaler
 	Engine   *sim.Engine
 	History  *history.History
 	Cloud    *azure.Cloud
+	Cluster  *kube.Cluster
 
 	recycled    bool
-	cluster     *kube.Cluster
-	autoscaler  *autoscaler.Pod
+	controller  Controller
 	deployments []*capi.Deployment // by pool, with Cluster API
 }
 
@@ -90,25 +86,18 @@ func Build(s *scenarios.Scenario, o Options) (w *World, err error) {
 		o.Edit(settings)
 	}
 	e := o.Recycler.next(s.Seed)
-	w = &World{Scenario: s, Engine: e, History: newHistory(e, s, settings), recycled: o.Recycler != nil}
+	w = &World{Scenario: s, Settings: settings, Engine: e, recycled: o.Recycler != nil}
+	w.History = newHistory(e, s, settings)
 	w.History.Tracing, w.History.Listener = o.Trace, o.Listener
-	w.cluster = kube.New(e, w.History, s)
-	w.Cloud = azure.New(e, w.History, s, newKubelets(w))
+	w.Cluster = kube.New(e, w.History, s)
+	w.Cloud = azure.New(e, w.History, s, kindOfPools(s.Autoscaler.Provider), newKubelets(w))
 	w.planEvents()
-	knative.Start(e, w.History, s, w.cluster)
-	if o.NoAutoscaler {
-		return w, nil
+	knative.Start(e, w.History, s, w.Cluster)
+	if o.Controller != nil {
+		w.controller = o.Controller(w)
+	} else {
+		w.controller = w.StartModel(w.provider())
 	}
-	if o.Provider == nil {
-		o.Provider = (*World).provider
-	}
-	w.autoscaler = autoscaler.Start(autoscaler.Config{
-		Engine: e, History: w.History, Scenario: s, Settings: settings, Shapes: w.cluster.Shapes(),
-		Provider: o.Provider(w),
-		Connect: func(processes *sim.Group) kubeapi.Client {
-			return w.cluster.Connect(scenarios.AutoscalerClient, processes)
-		},
-	})
 	return w, nil
 }
 
@@ -119,10 +108,8 @@ func (w *World) End() time.Duration { return tick.End(w.Scenario.Duration) }
 // Finish ends the run where the engine stands, and returns its history.
 func (w *World) Finish() *history.History {
 	end := tick.Floor(w.Engine.Now())
-	w.cluster.Finish()
-	if w.autoscaler != nil {
-		w.autoscaler.Finish()
-	}
+	w.Cluster.Finish()
+	w.controller.Finish()
 	if w.recycled {
 		w.Engine.Reset(0)
 	} else {

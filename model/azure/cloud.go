@@ -33,6 +33,18 @@ type Observer interface {
 	Accepted(call history.Ref)
 }
 
+// Kind is the kind of Azure resource that stands behind the pools.
+type Kind uint8
+
+const (
+	// ScaleSets are uniform scale sets.
+	ScaleSets Kind = iota
+	// AgentPools are AKS agent pools, whose count is what was last asked for, whatever becomes of their VMs.
+	AgentPools
+	// SingleVMs stand alone, so no list hides one and no write displaces another's delete.
+	SingleVMs
+)
+
 // Cloud is one subscription, with a scale set for each pool of a scenario.
 type Cloud struct {
 	engine   *sim.Engine
@@ -51,14 +63,12 @@ type Cloud struct {
 
 // New returns the scenario's Azure at the start of a run. The history must already
 // have its pools and faults.
-func New(e *sim.Engine, h *history.History, s *scenarios.Scenario, o Observer) *Cloud {
+func New(e *sim.Engine, h *history.History, s *scenarios.Scenario, kind Kind, o Observer) *Cloud {
 	c := &Cloud{engine: e, history: h, settings: &s.Azure, observer: o, sets: make([]scaleSet, len(s.Pools))}
 	c.limits = newLimits(&s.Azure)
 	c.callTime = newTimer(e, s.Azure.CallTime, "callTime", "")
 	for pool := range c.sets {
-		c.populate(pool, &s.Pools[pool])
-		set, provider := &c.sets[pool], s.Autoscaler.Provider
-		set.agentPool, set.singles, set.asked = provider == scenarios.AgentPool, provider == scenarios.ClusterAPI, set.count
+		c.populate(pool, &s.Pools[pool], kind)
 	}
 	if s.Azure.Throttling.Enabled {
 		c.throttle = newThrottle(&s.Azure.Throttling, len(c.sets))
@@ -70,10 +80,12 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario, o Observer) *
 	return c
 }
 
-func (c *Cloud) populate(pool int, spec *scenarios.Pool) {
+func (c *Cloud) populate(pool int, spec *scenarios.Pool, kind Kind) {
 	set := &c.sets[pool]
 	*set = scaleSet{
+		kind:       kind,
 		pool:       pool,
+		asked:      spec.VMs + spec.FailedVMs,
 		spec:       spec,
 		etag:       1,
 		vms:        make([]vm, 0, 2*(spec.VMs+spec.FailedVMs)+8),

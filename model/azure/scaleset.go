@@ -11,14 +11,11 @@ import (
 
 // A scaleSet keeps the books of one pool's VMs.
 type scaleSet struct {
-	// An AKS agent pool's count is what was last asked for, whatever becomes of its VMs.
-	agentPool bool
-	asked     int
-	// Cluster API makes single VMs, which no list hides and no other write displaces.
-	singles bool
-
+	kind Kind
 	pool int
 	spec *scenarios.Pool
+	// asked is the capacity of the last PUT.
+	asked int
 
 	createTime, deleteTime, forceDeleteTime timer
 
@@ -76,7 +73,7 @@ func (v *vm) shown() azureapi.VM {
 }
 
 func (s *scaleSet) capacity() int {
-	if s.agentPool {
+	if s.kind == AgentPools {
 		return s.asked
 	}
 	return s.count - s.uncounted + s.unfilled

@@ -46,7 +46,7 @@ func newWorld(t require.TestingT, sc *scenarios.Scenario, faults ...scenarios.Fa
 	h := history.New(e)
 	h.Pools, h.Faults = make([]history.Pool, len(sc.Pools)), make([]history.Fault, len(sc.Faults))
 	w := &world{t: t}
-	w.Cloud = New(e, h, sc, w)
+	w.Cloud = New(e, h, sc, ScaleSets, w)
 	e.RunUntil(0)
 	return w
 }

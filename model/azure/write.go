@@ -101,7 +101,7 @@ func (c *Cloud) create(set *scaleSet, n int) []int32 {
 	first := set.nextID
 	set.add(n, azureapi.Creating, azureapi.PowerUnknown)
 	ids := idRange(first, set.nextID)
-	if delay := c.settings.ListDelay; delay > 0 && !set.singles {
+	if delay := c.settings.ListDelay; delay > 0 && set.kind != SingleVMs {
 		set.setUnlisted(ids, true)
 		c.engine.At(tick.After(c.engine.Now(), delay), tick.World, func() { set.setUnlisted(ids, false) })
 	}
@@ -140,7 +140,7 @@ func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history
 	if c.settings.DeletesMoveETag {
 		set.etag++
 	}
-	if c.settings.Preemption != scenarios.PreemptNever && !set.singles {
+	if c.settings.Preemption != scenarios.PreemptNever && set.kind != SingleVMs {
 		set.deletes = append(set.deletes, op)
 	}
 	return c.accept(op, &call, f)

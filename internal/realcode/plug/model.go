@@ -23,12 +23,12 @@ func RunModel(s *scenarios.Scenario) (*history.History, error) {
 	s.Azure.Client = scenarios.SDK
 	source := rand.New(rand.NewSource(int64(s.Seed)))
 	jitter := func(lo, hi time.Duration) time.Duration { return lo + time.Duration(source.Float64()*float64(hi-lo)) }
-	return replay.Run(s, replay.Options{Provider: func(w *replay.World) cloudprovider.Start {
-		return func(env cloudprovider.Env) (cloudprovider.Provider, error) {
+	return replay.Run(s, replay.Options{Controller: func(w *replay.World) replay.Controller {
+		return w.StartModel(func(env cloudprovider.Env) (cloudprovider.Provider, error) {
 			g := &gate{engine: env.Engine}
 			provider, err := vmss.Start(env, gatedClient{sdk.NewWithJitter(env, w.Cloud, s, jitter), g})
 			return gatedProvider{provider, g}, err
-		}
+		})
 	}})
 }
 

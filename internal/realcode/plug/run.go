@@ -95,40 +95,57 @@ func (r *Runner) Run(s *scenarios.Scenario) (*history.History, error) {
 func (r *Runner) runInBubble(s *scenarios.Scenario, dog *watchdog) (*history.History, error) {
 	dog.enter()
 	d := &driver{origin: time.Now(), reached: &dog.reached, wake: make(chan struct{}, 1)}
-	var current *life
-	w, err := replay.Build(s, replay.Options{Provider: func(w *replay.World) cloudprovider.Start {
-		return func(env cloudprovider.Env) (cloudprovider.Provider, error) {
-			if current != nil {
-				current.end()
-				synctest.Wait() // for its last call to fail
-			}
-			current = r.newLife(d, w, env)
-			return current, r.begin(current, s)
-		}
-	}})
+	c := &controller{runner: r, driver: d}
+	w, err := replay.Build(s, replay.Options{Controller: c.start})
 	if err != nil {
 		return nil, err
 	}
-	d.engine = w.Engine
-	d.drive(w.End(), func() {
-		if current != nil {
-			current.attend()
-		}
-	})
+	d.drive(w.End(), c.attend)
 	if d.spinning {
 		synctest.Wait() // so that the stacks show where it sends them
 		err = dog.frozen("the provider keeps sending requests with no pause")
 	} else {
 		w.Engine.RunUntil(w.End())
 	}
-	if current != nil {
-		current.end()
-	}
 	h := w.Finish()
 	if err == nil {
 		time.Sleep(time.Hour) // in which the watchers wake, are refused, and end
 	}
 	return h, err
+}
+
+// controller is our model of the main loop, around the user's provider.
+type controller struct {
+	replay.Controller
+	runner  *Runner
+	driver  *driver
+	current *life // nil until the first start
+}
+
+func (c *controller) start(w *replay.World) replay.Controller {
+	c.driver.engine = w.Engine
+	c.Controller = w.StartModel(func(env cloudprovider.Env) (cloudprovider.Provider, error) {
+		if c.current != nil {
+			c.current.end()
+			synctest.Wait() // for its last call to fail
+		}
+		c.current = c.runner.newLife(c.driver, w, env)
+		return c.current, c.runner.begin(c.current, w.Scenario)
+	})
+	return c
+}
+
+func (c *controller) attend() {
+	if c.current != nil {
+		c.current.attend()
+	}
+}
+
+func (c *controller) Finish() {
+	if c.current != nil {
+		c.current.end()
+	}
+	c.Controller.Finish()
 }
 
 func (r *Runner) newLife(d *driver, w *replay.World, env cloudprovider.Env) *life {

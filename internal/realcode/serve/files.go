@@ -27,7 +27,7 @@ func (s *Server) WriteFiles(dir string) error {
 		data []byte
 	}{
 		{AuthorityFile, append([]byte(cloudconfig.Mark+"\n"), s.authority...)},
-		{ConfigFile, cloudconfig.Provider(s.config, s.secret)},
+		{ConfigFile, cloudconfig.Provider(s.world.Settings.Config, s.secret)},
 		{EnvironmentFile, cloudconfig.Environment(s.URL)},
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {

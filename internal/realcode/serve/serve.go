@@ -17,7 +17,6 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/realcode/cloudconfig"
 	"github.com/azscalesim/azscalesim/internal/replay"
-	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/azure/arm"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -29,7 +28,6 @@ type Server struct {
 	URL string
 
 	world     *replay.World
-	config    release.Config
 	secret    string
 	listener  net.Listener
 	authority []byte
@@ -38,7 +36,19 @@ type Server struct {
 	mu      sync.Mutex // guards the world, and the log
 	started time.Time
 	stopped bool
+	logLine func(at time.Duration, line string)
 }
+
+// remoteClient is the world's controller: whoever calls the server.
+type remoteClient struct{ server *Server }
+
+func (s *Server) remoteClient(*replay.World) replay.Controller { return remoteClient{s} }
+
+func (c remoteClient) Restart(bool, history.Ref) {
+	c.server.logLine(c.server.world.Engine.Now(), "a restart event is left out: serve cannot restart its client")
+}
+
+func (remoteClient) Finish() {}
 
 // Listen takes the address, which must be one of loopback. Call Serve or Close next.
 func Listen(s *scenarios.Scenario, address string) (*Server, error) {
@@ -50,10 +60,7 @@ func Listen(s *scenarios.Scenario, address string) (*Server, error) {
 		return nil, err
 	}
 	server := &Server{secret: rand.Text()}
-	server.world, err = replay.Build(s, replay.Options{
-		NoAutoscaler: true,
-		Edit:         func(settings *release.Settings) { server.config = settings.Config },
-	})
+	server.world, err = replay.Build(s, replay.Options{Controller: server.remoteClient})
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +93,7 @@ func (s *Server) Close() { s.listener.Close() }
 // Serve starts the scenario's clock, and answers requests until ctx ends. It tells
 // logLine of each, one at a time, and returns the history.
 func (s *Server) Serve(ctx context.Context, logLine func(at time.Duration, line string)) (*history.History, error) {
-	s.started = time.Now()
+	s.started, s.logLine = time.Now(), logLine
 	tell := func(line string) {
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -29,11 +29,13 @@ func TestOnlyLoopbackIsAnAddress(t *testing.T) {
 
 func TestTheWorldFollowsTheClockPastTheScenariosEnd(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, err := scenarios.Parse("", []byte("duration: 10s\npools: [{name: a, max: 9, vms: 3}]"))
+		s, err := scenarios.Parse("", []byte("duration: 10s\npools: [{name: a, max: 9, vms: 3}]\nevents: [{at: 5s, do: restart}]"))
 		require.NoError(t, err)
-		w, err := replay.Build(s, replay.Options{NoAutoscaler: true})
+		var logged []time.Duration
+		server := &Server{started: time.Now(), logLine: func(at time.Duration, _ string) { logged = append(logged, at) }}
+		w, err := replay.Build(s, replay.Options{Controller: server.remoteClient})
 		require.NoError(t, err)
-		server := &Server{world: w, started: time.Now()}
+		server.world = w
 		capacityAfter := func(d time.Duration) (n int) {
 			time.Sleep(d)
 			require.NoError(t, server.turn(t.Context(), func() { n = w.Cloud.Peek(0).Capacity }))
@@ -42,5 +44,6 @@ func TestTheWorldFollowsTheClockPastTheScenariosEnd(t *testing.T) {
 		require.NoError(t, server.turn(t.Context(), func() { w.Cloud.DeleteInstances(0, []int32{1}, false, history.Ref{}) }))
 		assert.Equal(t, 3, capacityAfter(59*time.Second))
 		assert.Equal(t, 2, capacityAfter(time.Second))
+		assert.Equal(t, []time.Duration{5 * time.Second}, logged, "the restart is not passed over in silence")
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/history"
-	"github.com/azscalesim/azscalesim/model/kube/capi"
 )
 
 var (
@@ -21,7 +20,7 @@ var (
 type provider []group
 
 // Start builds the provider, on a deployment for each pool.
-func Start(env cloudprovider.Env, deployments []*capi.Deployment) cloudprovider.Provider {
+func Start(env cloudprovider.Env, deployments []kubeapi.MachineDeployment) cloudprovider.Provider {
 	p := make(provider, len(env.Pools))
 	for i := range p {
 		p[i] = group{env: &env, Pool: env.Pools[i], deployment: deployments[i]}
@@ -37,7 +36,7 @@ func (p provider) Group(i int) cloudprovider.Group { return &p[i] }
 type group struct {
 	cloudprovider.Pool
 	env        *cloudprovider.Env
-	deployment *capi.Deployment
+	deployment kubeapi.MachineDeployment
 }
 
 // Exists follows newNodeGroupFromScalableResource.
@@ -46,7 +45,7 @@ func (g *group) Exists() bool {
 }
 
 func (g *group) HasTemplate() bool {
-	return g.deployment.CapacityAnnotated && g.env.Settings.ReadsCapacityAnnotations
+	return g.deployment.HasCapacityAnnotations() && g.env.Settings.ReadsCapacityAnnotations
 }
 
 func (g *group) TargetSize() (int, error) {
@@ -107,8 +106,8 @@ func (g *group) DeleteNodes(d cloudprovider.Deletion) error {
 		return cloudprovider.ErrMinSize
 	}
 	for _, id := range d.IDs {
-		switch m := g.deployment.Machine(id); {
-		case m == nil:
+		switch m, found := g.deployment.Machine(id); {
+		case !found:
 			return cloudprovider.ErrUnknownInstance
 		case m.Deleting:
 			g.env.History.Reach(branchAlreadyDeleting)
@@ -116,7 +115,7 @@ func (g *group) DeleteNodes(d cloudprovider.Deletion) error {
 			if err := g.setSize(g.deployment.Replicas()-1, d.Cause); err != nil {
 				return err
 			}
-			m.Annotate() // upstream does this first, and undoes it on an error
+			g.deployment.MarkForDeletion(id) // upstream does this first, and undoes it on an error
 		}
 	}
 	return nil
@@ -124,13 +123,20 @@ func (g *group) DeleteNodes(d cloudprovider.Deletion) error {
 
 // ProviderID also answers for a Machine that is gone, since a cached list can still hold it.
 func (g *group) ProviderID(id int32) string {
-	if m := g.deployment.Machine(id); m != nil {
+	if m, found := g.deployment.Machine(id); found {
 		return m.ProviderID
 	}
 	return g.deployment.ProviderID(id)
 }
 
-func (g *group) Owns(id int32) bool                       { return g.Exists() && g.deployment.Machine(id) != nil }
+func (g *group) Owns(id int32) bool {
+	if !g.Exists() {
+		return false
+	}
+	_, found := g.deployment.Machine(id)
+	return found
+}
+
 func (g *group) OwnsNode(providerID string) bool          { return g.Owns(kubeapi.VMOf(providerID)) }
 func (g *group) HasInstance(int32) cloudprovider.Presence { return cloudprovider.MaybePresent }
 

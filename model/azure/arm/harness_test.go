@@ -20,6 +20,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/azure/arm"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -52,8 +53,14 @@ pools:
 	return s
 }
 
+// theTest stands for the autoscaler, since the test itself sends the calls.
+type theTest struct{}
+
+func (theTest) Restart(bool, history.Ref) {}
+func (theTest) Finish()                   {}
+
 func newEndpoint(t require.TestingT, s *scenarios.Scenario, url string) (*endpoint, *arm.Server) {
-	w, err := replay.Build(s, replay.Options{NoAutoscaler: true})
+	w, err := replay.Build(s, replay.Options{Controller: func(*replay.World) replay.Controller { return theTest{} }})
 	require.NoError(t, err)
 	w.Engine.RunUntil(0)
 	e := &endpoint{World: w, url: url}

@@ -59,7 +59,7 @@ func (c setup) run(t *testing.T, name string, edit func(*release.Settings), scri
 	defer b.engine.Close()
 	b.history = history.New(b.engine)
 	b.history.Pools, b.history.Faults = make([]history.Pool, 1), make([]history.Fault, len(sc.Faults))
-	b.cloud = azure.New(b.engine, b.history, sc, nobody{})
+	b.cloud = azure.New(b.engine, b.history, sc, azure.ScaleSets, nobody{})
 	env := cloudprovider.Env{Engine: b.engine, History: b.history, Settings: settings}
 	b.Client = NewWithJitter(env, b.cloud, sc, func(lo, hi time.Duration) time.Duration {
 		if c.longest {

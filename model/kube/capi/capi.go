@@ -26,31 +26,17 @@ type Cloud interface {
 	DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (azureapi.Operation, azureapi.Reply)
 }
 
-// Machine is a Machine for which Azure has accepted a VM.
-type Machine struct {
-	VM int32
-	// ProviderID is empty until the VM runs, and stays while the Machine is deleted.
-	ProviderID string
-	Failed     bool
-	Deleting   bool
-	annotated  bool // with cluster.x-k8s.io/delete-machine
-	cause      history.Ref
-}
-
-// Deployment is a MachineDeployment.
+// Deployment is a kubeapi.MachineDeployment with its controller.
 type Deployment struct {
-	// CapacityAnnotated says that it describes its machines, for a group without nodes.
-	CapacityAnnotated bool
-
 	engine   *sim.Engine
 	cloud    Cloud
 	pool     int
-	name     string
+	spec     *scenarios.Pool
 	idPrefix string
 
 	replicas int
-	cause    history.Ref // of the last write of replicas
-	machines []Machine   // in order of VM
+	cause    history.Ref       // of the last write of replicas
+	machines []kubeapi.Machine // in order of VM
 	seen     []azureapi.VM
 	revision uint64
 	// queued and retrying say that a reconcile is due in this instant, and later.
@@ -59,12 +45,9 @@ type Deployment struct {
 
 // New returns the deployment behind a pool, with a Machine for each of its VMs.
 func New(e *sim.Engine, c Cloud, s *scenarios.Scenario, pool int) *Deployment {
-	d := &Deployment{
-		CapacityAnnotated: s.Pools[pool].CapacityAnnotations,
-		engine:            e, cloud: c, pool: pool, name: s.Pools[pool].Name, idPrefix: s.Kubernetes.ProviderIDs.Machine,
-	}
+	d := &Deployment{engine: e, cloud: c, pool: pool, spec: &s.Pools[pool], idPrefix: s.Kubernetes.ProviderIDs.Machine}
 	for _, vm := range c.PeekVMs(pool) {
-		d.machines = append(d.machines, Machine{VM: vm.ID})
+		d.machines = append(d.machines, kubeapi.Machine{VM: vm.ID})
 	}
 	d.replicas = len(d.machines)
 	return d
@@ -80,9 +63,10 @@ func (d *Deployment) SetReplicas(replicas int, cause history.Ref) {
 }
 
 // Machines returns the Machines, and a number that changes when they do.
-func (d *Deployment) Machines() ([]Machine, uint64) {
+func (d *Deployment) Machines() ([]kubeapi.Machine, uint64) {
 	vms := d.cloud.PeekVMs(d.pool)
-	if len(vms) == len(d.seen) && (len(vms) == 0 || &vms[0] == &d.seen[0]) {
+	// Azure hands out the same slice for as long as the list is unchanged.
+	if unchanged := len(vms) == len(d.seen) && (len(vms) == 0 || &vms[0] == &d.seen[0]); unchanged {
 		return d.machines, d.revision
 	}
 	d.seen = vms
@@ -102,26 +86,40 @@ func (d *Deployment) Machines() ([]Machine, uint64) {
 }
 
 // ProviderID returns the ID that a Machine gets when its VM runs.
-func (d *Deployment) ProviderID(vm int32) string { return kubeapi.ProviderID(d.idPrefix, d.name, vm) }
+func (d *Deployment) ProviderID(vm int32) string {
+	return kubeapi.ProviderID(d.idPrefix, d.spec.Name, vm)
+}
 
 func (d *Deployment) vm(id int32) *azureapi.VM {
-	if i, found := slices.BinarySearchFunc(d.seen, id, func(vm azureapi.VM, id int32) int { return cmp.Compare(vm.ID, id) }); found {
+	byID := func(vm azureapi.VM, id int32) int { return cmp.Compare(vm.ID, id) }
+	if i, found := slices.BinarySearchFunc(d.seen, id, byID); found {
 		return &d.seen[i]
 	}
 	return nil
 }
 
-// Machine returns the Machine of a VM, or nil.
-func (d *Deployment) Machine(vm int32) *Machine {
+func (d *Deployment) find(vm int32) (index int, found bool) {
 	machines, _ := d.Machines()
-	if i, found := slices.BinarySearchFunc(machines, vm, func(m Machine, vm int32) int { return cmp.Compare(m.VM, vm) }); found {
-		return &machines[i]
-	}
-	return nil
+	return slices.BinarySearchFunc(machines, vm, func(m kubeapi.Machine, vm int32) int { return cmp.Compare(m.VM, vm) })
 }
 
-// Annotate makes the Machine the first to go when the replicas fall.
-func (m *Machine) Annotate() { m.annotated = true }
+// Machine returns the Machine of a VM.
+func (d *Deployment) Machine(vm int32) (m kubeapi.Machine, found bool) {
+	if i, found := d.find(vm); found {
+		return d.machines[i], true
+	}
+	return m, false
+}
+
+// MarkForDeletion makes a Machine the first to go when the replicas fall.
+func (d *Deployment) MarkForDeletion(vm int32) {
+	if i, found := d.find(vm); found {
+		d.machines[i].Marked = true
+	}
+}
+
+// HasCapacityAnnotations reports whether it describes its machines, for a group without nodes.
+func (d *Deployment) HasCapacityAnnotations() bool { return d.spec.CapacityAnnotations }
 
 // Reconcile has the controller bring the Machines in line with the replicas,
 // later in this instant.
@@ -144,11 +142,11 @@ func (d *Deployment) reconcile() {
 			surplus++
 		}
 	}
-	// Annotated Machines go first, then the newest.
-	for _, annotated := range [...]bool{true, false} {
+	// Marked Machines go first, then the newest.
+	for _, marked := range [...]bool{true, false} {
 		for i := len(machines) - 1; i >= 0 && surplus > 0; i-- {
-			if m := &machines[i]; !m.Deleting && m.annotated == annotated {
-				m.Deleting, m.cause = true, d.cause
+			if m := &machines[i]; !m.Deleting && m.Marked == marked {
+				m.Deleting, m.Cause = true, d.cause
 				surplus--
 			}
 		}
@@ -156,14 +154,14 @@ func (d *Deployment) reconcile() {
 	unfinished := false
 	for _, m := range machines {
 		if m.Deleting && d.vm(m.VM).Provisioning != azureapi.Deleting {
-			d.cloud.DeleteInstances(d.pool, []int32{m.VM}, false, m.cause)
+			d.cloud.DeleteInstances(d.pool, []int32{m.VM}, false, m.Cause)
 		}
 		unfinished = unfinished || m.Deleting
 	}
 	if surplus < 0 {
 		created := d.cloud.CreateVMs(d.pool, -surplus, d.replicas, d.cause)
 		for _, id := range created {
-			d.machines = append(d.machines, Machine{VM: id})
+			d.machines = append(d.machines, kubeapi.Machine{VM: id})
 		}
 		unfinished = unfinished || len(created) == 0
 	}
