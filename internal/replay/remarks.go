@@ -10,8 +10,8 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-// talkative is a client that makes the remarks which the provider logs around its calls.
-type talkative struct {
+// loggingClient reports what the provider logs around its calls.
+type loggingClient struct {
 	azureapi.Client
 	history    *history.History
 	fastDelete bool
@@ -24,82 +24,85 @@ func withRemarks(env cloudprovider.Env, client azureapi.Client) azureapi.Client 
 	if env.History.Listener == nil {
 		return client
 	}
-	t := &talkative{Client: client, history: env.History, fastDelete: env.Settings.Config.FastDelete, ends: map[int]history.Remark{}}
-	t.history.Say(history.Starting)
-	return t
+	c := &loggingClient{
+		Client: client, history: env.History,
+		fastDelete: env.Settings.Config.FastDelete, ends: map[int]history.Remark{},
+	}
+	c.history.Say(history.Starting)
+	return c
 }
 
-func (t *talkative) ListScaleSets() ([]azureapi.ScaleSet, error) {
-	sets, err := t.Client.ListScaleSets()
+func (c *loggingClient) ListScaleSets() ([]azureapi.ScaleSet, error) {
+	sets, err := c.Client.ListScaleSets()
 	if err != nil {
-		t.fail(history.ReloadFailed, history.Remark{Pool: history.NoPool}, err)
+		c.fail(history.ReloadFailed, history.Remark{Pool: history.NoPool}, err)
 	}
 	return sets, err
 }
 
-func (t *talkative) ListVMs(pool int) ([]azureapi.VM, error) {
-	vms, err := t.Client.ListVMs(pool)
+func (c *loggingClient) ListVMs(pool int) ([]azureapi.VM, error) {
+	vms, err := c.Client.ListVMs(pool)
 	if err != nil {
-		t.fail(history.VMListFailed, history.Remark{Pool: pool}, err)
+		c.fail(history.VMListFailed, history.Remark{Pool: pool}, err)
 	}
 	for _, vm := range vms {
 		if vm.Provisioning == azureapi.Failed {
-			t.history.Tell(history.Remark{Topic: history.VMFailed, Pool: pool, VM: int(vm.ID), FastDelete: t.fastDelete})
+			c.history.Tell(history.Remark{Topic: history.VMFailed, Pool: pool, VM: int(vm.ID), FastDelete: c.fastDelete})
 		}
 	}
 	return vms, err
 }
 
-func (t *talkative) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, cause history.Ref) (azureapi.Operation, error) {
-	op, err := t.Client.SetCapacity(pool, capacity, ifMatch, cause)
+func (c *loggingClient) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, cause history.Ref) (azureapi.Operation, error) {
+	op, err := c.Client.SetCapacity(pool, capacity, ifMatch, cause)
 	r := history.Remark{Pool: pool}
 	if err != nil {
-		t.fail(history.PutRefused, r, err)
+		c.fail(history.PutRefused, r, err)
 	} else {
-		t.accept(history.PutAccepted, history.PutDone, r, op)
+		c.accept(history.PutAccepted, history.PutDone, r, op)
 	}
 	return op, err
 }
 
-func (t *talkative) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (azureapi.Operation, error) {
+func (c *loggingClient) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (azureapi.Operation, error) {
 	r := history.Remark{Topic: history.Deleting, Pool: pool, Count: len(ids), VM: int(slices.Max(ids)), IDs: ids}
-	t.history.Tell(r)
-	op, err := t.Client.DeleteInstances(pool, ids, force, cause)
+	c.history.Tell(r)
+	op, err := c.Client.DeleteInstances(pool, ids, force, cause)
 	if err != nil {
-		t.fail(history.DeleteRefused, r, err)
+		c.fail(history.DeleteRefused, r, err)
 	} else {
-		t.accept(history.DeleteAccepted, history.DeleteDone, r, op)
+		c.accept(history.DeleteAccepted, history.DeleteDone, r, op)
 	}
 	return op, err
 }
 
-func (t *talkative) Wait(op azureapi.Operation, deadline time.Duration) (azureapi.ETag, error) {
-	etag, err := t.Client.Wait(op, deadline)
-	r := t.ends[op.ID]
-	delete(t.ends, op.ID)
+func (c *loggingClient) Wait(op azureapi.Operation, deadline time.Duration) (azureapi.ETag, error) {
+	etag, err := c.Client.Wait(op, deadline)
+	r := c.ends[op.ID]
+	delete(c.ends, op.ID)
 	switch {
 	case err == nil:
-		t.history.Tell(r)
+		c.history.Tell(r)
 	case r.Topic == history.PutDone:
-		t.fail(history.PutFailed, r, err)
+		c.fail(history.PutFailed, r, err)
 	default:
-		t.fail(history.DeleteFailed, r, err)
+		c.fail(history.DeleteFailed, r, err)
 	}
 	return etag, err
 }
 
-func (t *talkative) accept(now, later history.Topic, r history.Remark, op azureapi.Operation) {
+func (c *loggingClient) accept(now, later history.Topic, r history.Remark, op azureapi.Operation) {
 	r.Topic, r.Operation = now, op.ID
-	t.history.Tell(r)
+	c.history.Tell(r)
 	r.Topic = later
-	t.ends[r.Operation] = r
+	c.ends[r.Operation] = r
 }
 
-func (t *talkative) fail(topic history.Topic, r history.Remark, err error) {
+func (c *loggingClient) fail(topic history.Topic, r history.Remark, err error) {
 	r.Topic = topic
 	var failure *azureapi.Failure
 	if errors.As(err, &failure) {
 		r.Status, r.Code = failure.Status, failure.Code
 	}
-	t.history.Tell(r)
+	c.history.Tell(r)
 }

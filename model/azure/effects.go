@@ -14,8 +14,11 @@ import (
 
 // refuses reports whether there is a fault, and it keeps the request from landing.
 func (f *fault) refuses() bool {
-	return f != nil && (f.Effect == scenarios.Reject || f.Effect == scenarios.Reset ||
-		f.Effect == scenarios.Missing && f.API == scenarios.GetScaleSet)
+	if f == nil {
+		return false
+	}
+	notFound := f.Effect == scenarios.Missing && f.API == scenarios.GetScaleSet
+	return f.Effect == scenarios.Reject || f.Effect == scenarios.Reset || notFound
 }
 
 // delays reports whether there is a fault, and it holds back the reply to a read.
@@ -69,11 +72,11 @@ func (f *fault) misreadVMs(set *scaleSet, now time.Duration) []azureapi.VM {
 	return set.list()
 }
 
-// bend changes the course of an accepted write, and reports whether it did. The
+// alter changes the course of an accepted write, and reports whether it did. The
 // operation's main batch has the VMs that it creates, or else those that it removes.
-func (f *fault) bend(op *operation) bool {
+func (f *fault) alter(op *operation) bool {
 	// A PUT's removals are out of reach of any fault that does not ask for them.
-	reachable := op.API == history.DeleteInstances || op.main.fate == boots || f.Leaves == scenarios.LeavesSurvivors
+	reachable := op.API == history.DeleteInstances || op.main.outcome == boots || f.Leaves == scenarios.LeavesSurvivors
 	switch f.Effect {
 	case scenarios.LostReply:
 		op.replyLost = true
@@ -81,21 +84,21 @@ func (f *fault) bend(op *operation) bool {
 		usual := op.takes
 		op.takes = f.takes(usual)
 		if reachable {
-			f.divert(op, op.main.fate, op.takes)
+			f.setOutcome(op, op.main.outcome, op.takes)
 		}
 		return op.takes != usual || op.hit.unseen
 	case scenarios.NeverRegister:
-		if op.main.fate != boots || len(op.main.ids) == 0 {
+		if op.main.outcome != boots || len(op.main.ids) == 0 {
 			return false
 		}
-		f.divert(op, neverRegisters, op.takes)
+		f.setOutcome(op, neverRegisters, op.takes)
 	case scenarios.Fail:
-		if !reachable || op.API == history.SetCapacity && len(op.main.ids) == 0 {
+		if changesNothing := op.API == history.SetCapacity && len(op.main.ids) == 0; !reachable || changesNothing {
 			return false
 		}
 		f.fail(op)
 	case scenarios.Preempt:
-		if op.API == history.DeleteInstances || reachable && f.Leaves != "" {
+		if leavesWorkUndone := reachable && f.Leaves != ""; op.API == history.DeleteInstances || leavesWorkUndone {
 			f.fail(op)
 		} else { // the newer operation finishes a PUT's work
 			op.takes, op.failure = f.takes(op.takes), f.failure
@@ -104,23 +107,23 @@ func (f *fault) bend(op *operation) bool {
 	return true
 }
 
-// divert gives the VMs that the fault affects a fate and a time of their own.
-func (f *fault) divert(op *operation, to fate, takes time.Duration) {
-	op.hit = batch{fate: to, takes: takes, unseen: f.Leaves == scenarios.LeavesUnseen}
+// setOutcome gives the VMs that the fault affects an outcome and a time of their own.
+func (f *fault) setOutcome(op *operation, to outcome, takes time.Duration) {
+	op.hit = batch{outcome: to, takes: takes, unseen: f.Leaves == scenarios.LeavesUnseen}
 	op.hit.ids, op.main.ids = f.split(op.main.ids)
 }
 
 func (f *fault) fail(op *operation) {
 	op.takes, op.failure = f.takes(op.takes), f.failure
-	if op.main.fate == boots {
-		f.divert(op, fateOfFailedCreation(f.Leaves), op.takes)
+	if op.main.outcome == boots {
+		f.setOutcome(op, outcomeOfFailedCreation(f.Leaves), op.takes)
 		return
 	}
 	to := survives
 	if f.Leaves == scenarios.LeavesStopped {
 		to = survivesStopped
 	}
-	f.divert(op, to, op.takes)
+	f.setOutcome(op, to, op.takes)
 	op.main.takes = op.takes
 	if len(op.hit.ids) > 0 && f.Effect == scenarios.Fail {
 		op.failure = f.failureOf(op.hit.ids[0])
@@ -136,7 +139,7 @@ func (f *fault) failureOf(id int32) *azureapi.Failure {
 	return f.targeted
 }
 
-func fateOfFailedCreation(leaves scenarios.Leaves) fate {
+func outcomeOfFailedCreation(leaves scenarios.Leaves) outcome {
 	switch leaves {
 	case scenarios.LeavesNothing:
 		return rolledBack
@@ -149,8 +152,8 @@ func fateOfFailedCreation(leaves scenarios.Leaves) fate {
 	}
 }
 
-// joinSurvivors lets the later faults that fail the delete of certain VMs have
-// their way too, once the first of them has won.
+// joinSurvivors also applies the later faults that fail the delete of named VMs,
+// once the first of them has matched.
 func (c *Cloud) joinSurvivors(op *operation, first *fault) {
 	failsNamed := func(f *fault) bool { return f.Effect == scenarios.Fail && len(f.ids) > 0 }
 	if !failsNamed(first) {
@@ -158,7 +161,8 @@ func (c *Cloud) joinSurvivors(op *operation, first *fault) {
 	}
 	faults := c.faults[op.API]
 	for _, f := range faults[slices.Index(faults, first)+1:] {
-		if failsNamed(f) && f.covers(op.Pool) && f.selects(op.main.ids) && f.strikes(c.engine.Now()) {
+		matches := f.covers(op.Pool) && f.selects(op.main.ids)
+		if failsNamed(f) && matches && f.appliesAt(c.engine.Now()) {
 			hit, rest := f.split(op.main.ids)
 			op.hit.ids, op.main.ids = ascending(append(hit, op.hit.ids...)), rest
 			c.fire(f)

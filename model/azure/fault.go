@@ -22,9 +22,9 @@ type fault struct {
 	ids     []int32 // ascending
 	failure *azureapi.Failure
 	after   timer
-	dice    sim.Rand
+	random  sim.Rand
 	spent   bool        // it has fired as often as it may
-	span    history.Ref // in which it blinds the caller or bars the pool
+	span    history.Ref // the Blind or Barred span that it has opened
 }
 
 func (c *Cloud) inject(s *scenarios.Scenario) {
@@ -51,7 +51,7 @@ func (c *Cloud) newFault(s *scenarios.Scenario, index int, earlier []*fault) *fa
 	}
 	if spec.Probability < scenarios.Always || f.after.Min < f.after.Max {
 		name := f.streamName(earlier)
-		f.dice, f.after = c.engine.Rand("probability", name), newTimer(c.engine, f.after.Range, "after", name)
+		f.random, f.after = c.engine.Rand("probability", name), newTimer(c.engine, f.after.Range, "after", name)
 	}
 	if f.bars() {
 		c.engine.At(spec.From, tick.World, func() {
@@ -91,11 +91,13 @@ func (f *fault) streamName(earlier []*fault) string {
 
 func (f *fault) covers(pool int) bool { return f.pool == history.NoPool || f.pool == pool }
 
-// strikes reports whether the fault is on for a request that it covers. It rolls
-// the dice, so ask once for each request.
-func (f *fault) strikes(now time.Duration) bool {
-	return f.From <= now && now < f.until && !f.spent &&
-		(f.Probability >= scenarios.Always || f.dice.Int64N(int64(scenarios.Always)) < int64(f.Probability))
+// appliesAt reports whether the fault is on for a request that it covers. It makes
+// a random draw, so ask once for each request.
+func (f *fault) appliesAt(now time.Duration) bool {
+	if inWindow := f.From <= now && now < f.until; !inWindow || f.spent {
+		return false
+	}
+	return f.Probability >= scenarios.Always || f.random.Int64N(int64(scenarios.Always)) < int64(f.Probability)
 }
 
 func (f *fault) names(id int32) bool {
@@ -114,7 +116,7 @@ func (f *fault) selects(removes []int32) bool {
 // match returns the first fault that matches a request, or nil.
 func (c *Cloud) match(api history.API, pool int, removes []int32) *fault {
 	for _, f := range c.faults[api] {
-		if f.covers(pool) && f.selects(removes) && f.strikes(c.engine.Now()) {
+		if f.covers(pool) && f.selects(removes) && f.appliesAt(c.engine.Now()) {
 			return f
 		}
 	}

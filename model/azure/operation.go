@@ -31,32 +31,32 @@ type operation struct {
 	replyLost bool
 }
 
-// A batch is VMs that meet the same fate at the same time.
+// A batch is VMs that have the same outcome at the same time.
 type batch struct {
 	ids        []int32 // ascending
 	takes, due time.Duration
-	fate       fate
+	outcome    outcome
 	unseen     bool // their delete does not show
 }
 
-type fate uint8
+type outcome uint8
 
 const (
-	// The fates of a new VM.
-	boots fate = iota
+	// The outcomes of a new VM.
+	boots outcome = iota
 	neverRegisters
 	fails
 	failsRunning
 	rolledBack
 	leavesCapacity
 
-	// The fates of a VM that is being deleted.
+	// The outcomes of a VM that is being deleted.
 	vanishes
 	survives
 	survivesStopped
 )
 
-func (f fate) ofDeletion() bool { return f >= vanishes }
+func (f outcome) ofDeletion() bool { return f >= vanishes }
 
 func (c *Cloud) newOperation(set *scaleSet, call *history.Call) *operation {
 	op := new(operation)
@@ -67,13 +67,13 @@ func (c *Cloud) newOperation(set *scaleSet, call *history.Call) *operation {
 }
 
 // plan lays down the course that the operation takes without a fault.
-func (op *operation) plan(to fate, ids []int32, takes time.Duration) {
-	op.main, op.takes = batch{ids: ids, fate: to, takes: takes}, takes
+func (op *operation) plan(to outcome, ids []int32, takes time.Duration) {
+	op.main, op.takes = batch{ids: ids, outcome: to, takes: takes}, takes
 }
 
-// accept lets the fault have its way, records the call and starts the operation.
+// accept applies the fault, records the call and starts the operation.
 func (c *Cloud) accept(op *operation, call *history.Call, f *fault) (azureapi.Operation, azureapi.Reply) {
-	if f != nil && f.bend(op) {
+	if f != nil && f.alter(op) {
 		call.Fault = f.ref
 		c.fire(f)
 		c.joinSurvivors(op, f)
@@ -107,17 +107,18 @@ func (c *Cloud) accept(op *operation, call *history.Call, f *fault) (azureapi.Op
 }
 
 func (c *Cloud) beginDeleting(op *operation, b *batch, call *history.Call) {
-	if !b.fate.ofDeletion() {
+	if !b.outcome.ofDeletion() {
 		return
 	}
+	// A failing delete that is unseen hides all its VMs, not only the survivors.
+	failsUnseen := op.hit.unseen && op.failure != nil
 	call.Removes += len(b.ids)
 	for _, id := range b.ids {
 		v := op.set.find(id)
 		if v.working() {
 			call.RemovesWorking++
 		}
-		// A failing delete that is unseen hides all its VMs, not only the survivors.
-		op.set.setDeletion(v, op.id, b.unseen || op.hit.unseen && op.failure != nil)
+		op.set.setDeletion(v, op.id, b.unseen || failsUnseen)
 		if c.settings.CapacityDrops == scenarios.OnAccept {
 			op.set.setUncounted(v, true)
 		}
@@ -163,14 +164,14 @@ func (c *Cloud) advance(op *operation) {
 	c.publish(op.set)
 }
 
-// complete lets the VMs of the batch that are still there meet their fate.
+// complete applies the batch's outcome to those of its VMs that are still there.
 func (c *Cloud) complete(op *operation, b *batch) {
 	set := op.set
-	ids := set.keep(b.ids, func(v *vm) bool { return b.fate.ofDeletion() || v.Provisioning == azureapi.Creating })
+	ids := set.keep(b.ids, func(v *vm) bool { return b.outcome.ofDeletion() || v.Provisioning == azureapi.Creating })
 	if b.ids = nil; len(ids) == 0 {
 		return
 	}
-	switch b.fate {
+	switch b.outcome {
 	case boots:
 		set.setState(ids, azureapi.Succeeded, azureapi.Running)
 		for _, id := range ids {
@@ -189,22 +190,22 @@ func (c *Cloud) complete(op *operation, b *batch) {
 		before := set.capacity()
 		c.mishap(set, history.FailedToCreate, ids, op.call)
 		c.remove(set, ids, history.Azure, op.call)
-		if b.fate == leavesCapacity {
+		if b.outcome == leavesCapacity {
 			set.unfilled += before - set.capacity()
 		}
 	case vanishes:
 		c.remove(set, ids, op.by, op.call)
 	case survives:
-		c.spare(set, ids)
+		c.cancelDelete(set, ids)
 	case survivesStopped:
-		c.spare(set, ids)
+		c.cancelDelete(set, ids)
 		set.setState(ids, azureapi.Failed, azureapi.Stopped)
 		c.observer.Stopped(set.pool, ids, c.mishap(set, history.LeftStopped, ids, op.call))
 	}
 }
 
-// spare ends the delete of VMs that stay.
-func (c *Cloud) spare(set *scaleSet, ids []int32) {
+// cancelDelete ends the delete of VMs that stay.
+func (c *Cloud) cancelDelete(set *scaleSet, ids []int32) {
 	c.history.Reach(deleteSurvived)
 	for _, id := range ids {
 		v := set.find(id)
@@ -233,7 +234,7 @@ func (c *Cloud) displaceDeletes(set *scaleSet) {
 		}
 		c.history.Reach(displaced)
 		if !c.settings.FinishPreempted {
-			op.main.fate, op.hit.fate = survives, survives
+			op.main.outcome, op.hit.outcome = survives, survives
 			c.complete(op, &op.main)
 			c.complete(op, &op.hit)
 		}
@@ -248,7 +249,7 @@ func (c *Cloud) displaceDeletes(set *scaleSet) {
 	set.deletes = set.deletes[:0]
 }
 
-// wouldSurvive counts the VMs that displaceDeletes would spare.
+// wouldSurvive counts the VMs that would stay after displaceDeletes.
 func (c *Cloud) wouldSurvive(set *scaleSet) int {
 	if c.settings.FinishPreempted {
 		return 0

@@ -13,7 +13,7 @@ var readLies = history.NewBranch("azure: a read lies")
 // Nobody may write to the list.
 func (c *Cloud) ListScaleSets() ([]azureapi.ScaleSet, azureapi.Reply) {
 	c.history.Reads.ListScaleSets++
-	whole, liars := c.matchList()
+	whole, misreads := c.matchList()
 	reply := c.admitRead(history.ListScaleSets, history.NoPool, whole)
 	if reply.Err != nil {
 		return nil, reply
@@ -24,12 +24,12 @@ func (c *Cloud) ListScaleSets() ([]azureapi.ScaleSet, azureapi.Reply) {
 			c.listed[pool] = c.sets[pool].published
 		}
 	}
-	if liars == nil {
+	if misreads == nil {
 		return c.listed, reply
 	}
 	list := slices.Clone(c.listed)
 	var fired []*fault
-	for pool, f := range liars {
+	for pool, f := range misreads {
 		if list[pool] = c.readSet(history.ListScaleSets, pool, f); list[pool] != c.listed[pool] && !slices.Contains(fired, f) {
 			fired = append(fired, f)
 		}
@@ -41,26 +41,26 @@ func (c *Cloud) ListScaleSets() ([]azureapi.ScaleSet, azureapi.Reply) {
 }
 
 // matchList finds each pool's first matching fault. One that fails or delays the
-// call does so for the whole list; liars, if not nil, has the others by pool.
-func (c *Cloud) matchList() (whole *fault, liars []*fault) {
+// call does so for the whole list; misreads, if not nil, has the others by pool.
+func (c *Cloud) matchList() (whole *fault, misreads []*fault) {
 	for _, f := range c.faults[history.ListScaleSets] {
-		if !f.strikes(c.engine.Now()) {
+		if !f.appliesAt(c.engine.Now()) {
 			continue
 		}
 		for pool := range c.sets {
-			if !f.covers(pool) || liars != nil && liars[pool] != nil {
+			if matched := misreads != nil && misreads[pool] != nil; matched || !f.covers(pool) {
 				continue
 			}
 			if f.refuses() || f.delays() {
-				return f, liars
+				return f, misreads
 			}
-			if liars == nil {
-				liars = make([]*fault, len(c.sets))
+			if misreads == nil {
+				misreads = make([]*fault, len(c.sets))
 			}
-			liars[pool] = f
+			misreads[pool] = f
 		}
 	}
-	return nil, liars
+	return nil, misreads
 }
 
 // GetScaleSet returns one scale set (VirtualMachineScaleSets_Get).
@@ -85,7 +85,7 @@ func (c *Cloud) readSet(api history.API, pool int, f *fault) azureapi.ScaleSet {
 	}
 	read := f.misreadSet(set, c.engine.Now())
 	if read != set.published {
-		read.Misread = c.lie(api, pool, f)
+		read.Misread = c.recordMisread(api, pool, f)
 	}
 	return read
 }
@@ -101,7 +101,7 @@ func (c *Cloud) ListVMs(pool int) ([]azureapi.VM, azureapi.Reply) {
 	}
 	if f != nil {
 		if vms := f.misreadVMs(set, c.engine.Now()); !slices.Equal(vms, set.list()) {
-			reply.Cause = c.lie(history.ListVMs, pool, f)
+			reply.Cause = c.recordMisread(history.ListVMs, pool, f)
 			c.fire(f)
 			return vms, reply
 		}
@@ -129,7 +129,7 @@ func (c *Cloud) Poll(id int) (azureapi.Progress, azureapi.Reply) {
 func (c *Cloud) admitRead(api history.API, pool int, f *fault) azureapi.Reply {
 	if f.refuses() {
 		reply := c.failRead(api, pool, f.failure, f.ref)
-		c.blind(api, pool, f)
+		c.openBlindSpan(api, pool, f)
 		c.fire(f)
 		return reply
 	}
@@ -142,7 +142,7 @@ func (c *Cloud) admitRead(api history.API, pool int, f *fault) azureapi.Reply {
 	}
 	if f.delays() {
 		if delay := f.takes(0); delay > 0 {
-			c.blind(api, pool, f)
+			c.openBlindSpan(api, pool, f)
 			c.fire(f)
 			return azureapi.Reply{Delay: delay, Cause: f.ref}
 		}
@@ -155,15 +155,15 @@ func (c *Cloud) failRead(api history.API, pool int, failure *azureapi.Failure, c
 	return azureapi.Reply{Err: failure, Cause: c.history.AddBadRead(row)}
 }
 
-func (c *Cloud) lie(api history.API, pool int, f *fault) history.Ref {
+func (c *Cloud) recordMisread(api history.API, pool int, f *fault) history.Ref {
 	c.history.Reach(readLies)
-	c.blind(api, f.pool, f)
+	c.openBlindSpan(api, f.pool, f)
 	return c.history.AddBadRead(history.BadRead{Entry: history.Because(pool, f.ref), API: api, Lied: true})
 }
 
-// blind opens the fault's span at the first read that it spoils. A poll says
-// nothing of a pool's size, so nobody is blind without it.
-func (c *Cloud) blind(api history.API, pool int, f *fault) {
+// openBlindSpan opens the fault's span at the first read that it spoils. A poll
+// opens none, since it says nothing of a pool's size.
+func (c *Cloud) openBlindSpan(api history.API, pool int, f *fault) {
 	if api == history.Poll || f.span != (history.Ref{}) {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// A scaleSet keeps the books of one pool's VMs.
+// A scaleSet is one pool's VMs, with their counts.
 type scaleSet struct {
 	kind Kind
 	pool int
@@ -62,7 +62,7 @@ func (v *vm) working() bool { return v.Power == azureapi.Running && v.Provisioni
 
 // shown is the VM in a list, or has ProvisioningAbsent if lists leave it out.
 func (v *vm) shown() azureapi.VM {
-	if v.gone || v.unlisted && v.Provisioning == azureapi.Creating {
+	if notYetListed := v.unlisted && v.Provisioning == azureapi.Creating; v.gone || notYetListed {
 		return azureapi.VM{ID: v.ID}
 	}
 	shown := v.VM
@@ -190,7 +190,7 @@ func (s *scaleSet) setDeletion(v *vm, operation int32, unseen bool) {
 	change := delta(v.deleting(), operation != 0)
 	s.deleting += change
 	s.staying[v.Zone] -= change
-	if !unseen && (!v.unseen || operation != 0) {
+	if endsUnseen := v.unseen && operation == 0; !unseen && !endsUnseen {
 		s.touch(v)
 	}
 	v.deletedBy, v.unseen = operation, unseen

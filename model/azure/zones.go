@@ -11,7 +11,9 @@ import (
 func (s *scaleSet) emptiestZone() uint8 {
 	best := 0
 	for _, zone := range s.spec.Zones {
-		if best == 0 || s.staying[zone] < s.staying[best] || s.staying[zone] == s.staying[best] && zone < best {
+		emptier := s.staying[zone] < s.staying[best]
+		winsTie := s.staying[zone] == s.staying[best] && zone < best
+		if best == 0 || emptier || winsTie {
 			best = zone
 		}
 	}
@@ -39,15 +41,21 @@ func (s *scaleSet) takeFromFullest(ids []int32, sizes *[scenarios.MaxZone + 1]in
 	}
 	var queues [len(sizes)][]int32
 	for i := range order {
-		if v := &s.vms[i]; !v.gone && !v.deleting() && eligible(v) && len(queues[v.Zone]) < cap(ids) {
+		v := &s.vms[i]
+		if staying := !v.gone && !v.deleting(); staying && eligible(v) && len(queues[v.Zone]) < cap(ids) {
 			queues[v.Zone] = append(queues[v.Zone], v.ID)
 		}
+	}
+	goesBefore := func(a, b int) bool {
+		if sizes[a] != sizes[b] {
+			return sizes[a] > sizes[b]
+		}
+		return (queues[a][0] < queues[b][0]) == oldest
 	}
 	for len(ids) < cap(ids) {
 		best := -1
 		for zone, queue := range queues {
-			if len(queue) > 0 && (best < 0 || sizes[zone] > sizes[best] ||
-				sizes[zone] == sizes[best] && (queue[0] < queues[best][0]) == oldest) {
+			if len(queue) > 0 && (best < 0 || goesBefore(zone, best)) {
 				best = zone
 			}
 		}

@@ -18,7 +18,7 @@ const (
 	silenceLimit = 45 * time.Second
 )
 
-// client is one life of a controller, on its link.
+// client is one process of a controller, on its link.
 type client struct {
 	cluster   *Cluster
 	link      *link
@@ -27,7 +27,7 @@ type client struct {
 	informers
 }
 
-// Connect returns a connection for a new life of the named controller, whose
+// Connect returns a connection for a new process of the named controller, whose
 // informers run in processes. It replaces the controller's last one.
 func (c *Cluster) Connect(name string, processes *sim.Group) kubeapi.Client {
 	l := c.link(name)

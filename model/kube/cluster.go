@@ -42,7 +42,7 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 		pools:     make([]kubeapi.NodePool, len(s.Pools)),
 		workloads: make([]workload, len(s.Workloads)),
 	}
-	c.scheduler = scheduler{run: c.schedule, full: make([]fullFor, len(s.Pools))}
+	c.scheduler = scheduler{run: c.schedule, full: make([]noRoomBelow, len(s.Pools))}
 	for i := range s.Pools {
 		nodes := make([]kubeapi.Node, s.Pools[i].VMs, s.Pools[i].VMs+8)
 		for id := range nodes {

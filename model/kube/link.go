@@ -76,9 +76,9 @@ func (c *Cluster) cut(client string, effect scenarios.Effect, until time.Duratio
 
 // triggeredFault is a fault that each scale operation sets off.
 type triggeredFault struct {
-	index  int
-	random sim.Rand
-	armed  int // how often it has been set off
+	index          int
+	random         sim.Rand
+	timesTriggered int // how often it has been set off
 }
 
 func (c *Cluster) planOutages() {
@@ -105,13 +105,13 @@ func (c *Cluster) ScaleOperation(pool int, call history.Ref) {
 	for i := range c.triggered {
 		t := &c.triggered[i]
 		f := &c.scenario.Faults[t.index]
-		applies := f.From <= now && now < cmp.Or(f.Until, sim.Never) &&
-			(f.Pool == "" || f.Pool == c.scenario.Pools[pool].Name) &&
-			(f.Times == 0 || t.armed < f.Times)
-		if !applies || !happens(f, &t.random) {
+		inWindow := f.From <= now && now < cmp.Or(f.Until, sim.Never)
+		coversPool := f.Pool == "" || f.Pool == c.scenario.Pools[pool].Name
+		spent := f.Times > 0 && t.timesTriggered >= f.Times
+		if !inWindow || !coversPool || spent || !happens(f, &t.random) {
 			continue
 		}
-		t.armed++
+		t.timesTriggered++
 		from := now
 		if f.After != nil {
 			from += t.random.Between(f.After.Min, f.After.Max)

@@ -18,6 +18,7 @@ func sidecarBlocks(mesh *scenarios.Mesh, client string) bool {
 		return netip.MustParsePrefix(cidr).Contains(netip.MustParseAddr(mesh.APIAddress))
 	}
 	return slices.ContainsFunc(mesh.Sidecars, func(s scenarios.Sidecar) bool {
-		return s.Name == client && (len(s.Ranges) == 0 || slices.ContainsFunc(s.Ranges, intercepts))
+		interceptsAPI := len(s.Ranges) == 0 || slices.ContainsFunc(s.Ranges, intercepts)
+		return s.Name == client && interceptsAPI
 	})
 }

@@ -44,7 +44,8 @@ func (c *Cluster) makePods(pods kubeapi.Pods, created time.Duration, cause histo
 	c.countPending(pods.Workload, pods.Count)
 	if n := len(c.pending.Cohorts); n > 0 {
 		last := &c.pending.Cohorts[n-1]
-		if last.Workload == pods.Workload && last.Created == created && last.Cause == cause && !last.Unschedulable {
+		madeTogether := last.Workload == pods.Workload && last.Created == created && last.Cause == cause
+		if madeTogether && !last.Unschedulable {
 			last.Count += pods.Count // the scheduler is due for them already
 			return
 		}

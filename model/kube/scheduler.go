@@ -11,13 +11,13 @@ import (
 // only if something changed.
 type scheduler struct {
 	due  bool
-	run  func()    // Cluster.schedule, bound once
-	full []fullFor // by pool
+	run  func()        // Cluster.schedule, bound once
+	full []noRoomBelow // by pool
 }
 
-// fullFor remembers that a pool's nodes below some ID had no room for a request.
+// noRoomBelow remembers that a pool's nodes below some ID had no room for a request.
 // While they stay as they are, they have none for a larger one either.
-type fullFor struct {
+type noRoomBelow struct {
 	request kubeapi.Resources
 	below   int32
 }
@@ -92,11 +92,11 @@ func (c *Cluster) place(pods kubeapi.Pods) (placed int32) {
 			pool.Revisions.Change(node.ID)
 			placed += n
 			if placed == pods.Count {
-				*full = fullFor{w.Request, node.ID}
+				*full = noRoomBelow{w.Request, node.ID}
 				return placed
 			}
 		}
-		*full = fullFor{w.Request, math.MaxInt32}
+		*full = noRoomBelow{w.Request, math.MaxInt32}
 	}
 	return placed
 }

@@ -15,8 +15,8 @@ type Result struct {
 // Replay holds the model against the recording. An error means that the recording
 // is malformed, and names the file and line.
 func (r Recording) Replay() (Result, error) {
-	if r.Kind == LoopKind {
-		result, err := Loop(r.Data)
+	if r.kind == loopKind {
+		result, err := replayLoop(r.Data)
 		if err != nil {
 			return Result{}, r.locate(err)
 		}

@@ -11,10 +11,10 @@ import (
 	"github.com/azscalesim/azscalesim/model/history/tick"
 )
 
-// Loop replays the world of a loop recording, and holds the run against it.
-func Loop(data []byte) (Result, error) { return loopWith(data, nil) }
+// replayLoop replays the world of a loop recording, and holds the run against it.
+func replayLoop(data []byte) (Result, error) { return replayLoopWith(data, nil) }
 
-func loopWith(data []byte, edit func(*release.Settings)) (Result, error) {
+func replayLoopWith(data []byte, edit func(*release.Settings)) (Result, error) {
 	r, err := recording.Decode(data)
 	if err != nil {
 		return Result{}, err

@@ -69,8 +69,10 @@ func (c *loopComparison) pools() []string {
 // Which of several equal nodes goes is not fixed upstream, so IDs are left out.
 func (c *loopComparison) exact() bool {
 	same := func(a, b recording.Call) bool {
-		return a.At == b.At && a.API == b.API && a.Pool == b.Pool && putOf(a) == putOf(b) &&
-			valueOf(a.CapacityBefore) == valueOf(b.CapacityBefore) && a.Count == b.Count && a.Requests == b.Requests
+		sameCall := a.At == b.At && a.API == b.API && a.Pool == b.Pool
+		samePut := putOf(a) == putOf(b) && valueOf(a.CapacityBefore) == valueOf(b.CapacityBefore)
+		sameDeletes := a.Count == b.Count && a.Requests == b.Requests
+		return sameCall && samePut && sameDeletes
 	}
 	// Deletes that are sent side by side arrive in any order.
 	order := func(a, b recording.Call) int {
@@ -79,8 +81,9 @@ func (c *loopComparison) exact() bool {
 	sorted := func(calls []recording.Call) []recording.Call {
 		return slices.SortedStableFunc(slices.Values(calls), order)
 	}
-	return len(c.differences) == 0 && c.want.Reads == c.got.Reads && valueOf(c.want.PanicAt) == valueOf(c.got.PanicAt) &&
-		slices.Equal(c.want.Samples, c.got.Samples) && slices.EqualFunc(sorted(c.want.Calls), sorted(c.got.Calls), same)
+	sameCalls := c.want.Reads == c.got.Reads && slices.EqualFunc(sorted(c.want.Calls), sorted(c.got.Calls), same)
+	sameStates := valueOf(c.want.PanicAt) == valueOf(c.got.PanicAt) && slices.Equal(c.want.Samples, c.got.Samples)
+	return len(c.differences) == 0 && sameCalls && sameStates
 }
 
 func valueOf(p *int) int {

@@ -19,7 +19,7 @@ func TestEveryLoopRecordingMatchesToTheSecond(t *testing.T) {
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
-		result, err := Loop(data)
+		result, err := replayLoop(data)
 		require.NoError(t, err, file)
 		if assert.Empty(t, result.Difference, file) {
 			assert.True(t, result.Exact, "%s conforms, but not to the second", file)
@@ -59,7 +59,7 @@ func changedLoop(t *testing.T, file, old, changed string) Result {
 	data, err := os.ReadFile(filepath.Join(loopRecordings, file+".json"))
 	require.NoError(t, err)
 	require.Contains(t, string(data), old)
-	result, err := Loop([]byte(strings.Replace(string(data), old, changed, 1)))
+	result, err := replayLoop([]byte(strings.Replace(string(data), old, changed, 1)))
 	require.NoError(t, err)
 	return result
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
 
-// Provider is a recording of the Azure provider alone: one scale set, one life of
-// the process, and Azure's replies.
+// Provider is a recording of the Azure provider alone: one scale set, one
+// process, and Azure's replies.
 type Provider struct {
 	Release string `json:"release"`
 	Name    string `json:"name"`

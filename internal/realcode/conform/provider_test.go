@@ -15,7 +15,7 @@ func TestProviderRecordingsMatch(t *testing.T) {
 	require.NoError(t, err)
 	matched := map[string]int{}
 	for _, rec := range recordings {
-		require.Equal(t, ProviderKind, rec.Kind)
+		require.Equal(t, providerKind, rec.kind)
 		p, err := ParseProvider(rec.Data)
 		require.NoError(t, err)
 		result := p.Replay()

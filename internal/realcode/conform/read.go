@@ -18,20 +18,20 @@ import (
 // maxFileSize bounds a file once it is unpacked. Ours are below 4 MiB.
 const maxFileSize = 512 << 20
 
-// Kind is what ran when a recording was made.
-type Kind string
+// kind is what ran when a recording was made.
+type kind string
 
 // The kinds of recording.
 const (
-	ProviderKind Kind = "provider" // the Azure provider alone
-	LoopKind     Kind = "loop"     // the main loop with the provider
+	providerKind kind = "provider" // the Azure provider alone
+	loopKind     kind = "loop"     // the main loop with the provider
 )
 
 // Recording is the text of one recording, and where it was found.
 type Recording struct {
 	File string
 	Line int // on which it begins
-	Kind Kind
+	kind kind
 	Data []byte
 }
 
@@ -159,9 +159,9 @@ func (r *Recording) cut() error {
 	case err != nil:
 		return err
 	case bool(has.World):
-		r.Kind = LoopKind
+		r.kind = loopKind
 	case bool(has.Steps):
-		r.Kind = ProviderKind
+		r.kind = providerKind
 	default:
 		return errors.New(`not a recording: it has neither "steps" nor "world"`)
 	}

@@ -20,7 +20,7 @@ type Summary struct {
 
 // tally counts the recordings of one kind and release.
 type tally struct {
-	kind                Kind
+	kind                kind
 	release             string
 	all, conform, exact int
 }
@@ -40,9 +40,9 @@ func (s *Summary) Replay(recordings []Recording) error {
 }
 
 func (s *Summary) add(rec Recording, result Result) {
-	i := slices.IndexFunc(s.tallies, func(t tally) bool { return t.kind == rec.Kind && t.release == result.Release })
+	i := slices.IndexFunc(s.tallies, func(t tally) bool { return t.kind == rec.kind && t.release == result.Release })
 	if i < 0 {
-		i, s.tallies = len(s.tallies), append(s.tallies, tally{kind: rec.Kind, release: result.Release})
+		i, s.tallies = len(s.tallies), append(s.tallies, tally{kind: rec.kind, release: result.Release})
 	}
 	t := &s.tallies[i]
 	t.all++
@@ -76,7 +76,7 @@ func (s *Summary) WriteText(w io.Writer, palette term.Palette) {
 
 	rows := [][]term.Cell{term.Plain("kind", "release", "recordings", "conform", "exact")}
 	var totals []term.Cell
-	for _, kind := range []Kind{ProviderKind, LoopKind} {
+	for _, kind := range []kind{providerKind, loopKind} {
 		total := tally{kind: kind}
 		for _, t := range s.tallies {
 			if t.kind == kind {
@@ -97,7 +97,7 @@ func (s *Summary) WriteText(w io.Writer, palette term.Palette) {
 
 func (t tally) summary(p term.Palette) term.Cell {
 	cell := term.Cell{Text: fmt.Sprintf("%d of %d %s recordings conform", t.conform, t.all, t.kind), Paint: p.Good}
-	if t.kind == LoopKind {
+	if t.kind == loopKind {
 		cell.Text += fmt.Sprintf("; %d match to the exact second", t.exact)
 	}
 	if t.conform < t.all {

@@ -29,7 +29,7 @@ type driver struct {
 	// wake interrupts the driver's sleep.
 	wake chan struct{}
 
-	// mu guards turns, and what lives share with the provider's goroutines.
+	// mu guards turns, and what each liveProvider shares with the provider's goroutines.
 	mu    sync.Mutex
 	turns []turn
 }
@@ -42,8 +42,8 @@ type turn struct {
 }
 
 // drive runs the engine up to and including the instant end. Whenever the
-// provider has stirred by itself, it calls attend as an event.
-func (d *driver) drive(end time.Duration, attend func()) {
+// provider has become active by itself, it calls servePending as an event.
+func (d *driver) drive(end time.Duration, servePending func()) {
 	for !d.spinning {
 		next := d.engine.Next()
 		switch now := time.Since(d.origin); {
@@ -52,27 +52,27 @@ func (d *driver) drive(end time.Duration, attend func()) {
 		case now >= end:
 			return
 		case d.sleep(min(next, end) - now):
-			d.engine.At(time.Since(d.origin), tick.Watcher, attend)
+			d.engine.At(time.Since(d.origin), tick.Watcher, servePending)
 		}
 	}
 }
 
-// sleep waits for the duration or until the provider stirs, and reports whether it did.
-func (d *driver) sleep(duration time.Duration) (stirred bool) {
+// sleep waits for the duration or until the provider wakes the driver, and reports whether it did.
+func (d *driver) sleep(duration time.Duration) (woken bool) {
 	timer := time.NewTimer(duration)
 	defer timer.Stop()
 	select {
 	case <-timer.C:
 	case <-d.wake:
-		stirred = true
+		woken = true
 	}
 	synctest.Wait() // for whatever else falls on this instant
 	d.reached.Store(int64(time.Since(d.origin)))
-	return d.clearWake() || stirred
+	return d.clearWake() || woken
 }
 
-// stir tells the driver that a goroutine of the provider wants something.
-func (d *driver) stir() {
+// wakeUp tells the driver that a goroutine of the provider wants something.
+func (d *driver) wakeUp() {
 	select {
 	case d.wake <- struct{}{}:
 	default:
@@ -102,7 +102,7 @@ func (d *driver) takeTurn(ctx context.Context, use func()) error {
 	d.mu.Lock()
 	d.turns = append(d.turns, t)
 	d.mu.Unlock()
-	d.stir()
+	d.wakeUp()
 	select {
 	case <-t.done:
 		return err

@@ -12,10 +12,10 @@ import (
 // The main loop holds on to no more than its cached one and the one before.
 const keptLists = 4
 
-// A group is a nodegroup.Group over the provider. The questions that may not wait
+// A group is a cloudprovider.Group over the provider. The questions that may not wait
 // are answered from what the provider said when it was last idle.
 type group struct {
-	life     *life
+	live     *liveProvider
 	pool     int
 	known    []known // by instance id
 	lists    []list
@@ -34,36 +34,36 @@ type list struct {
 }
 
 func (g *group) TargetSize() (size int, err error) {
-	err = g.life.call(g.pool, history.Ref{}, func() (err error) {
-		size, err = g.life.provider.TargetSize(g.pool)
+	err = g.live.call(g.pool, history.Ref{}, func() (err error) {
+		size, err = g.live.provider.TargetSize(g.pool)
 		return err
 	})
 	return size, err
 }
 
 func (g *group) IncreaseSize(delta int, cause history.Ref) error {
-	return g.life.call(g.pool, cause, func() error { return g.life.provider.IncreaseSize(g.pool, delta) })
+	return g.live.call(g.pool, cause, func() error { return g.live.provider.IncreaseSize(g.pool, delta) })
 }
 
 func (g *group) DecreaseTargetSize(delta int, cause history.Ref) error {
-	return g.life.call(g.pool, cause, func() error { return g.life.provider.DecreaseTargetSize(g.pool, delta) })
+	return g.live.call(g.pool, cause, func() error { return g.live.provider.DecreaseTargetSize(g.pool, delta) })
 }
 
 func (g *group) DeleteNodes(d cloudprovider.Deletion) error {
-	return g.life.call(g.pool, d.Cause, func() error { return g.life.provider.DeleteNodes(g.pool, d) })
+	return g.live.call(g.pool, d.Cause, func() error { return g.live.provider.DeleteNodes(g.pool, d) })
 }
 
 func (g *group) Nodes() ([]cloudprovider.Instance, error) {
 	var l list
-	err := g.life.call(g.pool, history.Ref{}, func() (err error) {
-		if l.view, err = g.life.provider.Nodes(g.pool); err == nil && l.view != nil {
+	err := g.live.call(g.pool, history.Ref{}, func() (err error) {
+		if l.view, err = g.live.provider.Nodes(g.pool); err == nil && l.view != nil {
 			l.instances = slices.Collect(l.view)
 		}
 		return err
 	})
 	if len(l.instances) > 0 {
 		g.lists = append(g.lists[max(0, len(g.lists)+1-keptLists):], l)
-		l.review() // a watcher may have run since
+		l.refreshAnswers() // a watcher may have run since
 	}
 	return l.instances, err
 }
@@ -83,10 +83,10 @@ func (g *group) about(id int32) known {
 	return g.known[len(g.known)-1]
 }
 
-// review brings the answers up to date.
-func (g *group) review() {
-	provider := g.life.provider
-	for id := range int32(g.life.sizes.pools[g.pool].issued + 1) {
+// refreshAnswers brings the answers up to date.
+func (g *group) refreshAnswers() {
+	provider := g.live.provider
+	for id := range int32(g.live.sizes.pools[g.pool].issued + 1) {
 		k := known{provider.Owns(g.pool, id), provider.HasInstance(g.pool, id)}
 		switch {
 		case int(id) == len(g.known):
@@ -98,13 +98,13 @@ func (g *group) review() {
 		g.revision++
 	}
 	for _, l := range g.lists {
-		l.review()
+		l.refreshAnswers()
 	}
 }
 
-// review copies the states that the provider has changed in a list that it
+// refreshAnswers copies the states that the provider has changed in a list that it
 // handed out. Upstream's main loop sees those, as it holds the provider's own slice.
-func (l list) review() {
+func (l list) refreshAnswers() {
 	i := 0
 	for instance := range l.view {
 		if i < len(l.instances) && l.instances[i].ID == instance.ID {

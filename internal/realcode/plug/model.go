@@ -32,7 +32,7 @@ func RunModel(s *scenarios.Scenario) (*history.History, error) {
 	}})
 }
 
-// A gate does to the model what a life does to a provider: calls go one at a time,
+// A gate does to the model what a liveProvider does: calls go one at a time,
 // and a watcher is held at its end until the provider is idle.
 type gate struct {
 	engine   *sim.Engine

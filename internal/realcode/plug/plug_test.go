@@ -162,7 +162,7 @@ func TestAListShowsTheStatesThatTheProviderChangesLater(t *testing.T) {
 	own := []cloudprovider.Instance{{ID: 4, State: cloudprovider.Running}}
 	l := list{slices.Values(own), slices.Clone(own)}
 	own[0].State = cloudprovider.Deleting
-	l.review()
+	l.refreshAnswers()
 	assert.Equal(t, own, l.instances)
 }
 

@@ -100,7 +100,7 @@ func (r *Runner) runInBubble(s *scenarios.Scenario, dog *watchdog) (*history.His
 	if err != nil {
 		return nil, err
 	}
-	d.drive(w.End(), c.attend)
+	d.drive(w.End(), c.servePending)
 	if d.spinning {
 		synctest.Wait() // so that the stacks show where it sends them
 		err = dog.frozen("the provider keeps sending requests with no pause")
@@ -119,7 +119,7 @@ type controller struct {
 	replay.Controller
 	runner  *Runner
 	driver  *driver
-	current *life // nil until the first start
+	current *liveProvider // nil until the first start
 }
 
 func (c *controller) start(w *replay.World) replay.Controller {
@@ -129,15 +129,15 @@ func (c *controller) start(w *replay.World) replay.Controller {
 			c.current.end()
 			synctest.Wait() // for its last call to fail
 		}
-		c.current = c.runner.newLife(c.driver, w, env)
+		c.current = c.runner.newLiveProvider(c.driver, w, env)
 		return c.current, c.runner.begin(c.current, w.Scenario)
 	})
 	return c
 }
 
-func (c *controller) attend() {
+func (c *controller) servePending() {
 	if c.current != nil {
-		c.current.attend()
+		c.current.servePending()
 	}
 }
 
@@ -148,8 +148,11 @@ func (c *controller) Finish() {
 	c.Controller.Finish()
 }
 
-func (r *Runner) newLife(d *driver, w *replay.World, env cloudprovider.Env) *life {
-	l := &life{driver: d, env: env, onPanic: r.logPanic, sizes: newSizeLog(env.History, w.Scenario.Pools), groups: make([]group, len(env.Pools))}
+func (r *Runner) newLiveProvider(d *driver, w *replay.World, env cloudprovider.Env) *liveProvider {
+	l := &liveProvider{
+		driver: d, env: env, onPanic: r.logPanic,
+		sizes: newSizeLog(env.History, w.Scenario.Pools), groups: make([]group, len(env.Pools)),
+	}
 	l.alive, l.end = context.WithCancel(context.Background())
 	l.azure = arm.New(arm.Config{
 		Cloud: w.Cloud, Scenario: w.Scenario, URL: url, Secret: secret,
@@ -166,7 +169,7 @@ func (r *Runner) newLife(d *driver, w *replay.World, env cloudprovider.Env) *lif
 	})
 	config := env.Settings.Config
 	for i, pool := range env.Pools {
-		l.groups[i] = group{life: l, pool: i, known: make([]known, 1)}
+		l.groups[i] = group{live: l, pool: i, known: make([]known, 1)}
 		if env.History.Pools[i].SizeLife = config.ListLife; pool.Spot {
 			env.History.Pools[i].SizeLife = cmp.Or(config.SpotSizeLife, config.ListLife)
 		}
@@ -180,7 +183,7 @@ func (r *Runner) newLife(d *driver, w *replay.World, env cloudprovider.Env) *lif
 }
 
 // begin starts the user's provider.
-func (r *Runner) begin(l *life, s *scenarios.Scenario) error {
+func (r *Runner) begin(l *liveProvider, s *scenarios.Scenario) error {
 	env := Env{
 		Config: cloudconfig.Provider(l.env.Settings.Config, secret), NodeGroups: cloudconfig.NodeGroups(s.Pools),
 		URL: url, Transport: l, Span: l.startSpan,

@@ -15,7 +15,7 @@ import (
 
 // A span is an outermost call of the Azure SDK.
 type span struct {
-	life *life
+	live *liveProvider
 	// watcher numbers the spans that poll an operation, from 1.
 	watcher int
 }
@@ -37,11 +37,11 @@ func polls(name string) bool {
 func offsetOf(watcher int) time.Duration { return time.Duration(1+watcher%900) * time.Microsecond }
 
 // startSpan is Env.Span.
-func (l *life) startSpan(ctx context.Context, name string) (context.Context, func()) {
+func (l *liveProvider) startSpan(ctx context.Context, name string) (context.Context, func()) {
 	if spanOf(ctx) != nil {
 		return ctx, func() {}
 	}
-	s := &span{life: l}
+	s := &span{live: l}
 	ctx = context.WithValue(ctx, spanKey{}, s)
 	if !polls(name) {
 		return ctx, l.occupy()
@@ -64,12 +64,12 @@ func (l *life) startSpan(ctx context.Context, name string) (context.Context, fun
 }
 
 // occupy marks the provider as busy until the result is called.
-func (l *life) occupy() (done func()) {
+func (l *liveProvider) occupy() (done func()) {
 	add := func(n int) {
 		l.mu.Lock()
 		l.occupied += n
 		l.mu.Unlock()
-		l.stir()
+		l.wakeUp()
 	}
 	add(1)
 	return func() { add(-1) }
@@ -77,12 +77,12 @@ func (l *life) occupy() (done func()) {
 
 // hold blocks a watcher until the provider is idle. If the autoscaler's process
 // ends first, so does the goroutine.
-func (l *life) hold(watcher int, cause history.Ref) {
+func (l *liveProvider) hold(watcher int, cause history.Ref) {
 	h := held{watcher: watcher, cause: cause, release: make(chan struct{})}
 	l.mu.Lock()
 	l.held = append(l.held, h)
 	l.mu.Unlock()
-	l.stir()
+	l.wakeUp()
 	select {
 	case <-h.release:
 	case <-l.alive.Done():
@@ -91,10 +91,10 @@ func (l *life) hold(watcher int, cause history.Ref) {
 }
 
 // RoundTrip is Env.Transport.
-func (l *life) RoundTrip(req *http.Request) (*http.Response, error) {
+func (l *liveProvider) RoundTrip(req *http.Request) (*http.Response, error) {
 	s := spanOf(req.Context())
 	if s != nil {
-		l = s.life // an SDK may know only one transport for all lives
+		l = s.live // an SDK may know only one transport for all processes
 	}
 	l.mu.Lock()
 	background, watchers, cause := l.running == nil, l.watchers, l.cause
@@ -113,7 +113,7 @@ func (l *life) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 // send hands the request to Azure, unless the autoscaler's process has ended.
-func (l *life) send(req *http.Request) (*http.Response, error) {
+func (l *liveProvider) send(req *http.Request) (*http.Response, error) {
 	if l.alive.Err() != nil {
 		return forbidden(req), nil
 	}

@@ -32,7 +32,7 @@ func newSizeLog(h *history.History, pools []scenarios.Pool) *sizeLog {
 		log.pools[i] = poolLog{size: -1, issued: p.VMs + p.FailedVMs}
 	}
 	log.readCalls()
-	log.callEnded() // those were of earlier lives
+	log.callEnded() // those were of earlier processes
 	return log
 }
 
@@ -86,12 +86,12 @@ func (s *sizeLog) explain(pool, size int) (history.SizeReason, history.Ref) {
 	if p.refused.Table == history.Calls && h.Calls[p.refused.Index].Capacity == size {
 		return history.SizeUnsent, h.Calls[p.refused.Index].Cause
 	}
-	return history.SizeRead, s.recentLie(pool)
+	return history.SizeRead, s.recentMisread(pool)
 }
 
-// recentLie returns the latest read of the pool's capacity that lied, if a cached
+// recentMisread returns the latest read of the pool's capacity that lied, if a cached
 // list could still hold it.
-func (s *sizeLog) recentLie(pool int) history.Ref {
+func (s *sizeLog) recentMisread(pool int) history.Ref {
 	h := s.history
 	samples := h.Pools[pool].Samples
 	since := samples[len(samples)-1].At - 2*h.Pools[pool].SizeLife
@@ -99,7 +99,8 @@ func (s *sizeLog) recentLie(pool int) history.Ref {
 		if r.At < since {
 			break
 		}
-		if r.Lied && r.API != history.ListVMs && (r.Pool == pool || r.Pool == history.NoPool) {
+		coversPool := r.Pool == pool || r.Pool == history.NoPool
+		if r.Lied && r.API != history.ListVMs && coversPool {
 			return history.Ref{Table: history.BadReads, Index: int32(i)}
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // of the autoscaler, which exits if it fails.
 type Start func(Env) (Provider, error)
 
-// Env is what one life of the autoscaler gives its provider.
+// Env is what one process of the autoscaler gives its provider.
 type Env struct {
 	Engine    *sim.Engine
 	Processes *sim.Group // background work goes here, so that it dies with the autoscaler
@@ -108,7 +108,7 @@ const (
 	MaybeGone
 )
 
-// The kinds of error that a provider returns, besides a *cloud.Failure handed on.
+// The kinds of error that a provider returns, besides a *azureapi.Failure handed on.
 var (
 	ErrMinSize         = errors.New("the group is at its minimum size")
 	ErrMaxSize         = errors.New("the increase passes the maximum size")

@@ -18,7 +18,7 @@ var (
 	ErrNotFound    = errors.New("the node is gone")
 )
 
-// Client is the connection of one life of one controller. The methods that
+// Client is the connection of one process of one controller. The methods that
 // return an error are requests, which may make the running process wait.
 type Client interface {
 	// Watch starts the informers. Until their first lists succeed they show an

@@ -199,7 +199,10 @@ func (p *pool) Owns(id int32) bool {
 func (p *pool) OwnsNode(providerID string) bool {
 	id := kubeapi.VMOf(providerID)
 	own := p.ProviderID(id)
-	return p.Owns(id) && (own == providerID || p.env.Settings.IDsIgnoreCase && strings.EqualFold(own, providerID))
+	if p.env.Settings.IDsIgnoreCase {
+		return p.Owns(id) && strings.EqualFold(own, providerID)
+	}
+	return p.Owns(id) && own == providerID
 }
 
 func (p *pool) ProviderID(id int32) string               { return kubeapi.ProviderID(p.idPrefix, p.Name, id) }

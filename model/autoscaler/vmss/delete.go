@@ -83,7 +83,7 @@ func (s *scaleSet) notDeleting(ids []int32) []int32 {
 }
 
 // deleteInstances follows DeleteInstances. Unless cache updates are strict, it
-// books the VMs as gone as soon as Azure accepts the call.
+// counts the VMs as gone as soon as Azure accepts the call.
 func (s *scaleSet) deleteInstances(d cloudprovider.Deletion) error {
 	op, err := s.beginDelete(&d)
 	if err != nil {
@@ -132,14 +132,14 @@ func (s *scaleSet) sendDelete(d cloudprovider.Deletion) (azureapi.Operation, err
 	return op, err
 }
 
-// subtract takes a delete off the size, as that stands by now. This gives the size
-// a new life, so deletes that come often enough keep it from ever being read again.
+// subtract takes a delete off the size, as that stands by now. This restarts the size's
+// time to live, so deletes that come often enough keep it from ever being read again.
 func (s *scaleSet) subtract(d cloudprovider.Deletion, op azureapi.Operation) {
 	if s.config.Strict || d.Unregistered {
 		return
 	}
 	s.sizeMu.Lock(s.Engine)
-	lower := figure{s.curSize - len(d.IDs), history.SizeAfterDelete, op.Call}
+	lower := sourcedSize{s.curSize - len(d.IDs), history.SizeAfterDelete, op.Call}
 	if s.does.SubtractionIsBounded {
 		lower.size = s.boundedSize(d.IDs)
 	}
@@ -148,7 +148,7 @@ func (s *scaleSet) subtract(d cloudprovider.Deletion, op azureapi.Operation) {
 		s.note("the delete names more VMs than the size in memory, which is expired instead of lowered")
 		s.sizeAt = never
 	} else {
-		s.believe(lower)
+		s.setCurSize(lower)
 	}
 	s.sizeMu.Unlock(s.Engine)
 }
@@ -191,7 +191,8 @@ func (s *scaleSet) watchDelete(d cloudprovider.Deletion, op azureapi.Operation) 
 // repair is what a failed delete sets off. No release adds back what was
 // subtracted: at best it has the size read again.
 func (s *scaleSet) repair() {
-	if s.does.FailedDeleteExpiresSize || s.does.InvalidateBothCaches || s.does.FailedDeleteExpiresVMs && !s.config.Strict {
+	dropsDeletingMarks := s.does.FailedDeleteExpiresVMs && !s.config.Strict
+	if dropsDeletingMarks || s.does.FailedDeleteExpiresSize || s.does.InvalidateBothCaches {
 		s.expireVMs()
 	}
 	if s.does.InvalidateBothCaches {

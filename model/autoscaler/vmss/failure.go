@@ -50,7 +50,8 @@ func (p *provider) notFound(err error) bool {
 
 // throttled follows isAzureRequestsThrottled.
 func (p *provider) throttled(f azureapi.Failure) bool {
-	return f.Status == http.StatusTooManyRequests || p.does.RefusalIsThrottling && f.Status == 0 && f.RetryAfter > 0
+	refusedByClient := f.Status == 0 && f.RetryAfter > 0
+	return f.Status == http.StatusTooManyRequests || (p.does.RefusalIsThrottling && refusedByClient)
 }
 
 // forceNotAllowed follows isOperationNotAllowed.
@@ -61,8 +62,9 @@ func (p *provider) forceNotAllowed(f azureapi.Failure) bool {
 
 // preempted reports whether a failed delete is to be sent again (isOperationPreempted).
 func (p *provider) preempted(err error) bool {
-	return p.does.ResendsOnPreemptedCode && failureOf(err).Code == azureapi.CodePreempted ||
-		p.does.ResendsOnPreemptedMessage && mentions(failureOf(err), azureapi.MessagePreempted)
+	byCode := p.does.ResendsOnPreemptedCode && failureOf(err).Code == azureapi.CodePreempted
+	byMessage := p.does.ResendsOnPreemptedMessage && mentions(failureOf(err), azureapi.MessagePreempted)
+	return byCode || byMessage
 }
 
 func staleETag(err error) bool { return failureOf(err).Status == http.StatusPreconditionFailed }

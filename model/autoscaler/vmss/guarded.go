@@ -111,7 +111,7 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 		case c.least >= target:
 			s.History.Reach(branchLargeEnough)
 			s.expireVMs()
-			s.believe(read.capacity)
+			s.setCurSize(read.capacity)
 		case c.most > s.max:
 			err = cloudprovider.ErrMaxSize
 		default:

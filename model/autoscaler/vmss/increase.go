@@ -60,7 +60,7 @@ func (s *scaleSet) IncreaseSize(delta int, cause history.Ref) error {
 // that is running, so that gap is left out.
 func (s *scaleSet) setCapacity(inc *increase) error {
 	first, before := inc.entry, inc.entry.capacity
-	first.capacity = figure{inc.target, history.SizeUnsent, inc.cause}
+	first.capacity = sourcedSize{inc.target, history.SizeUnsent, inc.cause}
 	if err := s.putOrRetry(inc); err != nil {
 		if s.does.RefusedIncreaseIsTakenBack {
 			first.capacity = before
@@ -68,17 +68,18 @@ func (s *scaleSet) setCapacity(inc *increase) error {
 		return err
 	}
 	if inc.accepted {
-		inc.entry.capacity = figure{inc.target, history.SizeAfterIncrease, inc.op.Call}
+		inc.entry.capacity = sourcedSize{inc.target, history.SizeAfterIncrease, inc.op.Call}
 		s.Processes.Go(tick.Watcher, func() { s.watchIncrease(inc) })
 	}
-	s.believe(inc.entry.capacity)
+	s.setCurSize(inc.entry.capacity)
 	return nil
 }
 
 // putOrRetry follows initCreateOrUpdate.
 func (s *scaleSet) putOrRetry(inc *increase) error {
 	err := s.put(inc)
-	if err == nil || !s.config.ETag || s.does.ScaleUpCountsFirst || !staleETag(err) {
+	retriesStaleETag := s.config.ETag && !s.does.ScaleUpCountsFirst
+	if err == nil || !retriesStaleETag || !staleETag(err) {
 		return err
 	}
 	s.History.Reach(branchStaleETag)

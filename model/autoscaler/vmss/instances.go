@@ -39,9 +39,9 @@ func (s *scaleSet) Nodes() ([]cloudprovider.Instance, error) {
 	return vms, nil
 }
 
-// topUp renews a stale VM list for a delete, in the releases that do
+// renewStaleVMs renews a stale VM list for a delete, in the releases that do
 // (validateInstanceCacheWithoutLock). The caller holds vmsMu.
-func (s *scaleSet) topUp() error {
+func (s *scaleSet) renewStaleVMs() error {
 	if !s.does.DeleteTopsUpVMs || s.fresh(s.vmsAt, s.config.VMListLife) {
 		return nil
 	}
@@ -104,13 +104,13 @@ func (s *scaleSet) unmarkVMs() {
 	vms := slices.Clone(s.vms)
 	for _, i := range s.marked {
 		vms[i] = s.instanceOf(s.source[i])
-		s.remarked()
+		s.marksChanged()
 	}
 	s.vms, s.marked = vms, s.marked[:0]
 }
 
-// remarked drops the roster of the cached VMs, where that shows their marks.
-func (s *scaleSet) remarked() {
+// marksChanged drops the index of the cached VMs, where that shows their marks.
+func (s *scaleSet) marksChanged() {
 	if s.does.HasInstanceSeesDeleting {
 		s.current = nil
 	}
@@ -150,7 +150,7 @@ func (s *scaleSet) instanceOf(vm azureapi.VM) cloudprovider.Instance {
 // could not be renewed shows nothing (getInstanceByProviderID).
 func (s *scaleSet) isDeleting(id int32) bool {
 	s.vmsMu.Lock(s.Engine)
-	err := s.topUp()
+	err := s.renewStaleVMs()
 	vm := s.vm(id)
 	s.vmsMu.Unlock(s.Engine)
 	return err == nil && vm != nil && vm.State == cloudprovider.Deleting
@@ -160,11 +160,11 @@ func (s *scaleSet) isDeleting(id int32) bool {
 // (setInstanceStatusByProviderID).
 func (s *scaleSet) markDeleting(id int32) {
 	s.vmsMu.Lock(s.Engine)
-	_ = s.topUp() // an old list is marked all the same
+	_ = s.renewStaleVMs() // an old list is marked all the same
 	if i := s.indexOf(id); i >= 0 && s.vms[i].State != cloudprovider.Deleting {
 		s.vms[i].State, s.vms[i].Failed = cloudprovider.Deleting, false
 		s.marked = append(s.marked, i)
-		s.remarked()
+		s.marksChanged()
 	}
 	if !s.does.DeleteTopsUpVMs {
 		s.vmsAt = s.now()

@@ -5,8 +5,8 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-// A figure is a size, and where it came from.
-type figure struct {
+// A sourcedSize is a size, and where it came from.
+type sourcedSize struct {
 	size   int
 	reason history.SizeReason
 	cause  history.Ref
@@ -16,14 +16,14 @@ type figure struct {
 // it began with, which has no effect if a read has replaced that one since.
 type entry struct {
 	present  bool
-	capacity figure
+	capacity sourcedSize
 	etag     azureapi.ETag
 	// kept says that a scale-up may still point to it, so its memory cannot be reused.
 	kept bool
 }
 
-func capacityOf(set azureapi.ScaleSet) figure {
-	return figure{set.Capacity, history.SizeRead, set.Misread}
+func capacityOf(set azureapi.ScaleSet) sourcedSize {
+	return sourcedSize{set.Capacity, history.SizeRead, set.Misread}
 }
 
 // list replaces the cached list of scale sets (fetchAzureResources).

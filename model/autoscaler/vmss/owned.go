@@ -6,25 +6,25 @@ import (
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 )
 
-// A roster is the VMs of a set in order of id. Their state is Deleting where
+// An instanceIndex is the VMs of a set in order of id. Their state is Deleting where
 // HasInstance is to take them for gone, and otherwise Unset.
-type roster []cloudprovider.Instance
+type instanceIndex []cloudprovider.Instance
 
 // ownership is a set's part of upstream's instanceToNodeGroup and instanceStates.
 type ownership struct {
 	// owned is what the last complete reload found.
-	owned roster
+	owned instanceIndex
 	// private says that owned is a copy, which may be written to.
 	private bool
-	// current is the roster of the cached VMs, or nil if they have changed since
+	// current is the index of the cached VMs, or nil if they have changed since
 	// it was made. It spares an idle reload a pass over them.
-	current roster
+	current instanceIndex
 	// lastFound is where in owned the last search ended.
 	lastFound int
 }
 
-// rosterOf returns the roster of what Nodes has just answered.
-func (s *scaleSet) rosterOf(vms []cloudprovider.Instance) roster {
+// instanceIndexOf returns the index of what Nodes has just answered.
+func (s *scaleSet) instanceIndexOf(vms []cloudprovider.Instance) instanceIndex {
 	if len(vms) == 0 {
 		return nil
 	}
@@ -44,8 +44,8 @@ func (s *scaleSet) rosterOf(vms []cloudprovider.Instance) roster {
 }
 
 // own ends a reload. It overwrites the flag of a delete that was accepted after
-// the roster was made.
-func (s *scaleSet) own(r roster) {
+// the index was made.
+func (s *scaleSet) own(r instanceIndex) {
 	if len(r) > 0 && len(s.owned) > 0 && &r[0] == &s.owned[0] {
 		return
 	}
@@ -53,8 +53,8 @@ func (s *scaleSet) own(r roster) {
 	s.owned, s.private = r, false
 }
 
-// noteChanges raises the revision of each VM on which two rosters differ.
-func (s *scaleSet) noteChanges(a, b roster) {
+// noteChanges raises the revision of each VM on which two indexes differ.
+func (s *scaleSet) noteChanges(a, b instanceIndex) {
 	for len(a) > 0 || len(b) > 0 {
 		same, most := 0, min(len(a), len(b))
 		for same < most && a[same] == b[same] {
@@ -87,7 +87,7 @@ func (s *scaleSet) flagDeleting(id int32) {
 // Owns follows FindForInstance.
 func (s *scaleSet) Owns(id int32) bool { return s.lookUp(id) != nil }
 
-// lookUp finds a VM in the roster. Most ids have no gaps between them, so it first
+// lookUp finds a VM in the index. Most ids have no gaps between them, so it first
 // counts on from where the last search ended.
 func (s *scaleSet) lookUp(id int32) *cloudprovider.Instance {
 	owned, i := s.owned, s.lastFound

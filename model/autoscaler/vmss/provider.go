@@ -52,7 +52,7 @@ type provider struct {
 	listMu   sim.Mutex
 	listedAt stamp // of the last complete reload
 	// spare is scratch space for a reload, and nil while one has it.
-	spare []roster
+	spare []instanceIndex
 }
 
 // scaleSet is one node group.
@@ -182,7 +182,7 @@ func (p *provider) reload() error {
 	if p.does.ReloadRenewsSize {
 		p.renewSizes()
 	}
-	rosters := p.spare[:0]
+	indexes := p.spare[:0]
 	p.spare = nil
 	for i := range p.sets {
 		s := &p.sets[i]
@@ -190,16 +190,16 @@ func (p *provider) reload() error {
 		if err != nil {
 			return err
 		}
-		rosters = append(rosters, s.rosterOf(vms))
+		indexes = append(indexes, s.instanceIndexOf(vms))
 		if p.History.Tracing {
 			s.noteIgnoredCapacity()
 		}
 	}
 	p.awaitList()
-	for i, r := range rosters {
+	for i, r := range indexes {
 		p.sets[i].own(r)
 	}
-	p.spare, p.listedAt = rosters, p.now()
+	p.spare, p.listedAt = indexes, p.now()
 	p.History.Tell(history.Remark{Topic: history.Reloaded, Pool: history.NoPool, For: p.config.ListLife})
 	return nil
 }

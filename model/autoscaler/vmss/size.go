@@ -40,15 +40,16 @@ func (s *scaleSet) DecreaseTargetSize(int, history.Ref) error {
 	return err
 }
 
-// atHand reports that a read of the size would neither wait nor do anything, as in
+// sizeIsCached reports that a read of the size would neither wait nor do anything, as in
 // most iterations.
-func (s *scaleSet) atHand() bool {
-	return !s.sizeMu.Held() && !s.listMu.Held() && s.listed.present && s.fresh(s.sizeAt, s.sizeLife) && s.History.Listener == nil
+func (s *scaleSet) sizeIsCached() bool {
+	unlocked, logs := !s.sizeMu.Held() && !s.listMu.Held(), s.History.Listener != nil
+	return unlocked && !logs && s.listed.present && s.fresh(s.sizeAt, s.sizeLife)
 }
 
 // readSize returns curSize, renewed first if it is stale (getCurSize).
 func (s *scaleSet) readSize() (size int, err error) {
-	if s.atHand() {
+	if s.sizeIsCached() {
 		return s.curSize, nil
 	}
 	s.sizeMu.Lock(s.Engine)
@@ -103,19 +104,19 @@ func (s *scaleSet) renewSize() (int, error) {
 			s.expireVMs()
 		}
 	}
-	s.believe(capacity)
+	s.setCurSize(capacity)
 	return capacity.size, nil
 }
 
-// believe sets curSize and gives it a whole new life. The caller holds sizeMu.
-func (s *scaleSet) believe(f figure) {
+// setCurSize also restarts its time to live. The caller holds sizeMu.
+func (s *scaleSet) setCurSize(f sourcedSize) {
 	if f.size != s.curSize {
 		s.History.SetSize(s.pool, f.size, f.reason, f.cause)
 	}
 	s.curSize, s.sizeAt = f.size, s.now()
 }
 
-// noteIgnoredCapacity traces the heart of every drift: a reload that had the true
+// noteIgnoredCapacity traces what keeps a drift going: a reload that had the true
 // capacity in hand and did not use it.
 func (s *scaleSet) noteIgnoredCapacity() {
 	if s.listed.present && s.listed.capacity.size != s.curSize && s.fresh(s.sizeAt, s.sizeLife) {

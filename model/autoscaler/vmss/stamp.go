@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// A stamp is the instant from which the life of something cached is counted.
+// A stamp is the instant from which a cache's time to live is counted.
 type stamp time.Duration
 
-// never is stale for every life.
+// never is stale for every time to live.
 const never stamp = math.MinInt64
 
 func (p *provider) now() stamp { return stamp(p.Engine.Now()) }
@@ -17,12 +17,12 @@ func (p *provider) fresh(at stamp, life time.Duration) bool {
 	return at != never && time.Duration(p.now()-at) < life
 }
 
-// CachedUntil implements [nodegroup.Cached].
+// CachedUntil implements [cloudprovider.Cached].
 func (p *provider) CachedUntil() time.Duration {
 	left := p.lifeLeft(p.listedAt, p.config.ListLife)
 	for i := range p.sets {
 		s := &p.sets[i]
-		if !s.atHand() || s.curSize == unknownSize {
+		if !s.sizeIsCached() || s.curSize == unknownSize {
 			return p.Engine.Now()
 		}
 		left = min(left, p.lifeLeft(s.sizeAt, s.sizeLife))

@@ -43,8 +43,10 @@ func (s *Server) paged(r request, name string, read func() *reply) call {
 		var number, from int
 		_, err := fmt.Sscanf(token, "%d-%d", &number, &from)
 		l, ok := s.pages.kept[number]
-		if err != nil || !ok || from < 0 || from >= l.length || !strings.EqualFold(l.path, r.URL.Path) {
-			return refusal(http.StatusBadRequest, azureapi.CodeInvalidParameter, "The %s is unknown or has expired. Begin the list again.", skipToken)
+		known := err == nil && ok && strings.EqualFold(l.path, r.URL.Path)
+		if inRange := 0 <= from && from < l.length; !known || !inRange {
+			return refusal(http.StatusBadRequest, azureapi.CodeInvalidParameter,
+				"The %s is unknown or has expired. Begin the list again.", skipToken)
 		}
 		return s.page(r, l, from)
 	}}

@@ -26,9 +26,9 @@ var timedOut = history.NewBranch("client: a request times out")
 // Jitter draws one pause before a retry, from lo to hi.
 type Jitter func(lo, hi time.Duration) time.Duration
 
-// New returns the scenario's client, for one life of the autoscaler.
+// New returns the scenario's client, for one process of the autoscaler.
 func New(env cloudprovider.Env, c *azure.Cloud, s *scenarios.Scenario) azureapi.Client {
-	// Each life has a stream of its own, so that a crash loop does not repeat itself.
+	// Each process has a stream of its own, so that a crash loop does not repeat itself.
 	rand := env.Engine.Rand("retry", env.Engine.Now().String())
 	return NewWithJitter(env, c, s, rand.Between)
 }
@@ -45,11 +45,11 @@ func NewWithJitter(env cloudprovider.Env, c *azure.Cloud, s *scenarios.Scenario,
 type client struct {
 	link
 	sdk *sdk // nil for the instant client
-	// sequel is the request that shares the deadline of one that has just ended. After a
+	// followUp is the request that shares the deadline of one that has just ended. After a
 	// 412 the provider reads and writes again under the first PUT's context
 	// (retryCreateOrUpdateWithFreshETag).
-	sequel      request
-	sequelAt    time.Duration
+	followUp    request
+	followUpAt  time.Duration
 	conditional bool // enableVMSSEtag
 }
 
@@ -127,9 +127,10 @@ func (c *client) call(api history.API, pool int, send sender) error {
 	if api == history.GetScaleSet {
 		r.deadline = sim.Never
 	}
-	follows := c.sequel.deadline > 0 && c.sequel.api == api && c.sequel.pool == pool && c.sequelAt == c.engine.Now()
+	followUpIsDue := c.followUp.deadline > 0 && c.followUpAt == c.engine.Now()
+	follows := followUpIsDue && c.followUp.api == api && c.followUp.pool == pool
 	if follows {
-		r.deadline, c.sequel = c.sequel.deadline, request{}
+		r.deadline, c.followUp = c.followUp.deadline, request{}
 	}
 	var failure *azureapi.Failure
 	if c.sdk != nil {
@@ -137,13 +138,14 @@ func (c *client) call(api history.API, pool int, send sender) error {
 	} else {
 		failure = c.exchange(r, r.deadline, send).Err
 	}
+	staleETag := c.conditional && failure != nil && failure.Status == http.StatusPreconditionFailed
 	switch {
-	case !follows && api == history.SetCapacity && failure != nil && failure.Status == http.StatusPreconditionFailed && c.conditional:
+	case !follows && api == history.SetCapacity && staleETag:
 		r.api = history.GetScaleSet
-		c.sequel, c.sequelAt = r, c.engine.Now()
+		c.followUp, c.followUpAt = r, c.engine.Now()
 	case follows && api == history.GetScaleSet && failure == nil:
 		r.api = history.SetCapacity
-		c.sequel, c.sequelAt = r, c.engine.Now()
+		c.followUp, c.followUpAt = r, c.engine.Now()
 	}
 	return asError(failure)
 }

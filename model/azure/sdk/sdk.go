@@ -43,11 +43,12 @@ type sdk struct {
 	deletesOnce bool
 
 	// Upstream has one client for scale sets and one for their VMs.
-	setReads, setWrites, vmReads lane
+	setReads, setWrites, vmReads throttleState
 }
 
-// A lane is the reads or the writes of one of upstream's clients, over all pools.
-type lane struct {
+// A throttleState is the rate limit and the lock-out of the reads or the writes of one of
+// upstream's clients, over all pools.
+type throttleState struct {
 	limiter     *limiter // nil without a rate limit
 	lockedUntil time.Duration
 	lockedBy    history.Ref
@@ -69,8 +70,8 @@ func newSDK(l link, settings *release.Settings, jitter Jitter) *sdk {
 	return s
 }
 
-// laneOf returns nil for a request that passes by the limits and lock-outs.
-func (s *sdk) laneOf(r request) *lane {
+// throttleStateOf returns nil for a request that passes by the limits and lock-outs.
+func (s *sdk) throttleStateOf(r request) *throttleState {
 	switch {
 	case r.ofWait && !s.does.PollsAreReads:
 		return nil
@@ -85,7 +86,7 @@ func (s *sdk) laneOf(r request) *lane {
 
 // call tries a request as often as the release does.
 func (s *sdk) call(r request, send sender) *azureapi.Failure {
-	l := s.laneOf(r)
+	l := s.throttleStateOf(r)
 	if l != nil && l.limiter != nil && !l.limiter.take(s.engine.Now()) {
 		return s.overLimit(r, l.limiter)
 	}
@@ -95,7 +96,7 @@ func (s *sdk) call(r request, send sender) *azureapi.Failure {
 			return failure
 		}
 		pause, again := s.pauseAfter(tries, failure)
-		if !again || s.deletesOnce && r.api == history.DeleteInstances {
+		if sentOnce := s.deletesOnce && r.api == history.DeleteInstances; !again || sentOnce {
 			return failure
 		}
 		s.history.Reach(retried)
@@ -108,7 +109,7 @@ func (s *sdk) call(r request, send sender) *azureapi.Failure {
 	}
 }
 
-func (s *sdk) try(r request, l *lane, send sender) *azureapi.Failure {
+func (s *sdk) try(r request, l *throttleState, send sender) *azureapi.Failure {
 	now, deadline := s.engine.Now(), r.deadline
 	if l != nil && now < l.lockedUntil {
 		return s.refuse(r, l)
@@ -121,7 +122,9 @@ func (s *sdk) try(r request, l *lane, send sender) *azureapi.Failure {
 		return nil
 	}
 	tooMany := reply.Err.Status == http.StatusTooManyRequests
-	if l != nil && (tooMany || !s.does.HidesThrottling) && (r.api != history.DeleteInstances || s.does.DeleteLocksOut) {
+	replyLocksOut := tooMany || !s.does.HidesThrottling
+	callLocksOut := r.api != history.DeleteInstances || s.does.DeleteLocksOut
+	if l != nil && replyLocksOut && callLocksOut {
 		s.lockOut(r, l, reply)
 	}
 	if tooMany && s.does.HidesThrottling {
@@ -130,7 +133,7 @@ func (s *sdk) try(r request, l *lane, send sender) *azureapi.Failure {
 	return reply.Err
 }
 
-func (s *sdk) lockOut(r request, l *lane, reply azureapi.Reply) {
+func (s *sdk) lockOut(r request, l *throttleState, reply azureapi.Reply) {
 	if reply.Err.RetryAfter <= 0 {
 		return
 	}
@@ -143,7 +146,7 @@ func (s *sdk) lockOut(r request, l *lane, reply azureapi.Reply) {
 }
 
 // refuse fails a try inside a lock-out. It never reaches Azure.
-func (s *sdk) refuse(r request, l *lane) *azureapi.Failure {
+func (s *sdk) refuse(r request, l *throttleState) *azureapi.Failure {
 	s.history.Reach(lockedOut)
 	failure := errThrottled
 	if !s.does.HidesThrottling {

@@ -9,8 +9,8 @@ import (
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-// forgivenPolls is autorest's RetryAttempts. It pauses for 1, 2 and 4 s after them.
-const forgivenPolls = 3
+// pollRetries is autorest's RetryAttempts. It pauses for 1, 2 and 4 s after them.
+const pollRetries = 3
 
 var waitBroken = history.NewBranch("client: a wait fails although its operation may not")
 
@@ -64,7 +64,7 @@ func (s *sdk) pollUntilEnd(r request, pause time.Duration, poll sender, progress
 		switch {
 		case failure == nil && progress.Ended:
 			return nil
-		case failed == forgivenPolls, failure != nil && !s.does.ForgivesFailedPolls:
+		case failed == pollRetries, failure != nil && !s.does.ForgivesFailedPolls:
 			return s.giveUp(r, lastFailure)
 		case failure != nil:
 			pause = time.Second << failed

@@ -77,7 +77,8 @@ func (d *Deployment) Machines() ([]kubeapi.Machine, uint64) {
 			if m.ProviderID == "" && vm.Provisioning == azureapi.Succeeded {
 				m.ProviderID = d.ProviderID(m.VM)
 			}
-			m.Failed = m.Failed || m.ProviderID == "" && vm.Provisioning == azureapi.Failed
+			failedToCreate := m.ProviderID == "" && vm.Provisioning == azureapi.Failed
+			m.Failed = m.Failed || failedToCreate
 			kept = append(kept, m)
 		}
 	}

@@ -24,17 +24,19 @@ const (
 
 // version is what differs between them.
 type version struct {
-	target  int64 // concurrent requests for each pod
-	stepUp  int64
-	halves  bool          // it goes down to half at most
-	toZero  time.Duration // after the last request, the grace period included
-	current bool          // a panic lasts a window from the last time that its test held, not from the last increase
+	target int64 // concurrent requests for each pod
+	stepUp int64
+	halves bool          // it goes down to half at most
+	toZero time.Duration // after the last request, the grace period included
+	// panicSlides says that a panic lasts a window from the last time that its
+	// threshold was passed, and not from the last increase.
+	panicSlides bool
 }
 
 var versions = map[scenarios.PodAutoscaler]version{
 	scenarios.Knative011:  {target: 1, stepUp: 10, toZero: 5 * time.Minute},
 	scenarios.Knative020:  {target: 100, stepUp: 10, toZero: 5 * time.Minute},
-	scenarios.KnativeMain: {target: 70, stepUp: 1000, halves: true, toZero: stableWindow + 30*time.Second, current: true},
+	scenarios.KnativeMain: {target: 70, stepUp: 1000, halves: true, toZero: stableWindow + 30*time.Second, panicSlides: true},
 }
 
 // Start runs the pod autoscaler, if any workload has a load.
@@ -152,21 +154,24 @@ func (s *scaler) decide(ready, replicas int64) int64 {
 		least = max(1, ready/2)
 	}
 	limit := func(pods int64) int64 { return min(max(pods, least), ready*s.stepUp) }
-	stable, sudden := limit(s.podsFor(stableWindow)), limit(s.podsFor(panicWindow))
+	stable, burst := limit(s.podsFor(stableWindow)), limit(s.podsFor(panicWindow))
 	if now >= s.panicUntil {
 		s.panicPods = 0
 	}
-	if alarmed := sudden >= panicFactor*ready; alarmed || s.panicPods > 0 {
-		if s.current {
-			sudden = max(sudden, stable)
+	if overThreshold := burst >= panicFactor*ready; overThreshold || s.panicPods > 0 {
+		extendsPanic := burst > s.panicPods
+		if s.panicSlides {
+			burst, extendsPanic = max(burst, stable), overThreshold
 		}
-		if s.current && alarmed || !s.current && sudden > s.panicPods {
+		if extendsPanic {
 			s.panicUntil = now + stableWindow
 		}
-		s.panicPods = max(s.panicPods, sudden)
+		s.panicPods = max(s.panicPods, burst)
 		return s.panicPods
 	}
-	if idle := now - s.busyAt; idle >= s.toZero || replicas == 0 && s.podsFor(stableWindow) == 0 {
+	idleLongEnough := now-s.busyAt >= s.toZero
+	staysAtZero := replicas == 0 && s.podsFor(stableWindow) == 0
+	if idleLongEnough || staysAtZero {
 		return 0
 	}
 	return stable

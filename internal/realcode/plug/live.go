@@ -17,8 +17,8 @@ import (
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-// A life is the provider of one autoscaler process, as the main loop sees it.
-type life struct {
+// A liveProvider is the provider of one autoscaler process, as the main loop sees it.
+type liveProvider struct {
 	*driver
 	env      cloudprovider.Env
 	azure    http.RoundTripper
@@ -63,7 +63,7 @@ type held struct {
 
 // call runs a method of the provider, while the running process waits. One that
 // takes no time lets no other event in, just as in our model.
-func (l *life) call(pool int, cause history.Ref, method func() error) error {
+func (l *liveProvider) call(pool int, cause history.Ref, method func() error) error {
 	l.queue.Lock(l.engine)
 	l.await(l.idle)
 	c := &call{}
@@ -75,7 +75,7 @@ func (l *life) call(pool int, cause history.Ref, method func() error) error {
 			l.mu.Lock()
 			c.returned = true
 			l.mu.Unlock()
-			l.stir()
+			l.wakeUp()
 		}()
 		c.panicked = !l.survives(func() { c.err = method() })
 	}()
@@ -88,7 +88,7 @@ func (l *life) call(pool int, cause history.Ref, method func() error) error {
 }
 
 // survives runs code of the provider, and reports whether it did not panic.
-func (l *life) survives(code func()) (ok bool) {
+func (l *liveProvider) survives(code func()) (ok bool) {
 	defer func() {
 		if value := recover(); value != nil && l.alive.Err() == nil {
 			l.onPanic(value, debug.Stack())
@@ -98,20 +98,20 @@ func (l *life) survives(code func()) (ok bool) {
 	return true
 }
 
-func (l *life) crash(pool int) {
+func (l *liveProvider) crash(pool int) {
 	l.end()
 	l.env.Crash(pool, history.Ref{})
 }
 
-func (l *life) await(condition func() bool) {
-	for l.attend(); !condition(); {
+func (l *liveProvider) await(condition func() bool) {
+	for l.servePending(); !condition(); {
 		l.progress.Clear()
 		l.progress.Wait(l.engine, sim.Never)
 	}
 }
 
-// attend does all that the provider is waiting for at this instant.
-func (l *life) attend() {
+// servePending does all that the provider is waiting for at this instant.
+func (l *liveProvider) servePending() {
 	for {
 		l.settle(l.noteSizes)
 		l.mu.Lock()
@@ -124,7 +124,7 @@ func (l *life) attend() {
 		if l.spinning || !l.idle() {
 			return
 		}
-		l.review()
+		l.refreshAnswers()
 		if !l.releaseWatcher() {
 			l.progress.Raise(l.engine)
 			return
@@ -133,14 +133,14 @@ func (l *life) attend() {
 }
 
 // idle reports whether no goroutine of the provider can be holding a mutex.
-func (l *life) idle() bool {
+func (l *liveProvider) idle() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.alive.Err() == nil && l.running == nil && l.occupied == 0
 }
 
 // releaseWatcher lets the oldest held watcher go on, if there is one.
-func (l *life) releaseWatcher() bool {
+func (l *liveProvider) releaseWatcher() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.held) == 0 {
@@ -152,20 +152,20 @@ func (l *life) releaseWatcher() bool {
 	return true
 }
 
-func (l *life) noteSizes() {
+func (l *liveProvider) noteSizes() {
 	if l.provider != nil && l.alive.Err() == nil {
 		l.sizes.note(l.provider.CurSize)
 	}
 }
 
-// review asks the idle provider what the main loop may want to know while it is busy.
-func (l *life) review() {
+// refreshAnswers asks the idle provider what the main loop may want to know while it is busy.
+func (l *liveProvider) refreshAnswers() {
 	if l.provider == nil || !l.learned {
 		return
 	}
 	l.learned = false
 	for i := range l.groups {
-		if !l.survives(l.groups[i].review) {
+		if !l.survives(l.groups[i].refreshAnswers) {
 			l.env.Processes.Go(l.engine.Phase(), func() { l.crash(i) })
 			return
 		}
@@ -174,7 +174,7 @@ func (l *life) review() {
 
 // landed records, as our model of the client does, the times in which a reply keeps
 // the provider from reading or writing. The invariants do not hold those against it.
-func (l *life) landed(api history.API, pool int, reply azureapi.Reply) {
+func (l *liveProvider) landed(api history.API, pool int, reply azureapi.Reply) {
 	h := l.env.History
 	if !l.polling {
 		l.delayed = nil
@@ -195,18 +195,20 @@ func (l *life) landed(api history.API, pool int, reply azureapi.Reply) {
 }
 
 // gaveUp records that the provider has stopped waiting for a reply. Azure cannot know.
-func (l *life) gaveUp() {
+func (l *liveProvider) gaveUp() {
 	if l.delayed != nil {
 		l.env.History.AddBadRead(*l.delayed)
 		l.delayed = nil
 	}
 }
 
-// Refresh implements nodegroup.Provider.
-func (l *life) Refresh() error { return l.call(history.NoPool, history.Ref{}, l.provider.Refresh) }
+// Refresh implements cloudprovider.Provider.
+func (l *liveProvider) Refresh() error {
+	return l.call(history.NoPool, history.Ref{}, l.provider.Refresh)
+}
 
-// Group implements nodegroup.Provider.
-func (l *life) Group(pool int) cloudprovider.Group { return &l.groups[pool] }
+// Group implements cloudprovider.Provider.
+func (l *liveProvider) Group(pool int) cloudprovider.Group { return &l.groups[pool] }
 
 // oneLine fits an error, which from an SDK can be a whole reply, into a chain of causes.
 func oneLine(err error) error {
