@@ -84,7 +84,7 @@ func update(path string, content []byte) (line string, err error) {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
 		return "unchanged " + path, nil
 	}
-	replaced, err := safefile.Replace(path, nil, safefile.Bytes(content))
+	replaced, err := safefile.Replace(path, safefile.Bytes(content))
 	if replaced {
 		return "replaced " + path, err
 	}

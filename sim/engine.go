@@ -55,14 +55,20 @@ func (e *Engine) Step() {
 }
 
 // RunUntil runs every event up to and including the instant end, and leaves
-// the clock there.
+// the clock there, unless it is halted first.
 func (e *Engine) RunUntil(end time.Duration) {
 	e.limit = end
-	for len(e.queue.heap) > 0 && e.Next() <= end {
+	for len(e.queue.heap) > 0 && e.Next() <= e.limit {
 		e.dispatch()
 	}
-	e.now = max(e.now, end)
+	e.now = max(e.now, e.limit)
 }
+
+// Halt makes RunUntil return as soon as the running event ends or waits.
+func (e *Engine) Halt() { e.limit = -1 }
+
+// Processes counts those that have started and not ended.
+func (e *Engine) Processes() int { return len(e.processes) - len(e.idle) }
 
 // Reset ends every process, and makes the engine as New would. It keeps their
 // stacks for the processes to come.

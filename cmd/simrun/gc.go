@@ -15,3 +15,12 @@ func collectLessOften() (undo func()) {
 	usual := debug.SetGCPercent(400)
 	return func() { debug.SetGCPercent(usual) }
 }
+
+// limitHeap keeps one run within 1 GB, and returns how to undo that. At its usual pace
+// the garbage collector would let the heap of a large run grow to twice what is in use.
+func limitHeap() (undo func()) {
+	const limit = 700_000_000
+	usual := debug.SetMemoryLimit(-1)
+	debug.SetMemoryLimit(min(usual, limit))
+	return func() { debug.SetMemoryLimit(usual) }
+}

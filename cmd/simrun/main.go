@@ -48,7 +48,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetOut(out)
 	root.SetErr(stderr)
 
-	err := root.ExecuteContext(ctx)
+	err := root.ExecuteContext(withStreams(ctx, stdin, stdout, stderr))
 	if out.Err() != nil {
 		err = fmt.Errorf("cannot write the result: %w", out.Err())
 	}

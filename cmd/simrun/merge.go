@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -8,8 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/azscalesim/azscalesim/internal/explore/search"
+	"github.com/azscalesim/azscalesim/internal/files/load"
 	"github.com/azscalesim/azscalesim/internal/files/textfile"
 )
+
+// maxLogBytes bounds the logs of one merge, all together.
+const maxLogBytes = 64 << 20
 
 func newMergeCommand() *cobra.Command {
 	var f findingFlags
@@ -26,8 +31,14 @@ shards, other text, and a prefix on each line. A missing or repeated shard is an
 				return err
 			}
 			var shards []*search.Report
+			room := maxLogBytes
 			for _, arg := range args {
-				reports, err := readShards(cmd, arg)
+				name, log, err := readLog(cmd, arg, room)
+				if err != nil {
+					return err
+				}
+				room -= len(log)
+				reports, err := search.ReadLog(name, log)
 				if err != nil {
 					return err
 				}
@@ -44,21 +55,21 @@ shards, other text, and a prefix on each line. A missing or repeated shard is an
 	return cmd
 }
 
-func readShards(cmd *cobra.Command, name string) ([]*search.Report, error) {
-	in := cmd.InOrStdin()
-	if name == "-" {
-		name = "standard input"
-	} else {
-		f, err := os.Open(name)
+// readLog reads a log of at most room bytes.
+func readLog(cmd *cobra.Command, arg string, room int) (name string, log []byte, err error) {
+	name, in := "standard input", cmd.InOrStdin()
+	if arg != load.Stdin {
+		f, err := os.Open(arg)
 		if err != nil {
-			return nil, err
+			return "", nil, err
 		}
 		defer f.Close()
-		in = f
+		name, in = arg, f
 	}
-	log, err := io.ReadAll(textfile.AsUTF8(in))
-	if err != nil {
-		return nil, err
+	log, err = io.ReadAll(io.LimitReader(textfile.AsUTF8(in), int64(room)+1))
+	if len(log) > room {
+		err = fmt.Errorf(`%s: the logs together are past the limit of %d MiB; keep only the shards' reports, as with grep '"shard"'`,
+			name, maxLogBytes>>20)
 	}
-	return search.ReadLog(name, log)
+	return name, log, err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/azscalesim/azscalesim/internal/files/safefile"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 )
 
@@ -22,24 +22,21 @@ func warn(cmd *cobra.Command, text string) {
 
 // printJSON prints the result of --json.
 func printJSON(cmd *cobra.Command, result any) error {
-	enc := json.NewEncoder(cmd.OutOrStdout())
-	enc.SetIndent("", "  ")
-	return enc.Encode(result)
-}
-
-// writeOutput writes a file that the user named as output, and says so on
-// standard error. It refuses to write over one of the inputs.
-func writeOutput(cmd *cobra.Command, path string, inputs []string, write func(io.Writer) error) error {
-	replaced, err := safefile.Replace(path, inputs, write)
+	compact, err := json.Marshal(result)
 	if err != nil {
 		return err
 	}
-	verb := "wrote"
-	if replaced {
-		verb = "replaced"
+	return printIndented(cmd, compact)
+}
+
+func printIndented(cmd *cobra.Command, compact []byte) error {
+	var text bytes.Buffer
+	if err := json.Indent(&text, compact, "", "  "); err != nil {
+		return err
 	}
-	fmt.Fprintln(cmd.ErrOrStderr(), verb, term.Line(path))
-	return nil
+	text.WriteByte('\n')
+	_, err := text.WriteTo(cmd.OutOrStdout())
+	return err
 }
 
 // interruptible is for a command that has something to say after Ctrl-C: the
@@ -57,9 +54,13 @@ type printable interface {
 }
 
 func show(cmd *cobra.Command, result printable, asJSON bool) error {
-	if asJSON {
-		return printJSON(cmd, result)
+	if !asJSON {
+		result.WriteText(cmd.OutOrStdout(), term.PaletteFor(cmd.OutOrStdout()))
+		return nil
 	}
-	result.WriteText(cmd.OutOrStdout(), term.PaletteFor(cmd.OutOrStdout()))
-	return nil
+	compact, err := result.MarshalJSON() // json.Marshal would make two more copies of a large result
+	if err != nil {
+		return err
+	}
+	return printIndented(cmd, compact)
 }

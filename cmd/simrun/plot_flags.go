@@ -1,11 +1,7 @@
 package main
 
 import (
-	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,18 +17,6 @@ func (f *plotFlags) addPlots(cmd *cobra.Command, picture string) {
 	fileFlag(cmd, &f.report, "report", "write a report that works offline to `FILE`, a .html", "html", "htm")
 }
 
-// fileFlag refuses a wrong extension at once, before the work is done.
-func fileFlag(cmd *cobra.Command, path *string, name, usage string, extensions ...string) {
-	cmd.Flags().Func(name, usage, func(value string) error {
-		if !slices.Contains(extensions, strings.TrimPrefix(strings.ToLower(filepath.Ext(value)), ".")) {
-			return fmt.Errorf("the name must end in .%s", strings.Join(extensions, " or ."))
-		}
-		*path = value
-		return nil
-	})
-	_ = cmd.MarkFlagFilename(name, extensions...)
-}
-
 // writePlots writes the files that were asked for; only then is the report built.
 // The command is the one that repeats the result of the scenario that arg names.
 func (f *plotFlags) writePlots(cmd *cobra.Command, arg, command string, build func() *report.Report) error {
@@ -41,7 +25,11 @@ func (f *plotFlags) writePlots(cmd *cobra.Command, arg, command string, build fu
 	}
 	r := build()
 	if f.plot != "" {
-		picture, err := r.Figure.Encode(f.plot)
+		name := f.plot
+		if name == stdoutName {
+			name = "plot.svg"
+		}
+		picture, err := r.Figure.Encode(name)
 		if err != nil {
 			return err
 		}

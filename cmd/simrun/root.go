@@ -23,9 +23,10 @@ Exit status: 0 as expected, 1 not as expected, 2 bad input or usage.`,
 		Example: `  simrun list                 # the built-in incidents
   simrun run size-drift       # replay one, and see its chain of causes
   simrun compare size-drift   # which releases are affected?`,
-		Version:       buildVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:           buildVersion(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: planOutputs,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(

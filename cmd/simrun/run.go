@@ -12,11 +12,15 @@ import (
 	"github.com/azscalesim/azscalesim/internal/report"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// maxSeeds bounds the memory that --seeds takes.
-const maxSeeds = 1_000_000
+// These bound the memory that --seeds and --json take.
+const (
+	maxSeeds  = 1_000_000
+	maxListed = 1_500_000 // calls and samples
+)
 
 type runFlags struct {
 	scenarioFlags
@@ -68,21 +72,25 @@ no violation is expected. --release and --set drop the scenario's expect.`,
 	f.addPlots(cmd, "the timeline, or with --seeds the spread of harm,")
 	cmd.Flags().IntVar(&f.seeds, "seeds", 0, "run `N` seeds, and give the share that broke each invariant")
 	cmd.Flags().BoolVar(&f.trace, "trace", false, "also print every call, decision and change, and why pods waited")
-	cmd.Flags().StringVar(&f.log, "log", "", "write the run to `FILE` as the release's own log lines, which import reads")
+	fileFlag(cmd, &f.log, "log", "write the run to `FILE` as the release's own log lines, which import reads")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")
 	return cmd
 }
 
 func (f *runFlags) runOnce(cmd *cobra.Command, arg string, s *scenarios.Scenario) error {
+	defer limitHeap()()
+	// Files come first, so that nothing is printed if one cannot be written.
+	if f.log != "" {
+		if err := f.writeLog(cmd, arg, s); err != nil {
+			return err
+		}
+	}
 	r, err := result.Run(s, replay.Options{Trace: f.trace})
 	if err != nil {
 		return err
 	}
-	// Files come first, so that nothing is printed if one cannot be written.
-	if f.log != "" {
-		if err := writeOutput(cmd, f.log, []string{arg}, func(w io.Writer) error { return klog.Write(w, s) }); err != nil {
-			return err
-		}
+	if err := f.checkSize(r.History); err != nil {
+		return err
 	}
 	if err := f.writePlots(cmd, arg, f.command(cmd, arg), func() *report.Report { return report.Run(r) }); err != nil {
 		return err
@@ -94,6 +102,31 @@ func (f *runFlags) runOnce(cmd *cobra.Command, arg string, s *scenarios.Scenario
 		r.WriteTrace(cmd.OutOrStdout(), term.PaletteFor(cmd.OutOrStdout()))
 	}
 	return expected(len(r.Surprises()) == 0)
+}
+
+// checkSize refuses a history that is too long to print as JSON.
+func (f *runFlags) checkSize(h *history.History) error {
+	listed := len(h.Calls)
+	for i := range h.Pools {
+		listed += len(h.Pools[i].Samples)
+	}
+	if f.json && listed > maxListed {
+		return fmt.Errorf("--json: %d calls and samples are past the limit of %d; set a shorter duration, or leave out --json",
+			listed, maxListed)
+	}
+	return nil
+}
+
+func (f *runFlags) writeLog(cmd *cobra.Command, arg string, s *scenarios.Scenario) error {
+	// A replay is far quicker than its log, so one that is too large is refused before any line is written.
+	h, err := replay.Run(s, replay.Options{Trace: f.trace})
+	if err != nil {
+		return err
+	}
+	if err := f.checkSize(h); err != nil {
+		return err
+	}
+	return writeOutput(cmd, f.log, []string{arg}, func(w io.Writer) error { return klog.Write(w, s) })
 }
 
 func (f *runFlags) runSeeds(cmd *cobra.Command, arg string, s *scenarios.Scenario) error {

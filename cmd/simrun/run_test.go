@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -74,8 +75,6 @@ func TestBadUsageSaysWhy(t *testing.T) {
 		"run size-drift --seeds 2 --trace":               "--trace is for one run",
 		"show size-dirft":                                `did you mean "size-drift"?`,
 		"list all":                                       `unexpected argument "all"`,
-		"test empty":                                     "empty holds no .yaml",
-		"test size-drift bad.yaml":                       "bad.yaml:3:",
 		"compare size-drift --releases 1.28.6,2.0":       `unknown release "2.0"`,
 		"compare size-drift --releases 1.3.5":            "provider vmss is not modelled for release 1.3.5",
 		"compare size-drift --vary duration":             "write path=a,b",
@@ -225,4 +224,21 @@ func TestEveryCommandHasExamples(t *testing.T) {
 	for _, cmd := range newRootCommand().Commands() {
 		assert.Contains(t, cmd.Example, "simrun "+cmd.Name())
 	}
+}
+
+func TestJSONHasALimit(t *testing.T) {
+	// Each change of demand is a sample of every pool.
+	var text strings.Builder
+	text.WriteString("duration: 1h\nautoscaler: {flags: {scan-interval: 1h}}\nworkloads: [{cpu: 3}]\npools:\n")
+	for i := range 500 {
+		fmt.Fprintf(&text, "- {name: p%d, max: 1}\n", i)
+	}
+	text.WriteString("events:\n")
+	for i := range 3000 {
+		fmt.Fprintf(&text, "- {at: %ds, do: scale, replicas: %d}\n", i+1, 1+i%2)
+	}
+	stdout, stderr, status := simrun(t, text.String(), "run", "-", "--json")
+	assert.Equal(t, exitBadInput, status)
+	assert.Contains(t, stderr, "calls and samples are past the limit of 1500000")
+	assert.Empty(t, stdout)
 }

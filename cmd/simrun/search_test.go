@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -201,3 +202,13 @@ func TestProgressLine(t *testing.T) {
 	assert.Equal(t, "[                              ] 0 of 300 runs", progressLine(0, 300, time.Second))
 	assert.Equal(t, "shrinking what was found", progressLine(300, 300, time.Second))
 }
+
+func TestMergeRefusesAnEndlessLog(t *testing.T) {
+	var stderr strings.Builder
+	assert.Equal(t, exitBadInput, run(t.Context(), []string{"merge", "-"}, endless{}, io.Discard, &stderr))
+	assert.Contains(t, stderr.String(), "standard input: the logs together are past the limit of 64 MiB")
+}
+
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat("noise\n", 1000)), nil }

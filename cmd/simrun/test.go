@@ -20,11 +20,7 @@ built-ins are tested.`,
   simrun test incidents/ ours.yaml --junit results.xml`,
 		ValidArgsFunction: completeScenarios,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			sources, err := load.All(args, cmd.InOrStdin())
-			if err != nil {
-				return err
-			}
-			cases, err := suite.Run(cmd.Context(), sources)
+			cases, err := suite.Run(cmd.Context(), load.Each(args, cmd.InOrStdin()))
 			if err != nil {
 				return err
 			}
@@ -41,9 +37,12 @@ built-ins are tested.`,
 					return err
 				}
 			}
+			if err := cases.Err(); err != nil {
+				return err
+			}
 			return expected(cases.Failed() == 0)
 		},
 	}
-	cmd.Flags().StringVar(&junit, "junit", "", "also write the results to `FILE` as JUnit XML")
+	fileFlag(cmd, &junit, "junit", "also write the results to `FILE` as JUnit XML")
 	return cmd
 }

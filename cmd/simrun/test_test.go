@@ -62,3 +62,24 @@ func TestTestWalksFoldersAndWritesJUnit(t *testing.T) {
 	assert.Equal(t, exitBadInput, status)
 	assert.Contains(t, stderr, "it is also an input")
 }
+
+func TestBadInputIsAnErrorInJUnit(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const bad = "duration: soon\n"
+	require.NoError(t, os.Mkdir("suite", 0o777))
+	require.NoError(t, os.WriteFile("suite/bad.yaml", []byte(bad), 0o666))
+	require.NoError(t, os.WriteFile("suite/good.yaml", []byte(quietWorld), 0o666))
+
+	stdout, stderr, status := simrun(t, "", "test", "suite", t.TempDir(), "--junit", "-")
+	assert.Equal(t, exitBadInput, status)
+	assert.Contains(t, stderr, "1 of 3 as expected; 2 could not be run.")
+	assert.Contains(t, stderr, "bad.yaml:1")
+	assert.Contains(t, stderr, "holds no .yaml")
+	assert.Contains(t, stdout, `<testsuites name="simrun" tests="3" failures="0" errors="2">`)
+	assert.Contains(t, stdout, `bad.yaml" tests="1" failures="0" errors="1">`)
+	assert.Contains(t, stdout, `good.yaml" tests="1" failures="0" errors="0">`)
+	assert.Regexp(t, `<error message="suite.bad.yaml:1`, stdout)
+
+	_, stderr, _ = simrun(t, "", "test", "suite", "--junit", "suite/bad.yaml")
+	assert.Contains(t, stderr, "it is also an input")
+}

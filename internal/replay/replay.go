@@ -48,14 +48,19 @@ type World struct {
 	deployments []*capi.Deployment // by pool, with Cluster API
 }
 
-// Run replays a scenario to its end.
+// Run replays a scenario to its end. It refuses a run that would take too much memory.
 func Run(s *scenarios.Scenario, o Options) (*history.History, error) {
 	w, err := Build(s, o)
 	if err != nil {
 		return nil, err
 	}
+	w.History.LimitMemory(maxMemory, startingVMs(s))
 	w.Engine.RunUntil(w.End())
-	return w.Finish(), nil
+	h := w.Finish()
+	if h.OutOfMemory() {
+		return nil, tooLarge(s, h)
+	}
+	return h, nil
 }
 
 // Check returns the settings of a scenario that can be run. No run writes to them.

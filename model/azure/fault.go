@@ -67,7 +67,7 @@ func (c *Cloud) newFault(s *scenarios.Scenario, index int, earlier []*fault) *fa
 	if spec.Effect == scenarios.Stale {
 		for pool := range c.sets {
 			if set := &c.sets[pool]; f.covers(pool) && set.past == nil {
-				set.published, set.past = set.summary(), &past{engine: c.engine}
+				set.published, set.past = set.summary(), &past{engine: c.engine, history: c.history}
 			}
 		}
 	}

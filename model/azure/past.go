@@ -7,16 +7,21 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
 // A past is what each change of a scale set replaced, from which a stale read is
 // put together. A nil past keeps nothing.
 type past struct {
-	engine *sim.Engine
-	sets   []replaced[azureapi.ScaleSet]
-	vms    []replaced[azureapi.VM] // with ProvisioningAbsent for a VM that was new
+	engine  *sim.Engine
+	history *history.History
+	sets    []replaced[azureapi.ScaleSet]
+	vms     []replaced[azureapi.VM] // with ProvisioningAbsent for a VM that was new
 }
+
+// replacedBytes is about what a change takes in memory, with its copy in a stale list.
+const replacedBytes = 64
 
 type replaced[T any] struct {
 	at  time.Duration
@@ -29,12 +34,14 @@ func since[T any](log []replaced[T], at time.Duration) []replaced[T] {
 
 func (p *past) noteSet(was azureapi.ScaleSet) {
 	if p != nil {
+		p.history.Keep(replacedBytes)
 		p.sets = append(p.sets, replaced[azureapi.ScaleSet]{p.engine.Now(), was})
 	}
 }
 
 func (p *past) noteVM(was azureapi.VM) {
 	if p != nil {
+		p.history.Keep(replacedBytes)
 		p.vms = append(p.vms, replaced[azureapi.VM]{p.engine.Now(), was})
 	}
 }

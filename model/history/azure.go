@@ -92,6 +92,8 @@ type Call struct {
 func (h *History) AddCall(c Call) Ref {
 	h.stamp(&c.Entry)
 	c.Size = h.Size(c.Pool)
+	h.Keep(callBytes + idBytes*len(c.IDs))
+	h.keepVMs(c.Creates)
 	return add(h, Calls, &h.Calls, c)
 }
 
@@ -132,6 +134,7 @@ type Mishap struct {
 // AddMishap records VMs going wrong.
 func (h *History) AddMishap(m Mishap) Ref {
 	h.stamp(&m.Entry)
+	h.Keep(mishapIDBytes * len(m.IDs))
 	return add(h, Mishaps, &h.Mishaps, m)
 }
 
@@ -151,5 +154,7 @@ type Removal struct {
 // AddRemoval records VMs vanishing.
 func (h *History) AddRemoval(r Removal) Ref {
 	h.stamp(&r.Entry)
+	h.Keep(idBytes * len(r.Unused))
+	h.keepVMs(-r.VMs)
 	return add(h, Removals, &h.Removals, r)
 }

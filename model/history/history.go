@@ -53,6 +53,7 @@ type History struct {
 	seq     int32
 	scaleIn Ref
 	mishaps mishapIndex
+	memory  memory
 }
 
 // ScaleDownSettings are what the autoscaler's flags say of an empty node.

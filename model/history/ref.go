@@ -52,6 +52,7 @@ func (h *History) stamp(e *Entry) {
 }
 
 func add[T any](h *History, table Table, rows *[]T, row T) Ref {
+	h.keepLine(rowBytes)
 	*rows = append(roomy(*rows), row)
 	return Ref{table, int32(len(*rows) - 1)}
 }

@@ -36,6 +36,7 @@ func (h *History) Sample(pool int) *PoolState {
 	case n > 1 && p.Samples[n-1].PoolState == p.Samples[n-2].PoolState:
 		p.Samples[n-1].At = second // that second changed nothing in the end
 	default:
+		h.keepLine(sampleBytes)
 		p.Samples = append(roomy(p.Samples), Sample{second, p.Samples[n-1].PoolState})
 	}
 	return &p.Samples[len(p.Samples)-1].PoolState
@@ -59,6 +60,7 @@ func (h *History) Demand(workload int) *Demand {
 		w.Demand = append(roomy(w.Demand), Demand{At: second})
 	} else if last := w.Demand[n-1]; last.At != second {
 		last.At = second
+		h.Keep(sampleBytes)
 		w.Demand = append(roomy(w.Demand), last)
 	}
 	return &w.Demand[len(w.Demand)-1]
@@ -66,7 +68,7 @@ func (h *History) Demand(workload int) *Demand {
 
 // Finish closes the record of a run whose last second began at end.
 func (h *History) Finish(end time.Duration) {
-	h.End, h.engine = end, nil
+	h.End, h.engine, h.memory.limit = end, nil, 0
 	for i := range h.Pools {
 		p := &h.Pools[i]
 		if n := len(p.Samples); n > 1 && p.Samples[n-1].PoolState == p.Samples[n-2].PoolState {

@@ -14,5 +14,6 @@ type Note struct {
 func (h *History) Notef(pool int, format string, args ...any) {
 	// It shares the latest row's Seq, so that tracing leaves the digest alone.
 	entry := Entry{At: h.engine.Now(), Seq: h.seq, Pool: pool}
+	h.keepLine(rowBytes)
 	h.Notes = append(h.Notes, Note{entry, fmt.Sprintf(format, args...)})
 }

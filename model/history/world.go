@@ -148,6 +148,7 @@ func (h *History) AddEmpty(pool int, since time.Duration, ready bool) {
 		}
 	}
 	e.Nodes = 1
+	h.Keep(rowBytes)
 	h.Empties = append(h.Empties, e)
 }
 

@@ -71,22 +71,40 @@ var recordStart = regexp.MustCompile(`\{\s*"shard"\s*:`)
 // ReadLog returns the shards' reports that a log holds, whatever text is around them.
 func ReadLog(name string, log []byte) ([]*Report, error) {
 	var reports []*Report
-	for _, at := range recordStart.FindAllIndex(log, -1) {
-		var r Report
-		err := json.NewDecoder(bytes.NewReader(log[at[0]:])).Decode(&r)
-		if err == nil && (r.Shard == nil || r.Shard.Index < 0 || r.Shard.Index >= r.Shard.Of) {
-			err = errors.New("it names no valid shard")
+	for at := 0; ; {
+		found := recordStart.FindIndex(log[at:])
+		if found == nil {
+			break
 		}
+		at += found[0]
+		r, size, err := readReport(log[at:])
 		if err != nil {
-			line := 1 + bytes.Count(log[:at[0]], []byte("\n"))
+			line := 1 + bytes.Count(log[:at], []byte("\n"))
 			return nil, fmt.Errorf("%s:%d: a shard's report is cut short or damaged: %w", name, line, err)
 		}
-		reports = append(reports, &r)
+		reports, at = append(reports, r), at+size
 	}
 	if len(reports) == 0 {
 		return nil, fmt.Errorf("%s: no shard's report is in it; 'simrun search --shard i/n' prints one as its last line", name)
 	}
 	return reports, nil
+}
+
+// maxReportBytes is far more than any search prints. It bounds what a damaged report can decode to.
+const maxReportBytes = 4 << 20
+
+// readReport reads the report that text starts with, and returns how long it is.
+func readReport(text []byte) (r *Report, size int, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(text[:min(len(text), maxReportBytes)]))
+	switch err := decoder.Decode(&r); {
+	case err != nil:
+		return nil, 0, err
+	case r.Shard == nil || r.Shard.Index < 0 || r.Shard.Index >= r.Shard.Of || r.Shard.Search == "":
+		return nil, 0, errors.New("it names no valid shard")
+	case slices.ContainsFunc(r.Found, func(f Finding) bool { return f.Invariant == "" || f.Scenario == "" }):
+		return nil, 0, errors.New("a finding lacks its invariant or its scenario")
+	}
+	return r, int(decoder.InputOffset()), nil
 }
 
 // Merge adds up the reports of all the shards of one search. A shard that was stopped

@@ -17,6 +17,17 @@ type junitCounts struct {
 	Name     string `xml:"name,attr"`
 	Tests    int    `xml:"tests,attr"`
 	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+}
+
+func (n *junitCounts) add(test junitCase) {
+	n.Tests++
+	if test.Failure != nil {
+		n.Failures++
+	}
+	if test.Error != nil {
+		n.Errors++
+	}
 }
 
 type junitSuite struct {
@@ -27,33 +38,28 @@ type junitSuite struct {
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
-	Failure *junitFailure `xml:"failure"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
 	Output  string        `xml:"system-out"`
 }
 
-type junitFailure struct {
+type junitProblem struct {
 	Message string `xml:"message,attr"`
 	Text    string `xml:",chardata"`
 }
 
 // WriteJUnit writes the cases as JUnit XML, with a suite for each file.
 func (cs Cases) WriteJUnit(w io.Writer) error {
-	root := junitRoot{junitCounts: junitCounts{"simrun", len(cs), cs.Failed()}}
+	root := junitRoot{junitCounts: junitCounts{Name: "simrun"}}
 	for i := range cs {
 		c := &cs[i]
-		name := cmp.Or(c.Source.Scenario.Name, c.Source.Path)
 		if c.Variant == "" {
 			root.Suites = append(root.Suites, junitSuite{junitCounts: junitCounts{Name: c.Source.Path}})
-		} else {
-			name += "/" + c.Variant
 		}
-		suite, test := &root.Suites[len(root.Suites)-1], junitCase{Name: name, Class: c.Source.Path, Output: c.headline}
-		if len(c.Surprises) > 0 {
-			test.Failure = &junitFailure{strings.Join(c.Surprises, "; "), c.command() + "\n\n" + c.details}
-			suite.Failures++
-		}
-		suite.Tests++
+		suite, test := &root.Suites[len(root.Suites)-1], c.junit()
 		suite.Cases = append(suite.Cases, test)
+		suite.add(test)
+		root.add(test)
 	}
 	text, err := xml.MarshalIndent(root, "", "  ")
 	if err != nil {
@@ -61,4 +67,22 @@ func (cs Cases) WriteJUnit(w io.Writer) error {
 	}
 	_, err = io.WriteString(w, xml.Header+string(text)+"\n")
 	return err
+}
+
+func (c *Case) junit() junitCase {
+	test := junitCase{Name: c.Source.Path, Class: c.Source.Path, Output: c.headline}
+	if s := c.Source.Scenario; s != nil {
+		test.Name = cmp.Or(s.Name, test.Name)
+	}
+	if c.Variant != "" {
+		test.Name += "/" + c.Variant
+	}
+	switch {
+	case c.Err != nil:
+		firstLine, _, _ := strings.Cut(c.Err.Error(), "\n")
+		test.Error = &junitProblem{firstLine, c.Err.Error()}
+	case len(c.Surprises) > 0:
+		test.Failure = &junitProblem{strings.Join(c.Surprises, "; "), c.command() + "\n\n" + c.details}
+	}
+	return test
 }

@@ -3,6 +3,7 @@ package suite
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -19,6 +20,8 @@ import (
 type Case struct {
 	Source  load.Source
 	Variant string // empty for the scenario itself
+	// Err is why the case could not be run: bad input, and not a wrong result.
+	Err error
 	// Surprises is empty if the case passed.
 	Surprises     []string
 	UnfiredFaults []string
@@ -35,15 +38,21 @@ type Cases []Case
 func Run(ctx context.Context, sources []load.Source) (Cases, error) {
 	var todo Cases
 	for _, source := range sources {
-		todo = append(todo, Case{Source: source})
+		todo = append(todo, Case{Source: source, Err: source.Err})
+		if source.Err != nil {
+			continue
+		}
 		for _, v := range source.Scenario.Variants {
 			todo = append(todo, Case{Source: source, Variant: v.Name})
 		}
 	}
 	return parallel.Map(ctx, len(todo), func(i int) (Case, error) {
 		c := todo[i]
+		if c.Err != nil {
+			return c, nil
+		}
 		if err := c.run(); err != nil {
-			return c, fmt.Errorf("%s: %w", c.Name(), err)
+			c.Err = fmt.Errorf("%s: %w", c.Name(), err)
 		}
 		return c, nil
 	})
@@ -102,12 +111,26 @@ func (cs Cases) Failed() (n int) {
 	return n
 }
 
+// Err has the errors of all the cases that could not be run.
+func (cs Cases) Err() error {
+	var problems []error
+	for i := range cs {
+		problems = append(problems, cs[i].Err)
+	}
+	return errors.Join(problems...)
+}
+
 // WriteText prints a line for each case, why each failure failed, and the totals.
 func (cs Cases) WriteText(w io.Writer, palette term.Palette) {
 	p := term.NewPage(w, palette)
-	unexercised := 0
+	unexercised, notRun := 0, 0
 	for i := range cs {
 		c := &cs[i]
+		if c.Err != nil {
+			p.Line(term.Cell{Text: "ERR ", Paint: p.Bad}, term.Cell{Text: "  " + c.Name() + ": could not be run"})
+			notRun++
+			continue
+		}
 		status := term.Cell{Text: "ok  ", Paint: p.Good}
 		if len(c.Surprises) > 0 {
 			status = term.Cell{Text: "FAIL", Paint: p.Bad}
@@ -123,9 +146,12 @@ func (cs Cases) WriteText(w io.Writer, palette term.Palette) {
 			p.Line(term.Cell{Text: "        to see why: " + c.command()})
 		}
 	}
-	totals := fmt.Sprintf("%d of %d as expected", len(cs)-cs.Failed(), len(cs))
+	totals := fmt.Sprintf("%d of %d as expected", len(cs)-cs.Failed()-notRun, len(cs))
 	if unexercised > 0 {
 		totals += fmt.Sprintf(", %d of them with a fault that never fired", unexercised)
+	}
+	if notRun > 0 {
+		totals += fmt.Sprintf("; %d could not be run", notRun)
 	}
 	p.Line()
 	p.Paragraph(totals + ".")

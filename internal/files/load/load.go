@@ -24,6 +24,8 @@ type Source struct {
 	// Path is a file, [Stdin] or the name of a built-in.
 	Path     string
 	Scenario *scenarios.Scenario
+	// Err is why there is no Scenario.
+	Err error
 }
 
 // Scenario reads a file, standard input or a built-in. A file hides a built-in of the same name.
@@ -64,15 +66,24 @@ func read(name string, r io.Reader) (*scenarios.Scenario, error) {
 	return scenarios.Parse(name, data)
 }
 
-// All reads each argument as [Scenario] does, and a folder as all the YAML and
-// JSON files below it. With no argument it returns the built-ins. The error has
-// the problems of every file.
+// All is [Each] for a caller who needs them all. The error has the problems of every file.
 func All(args []string, stdin io.Reader) ([]Source, error) {
-	var sources []Source
+	sources := Each(args, stdin)
 	var problems []error
-	keep := func(path string, s *scenarios.Scenario, err error) {
-		sources, problems = append(sources, Source{path, s}), append(problems, err)
+	for _, source := range sources {
+		problems = append(problems, source.Err)
 	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	return sources, nil
+}
+
+// Each reads each argument as [Scenario] does, and a folder as all the YAML and
+// JSON files below it. With no argument it returns the built-ins.
+func Each(args []string, stdin io.Reader) []Source {
+	var sources []Source
+	keep := func(path string, s *scenarios.Scenario, err error) { sources = append(sources, Source{path, s, err}) }
 	if len(args) == 0 {
 		for _, name := range scenarios.Builtins() {
 			s, err := scenarios.Builtin(name)
@@ -82,7 +93,9 @@ func All(args []string, stdin io.Reader) ([]Source, error) {
 	seen := map[string]bool{}
 	for _, arg := range args {
 		paths, err := expand(arg)
-		problems = append(problems, err)
+		if err != nil {
+			keep(arg, nil, err)
+		}
 		for _, path := range paths {
 			if clean := filepath.Clean(path); !seen[clean] {
 				seen[clean] = true
@@ -91,10 +104,7 @@ func All(args []string, stdin io.Reader) ([]Source, error) {
 			}
 		}
 	}
-	if err := errors.Join(problems...); err != nil {
-		return nil, err
-	}
-	return sources, nil
+	return sources
 }
 
 // expand returns the scenario files below a folder, hidden ones aside, or else the argument itself.

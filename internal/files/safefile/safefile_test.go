@@ -40,7 +40,7 @@ func TestReplaceSaysSoAndKeepsTheMode(t *testing.T) {
 	path := folder(t)
 	before, err := os.Stat(path)
 	require.NoError(t, err)
-	replaced, err := Replace(path, []string{"-", "elsewhere"}, Bytes([]byte("new")))
+	replaced, err := Replace(path, Bytes([]byte("new")))
 	require.NoError(t, err)
 	assert.True(t, replaced)
 	assertOnly(t, path, "new")
@@ -48,14 +48,14 @@ func TestReplaceSaysSoAndKeepsTheMode(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, before.Mode(), after.Mode())
 
-	replaced, err = Replace(path+"2", nil, Bytes(nil))
+	replaced, err = Replace(path+"2", Bytes(nil))
 	require.NoError(t, err)
 	assert.False(t, replaced)
 }
 
 func TestAFailedWriteLosesNothing(t *testing.T) {
 	path, failure := folder(t), errors.New("half-way")
-	_, err := Replace(path, nil, func(w io.Writer) error {
+	_, err := Replace(path, func(w io.Writer) error {
 		_, _ = io.WriteString(w, "ne")
 		return failure
 	})
@@ -65,17 +65,15 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 
 func TestReplaceRefuses(t *testing.T) {
 	path := folder(t)
-	link := filepath.Join(t.TempDir(), "link")
-	require.NoError(t, os.Link(path, link))
 	for target, want := range map[string]string{
-		path: "it is also an input", link: "it is also an input", filepath.Dir(path): "it is a folder",
+		filepath.Dir(path): "it is a folder",
 		filepath.Join(filepath.Dir(path), "missing", "file"): "its folder does not exist", "": "the file's name is empty",
 	} {
-		_, err := Replace(target, []string{path}, Bytes([]byte("new")))
+		_, err := Replace(target, Bytes([]byte("new")))
 		assert.ErrorContains(t, err, want)
 	}
 	require.NoError(t, os.Chmod(path, 0o400))
-	_, err := Replace(path, nil, Bytes([]byte("new")))
+	_, err := Replace(path, Bytes([]byte("new")))
 	assert.ErrorContains(t, err, "it is read-only")
 	assertOnly(t, path, "old")
 }

@@ -23,13 +23,14 @@ var epoch = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
 type writer struct {
 	out     *bufio.Writer
+	halt    func() // ends the replay, once out has failed
 	s       *scenarios.Scenario
 	byTopic map[history.Topic][]*pattern
 	azcore  bool
 	pod     int // the number of the one that is being named
 }
 
-// Write replays a scenario, and writes the lines about sizes that its release would log.
+// Write replays a scenario, and writes the lines about sizes that its release would log, as they come.
 func Write(out io.Writer, s *scenarios.Scenario) error {
 	if s.Autoscaler.Provider != scenarios.VMSS {
 		return fmt.Errorf("a log is written only for the provider %s, not %s", scenarios.VMSS, s.Autoscaler.Provider)
@@ -44,10 +45,14 @@ func Write(out io.Writer, s *scenarios.Scenario) error {
 			w.byTopic[p.topic] = append(w.byTopic[p.topic], p)
 		}
 	}
-	w.startUp(r)
-	if _, err := replay.Run(s, replay.Options{Listener: w.remark}); err != nil {
+	world, err := replay.Build(s, replay.Options{Listener: w.remark})
+	if err != nil {
 		return err
 	}
+	w.halt = world.Engine.Halt
+	w.startUp(r)
+	world.Engine.RunUntil(world.End())
+	world.Finish()
 	return w.out.Flush()
 }
 
@@ -65,7 +70,10 @@ func (w *writer) startUp(r *release.Release) {
 
 // line numbers every line 1, as those of upstream's files vary with the build.
 func (w *writer) line(severity byte, at time.Duration, file, message string) {
-	fmt.Fprintf(w.out, "%c%s       1 %s:1] %s\n", severity, epoch.Add(at).Format("0102 15:04:05.000000"), file, message)
+	stamp := epoch.Add(at).Format("0102 15:04:05.000000")
+	if _, err := fmt.Fprintf(w.out, "%c%s       1 %s:1] %s\n", severity, stamp, file, message); err != nil {
+		w.halt()
+	}
 }
 
 func (w *writer) remark(r history.Remark) {
