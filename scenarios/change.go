@@ -18,7 +18,7 @@ func (s *Scenario) With(changes ...Change) (*Scenario, error) {
 	var values []*tree.Node
 	var problems []tree.Problem
 	for _, c := range changes {
-		value, err := c.node()
+		value, err := c.Redacted().node()
 		if err != nil {
 			problems = append(problems, tree.Problem{Where: tree.Shorten(c.Path), Cause: err.Error()})
 			continue
@@ -100,7 +100,7 @@ func (s *Scenario) checkVariants(list *tree.Node) []tree.Problem {
 func (c Change) node() (*tree.Node, error) {
 	n, problems := tree.Read([]byte(c.Value))
 	if len(problems) > 0 {
-		return nil, fmt.Errorf("the value %s: %s", tree.Quote(c.Value), problems[0].Cause)
+		return nil, fmt.Errorf("the value cannot be read: %s", problems[0].Cause)
 	}
 	for inner := range n.All {
 		inner.Line = 0
@@ -124,6 +124,7 @@ func readChanges(n *tree.Node) ([]Change, error) {
 	n.Requote()
 	var changes []Change
 	for _, value := range n.Items {
+		redact(value.Key, value)
 		changes = append(changes, Change{Path: value.Key, Value: value.Flow()})
 	}
 	return changes, nil
@@ -132,6 +133,7 @@ func readChanges(n *tree.Node) ([]Change, error) {
 func writeChanges(changes []Change) *tree.Node {
 	n := &tree.Node{Kind: tree.Map}
 	for _, c := range changes {
+		c = c.Redacted()
 		value, err := c.node()
 		if err != nil {
 			value = tree.Text(c.Value)

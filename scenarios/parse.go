@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/files/tree"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
 
 // MaxFileSize is the most bytes that [Parse] takes. A reader need not read much further.
@@ -17,6 +18,40 @@ const MaxFileSize = tree.MaxBytes
 // takes that of its file, unless filename is "" or "-".
 func Parse(filename string, data []byte) (*Scenario, error) {
 	root, problems := tree.Read(data)
+	return fromTree(filename, data, root, problems)
+}
+
+// ParseIgnoringRelease is [Parse] for a caller who goes on to set the release. Where the file or a
+// variant names one that is unknown, or not modelled for its provider, a usable one stands in.
+func ParseIgnoringRelease(filename string, data []byte) (*Scenario, error) {
+	root, problems := tree.Read(data)
+	provider := replaceRelease(root.Find("autoscaler"), "", VMSS)
+	for _, variant := range root.Find("variants").Children() {
+		set := variant.Find("set")
+		replaceRelease(set, "autoscaler.", provider)
+		replaceRelease(set.Find("autoscaler"), "", provider)
+	}
+	return fromTree(filename, data, root, problems)
+}
+
+// replaceRelease makes the release in a mapping one that serves the provider there, or else the
+// inherited one, and returns that provider. The prefix goes before both keys.
+func replaceRelease(n *tree.Node, prefix string, provider Provider) Provider {
+	for _, p := range providers {
+		if strings.EqualFold(string(p), n.Find(prefix+"provider").Value()) {
+			provider = p
+		}
+	}
+	if name := n.Find(prefix + "release"); name.Value() != "" {
+		if r, err := release.Lookup(name.Text); err != nil || !r.Serves(release.Provider(provider)) {
+			usable := release.For(release.Provider(provider))
+			name.Text = usable[len(usable)-1].Name
+		}
+	}
+	return provider
+}
+
+func fromTree(filename string, data []byte, root *tree.Node, problems []tree.Problem) (*Scenario, error) {
 	switch {
 	case (root == nil || root.Kind != tree.Map || root.Get("duration") == nil) && klogLine.Match(data[:min(len(data), 1<<12)]):
 		return nil, tree.Report(filename, []tree.Problem{{Line: 1, Cause: "this is a log, not a scenario; simrun import makes a scenario of it"}})

@@ -91,11 +91,7 @@ func (a *Autoscaler) respell(n *tree.Node) {
 			}
 		}
 	}
-	for key := range a.Config {
-		if !release.Modelled(key) {
-			a.Config[key] = "" // a pasted azure.json holds secrets, and scenarios get shared
-		}
-	}
+	blankIgnoredKeys(a.Config)
 }
 
 func respellKeys(settings map[string]string, n *tree.Node, check func(name, value string) (string, error)) {
@@ -168,7 +164,7 @@ func expandZones(n *tree.Node) error {
 	if len(names) == 1 {
 		count, err := units.ParseInt(n.Text)
 		if err != nil || count < 0 || count > MaxZone {
-			return fmt.Errorf("%s is neither a number of zones up to %d nor a list such as [1, 2, 3]", n.Describe(), MaxZone)
+			return fmt.Errorf("%s is neither a number of zones up to %d nor a list such as [1, 2, 3]", tree.Quote(n.Text), MaxZone)
 		}
 		names = nil
 		for zone := range int(count) {
@@ -193,7 +189,7 @@ func expandBound(n *tree.Node) error {
 				continue
 			}
 			if on, err = units.ParseBool(entry.Text); err != nil {
-				return fmt.Errorf("enabled: %s %w", entry.Describe(), err)
+				return fmt.Errorf("enabled: %s %w", tree.Quote(entry.Text), err)
 			}
 			entry.Key, entry.Text = "off", strconv.FormatBool(!on)
 		}
@@ -202,7 +198,7 @@ func expandBound(n *tree.Node) error {
 		bound.Add("off", tree.Plain(strconv.FormatBool(!on)))
 	default:
 		if _, err := units.ParseDuration(n.Text); err != nil {
-			return fmt.Errorf("%s is not off, on or a time such as 20m", n.Describe())
+			return fmt.Errorf("%s is not off, on or a time such as 20m", tree.Quote(n.Text))
 		}
 		bound.Add("within", tree.Plain(n.Text))
 	}

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -182,4 +183,8 @@ func assertApart(t *testing.T, where string, a, b reflect.Value) {
 		}
 	default:
 	}
+}
+
+func join[T ~string](values []T) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", ")
 }

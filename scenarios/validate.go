@@ -93,11 +93,15 @@ func (v *validator) autoscaler(a *Autoscaler) *release.Settings {
 		v.fail("autoscaler.loopTime", "must be at least %s, or loops without a pause would stop the clock", minLoopTime)
 	}
 	known := oneOf(v, "autoscaler.provider", a.Provider, providers)
-	r, err := release.Lookup(a.Release)
+	provider := release.VMSS
+	if known {
+		provider = release.Provider(a.Provider)
+	}
+	r, err := release.LookupFor(provider, a.Release)
 	if err != nil {
 		v.fail("autoscaler.release", "%v", err)
 	} else if known {
-		if err := r.CheckProvider(release.Provider(a.Provider)); err != nil {
+		if err := r.CheckProvider(provider); err != nil {
 			v.fail("autoscaler.provider", "%v", err)
 		}
 	}

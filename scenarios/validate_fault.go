@@ -1,11 +1,11 @@
 package scenarios
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
+	"github.com/azscalesim/azscalesim/scenarios/internal/codec"
 	"github.com/azscalesim/azscalesim/scenarios/internal/units"
 )
 
@@ -53,7 +53,8 @@ func (v *validator) fault(f *Fault) {
 		return
 	}
 	if !slices.Contains(Effects(f.API), f.Effect) {
-		v.fail("effect", "%q is not modelled for %s; choose from %s", f.Effect, f.API, join(Effects(f.API)))
+		hint := codec.Choices(string(f.Effect), Effects(f.API))
+		v.fail("effect", "%s is not modelled for %s%s", tree.Quote(string(f.Effect)), f.API, hint)
 		return
 	}
 	for _, k := range f.keyUses() {
@@ -71,7 +72,8 @@ func (v *validator) fault(f *Fault) {
 		v.fail("", "after is missing; the effect %s needs that time", f.Effect).given("after")
 	}
 	if valid := f.leftovers(); f.Leaves != "" && len(valid) > 0 && !slices.Contains(valid, f.Leaves) {
-		v.fail("leaves", "%q is not modelled for the effect %s on %s; choose from %s", f.Leaves, f.Effect, f.API, join(valid))
+		typed, hint := tree.Quote(string(f.Leaves)), codec.Choices(string(f.Leaves), valid)
+		v.fail("leaves", "%s is not modelled for the effect %s on %s%s", typed, f.Effect, f.API, hint)
 	}
 	if f.Count != 0 && len(f.IDs) > 0 {
 		v.fail("", "a fault takes ids or count, not both")
@@ -113,8 +115,4 @@ func (v *validator) faultValues(f *Fault) {
 func (f *Fault) ignoresError() bool {
 	described := f.Status != nil || f.Code != "" || f.Message != "" || f.RetryAfter != 0
 	return described && (f.API == KubernetesAPI || slices.Contains([]Effect{NeverRegister, Slow, Hang, Stale, Wrong, Missing}, f.Effect))
-}
-
-func join[T ~string](values []T) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", ")
 }

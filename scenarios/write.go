@@ -47,7 +47,10 @@ func indentJSON(value any) []byte {
 }
 
 func (s *Scenario) document() *tree.Node {
-	root := format().Encode(s)
+	shown := *s // one that was built in Go may still hold secrets
+	shown.Autoscaler.Config = maps.Clone(s.Autoscaler.Config)
+	blankIgnoredKeys(shown.Autoscaler.Config)
+	root := format().Encode(&shown)
 	autoscaler := root.Get("autoscaler")
 	if r, err := release.Lookup(s.Autoscaler.Release); err == nil {
 		autoscaler.Get("release").Text = r.Name

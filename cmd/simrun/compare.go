@@ -10,6 +10,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/explore/compare"
 	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/report"
+	"github.com/azscalesim/azscalesim/internal/text/secret"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
 
@@ -48,11 +49,11 @@ It exits 0 whatever the table shows.`,
 }
 
 func (f *compareFlags) run(cmd *cobra.Command, arg string) error {
-	releases, axes, err := f.dimensions()
+	s, err := f.load(cmd, arg)
 	if err != nil {
 		return err
 	}
-	s, err := f.load(cmd, arg)
+	releases, axes, err := f.dimensions(release.Provider(s.Autoscaler.Provider))
 	if err != nil {
 		return err
 	}
@@ -80,13 +81,14 @@ func (f *compareFlags) run(cmd *cobra.Command, arg string) error {
 }
 
 // dimensions reads --releases and --vary. A varied release is one more way to write the former.
-func (f *compareFlags) dimensions() (releases []*release.Release, axes []compare.Axis, err error) {
+func (f *compareFlags) dimensions(p release.Provider) (releases []*release.Release, axes []compare.Axis, err error) {
 	names := slices.Clone(f.releases)
-	for _, text := range f.vary {
+	for i, text := range f.vary {
 		axis, err := compare.ParseAxis(text)
 		if err != nil {
-			return nil, nil, fmt.Errorf("--vary %q: %w", text, err)
+			return nil, nil, fmt.Errorf("--vary %q: %w", secret.Hide(text), err)
 		}
+		f.vary[i] = axis.String() // without secrets
 		if !strings.EqualFold(axis.Path, "autoscaler.release") {
 			axes = append(axes, axis)
 			continue
@@ -96,7 +98,7 @@ func (f *compareFlags) dimensions() (releases []*release.Release, axes []compare
 		}
 	}
 	for _, name := range names {
-		some, err := release.LookupRange(name)
+		some, err := release.LookupRange(p, name)
 		if err != nil {
 			return nil, nil, fmt.Errorf("--releases: %w", err)
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/azscalesim/azscalesim/internal/text/secret"
 )
 
 // version is set for a release with -ldflags "-X main.version=v1.2.3".
@@ -72,7 +74,7 @@ func argCount(least, most int) cobra.PositionalArgs {
 			name := strings.TrimSuffix(strings.Fields(cmd.Use)[1+len(args)], "...")
 			return usageError(cmd, fmt.Errorf("%s is missing", name))
 		case len(args) > most:
-			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[most]))
+			return usageError(cmd, fmt.Errorf("unexpected argument %q", secret.Hide(args[most])))
 		}
 		return nil
 	}

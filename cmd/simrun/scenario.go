@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,28 +10,42 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/azscalesim/azscalesim/internal/files/load"
+	"github.com/azscalesim/azscalesim/internal/text/secret"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
+const releasePath = "autoscaler.release"
+
 // scenarioFlags are the flags that change a SCENARIO. A command adds those that it has.
 type scenarioFlags struct {
 	release, variant string
-	set              []string
-	seed             *uint64 // nil unless given
+	set              []string // with secrets already taken out
+	seed             *uint64  // nil unless given
 }
 
 // addConditions adds --release and --set, and completes the names of built-ins.
 func (f *scenarioFlags) addConditions(cmd *cobra.Command) {
 	cmd.Flags().Func("release", "the autoscaler's release `R`, such as 1.28.6 or 1.31", func(name string) error {
-		r, err := release.Lookup(name)
-		if err == nil {
+		if strings.TrimSpace(name) == "" {
+			return errors.New("write it as 1.28.6 or 1.31")
+		}
+		// An unknown one is refused with the scenario, whose provider decides which to suggest.
+		f.release = name
+		if r, err := release.Lookup(name); err == nil {
 			f.release = r.Name
 		}
-		return err
+		return nil
 	})
-	cmd.Flags().StringArrayVar(&f.set, "set", nil, "change the scenario: `path=value`, as pools.workers.min=3; null removes")
+	const setUsage = "change the scenario: `path=value`, as pools.workers.min=3; null removes"
+	cmd.Flags().Func("set", setUsage, func(item string) error {
+		if path, value, ok := strings.Cut(item, "="); ok {
+			item = path + "=" + scenarios.Change{Path: path, Value: value}.Redacted().Value
+		}
+		f.set = append(f.set, item)
+		return nil // changes checks it: an error from here would quote it in full
+	})
 	_ = cmd.RegisterFlagCompletionFunc("release", completeReleases)
 	if cmd.ValidArgsFunction == nil {
 		cmd.ValidArgsFunction = completeScenarios
@@ -55,11 +70,23 @@ func (f *scenarioFlags) addSeed(cmd *cobra.Command) {
 
 // load returns the SCENARIO as the flags change it, and prints its warnings.
 func (f *scenarioFlags) load(cmd *cobra.Command, arg string) (*scenarios.Scenario, error) {
-	s, err := load.Scenario(arg, cmd.InOrStdin())
+	s, err := f.read(cmd, arg)
 	if err != nil {
 		return nil, err
 	}
 	return f.apply(cmd, s)
+}
+
+// read returns the SCENARIO. If a flag names a release, the file's own need not be usable.
+func (f *scenarioFlags) read(cmd *cobra.Command, arg string) (*scenarios.Scenario, error) {
+	changes, err := f.changes()
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(changes, func(c scenarios.Change) bool { return strings.EqualFold(c.Path, releasePath) }) {
+		return load.IgnoringRelease(arg, cmd.InOrStdin())
+	}
+	return load.Scenario(arg, cmd.InOrStdin())
 }
 
 // apply returns the scenario as the flags change it, and prints its warnings.
@@ -95,12 +122,13 @@ func (f *scenarioFlags) changes() ([]scenarios.Change, error) {
 	for _, item := range f.set {
 		path, value, ok := strings.Cut(item, "=")
 		if path = strings.TrimSpace(path); !ok || path == "" || strings.TrimSpace(value) == "" {
-			return nil, fmt.Errorf("--set %q: write path=value, as in pools.workers.min=3, or path=null to remove it", item)
+			const form = "write path=value, as in pools.workers.min=3, or path=null to remove it"
+			return nil, fmt.Errorf("--set %q: %s", secret.Hide(item), form)
 		}
 		changes = append(changes, scenarios.Change{Path: path, Value: value})
 	}
 	if f.release != "" {
-		changes = append(changes, scenarios.Change{Path: "autoscaler.release", Value: f.release})
+		changes = append(changes, scenarios.Change{Path: releasePath, Value: strconv.Quote(f.release)})
 	}
 	return changes, nil
 }
@@ -123,7 +151,7 @@ func (f *scenarioFlags) words(arg string) []string {
 		words = append(words, "--release", f.release)
 	}
 	for _, item := range f.set {
-		words = append(words, "--set", release.Redact(item))
+		words = append(words, "--set", item)
 	}
 	return words
 }

@@ -14,7 +14,6 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/explore/search"
-	"github.com/azscalesim/azscalesim/internal/files/load"
 	"github.com/azscalesim/azscalesim/internal/text/suggest"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
@@ -111,7 +110,7 @@ func (f *searchFlags) space(cmd *cobra.Command, args []string) (*generate.Space,
 	}
 	var given *scenarios.Scenario
 	if len(args) > 0 {
-		if given, err = load.Scenario(args[0], cmd.InOrStdin()); err != nil {
+		if given, err = f.conditions.read(cmd, args[0]); err != nil {
 			return nil, err
 		}
 	}

@@ -39,7 +39,7 @@ func TestImportRules(t *testing.T) {
 		mustNot, except []string
 	}{
 		{"./sim", []string{"."}, nil},
-		{"./model/autoscaler/release", []string{"."}, []string{"./internal/text/suggest"}},
+		{"./model/autoscaler/release", []string{"."}, []string{"./internal/text/suggest", "./internal/text/secret"}},
 		{"./model/history", []string{"."}, []string{"./sim", "./model/history"}},
 		// The three models meet only in model/api. The table of releases is data, below them all.
 		{"./model/api", []string{"./model/autoscaler", "./model/azure", "./model/kube"}, []string{"./model/autoscaler/release"}},

@@ -14,6 +14,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/parallel"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/text/secret"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
@@ -110,7 +111,7 @@ func (t *Table) grid(ctx context.Context, releases []*release.Release, settings 
 		}
 		s, err := t.Scenario.With(settings[i]...)
 		if err != nil {
-			return nil, fmt.Errorf("with %s: %w", settings[i], err)
+			return nil, fmt.Errorf("with %s: %w", secret.Hide(settings[i].String()), err)
 		}
 		return s, nil
 	})

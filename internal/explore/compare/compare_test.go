@@ -187,7 +187,7 @@ func TestParseAxis(t *testing.T) {
 	for text, want := range map[string][]string{
 		"p=a,b": {"a", "b"}, "p= [1, 2] ": {"1", "2"}, "p=1.30,1.30": {"1.30"}, "p=null,60s..3m": {"null", "60s..3m"},
 		"p=[[], [guarded]]": {"[]", "[guarded]"}, "p=[],[guarded]": {"[]", "[guarded]"}, "p={a: 1, b: 2},{}": {"{a: 1, b: 2}", "{}"},
-		`p="a,b",c`: {`"a,b"`, "c"},
+		`p="a,b",c`: {"'a,b'", "c"},
 	} {
 		axis, err := ParseAxis(text)
 		require.NoError(t, err, text)

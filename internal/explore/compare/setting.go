@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -28,26 +27,15 @@ func (s Setting) String() string {
 
 // MarshalJSON writes an object from path to value.
 func (s Setting) MarshalJSON() ([]byte, error) {
-	object := map[string]json.RawMessage{}
+	object := map[string]*tree.Node{}
 	for _, c := range s {
-		object[c.Path] = jsonOf(c.Value)
+		value, problems := tree.Read([]byte(c.Value))
+		if len(problems) > 0 {
+			return nil, tree.Report(c.Path, problems)
+		}
+		object[c.Path] = value
 	}
 	return json.Marshal(object)
-}
-
-// jsonOf returns a YAML value in JSON, or as a string if JSON has no form for it.
-func jsonOf(value string) json.RawMessage {
-	if json.Valid([]byte(value)) {
-		return json.RawMessage(value)
-	}
-	var decoded any
-	if yaml.Unmarshal([]byte(value), &decoded) == nil {
-		if text, err := json.Marshal(decoded); err == nil {
-			return text
-		}
-	}
-	text, _ := json.Marshal(value) // a string cannot fail
-	return text
 }
 
 // Axis is a path in a scenario, and the values to try for it.
@@ -56,25 +44,34 @@ type Axis struct {
 	Values []string
 }
 
-// ParseAxis reads "path=a,b" or "path=[a, b]". Each value is YAML.
+// String returns the axis as [ParseAxis] takes it.
+func (a Axis) String() string {
+	list := strings.Join(a.Values, ",")
+	if len(a.Values) == 1 && strings.HasPrefix(list, "[") {
+		list = "[" + list + "]"
+	}
+	return a.Path + "=" + list
+}
+
+// ParseAxis reads "path=a,b" or "path=[a, b]". Each value is YAML, and loses its secrets.
 func ParseAxis(text string) (Axis, error) {
-	path, list, _ := strings.Cut(text, "=")
+	path, values, _ := strings.Cut(text, "=")
 	axis := Axis{Path: strings.TrimSpace(path)}
-	if list = strings.TrimSpace(list); axis.Path == "" || list == "" {
+	if axis.Path == "" || strings.TrimSpace(values) == "" {
 		return Axis{}, errors.New("write path=a,b, as in autoscaler.flags.scan-interval=10s,60s")
 	}
-	items, err := sequence(list)
-	if err != nil {
-		if items, err = sequence("[" + list + "]"); err != nil {
-			return Axis{}, fmt.Errorf("the values are neither a,b nor a YAML list: %w", err)
-		}
+	list, problems := tree.Read([]byte("[" + values + "]"))
+	switch {
+	case len(problems) > 0:
+		return Axis{}, fmt.Errorf("the values are neither a,b nor a YAML list: %s", problems[0].Cause)
+	case list.Kind != tree.List:
+		return Axis{}, errors.New("the brackets do not match")
+	case len(list.Items) == 1 && list.Items[0].Kind == tree.List:
+		list = list.Items[0]
 	}
-	for _, item := range items {
-		value, err := yaml.Marshal(item)
-		if err != nil {
-			return Axis{}, err
-		}
-		if value := strings.TrimSpace(string(value)); !slices.Contains(axis.Values, value) {
+	for _, item := range list.Items {
+		value := scenarios.Change{Path: axis.Path, Value: item.Item()}.Redacted().Value
+		if !slices.Contains(axis.Values, value) {
 			axis.Values = append(axis.Values, value)
 		}
 	}
@@ -82,20 +79,6 @@ func ParseAxis(text string) (Axis, error) {
 		return Axis{}, errors.New("the list is empty")
 	}
 	return axis, nil
-}
-
-// sequence returns the items of a text that is one YAML list, and nothing more.
-func sequence(text string) ([]*yaml.Node, error) {
-	// The outer brackets make "[a],[b]" two items, where a parser would stop after the first.
-	var doc yaml.Node
-	if err := yaml.Unmarshal([]byte("["+text+"]"), &doc); err != nil {
-		return nil, err
-	}
-	outer := doc.Content[0]
-	if outer.Kind != yaml.SequenceNode || len(outer.Content) != 1 || outer.Content[0].Kind != yaml.SequenceNode {
-		return nil, errors.New("its brackets do not match")
-	}
-	return outer.Content[0].Content, nil
 }
 
 // combine returns every combination of the axes' values. The last axis changes fastest.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/files/textfile"
+	"github.com/azscalesim/azscalesim/internal/text/secret"
 	"github.com/azscalesim/azscalesim/internal/text/suggest"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -30,8 +31,19 @@ type Source struct {
 
 // Scenario reads a file, standard input or a built-in. A file hides a built-in of the same name.
 func Scenario(arg string, stdin io.Reader) (*scenarios.Scenario, error) {
+	return open(arg, stdin, scenarios.Parse)
+}
+
+// IgnoringRelease is [Scenario] for a caller who goes on to set the release.
+func IgnoringRelease(arg string, stdin io.Reader) (*scenarios.Scenario, error) {
+	return open(arg, stdin, scenarios.ParseIgnoringRelease)
+}
+
+type parser func(filename string, data []byte) (*scenarios.Scenario, error)
+
+func open(arg string, stdin io.Reader, parse parser) (*scenarios.Scenario, error) {
 	if arg == Stdin {
-		return read("stdin", stdin)
+		return read("stdin", stdin, parse)
 	}
 	info, err := os.Stat(arg)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
@@ -47,7 +59,7 @@ func Scenario(arg string, stdin io.Reader) (*scenarios.Scenario, error) {
 		return nil, err
 	}
 	defer f.Close()
-	return read(arg, f)
+	return read(arg, f, parse)
 }
 
 func notFound(arg string) error {
@@ -55,15 +67,15 @@ func notFound(arg string) error {
 	if near := suggest.Hint(strings.TrimSuffix(arg, filepath.Ext(arg)), scenarios.Builtins()); near != "" && filepath.Base(arg) == arg {
 		hint = near
 	}
-	return fmt.Errorf("no file or built-in scenario is named %q%s", arg, hint)
+	return fmt.Errorf("no file or built-in scenario is named %q%s", secret.Hide(arg), hint)
 }
 
-func read(name string, r io.Reader) (*scenarios.Scenario, error) {
+func read(name string, r io.Reader, parse parser) (*scenarios.Scenario, error) {
 	data, err := io.ReadAll(io.LimitReader(r, scenarios.MaxFileSize+1)) // Parse refuses the extra byte
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return scenarios.Parse(name, data)
+	return parse(name, data)
 }
 
 // All is [Each] for a caller who needs them all. The error has the problems of every file.

@@ -6,6 +6,7 @@ package tree
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Kind is the shape of a node.
@@ -54,6 +55,45 @@ func (n *Node) Get(key string) *Node {
 		return n.Items[i]
 	}
 	return nil
+}
+
+// Find is [Node.Get] for keys that may be spelled in kebab, camel or snake case. It returns the
+// entry under the first of the keys that n has, which must be given as [FoldKey] returns them.
+func (n *Node) Find(keys ...string) *Node {
+	for _, key := range keys {
+		for _, item := range n.Children() {
+			if len(item.Key) >= len(key) && FoldKey(item.Key) == key {
+				return item
+			}
+		}
+	}
+	return nil
+}
+
+// FoldKey returns a key in lower case, with no separators between its words.
+func FoldKey(key string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(key))
+}
+
+// Children returns the items of n, which may be nil.
+func (n *Node) Children() []*Node {
+	if n == nil {
+		return nil
+	}
+	return n.Items
+}
+
+// Value returns a scalar without the space around it, or "" if n is anything else, or nil.
+func (n *Node) Value() string {
+	if n == nil || n.Kind != Scalar {
+		return ""
+	}
+	return strings.TrimSpace(n.Text)
 }
 
 // Child returns an entry of a Map, or the item of a List whose index is given, or nil.
@@ -105,11 +145,11 @@ func (n *Node) Size() int {
 	return size
 }
 
-// Describe says what was found, for an error.
+// Describe names the shape of a node, for an error. It quotes nothing: what stands in the wrong place may be a secret.
 func (n *Node) Describe() string {
 	switch n.Kind {
 	case Scalar:
-		return Quote(n.Text)
+		return "a single value"
 	case List:
 		return "a list"
 	case Map:

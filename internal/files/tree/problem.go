@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/text/secret"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 )
 
@@ -76,16 +77,17 @@ func Report(file string, problems []Problem) error {
 	return errors.New(strings.Join(lines, "\n"))
 }
 
-// Shorten cuts a user's text to a length that fits in a message.
+// Shorten cuts a user's text to what a message may show: a short start, with no secret in it.
 func Shorten(s string) string {
 	const most = 80
 	count := 0
 	for i := range s {
 		if count++; count > most {
-			return s[:i] + "…"
+			s = s[:i] + "…"
+			break
 		}
 	}
-	return s
+	return secret.Hide(s)
 }
 
 // Quote returns a user's text for use in a message.

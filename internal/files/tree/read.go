@@ -100,7 +100,7 @@ func syntaxProblem(text string, err error) Problem {
 	switch {
 	case anchor != nil:
 		at := max(0, strings.Index(text, "*"+anchor[1]))
-		return Problem{Line: lineAt(text, at), Cause: fmt.Sprintf("the alias *%s has no anchor before it", Shorten(anchor[1]))}
+		return Problem{Line: lineAt(text, at), Cause: "an alias has no anchor before it; put text that starts with * in quotes"}
 	case strings.Contains(p.Cause, "max depth"):
 		return Problem{Line: max(1, p.Line), Cause: tooDeep}
 	case tab > 0 && (tab <= p.Line+1 || strings.Contains(p.Cause, "tab character")):
@@ -169,7 +169,7 @@ func (r *reader) convert(y *yaml.Node, depth int) *Node {
 		return n
 	}
 	if y.Style&yaml.TaggedStyle != 0 && (!strings.HasPrefix(y.Tag, "!!") || y.Tag == "!!binary") {
-		r.fail(y.Line, "the tag %s has no meaning here; put text that starts with ! in quotes", Quote(y.Tag))
+		r.fail(y.Line, "a tag has no meaning here; put text that starts with ! in quotes")
 	}
 	switch y.Kind {
 	case yaml.MappingNode:

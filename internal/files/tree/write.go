@@ -22,6 +22,15 @@ func (n *Node) YAML(comments map[*Node]string) []byte { return emit(n.block(0, c
 // Flow writes a value on one line.
 func (n *Node) Flow() string { return strings.TrimSuffix(string(emit(n.flow())), "\n") }
 
+// Item writes a value as it would be typed in a list on one line, with no more quotes than that needs.
+func (n *Node) Item() string {
+	for c := range n.All {
+		c.Quoted = false
+	}
+	list := (&Node{Kind: List, Items: []*Node{n}}).Flow()
+	return list[1 : len(list)-1]
+}
+
 func emit(y *yaml.Node) []byte {
 	var b bytes.Buffer
 	e := yaml.NewEncoder(&b)

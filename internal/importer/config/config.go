@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/text/secret"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
 
@@ -229,11 +230,9 @@ func (r *reader) visit(n *node) {
 	}
 }
 
-var secretKey = regexp.MustCompile(`(?i)secret|password|token|subscription|tenant|client_?id|identityid|principalid|objectid`)
-
 func (r *reader) noteSecret(key, value string) {
 	const shortest, most = 6, 1000
-	if len(value) >= shortest && len(r.Secrets) < most && len(key) < 100 && secretKey.MatchString(key) && !strings.HasSuffix(bare(key), "name") {
+	if len(value) >= shortest && len(r.Secrets) < most && len(key) < 100 && secret.IsName(key) && !strings.HasSuffix(bare(key), "name") {
 		r.Secrets = append(r.Secrets, value)
 	}
 }

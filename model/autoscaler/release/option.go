@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/azscalesim/azscalesim/internal/text/secret"
 	"github.com/azscalesim/azscalesim/internal/text/suggest"
 )
 
@@ -105,7 +106,7 @@ func (t *table) find(name string) (*option, error) {
 	default:
 		hint = suggest.Hint(name, t.names())
 	}
-	return nil, fmt.Errorf("unknown %s %.80q%s", t.noun, name, hint)
+	return nil, fmt.Errorf("unknown %s %.80q%s", t.noun, secret.Hide(name), hint)
 }
 
 func (t *table) names() []string {
@@ -123,7 +124,7 @@ func (t *table) set(s *Settings, o *option, text string) error {
 	}
 	text = strings.TrimSpace(text)
 	if err := t.parse(o, t.field(s, o).Addr().Interface(), text); err != nil {
-		return fmt.Errorf("%s %s is %.60q: %w", t.noun, o.name, text, err)
+		return fmt.Errorf("%s %s is %.60q: %w", t.noun, o.name, secret.Hide(text), err)
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/azscalesim/azscalesim/internal/text/secret"
 )
 
 // tags are the upstream releases, oldest first. Upstream never tagged 1.27.0.
@@ -109,28 +111,41 @@ func (r *Release) CheckProvider(p Provider) error {
 
 // Lookup finds a release by a name such as "1.28.6", "v1.28.6" or
 // "cluster-autoscaler-1.28.6". A bare "1.31" is the newest patch of that line.
-func Lookup(name string) (*Release, error) {
-	all := releases()
+func Lookup(name string) (*Release, error) { return LookupFor(VMSS, name) }
+
+// LookupFor is [Lookup] for a scenario of the provider p: its error suggests only releases that serve p.
+func LookupFor(p Provider, name string) (*Release, error) {
 	s, ok := parseVersion(bare(name))
 	if !ok {
-		return nil, fmt.Errorf("unknown release %.40q: write it as 1.28.6 or 1.31; the known ones are %s", name, Fold(all))
+		const format = "unknown release %.40q: write it as major.minor or major.minor.patch; the known ones are %s"
+		return nil, fmt.Errorf(format, secret.Hide(name), Fold(For(p)))
 	}
-	next, _ := slices.BinarySearchFunc(all, s.to+1, func(r *Release, v version) int { return cmp.Compare(r.version, v) })
-	switch {
-	case next > 0 && all[next-1].version >= s.from:
-		return all[next-1], nil
-	case next == 0:
-		return nil, fmt.Errorf("unknown release %q; the nearest known one is %s", name, all[0].Name)
-	case next == len(all):
-		return nil, fmt.Errorf("unknown release %q; the nearest known one is %s", name, all[next-1].Name)
+	if before, _ := around(releases(), s.to); before != nil && before.version >= s.from {
+		return before, nil
 	}
-	return nil, fmt.Errorf("unknown release %q; the nearest known ones are %s and %s", name, all[next-1].Name, all[next].Name)
+	before, after := around(For(p), s.to)
+	if before == nil || after == nil {
+		return nil, fmt.Errorf("unknown release %q; the nearest known one is %s", name, cmp.Or(before, after).Name)
+	}
+	return nil, fmt.Errorf("unknown release %q; the nearest known ones are %s and %s", name, before.Name, after.Name)
 }
 
-// LookupRange is [Lookup] for a name, or for a range as [Fold] writes it, with
+// around returns the last of the releases up to v, and the first after it. Either may be nil.
+func around(sorted []*Release, v version) (before, after *Release) {
+	next, _ := slices.BinarySearchFunc(sorted, v+1, func(r *Release, v version) int { return cmp.Compare(r.version, v) })
+	if next > 0 {
+		before = sorted[next-1]
+	}
+	if next < len(sorted) {
+		after = sorted[next]
+	}
+	return before, after
+}
+
+// LookupRange is [LookupFor] for a name, or for a range as [Fold] writes it, with
 // either dash. A bare "1.31" at either end of a range takes in its whole line.
-func LookupRange(text string) ([]*Release, error) {
-	one, err := Lookup(text)
+func LookupRange(p Provider, text string) ([]*Release, error) {
+	one, err := LookupFor(p, text)
 	if err == nil {
 		return []*Release{one}, nil
 	}
@@ -139,11 +154,11 @@ func LookupRange(text string) ([]*Release, error) {
 	if !ok || to == "" {
 		return nil, err
 	}
-	first, err := Lookup(from)
+	first, err := LookupFor(p, from)
 	if err != nil {
 		return nil, err
 	}
-	last, err := Lookup(to)
+	last, err := LookupFor(p, to)
 	if err != nil {
 		return nil, err
 	}

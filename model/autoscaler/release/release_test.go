@@ -37,10 +37,10 @@ func TestUnknownReleaseNamesTheNearest(t *testing.T) {
 	for typed, want := range map[string]string{
 		"1.27.0":     "1.26.8 and 1.27.1",
 		"1.28.9":     "1.28.7 and 1.29.0",
-		"1.25":       "1.19.1 and 1.26.0",
+		"1.25":       "one is 1.26.0",
 		"2.0.0":      "one is " + newest,
-		"0.6.0":      "one is 1.3.5",
-		"1.28.6-aks": "ones are 1.3.5, 1.3.8–1.3.9, 1.19.1, 1.26.0–" + newest,
+		"0.6.0":      "one is 1.26.0",
+		"1.28.6-aks": "ones are 1.26.0–" + newest,
 		"latest":     "write it as",
 		"":           "write it as",
 		"1":          "write it as",
@@ -149,7 +149,7 @@ func TestLookupRange(t *testing.T) {
 		"v1.28.6 - v1.29.1":         "1.28.6–1.29.1",
 		"1.30-1.31":                 "1.30.0–1.31.5",
 	} {
-		got, err := LookupRange(text)
+		got, err := LookupRange(VMSS, text)
 		require.NoError(t, err, text)
 		assert.Equal(t, want, Fold(got), text)
 	}
@@ -159,7 +159,7 @@ func TestLookupRange(t *testing.T) {
 		"1.28.99-1.30": `unknown release "1.28.99"`,
 		"1.28.6-":      `unknown release "1.28.6-"`,
 	} {
-		_, err := LookupRange(text)
+		_, err := LookupRange(VMSS, text)
 		assert.ErrorContains(t, err, want, text)
 	}
 }

@@ -89,7 +89,7 @@ func Scalar[T any](parse func(string) (T, error), format func(T) string, schema 
 				return value, fmt.Errorf("must be a single value, not %s", n.Describe())
 			}
 			if value, err = parse(n.Text); err != nil {
-				return value, fmt.Errorf("%s %w", n.Describe(), err)
+				return value, fmt.Errorf("%s %w", tree.Quote(n.Text), err)
 			}
 			return value, nil
 		},
@@ -104,6 +104,16 @@ func Scalar[T any](parse func(string) (T, error), format func(T) string, schema 
 
 // Enum teaches c a type with a fixed set of values, which may be typed in any letter case.
 func Enum[T ~string](c *Codec, values ...T) {
+	enum(c, values, func(text string) (T, error) { return "", fmt.Errorf("is unknown%s", Choices(text, values)) })
+}
+
+// DependentEnum is [Enum] for a type whose valid values depend on another field. It keeps an
+// unknown value, so that validation can suggest only those that fit.
+func DependentEnum[T ~string](c *Codec, values ...T) {
+	enum(c, values, func(text string) (T, error) { return T(text), nil })
+}
+
+func enum[T ~string](c *Codec, values []T, unknown func(string) (T, error)) {
 	var names []string
 	for _, v := range values {
 		names = append(names, string(v))
@@ -114,7 +124,7 @@ func Enum[T ~string](c *Codec, values ...T) {
 				return v, nil
 			}
 		}
-		return "", fmt.Errorf("is unknown%s", Choices(text, names))
+		return unknown(text)
 	}
 	Define(c, Scalar(parse, func(v T) string { return string(v) }, Schema{Enum: names}))
 }

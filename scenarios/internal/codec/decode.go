@@ -174,7 +174,7 @@ func (d *Decoding) fields(n *tree.Node, v reflect.Value) {
 func (d *Decoding) unknown(entry *tree.Node, t reflect.Type) {
 	key, hint := entry.Key, Choices(entry.Key, keys(t))
 	if before, _, ok := strings.Cut(strings.Replace(key, "=", ":", 1), ":"); ok {
-		key, hint = before, `; a key and its value are parted by a colon and a space`
+		key, hint = before, `; a key and its value are separated by a colon and a space`
 	}
 	d.report(entry, "unknown key %s%s", tree.Quote(entry.Key), hint)
 	// The key that was meant is not also told as missing.
