@@ -91,6 +91,21 @@ func TestQuotedTextKeepsItsNoBreakSpaces(t *testing.T) {
 	requireRoundTrip(t, s)
 }
 
+func TestJSONMeansTheSameWhenItWasEditedAsYAML(t *testing.T) {
+	const start = "{\n\t\"about\": \"a\\/b \\\\/ \\ud83d\\ude00 \u0085\",\n\t// pools\n\t\"pools\": [{\"max\": 1},],\n"
+	for _, end := range []string{`"duration": "1h"}`, `"duration": "1h" /* long */}`, "duration: 1h # long\n}\t"} {
+		assert.Equal(t, "a/b \\/ 😀 \u0085", parse(t, start+end).About, end)
+	}
+}
+
+func TestProblemsInJSONHaveTheirLines(t *testing.T) {
+	_, err := Parse("f", []byte("{\n\"duration\": \"1h\",\n\"pools\": [\n{},\n3],\n\"duration\":\n2}"))
+	require.Error(t, err)
+	for _, want := range []string{"f:4: pools[0]: max is missing", "f:5: pools[1]: must be", `f:6: duplicate key "duration"`} {
+		assert.Contains(t, err.Error(), want)
+	}
+}
+
 func TestNoTimeAllowedIsNotTheDefault(t *testing.T) {
 	s := parse(t, smallest+"invariants: {pods-get-nodes: {within: 0s}}")
 	assert.Equal(t, Bound{Within: time.Nanosecond}, s.Invariants[PodsGetNodes])

@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -15,24 +14,25 @@ import (
 func (s *Scenario) YAML() []byte { return s.document().YAML(nil) }
 
 // CommentedYAML is [Scenario.YAML] with a comment above the line of each given path,
-// whose value is written even if it is the default. The path "" heads the file.
-func (s *Scenario) CommentedYAML(comments map[string]string) ([]byte, error) {
+// whose value is written even if it is the default. The path "" heads the file. A comment
+// on something that the scenario lacks, such as a pool that was removed, is left out.
+func (s *Scenario) CommentedYAML(comments map[string]string) []byte {
 	root := s.document()
 	byNode := map[*tree.Node]string{}
 	for _, path := range slices.Sorted(maps.Keys(comments)) {
 		n := root.Items[0]
 		if path != "" {
-			var err error
-			if n, err = codec.Reach(format(), root, s, path); err != nil {
-				return nil, fmt.Errorf("comment on %q: %w", path, err)
-			}
+			n = codec.Reach(format(), root, s, path)
+		}
+		if n == nil {
+			continue
 		}
 		if byNode[n] != "" {
 			byNode[n] += "\n"
 		}
 		byNode[n] += comments[path]
 	}
-	return root.YAML(byNode), nil
+	return root.YAML(byNode)
 }
 
 // JSON writes the same document as [Scenario.YAML], in JSON.

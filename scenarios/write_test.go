@@ -47,14 +47,13 @@ expect:
 
 func TestCommentedYAML(t *testing.T) {
 	s := parse(t, smallest)
-	text, err := s.CommentedYAML(map[string]string{
+	text := s.CommentedYAML(map[string]string{
 		"":                   "Imported.\nseed: 2 \x1b[2J",
 		"autoscaler.release": "a guess",
 		"azure.createTime":   "not in the log",
 		"pools.a":            "from --nodes",
 		"pools.a.cpu":        "no VM size was given",
 	})
-	require.NoError(t, err)
 	assert.Equal(t, `# Imported.
 # seed: 2 \x1b[2J
 version: 1
@@ -73,8 +72,7 @@ pools:
 	assert.Equal(t, s, parse(t, string(text)))
 
 	for _, path := range []string{"pools.b", "autoscaler.flags.v", "expect.violates"} {
-		_, err = s.CommentedYAML(map[string]string{path: "x"})
-		assert.ErrorContains(t, err, path)
+		assert.Equal(t, string(s.YAML()), string(s.CommentedYAML(map[string]string{path: "x"})), "%s is not there", path)
 	}
 }
 

@@ -6,7 +6,6 @@
 package importer
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -133,8 +132,8 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 		im.warn("%s", w)
 	}
 	result.Warnings, result.Report = im.warnings, im.report
-	result.YAML, err = im.commented(result.Scenario, changes)
-	return result, err
+	result.YAML = im.commented(result.Scenario, changes)
+	return result, nil
 }
 
 // shapesLater matches the paths that exist only once the log has been read.
@@ -201,7 +200,7 @@ func (im *Importer) tellFit(inferred *fit.Result, s *scenarios.Scenario) (*fit.F
 	return &match, nil
 }
 
-func (im *Importer) commented(s *scenarios.Scenario, changes []scenarios.Change) ([]byte, error) {
+func (im *Importer) commented(s *scenarios.Scenario, changes []scenarios.Change) []byte {
 	maps.DeleteFunc(im.notes, func(path, _ string) bool {
 		return slices.ContainsFunc(changes, func(c scenarios.Change) bool {
 			rest, under := strings.CutPrefix(strings.ToLower(path), strings.ToLower(c.Path))
@@ -213,13 +212,5 @@ func (im *Importer) commented(s *scenarios.Scenario, changes []scenarios.Change)
 		head = append(head, term.Wrap(line, term.Width)...)
 	}
 	im.notes[""] = strings.Join(head, "\n")
-	text, err := s.CommentedYAML(im.notes)
-	if err != nil && len(changes) > 0 { // a change has removed something, in another spelling of its path
-		maps.DeleteFunc(im.notes, func(path, note string) bool {
-			_, err := s.CommentedYAML(map[string]string{path: cmp.Or(note, "?")})
-			return err != nil
-		})
-		return s.CommentedYAML(im.notes)
-	}
-	return text, err
+	return s.CommentedYAML(im.notes)
 }

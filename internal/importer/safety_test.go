@@ -156,8 +156,8 @@ func TestACutArchiveGivesItsStart(t *testing.T) {
 func TestBadFilesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                             "file: it is empty",
-		"kind: Deployment\nspec:\n\tx: 1": "file: near line 3 it is not valid YAML",
-		"{\n\"name\": \"a\",\n\"count\" ": "file: near line 3 it is not valid JSON",
+		"kind: Deployment\nspec:\n\tx: 1": "file: line 3: invalid YAML",
+		"{\n\"name\": \"a\",\n\"count\" ": "file: line 3: invalid JSON",
 		"dear colleague":                  "file: it has no Deployment",
 		"I1101 14:35:40.211471 1 kubelet.go:7] hello": "file: it has no line of a cluster-autoscaler's log",
 	} {

@@ -4,40 +4,49 @@ package textfile
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// UTF16 returns the encoding of a text that starts so, or nil if it is not UTF-16. Our
-// texts start with ASCII, so a zero beside that gives away one that has no byte-order mark.
-func UTF16(start []byte) encoding.Encoding {
-	wide := len(start) >= 2
-	switch {
-	case bytes.HasPrefix(start, []byte{0xff, 0xfe}), wide && start[0] != 0 && start[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(start, []byte{0xfe, 0xff}), wide && start[0] == 0 && start[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return nil
-}
-
-// AsUTF8 returns the text in UTF-8, with no byte-order mark.
+// AsUTF8 returns a stream of UTF-8 or UTF-16 in UTF-8, with no byte-order mark.
 func AsUTF8(r io.Reader) io.Reader {
 	in := bufio.NewReader(r)
 	start, _ := in.Peek(2) // an error will come again
-	if e := UTF16(start); e != nil {
-		return e.NewDecoder().Reader(in)
+	return transform.NewReader(in, decoder(start, encoding.Nop))
+}
+
+// Decode is [AsUTF8] for a whole file, which may also be in Windows-1252.
+func Decode(data []byte) (string, error) {
+	var narrow encoding.Encoding = charmap.Windows1252
+	if utf8.Valid(data) {
+		narrow = encoding.Nop
 	}
-	return transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+	text, _, err := transform.Bytes(decoder(data, narrow), data)
+	return string(text), err
+}
+
+// decoder follows the byte-order mark. Without one, a zero beside the first letter
+// means UTF-16, as section 5.2 of the YAML specification has it.
+func decoder(start []byte, narrow encoding.Encoding) transform.Transformer {
+	unmarked := narrow
+	switch {
+	case len(start) < 2:
+	case start[0] != 0 && start[1] == 0:
+		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case start[0] == 0 && start[1] != 0:
+		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	return unicode.BOMOverride(unmarked.NewDecoder())
 }
 
 // Below returns the files under a folder whose names are wanted, in lexical order.

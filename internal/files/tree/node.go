@@ -1,5 +1,5 @@
-// Package tree reads and writes YAML as a tree of text. It resolves encodings,
-// aliases and merge keys within fixed limits, and leaves the meaning of each
+// Package tree reads and writes YAML and JSON as a tree of text. It resolves
+// aliases and merge keys within limits, and leaves the meaning of each
 // scalar to its caller, so that 1.30 is never taken for 1.3.
 package tree
 

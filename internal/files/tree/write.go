@@ -3,6 +3,7 @@ package tree
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -181,4 +182,17 @@ func (n *Node) MarshalJSON() ([]byte, error) {
 func jsonString(text string) ([]byte, error) {
 	data, err := json.Marshal(text)
 	return []byte(escapeInJSON(string(data))), err
+}
+
+// escapeInJSON spells out what JSON allows in a string, but YAML or a terminal would not take as text.
+func escapeInJSON(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if r >= 0x7f && (unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == 0xfeff || r == 0xfffe || r == 0xffff) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
 }

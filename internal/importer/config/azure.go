@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -49,49 +50,49 @@ func (r *reader) addPool(p Pool) {
 }
 
 // cluster reads the rest of `az aks show`, or of a Terraform resource.
-func (r *reader) cluster(n *node) {
-	if n.get("agentpoolprofiles", "autoscalerprofile", "defaultnodepool") == nil {
+func (r *reader) cluster(n *tree.Node) {
+	if n.Find("agentpoolprofiles", "autoscalerprofile", "defaultnodepool") == nil {
 		return
 	}
 	r.Managed, r.found = true, r.found+1
-	r.version(cmp.Or(n.get("currentkubernetesversion").value(), n.get("kubernetesversion").value()), ControlPlane)
+	r.version(cmp.Or(n.Find("currentkubernetesversion").Value(), n.Find("kubernetesversion").Value()), ControlPlane)
 }
 
 // agentPool reads a pool of AKS as the CLI, ARM or Terraform spells it.
-func (r *reader) agentPool(n *node) bool {
-	name := n.get("name").value()
-	if properties := n.get("properties"); properties != nil {
+func (r *reader) agentPool(n *tree.Node) bool {
+	name := n.Find("name").Value()
+	if properties := n.Find("properties"); properties != nil {
 		n = properties
 	}
-	if name == "" || n.get("vmsize", "mincount", "maxcount", "enableautoscaling", "autoscalingenabled") == nil {
+	if name == "" || n.Find("vmsize", "mincount", "maxcount", "enableautoscaling", "autoscalingenabled") == nil {
 		return false
 	}
 	number := func(keys ...string) *int {
-		value := n.get(keys...)
-		if value.value() != "" && count(value.value()) == nil {
+		value := n.Find(keys...)
+		if value.Value() != "" && count(value.Value()) == nil {
 			r.warn("a pool's %s is left out: it is not a number from 0 to %d", keys[0], maxCount)
 		}
-		return count(value.value())
+		return count(value.Value())
 	}
 	p := Pool{
 		Name: name[strings.LastIndexByte(name, '/')+1:],
 		Min:  number("mincount"), Max: number("maxcount"), Count: number("count", "nodecount"), MaxPods: number("maxpods"),
-		Size:        ParseSize(n.get("vmsize").value()),
-		Spot:        strings.EqualFold(n.get("scalesetpriority", "priority").value(), "spot"),
-		Deallocates: strings.EqualFold(n.get("scalesetevictionpolicy", "evictionpolicy").value(), "deallocate"),
+		Size:        ParseSize(n.Find("vmsize").Value()),
+		Spot:        strings.EqualFold(n.Find("scalesetpriority", "priority").Value(), "spot"),
+		Deallocates: strings.EqualFold(n.Find("scalesetevictionpolicy", "evictionpolicy").Value(), "deallocate"),
 	}
-	scaling := n.get("enableautoscaling", "autoscalingenabled")
-	p.Fixed = strings.EqualFold(scaling.value(), "false") || scaling != nil && scaling.value() == "" && p.Max == nil
-	for _, item := range n.get("availabilityzones", "zones").all() {
-		if zone := count(item.value()); zone != nil && 1 <= *zone && *zone <= scenarios.MaxZone && !slices.Contains(p.Zones, *zone) {
+	scaling := n.Find("enableautoscaling", "autoscalingenabled")
+	p.Fixed = strings.EqualFold(scaling.Value(), "false") || scaling != nil && scaling.Value() == "" && p.Max == nil
+	for _, item := range n.Find("availabilityzones", "zones").Children() {
+		if zone := count(item.Value()); zone != nil && 1 <= *zone && *zone <= scenarios.MaxZone && !slices.Contains(p.Zones, *zone) {
 			p.Zones = append(p.Zones, *zone)
 		}
 	}
-	if strings.EqualFold(n.get("scaledownmode").value(), "deallocate") {
+	if strings.EqualFold(n.Find("scaledownmode").Value(), "deallocate") {
 		r.warn("a pool's scale-down mode is Deallocate, which only AKS's fork has; the scenario deletes its VMs")
 	}
 	r.Managed = true
-	r.version(cmp.Or(n.get("currentorchestratorversion").value(), n.get("orchestratorversion").value()), NodePool)
+	r.version(cmp.Or(n.Find("currentorchestratorversion").Value(), n.Find("orchestratorversion").Value()), NodePool)
 	r.addPool(p)
 	return true
 }
@@ -107,17 +108,17 @@ var terraformKeys = map[string]string{
 }
 
 // profile reads the AKS profile, in any of its spellings.
-func (r *reader) profile(n *node) bool {
+func (r *reader) profile(n *tree.Node) bool {
 	const whole = 10 // so many keys are the output of a command, not somebody's changes
 	keys := 0
-	for _, item := range n.items {
-		key := bare(item.key)
+	for _, item := range n.Items {
+		key := tree.FoldKey(item.Key)
 		name := cmp.Or(profileKeys()[key], terraformKeys[key])
-		if name == "" || strings.HasPrefix(item.key, "-") {
+		if name == "" || strings.HasPrefix(item.Key, "-") {
 			continue
 		}
-		if keys++; item.value() != "" {
-			r.keep(&r.Profile, release.CheckFlag, name, item.value())
+		if keys++; item.Value() != "" {
+			r.keep(&r.Profile, release.CheckFlag, name, item.Value())
 		}
 	}
 	if keys > 0 {
@@ -126,34 +127,34 @@ func (r *reader) profile(n *node) bool {
 	return keys > 0
 }
 
-// profileKeys maps each key, bare, to its flag.
+// profileKeys maps each key, folded, to its flag.
 var profileKeys = sync.OnceValue(func() map[string]string {
 	keys := map[string]string{}
 	idle := []string{"skip-nodes-with-local-storage", "skip-nodes-with-system-pods", "ignore-daemonsets-utilization"}
 	for _, flag := range append(release.AKSKeys(), idle...) {
-		keys[bare(flag)] = flag
+		keys[tree.FoldKey(flag)] = flag
 	}
 	return keys
 })
 
 // configFile reads azure.json.
-func (r *reader) configFile(n *node) bool {
-	modelled := func(item *node) bool {
-		if !release.Modelled(item.key) {
+func (r *reader) configFile(n *tree.Node) bool {
+	modelled := func(item *tree.Node) bool {
+		if !release.Modelled(item.Key) {
 			return false
 		}
-		name, _ := release.CheckConfig(item.key, "0") // or else it is a flag
+		name, _ := release.CheckConfig(item.Key, "0") // or else it is a flag
 		return name != ""
 	}
-	if n.get("aadclientid", "vmtype", "usemanagedidentityextension") == nil && (n.get("cloud") == nil || n.get("subscriptionid") == nil) &&
-		!slices.ContainsFunc(n.items, modelled) {
+	if n.Find("aadclientid", "vmtype", "usemanagedidentityextension") == nil && (n.Find("cloud") == nil || n.Find("subscriptionid") == nil) &&
+		!slices.ContainsFunc(n.Items, modelled) {
 		return false
 	}
 	r.ConfigFile, r.found = true, r.found+1
-	r.vmType(n.get("vmtype").value())
-	for _, item := range n.items {
-		if item.value() != "" && release.Modelled(item.key) {
-			r.keep(&r.Config, release.CheckConfig, item.key, item.value())
+	r.vmType(n.Find("vmtype").Value())
+	for _, item := range n.Items {
+		if item.Value() != "" && release.Modelled(item.Key) {
+			r.keep(&r.Config, release.CheckConfig, item.Key, item.Value())
 		}
 	}
 	return true
@@ -171,8 +172,8 @@ func (r *reader) assignments(text string) {
 		r.found, r.AllFlags = r.found+1, true
 		r.commandLine(strings.Fields(text))
 	}
-	for _, item := range root.items {
-		if r.variable(item.key, item.value()) {
+	for _, item := range root.Items {
+		if r.variable(item.Key, item.Value()) {
 			r.found++
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/internal/text/secret"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
@@ -87,9 +88,9 @@ var ErrUnknown = errors.New("it has no Deployment or Pod of the autoscaler, Helm
 // reader reads one file.
 type reader struct {
 	*Setup
-	budget
-	file  File
-	isLog bool
+	parser tree.Parser
+	file   File
+	isLog  bool
 	// found counts what it has recognized, and unknownFlags the flags that no release has.
 	found, unknownFlags int
 	err                 error
@@ -100,7 +101,7 @@ func (s *Setup) Read(file File, text string) error {
 	if len(text) > MaxBytes {
 		return fmt.Errorf("its size is %w of %d MiB for configuration", ErrLimit, MaxBytes>>20)
 	}
-	r := &reader{Setup: s, file: file}
+	r := &reader{Setup: s, file: file, parser: newParser()}
 	err := r.document(tidy(text))
 	r.finish()
 	switch {
@@ -164,15 +165,15 @@ func tidy(text string) string {
 // the error of the syntax that the text seems to be in.
 func (r *reader) document(text string) error {
 	trimmed := strings.TrimSpace(text)
-	asYAML := func() (*node, error) { return r.parseYAML(text) }
-	tries := []func() (*node, error){asYAML}
+	asYAML := func() (*tree.Node, error) { return r.parseYAML(text) }
+	tries := []func() (*tree.Node, error){asYAML}
 	switch at := opening.FindStringIndex(text[:min(len(text), 2000)]); {
 	case strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "["):
-		tries = []func() (*node, error){func() (*node, error) { return r.parseJSON(text) }, asYAML}
+		tries = []func() (*tree.Node, error){func() (*tree.Node, error) { return r.parseJSON(text) }, asYAML}
 	case strings.HasPrefix(trimmed, `"`): // entries cut from an object
-		tries = append(tries, func() (*node, error) { return r.parseJSON("{" + strings.TrimSuffix(trimmed, ",") + "}") })
+		tries = append(tries, func() (*tree.Node, error) { return r.parseJSON("{" + strings.TrimSuffix(trimmed, ",") + "}") })
 	case at != nil: // some other warning comes first
-		tries = append(tries, func() (*node, error) { return r.parseJSON(text[at[0]:]) })
+		tries = append(tries, func() (*tree.Node, error) { return r.parseJSON(text[at[0]:]) })
 	}
 	var first error
 	before := r.found
@@ -202,12 +203,12 @@ func (r *reader) document(text string) error {
 var structured = regexp.MustCompile(`(?m)^\s*(?:"?(?:apiVersion|kind|containers|extraArgs|command)"?:|[{\[]\s*")`)
 
 // visit looks for what is known, at any depth.
-func (r *reader) visit(n *node) {
+func (r *reader) visit(n *tree.Node) {
 	if n == nil || r.err != nil {
 		return
 	}
-	r.noteSecret(n.key, n.value())
-	switch key := bare(n.key); {
+	r.noteSecret(n.Key, n.Value())
+	switch key := tree.FoldKey(n.Key); {
 	case key == "annotations" || key == "managedfields": // they repeat the rest, or an older state of it
 		return
 	case key == "extraargs": // Helm's, which would pass for an AKS profile
@@ -215,24 +216,24 @@ func (r *reader) visit(n *node) {
 	case key == "priorities" || key == "expanderpriorities":
 		r.priorities(n)
 		return
-	case key == "status" && strings.Contains(n.text, "\n"), n.key == "azure.json", key == "cloudconfig" && len(n.text) > 2:
-		r.embedded(n.text)
+	case key == "status" && strings.Contains(n.Text, "\n"), n.Key == "azure.json", key == "cloudconfig" && len(n.Text) > 2:
+		r.embedded(n.Text)
 	case key == "autoscalerprofile":
 		r.Managed, r.found = true, r.found+1
 	}
-	if len(n.items) == 0 {
+	if len(n.Items) == 0 {
 		return
 	}
 	r.cluster(n)
 	_ = r.container(n) || r.helm(n) || r.agentPool(n) || r.status(n) || r.configFile(n) || r.profile(n)
-	for _, item := range n.items {
+	for _, item := range n.Items {
 		r.visit(item)
 	}
 }
 
 func (r *reader) noteSecret(key, value string) {
 	const shortest, most = 6, 1000
-	if len(value) >= shortest && len(r.Secrets) < most && len(key) < 100 && secret.IsName(key) && !strings.HasSuffix(bare(key), "name") {
+	if len(value) >= shortest && len(r.Secrets) < most && len(key) < 100 && secret.IsName(key) && !strings.HasSuffix(tree.FoldKey(key), "name") {
 		r.Secrets = append(r.Secrets, value)
 	}
 }

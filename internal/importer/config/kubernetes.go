@@ -9,33 +9,34 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/internal/text/suggest"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
 
 // container reads the autoscaler's, in whatever kind of object it stands.
-func (r *reader) container(n *node) bool {
-	image, command, args := n.get("image"), n.get("command"), n.get("args")
-	if image.value() == "" && command == nil && args == nil {
+func (r *reader) container(n *tree.Node) bool {
+	image, command, args := n.Find("image"), n.Find("command"), n.Find("args")
+	if image.Value() == "" && command == nil && args == nil {
 		return false
 	}
 	var words []string
-	for _, item := range slices.Concat(command.all(), args.all()) {
-		words = append(words, strings.Fields(expand(item.text, n.get("env")))...) // a shell may get them all in one
+	for _, item := range slices.Concat(command.Children(), args.Children()) {
+		words = append(words, strings.Fields(expand(item.Text, n.Find("env")))...) // a shell may get them all in one
 	}
-	name, tag, _ := strings.Cut(image.value()[strings.LastIndexByte(image.value(), '/')+1:], ":")
+	name, tag, _ := strings.Cut(image.Value()[strings.LastIndexByte(image.Value(), '/')+1:], ":")
 	own := func(word string) bool {
 		return strings.HasSuffix(word, "cluster-autoscaler") && !strings.HasPrefix(word, "-") || strings.HasPrefix(word, "--nodes=") || strings.HasPrefix(word, "--node-group-auto-discovery")
 	}
-	if !strings.Contains(name, "cluster-autoscaler") && n.get("name").value() != "cluster-autoscaler" && !slices.ContainsFunc(words, own) {
+	if !strings.Contains(name, "cluster-autoscaler") && n.Find("name").Value() != "cluster-autoscaler" && !slices.ContainsFunc(words, own) {
 		return false
 	}
-	probe := n.get("livenessprobe") != nil
+	probe := n.Find("livenessprobe") != nil
 	r.found, r.AllFlags, r.Probe = r.found+1, true, &probe
 	r.version(tag, Autoscaler)
 	r.commandLine(words)
-	r.variables(n.get("env"))
-	if len(n.get("envfrom").all()) > 0 {
+	r.variables(n.Find("env"))
+	if len(n.Find("envfrom").Children()) > 0 {
 		r.warn("envFrom may set variables that this file does not show")
 	}
 	return true
@@ -44,13 +45,13 @@ func (r *reader) container(n *node) bool {
 var reference = regexp.MustCompile(`\$\$|\$\(\w{1,100}\)`)
 
 // expand fills in $(NAME) from the container's variables, as the kubelet does.
-func expand(text string, env *node) string {
+func expand(text string, env *tree.Node) string {
 	const most = 200 // variables, and bytes in each
-	variables := env.all()
+	variables := env.Children()
 	return reference.ReplaceAllStringFunc(text, func(name string) string {
 		for _, v := range slices.Backward(variables[:min(len(variables), most)]) {
-			if value := v.get("value"); "$("+v.get("name").value()+")" == name && value != nil && len(value.value()) <= most {
-				return value.value()
+			if value := v.Find("value"); "$("+v.Find("name").Value()+")" == name && value != nil && len(value.Value()) <= most {
+				return value.Value()
 			}
 		}
 		return name
@@ -116,10 +117,10 @@ func (r *reader) nodeGroup(spec string) {
 }
 
 // variables reads a container's list, or Helm's map.
-func (r *reader) variables(n *node) {
-	for _, item := range n.all() {
-		name, value := cmp.Or(item.key, item.get("name").value()), cmp.Or(item.value(), item.get("value").value())
-		if _, modelled := release.KeyOfVariable(name); modelled && item.get("valuefrom") != nil {
+func (r *reader) variables(n *tree.Node) {
+	for _, item := range n.Children() {
+		name, value := cmp.Or(item.Key, item.Find("name").Value()), cmp.Or(item.Value(), item.Find("value").Value())
+		if _, modelled := release.KeyOfVariable(name); modelled && item.Find("valuefrom") != nil {
 			r.warn("%s is left out: its value comes from another object", name)
 		}
 		r.variable(name, value)
@@ -145,54 +146,54 @@ func (r *reader) vmType(value string) {
 }
 
 // helm reads the values of upstream's chart.
-func (r *reader) helm(n *node) bool {
-	ownImage := strings.Contains(n.get("image").get("repository").value(), "cluster-autoscaler")
-	if !ownImage && n.get("autoscalinggroups", "autodiscovery", "expanderpriorities", "azurevmtype", "azureenableforcedelete", "azureenablevmssetag", "azureclientid") == nil &&
-		!strings.EqualFold(n.get("cloudprovider").value(), "azure") && !hasFlags(n.get("extraargs")) && !hasVariables(n.get("extraenv")) {
+func (r *reader) helm(n *tree.Node) bool {
+	ownImage := strings.Contains(n.Find("image").Find("repository").Value(), "cluster-autoscaler")
+	if !ownImage && n.Find("autoscalinggroups", "autodiscovery", "expanderpriorities", "azurevmtype", "azureenableforcedelete", "azureenablevmssetag", "azureclientid") == nil &&
+		!strings.EqualFold(n.Find("cloudprovider").Value(), "azure") && !hasFlags(n.Find("extraargs")) && !hasVariables(n.Find("extraenv")) {
 		return false
 	}
 	probe := true
 	r.found, r.AllFlags, r.Probe = r.found+1, true, &probe
-	r.version(cmp.Or(n.get("image").get("tag").value(), n.get("image.tag").value()), Autoscaler)
-	if provider := n.get("cloudprovider").value(); provider != "" {
+	r.version(cmp.Or(n.Find("image").Find("tag").Value(), n.Find("image.tag").Value()), Autoscaler)
+	if provider := n.Find("cloudprovider").Value(); provider != "" {
 		r.flag("cloud-provider", provider)
 	}
-	for _, group := range n.get("autoscalinggroups").all() {
-		r.addPool(Pool{Name: group.get("name").value(), Min: count(group.get("minsize").value()), Max: count(group.get("maxsize").value())})
+	for _, group := range n.Find("autoscalinggroups").Children() {
+		r.addPool(Pool{Name: group.Find("name").Value(), Min: count(group.Find("minsize").Value()), Max: count(group.Find("maxsize").Value())})
 	}
-	if n.get("autodiscovery").get("clustername").value() != "" && len(n.get("autoscalinggroups").all()) == 0 {
+	if n.Find("autodiscovery").Find("clustername").Value() != "" && len(n.Find("autoscalinggroups").Children()) == 0 {
 		r.flag("node-group-auto-discovery", "")
 	}
-	r.vmType(n.get("azurevmtype").value())
-	r.variable("AZURE_ENABLE_FORCE_DELETE", n.get("azureenableforcedelete").value())
-	r.variable("AZURE_ENABLE_VMSS_ETAG", n.get("azureenablevmssetag").value())
-	r.variables(n.get("extraenv"))
-	args := n.get("extraargs")
-	if text := args.value(); strings.HasPrefix(text, "{") {
-		if parsed, err := r.parseJSON(text); err == nil && len(parsed.items) > 0 {
-			args = parsed.items[0]
+	r.vmType(n.Find("azurevmtype").Value())
+	r.variable("AZURE_ENABLE_FORCE_DELETE", n.Find("azureenableforcedelete").Value())
+	r.variable("AZURE_ENABLE_VMSS_ETAG", n.Find("azureenablevmssetag").Value())
+	r.variables(n.Find("extraenv"))
+	args := n.Find("extraargs")
+	if text := args.Value(); strings.HasPrefix(text, "{") {
+		if parsed, err := r.parseJSON(text); err == nil && len(parsed.Items) > 0 {
+			args = parsed.Items[0]
 		}
 	}
-	for _, arg := range args.all() {
+	for _, arg := range args.Children() {
 		// The chart drops a suffix, which lets a flag be given twice.
-		if name, _, _ := strings.Cut(arg.key, "_"); name == "" {
-			r.commandLine(strings.Fields(arg.text))
+		if name, _, _ := strings.Cut(arg.Key, "_"); name == "" {
+			r.commandLine(strings.Fields(arg.Text))
 		} else {
-			r.flag(name, cmp.Or(arg.value(), "true"))
+			r.flag(name, cmp.Or(arg.Value(), "true"))
 		}
 	}
 	return true
 }
 
-func hasFlags(n *node) bool {
-	return strings.HasPrefix(n.value(), "{") || slices.ContainsFunc(n.all(), func(arg *node) bool {
-		name, _, _ := strings.Cut(arg.key, "_")
+func hasFlags(n *tree.Node) bool {
+	return strings.HasPrefix(n.Value(), "{") || slices.ContainsFunc(n.Children(), func(arg *tree.Node) bool {
+		name, _, _ := strings.Cut(arg.Key, "_")
 		return release.Modelled(name) || name == "v"
 	})
 }
 
-func hasVariables(n *node) bool {
-	return slices.ContainsFunc(n.all(), func(v *node) bool { _, known := release.KeyOfVariable(v.key); return known })
+func hasVariables(n *tree.Node) bool {
+	return slices.ContainsFunc(n.Children(), func(v *tree.Node) bool { _, known := release.KeyOfVariable(v.Key); return known })
 }
 
 // embedded reads a file that a ConfigMap or a Secret holds.
@@ -200,29 +201,29 @@ func (r *reader) embedded(text string) {
 	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
 		text = string(decoded)
 	}
-	if r.bytes += MaxBytes / 16; r.admit(text, 0) != nil { // which also bounds how deep they can be
-		r.err = errTooMany
+	if err := r.parser.Count(len(text)+MaxBytes/16, 0); err != nil { // which also bounds how deep they can be
+		r.err = err
 		return
 	}
 	_ = r.document(text) // the object may hold something else under such a key
 }
 
-func (r *reader) priorities(n *node) {
+func (r *reader) priorities(n *tree.Node) {
 	const most, longest = 1000, 200
-	if parsed, err := r.parseYAML(n.text); n.text != "" && err == nil && len(parsed.items) > 0 {
-		n = parsed.items[0]
-	} else if n.text != "" {
+	if parsed, err := r.parseYAML(n.Text); n.Text != "" && err == nil && len(parsed.Items) > 0 {
+		n = parsed.Items[0]
+	} else if n.Text != "" {
 		r.warn("the expander's priorities are left out: they are not valid YAML, or past a limit")
 	}
-	for _, level := range n.items {
-		rank, err := strconv.ParseInt(level.key, 10, 32)
+	for _, level := range n.Items {
+		rank, err := strconv.ParseInt(level.Key, 10, 32)
 		if err != nil {
 			continue
 		}
 		r.found++
-		for _, item := range level.items {
-			pattern, err := regexp.Compile(item.text[:min(len(item.text), longest)])
-			if err != nil || len(item.text) > longest || len(r.Priorities) == most || strings.Contains(item.text, "00}") {
+		for _, item := range level.Items {
+			pattern, err := regexp.Compile(item.Text[:min(len(item.Text), longest)])
+			if err != nil || len(item.Text) > longest || len(r.Priorities) == most || strings.Contains(item.Text, "00}") {
 				r.warn("a pattern of priority %d is left out: it is no regular expression, or past a limit", rank)
 				continue
 			}
@@ -232,16 +233,16 @@ func (r *reader) priorities(n *node) {
 }
 
 // status reads a node group of the status ConfigMap, as it is from 1.30 on.
-func (r *reader) status(n *node) bool {
-	if n.get("autoscalerstatus") != nil {
+func (r *reader) status(n *tree.Node) bool {
+	if n.Find("autoscalerstatus") != nil {
 		r.found++
 	}
-	health := n.get("health")
-	target := count(health.get("cloudprovidertarget").value())
+	health := n.Find("health")
+	target := count(health.Find("cloudprovidertarget").Value())
 	if target == nil {
 		return false
 	}
-	r.addPool(Pool{Name: n.get("name").value(), Count: target, Min: count(health.get("minsize").value()), Max: count(health.get("maxsize").value())})
+	r.addPool(Pool{Name: n.Find("name").Value(), Count: target, Min: count(health.Find("minsize").Value()), Max: count(health.Find("maxsize").Value())})
 	return true
 }
 

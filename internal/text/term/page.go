@@ -3,7 +3,8 @@ package term
 import (
 	"io"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
 )
 
 // Width is where lines are broken. It is fixed, so that output repeats.
@@ -67,14 +68,14 @@ func (p *Page) Table(indent string, rows [][]Cell) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], utf8.RuneCountInString(Line(c.Text)))
+			widths[i] = max(widths[i], uniseg.StringWidth(Line(c.Text)))
 		}
 	}
 	for _, row := range rows {
 		lead, used := indent, len(indent)
 		for i, c := range row[:len(row)-1] {
 			if text := Line(c.Text); widths[i] > 0 {
-				lead += c.paint(text) + strings.Repeat(" ", widths[i]+2-utf8.RuneCountInString(text))
+				lead += c.paint(text) + strings.Repeat(" ", widths[i]+2-uniseg.StringWidth(text))
 				used += widths[i] + 2
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
 )
 
 // Line returns the text with control characters, line breaks included, and bytes
@@ -39,18 +41,18 @@ func Lines(text string) string {
 	}
 }
 
-// Wrap breaks the text between words into lines of at most width characters. A
+// Wrap breaks the text between words into lines of at most width columns. A
 // longer word gets a line of its own.
 func Wrap(text string, width int) []string {
-	lines := []string{""}
+	lines, used := []string{""}, 0
 	for _, word := range strings.Fields(text) {
-		switch last := &lines[len(lines)-1]; {
+		switch last, needs := &lines[len(lines)-1], uniseg.StringWidth(word); {
 		case *last == "":
-			*last = word
-		case utf8.RuneCountInString(*last)+1+utf8.RuneCountInString(word) <= width:
-			*last += " " + word
+			*last, used = word, needs
+		case used+1+needs <= width:
+			*last, used = *last+" "+word, used+1+needs
 		default:
-			lines = append(lines, word)
+			lines, used = append(lines, word), needs
 		}
 	}
 	return lines

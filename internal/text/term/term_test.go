@@ -32,6 +32,13 @@ func TestTableAlignsWrapsAndEscapes(t *testing.T) {
 	assert.Equal(t, "  é     short\n  a\\nb  "+strings.Repeat("word ", 17)+"word\n        word word\n", out.String())
 }
 
+func TestWideAndCombiningLettersKeepColumnsStraight(t *testing.T) {
+	var out bytes.Buffer
+	NewPage(&out, Palette{}).Table("", [][]Cell{Plain("节点", "x"), Plain("e\u0301", "y"), Plain("abc", "z")})
+	assert.Equal(t, "节点  x\ne\u0301     y\nabc   z\n", out.String())
+	assert.Equal(t, []string{"节点", "节点 a"}, Wrap("节点 节点 a", 6))
+}
+
 func TestColourTakesNoRoom(t *testing.T) {
 	var out bytes.Buffer
 	p := NewPage(&out, Palette{on: true})

@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -39,35 +38,46 @@ func Set[T any](c *Codec, root *tree.Node, path string, value *tree.Node) error 
 	return nil
 }
 
-// Reach returns the node at a path in a document of type T. Where the document
-// leaves out a field, it is added with its value in full.
-func Reach[T any](c *Codec, root *tree.Node, full *T, path string) (*tree.Node, error) {
+// Reach returns the node at a path in a document of type T, or nil if full has no value there.
+// Where the document leaves out a field, it is added with its value in full.
+func Reach[T any](c *Codec, root *tree.Node, full *T, path string) *tree.Node {
 	at, err := c.resolve(root, reflect.TypeFor[T](), path, &tree.Node{})
-	if err != nil {
-		return nil, err
-	}
-	n, v := root, reflect.ValueOf(full)
+	values := []reflect.Value{reflect.ValueOf(full).Elem()}
 	for _, step := range at.steps {
-		switch v = reflect.Indirect(v); v.Kind() {
-		case reflect.Struct:
-			t := v.Type()
-			slices.SortFunc(n.Items, func(a, b *tree.Node) int { return fieldIndex(t, a.Key) - fieldIndex(t, b.Key) })
-			v = v.Field(fieldIndex(t, step))
-		case reflect.Slice:
-			i, _ := strconv.Atoi(step)
-			v = v.Index(i)
-		default:
-			v = v.MapIndex(reflect.ValueOf(step).Convert(v.Type().Key()))
+		values = append(values, child(values[len(values)-1], step))
+	}
+	v := values[len(values)-1]
+	if err != nil || !v.IsValid() {
+		if n := at.firstGrown; n != nil {
+			n.Items = n.Items[:len(n.Items)-1]
 		}
-		if !reflect.Indirect(v).IsValid() {
-			return nil, errors.New("nothing is set there")
+		return nil
+	}
+	n := root
+	for i, step := range at.steps {
+		if t := values[i].Type(); t.Kind() == reflect.Struct {
+			slices.SortFunc(n.Items, func(a, b *tree.Node) int { return fieldIndex(t, a.Key) - fieldIndex(t, b.Key) })
 		}
 		n = n.Child(step)
 	}
 	if n.Kind == tree.Null {
 		n.Become(c.encode(v, v))
 	}
-	return n, nil
+	return n
+}
+
+// child returns the field, item or entry that a step names, or the zero Value if there is none.
+func child(v reflect.Value, step string) reflect.Value {
+	switch v.Kind() {
+	case reflect.Struct:
+		v = v.Field(fieldIndex(v.Type(), step))
+	case reflect.Slice:
+		i, _ := strconv.Atoi(step)
+		v = v.Index(i)
+	case reflect.Map:
+		v = v.MapIndex(reflect.ValueOf(step).Convert(v.Type().Key()))
+	}
+	return reflect.Indirect(v)
 }
 
 // place is where a path leads.
@@ -75,6 +85,8 @@ type place struct {
 	parent, node *tree.Node
 	typ          reflect.Type
 	steps        []string
+	// firstGrown is the outermost node that got a new last item on the way, or nil.
+	firstGrown *tree.Node
 }
 
 // resolve follows a path, and adds a Null for each key that the document lacks.
@@ -106,6 +118,7 @@ func (c *Codec) resolve(root *tree.Node, t reflect.Type, path string, value *tre
 
 		var step string
 		var err error
+		had := len(n.Items)
 		switch t.Kind() {
 		case reflect.Struct:
 			step, rest = cut(rest)
@@ -124,6 +137,9 @@ func (c *Codec) resolve(root *tree.Node, t reflect.Type, path string, value *tre
 		}
 		if err != nil {
 			return at, err
+		}
+		if at.firstGrown == nil && len(n.Items) > had {
+			at.firstGrown = n
 		}
 		at.parent, at.node, at.steps = n, n.Child(step), append(at.steps, step)
 	}
