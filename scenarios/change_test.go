@@ -89,7 +89,7 @@ func TestWithRefuses(t *testing.T) {
 		{"faults.stuk", "null"}:    `faults.stuk: nothing in the list is named "stuk"; did you mean "stuck"?`,
 		{"events.1.at", "1m"}:      `events.1.at: there is no item 1; the list has 1, counted from 0`,
 		{"events.0.do", "scale"}:   "events[0]: replicas is missing\nevents[0].workload: the scenario has no workloads",
-		{"faults.stuck.ids", "[1"}: `faults.stuck.ids: the value cannot be read: invalid YAML: did not find expected ',' or ']'; a bracket or comma is missing, or text needs quotes`,
+		{"faults.stuck.ids", "[1"}: `faults.stuck.ids: the value cannot be read: invalid YAML, on this line or below: did not find expected ',' or ']'; check brackets, quotes and indentation, which takes no tabs`,
 	} {
 		_, err := parse(t, changeable).With(change)
 		assert.EqualError(t, err, want)

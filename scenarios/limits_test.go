@@ -43,11 +43,11 @@ func TestPastALimit(t *testing.T) {
 		"101 changes are past the limit":     smallest + "variants:\n- name: v\n  set:\n" + repeated(101, "    p%d: 1\n"),
 		"values in all":                      "duration: 1h\npools:\n" + repeated(1000, "- {name: p%d, max: 1}\n") + "variants:\n" + repeated(200, "- {name: v%d}\n"),
 		"larger than the limit of 4 MiB":     smallest + strings.Repeat(" ", MaxFileSize),
-		"300000 keys and values":             smallest + "x-: [" + strings.Repeat("1,", 1_000_000) + "]",
+		"values are past the limit of 300000":             smallest + "x-: [" + strings.Repeat("1,", 1_000_000) + "]",
 		"limit of 10000 values":              smallest + "variants: [{name: v, set: {events: [" + strings.Repeat("1,", 10_000) + "]}}]",
-		"deeper than the limit":              smallest + "x-: " + strings.Repeat("[", 40) + strings.Repeat("]", 40),
-		"nested deeper":                      smallest + "x-: " + strings.Repeat("[", 100_000),
-		"expands past the limits":            smallest + "x-a: &a " + strings.Repeat("a", 1<<20) + "\nx-b: [" + strings.Repeat("*a,", 100) + "]",
+		"nesting is past the limit":              smallest + "x-: " + strings.Repeat("[", 40) + strings.Repeat("]", 40),
+		"the nesting is past":                      smallest + "x-: " + strings.Repeat("[", 100_000),
+		"expands past the limit":            smallest + "x-a: &a " + strings.Repeat("a", 1<<20) + "\nx-b: [" + strings.Repeat("*a,", 100) + "]",
 		"stopped after 100 problems":         smallest + repeated(10_000, "key%d: 1\n"),
 	} {
 		var before, after runtime.MemStats
