@@ -12,8 +12,8 @@ const (
 	vmBytes       = 300 // until the VM is gone
 	processBytes  = 16 << 10
 
-	// traceFactor is how much more a row takes once a trace has put it into words.
-	traceFactor = 8
+	// tracedBytes is what a row or a sample takes once a trace has put it into words.
+	tracedBytes = 640
 )
 
 // memory is the estimate of what a run keeps, and its limit.
@@ -44,7 +44,7 @@ func (h *History) Keep(bytes int) {
 // keepLine counts something that has a line in a trace.
 func (h *History) keepLine(bytes int) {
 	if h.Tracing {
-		bytes *= traceFactor
+		bytes = tracedBytes
 	}
 	h.Keep(bytes)
 }

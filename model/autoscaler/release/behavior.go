@@ -53,6 +53,14 @@ var behaviors = sync.OnceValue(func() []Behavior {
 	return all
 })
 
+var behaviorsByName = sync.OnceValue(func() map[string]Behavior {
+	byName := map[string]Behavior{}
+	for _, b := range behaviors() {
+		byName[b.Name] = b
+	}
+	return byName
+})
+
 // AllBehaviors lists the behaviours in the order of their declaration.
 func AllBehaviors() []Behavior { return slices.Clone(behaviors()) }
 
@@ -92,19 +100,6 @@ func CheckPatch(name string) (string, error) {
 		hint = "; the patches are " + strings.Join(known, ", ")
 	}
 	return "", fmt.Errorf("unknown patch %.60q%s", name, hint)
-}
-
-func (s *Settings) patch(name string) error {
-	name, err := CheckPatch(name)
-	if err != nil {
-		return err
-	}
-	for _, b := range behaviors() {
-		if slices.Contains(b.Patches, name) {
-			b.field(s).SetBool(true)
-		}
-	}
-	return nil
 }
 
 // Patched names a release with those of the patches that apply to its provider.

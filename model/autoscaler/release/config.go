@@ -7,7 +7,7 @@ import (
 
 // sharedConfig are the releases whose config embeds that of cloud-provider-azure,
 // and so also takes its spellings: the "alias" tags.
-const sharedConfig = "1.28.7 1.29.5 1.30.3-"
+const sharedConfig = "providerRework"
 
 // Config are the keys of the Azure provider's config file that bear on sizes.
 // Times are whole seconds there, and 0 selects the default.
@@ -16,10 +16,10 @@ type Config struct {
 	VMListLife time.Duration `key:"vmssVmsCacheTTL" default:"300" in:"1.19.1-" env:"AZURE_VMSS_VMS_CACHE_TTL" alias:"vmssVirtualMachinesCacheTTLInSeconds"`
 	VMJitter   time.Duration `key:"vmssVmsCacheJitter" in:"1.19.1-" env:"AZURE_VMSS_VMS_CACHE_JITTER"`
 	// SpotSizeLife is 0 unless the user set it; its default is the provider's business.
-	SpotSizeLife time.Duration `key:"getVmssSizeRefreshPeriod" in:"1.28.7 1.29.5 1.30.3-" env:"AZURE_GET_VMSS_SIZE_REFRESH_PERIOD"`
-	ForceDelete  bool          `key:"enableForceDelete" in:"1.28.7 1.29.5-" env:"AZURE_ENABLE_FORCE_DELETE"`
-	Strict       bool          `key:"strictCacheUpdates" in:"1.30.4-1.30 1.31.2-" env:"AZURE_STRICT_CACHE_UPDATES"`
-	FastDelete   bool          `key:"enableFastDeleteOnFailedProvisioning" in:"1.30.4-1.30 1.31.2-" env:"AZURE_ENABLE_FAST_DELETE_ON_FAILED_PROVISIONING"`
+	SpotSizeLife time.Duration `key:"getVmssSizeRefreshPeriod" in:"providerRework" env:"AZURE_GET_VMSS_SIZE_REFRESH_PERIOD"`
+	ForceDelete  bool          `key:"enableForceDelete" in:"provider130" env:"AZURE_ENABLE_FORCE_DELETE"`
+	Strict       bool          `key:"strictCacheUpdates" in:"strictCache" env:"AZURE_STRICT_CACHE_UPDATES"`
+	FastDelete   bool          `key:"enableFastDeleteOnFailedProvisioning" in:"strictCache" env:"AZURE_ENABLE_FAST_DELETE_ON_FAILED_PROVISIONING"`
 	ETag         bool          `key:"enableVMSSEtag" in:"1.35.1-" env:"AZURE_ENABLE_VMSS_ETAG"`
 	Backoff      bool          `key:"cloudProviderBackoff" in:"1.19.1-" env:"ENABLE_BACKOFF"`
 	RateLimit    bool          `key:"cloudProviderRateLimit" in:"1.19.1-" env:"CLOUD_PROVIDER_RATE_LIMIT"`

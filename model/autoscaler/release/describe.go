@@ -26,7 +26,7 @@ func (r *Release) ConfigOptions() []Option { return r.options(configTable()) }
 func (r *Release) options(t *table) []Option {
 	all := []Option{}
 	for _, o := range t.options {
-		if o.bearing != modelled || o.aliasOf != nil || !o.in.has(r.version) {
+		if o.support != modelled || o.aliasOf != nil || !o.in.has(r.version) {
 			continue
 		}
 		zero := "0"
@@ -35,7 +35,7 @@ func (r *Release) options(t *table) []Option {
 		} else if o.field.Type == reflect.TypeFor[time.Duration]() && t == flagTable() {
 			zero = "0s"
 		}
-		all = append(all, Option{o.name, cmp.Or(o.defaultIn(r.version), zero), r.note(o)})
+		all = append(all, Option{o.name, cmp.Or(r.defaultOf(o), zero), r.note(o)})
 	}
 	return all
 }

@@ -60,7 +60,7 @@ func TestTheManualListsEveryModelledOption(t *testing.T) {
 	var want, got []string
 	for _, tab := range []*table{flagTable(), configTable()} {
 		for _, o := range tab.options {
-			if o.bearing == modelled && o.aliasOf == nil {
+			if o.support == modelled && o.aliasOf == nil {
 				want = append(want, manualRow(tab, o))
 			}
 		}

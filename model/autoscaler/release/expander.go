@@ -31,7 +31,7 @@ const chainsIn = "1.26.0-"
 func (e Expander) in() string {
 	switch e {
 	case LeastNodes:
-		return "1.28.7 1.29.5 1.30.3-"
+		return "providerRework"
 	case Priority:
 		return "1.19.1-"
 	}

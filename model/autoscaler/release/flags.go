@@ -28,7 +28,7 @@ type Flags struct {
 	MaxBackoff          time.Duration `flag:"max-node-group-backoff-duration" default:"30m" in:"1.26.0-"`
 	BackoffResetTimeout time.Duration `flag:"node-group-backoff-reset-timeout" default:"3h" in:"1.26.0-"`
 
-	ForceDeleteFailed       bool `flag:"force-delete-failed-nodes" in:"1.31.5 1.32.3-1.32 1.33.1-"`
+	ForceDeleteFailed       bool `flag:"force-delete-failed-nodes" in:"forceDeleteNodes"`
 	ForceDeleteUnregistered bool `flag:"force-delete-unregistered-nodes" in:"1.32.0-"`
 
 	ScaleDownEnabled        bool          `flag:"scale-down-enabled" default:"true"`
@@ -58,11 +58,10 @@ type Flags struct {
 	MaxFailingTime time.Duration `flag:"max-failing-time" default:"15m"`
 	MaxStartupTime time.Duration `flag:"max-startup-time" default:"0s;1.36.0-=20m" in:"1.36.0-"` // 0 where the release lacks it
 
-	// Four releases parse the command line before they define these, and so lack them.
-	LeaderElect   bool          `flag:"leader-elect" default:"true" in:"-1.26.4 1.26.6-1.27.3 1.27.5-1.28.0 1.28.2-1.31 1.32.1-"`
-	LeaseDuration time.Duration `flag:"leader-elect-lease-duration" default:"15s" in:"-1.26.4 1.26.6-1.27.3 1.27.5-1.28.0 1.28.2-1.31 1.32.1-" min:"100ms"`
-	RenewDeadline time.Duration `flag:"leader-elect-renew-deadline" default:"10s" in:"-1.26.4 1.26.6-1.27.3 1.27.5-1.28.0 1.28.2-1.31 1.32.1-" min:"100ms"`
-	RetryPeriod   time.Duration `flag:"leader-elect-retry-period" default:"2s" in:"-1.26.4 1.26.6-1.27.3 1.27.5-1.28.0 1.28.2-1.31 1.32.1-" min:"100ms"`
+	LeaderElect   bool          `flag:"leader-elect" default:"true" in:"leaderElectFlags"`
+	LeaseDuration time.Duration `flag:"leader-elect-lease-duration" default:"15s" in:"leaderElectFlags" min:"100ms"`
+	RenewDeadline time.Duration `flag:"leader-elect-renew-deadline" default:"10s" in:"leaderElectFlags" min:"100ms"`
+	RetryPeriod   time.Duration `flag:"leader-elect-retry-period" default:"2s" in:"leaderElectFlags" min:"100ms"`
 }
 
 // Decimal is a fraction in millionths, which keeps floats out of a run.

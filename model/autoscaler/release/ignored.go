@@ -3,9 +3,9 @@ package release
 // names are options that the same releases have, divided by white space.
 type names struct{ in, list string }
 
-// idleFlags are upstream's flags that change nothing in the simulated world, which
+// irrelevantFlags are upstream's flags that change nothing in the simulated world, which
 // has no GPUs, DaemonSets, system pods or other clouds, and takes its pools from the scenario.
-var idleFlags = []names{
+var irrelevantFlags = []names{
 	{"", `address cloud-config cloud-provider cluster-name gpu-total kubeconfig kubernetes namespace
 		node-group-auto-discovery nodes regional skip-nodes-with-local-storage skip-nodes-with-system-pods
 		write-status-configmap`},
@@ -59,8 +59,8 @@ var unmodelledFlags = []names{
 	{"1.36.0-", `capacity-quotas-enabled=false fastpath-binpacking-enabled=false`},
 }
 
-// idleKeys are the keys of azure.json that name, authenticate, or serve other programs that read the file.
-var idleKeys = []names{
+// irrelevantKeys are the keys of azure.json that name, authenticate, or serve other programs that read the file.
+var irrelevantKeys = []names{
 	{"", `aadClientCertPassword aadClientCertPath aadClientId aadClientSecret aadFederatedTokenFile
 		aadMSIDataPlaneIdentityPath armBaseURLForAPClient attachDetachDiskRateLimit authMethod
 		auxiliaryTokenProvider availabilitySetNodesCacheTTLInSeconds availabilitySetRateLimit

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,20 +12,20 @@ import (
 	"github.com/azscalesim/azscalesim/internal/text/suggest"
 )
 
-// bearing is what the model makes of an option.
-type bearing int
+// support is what the model makes of an option.
+type support int
 
 const (
-	modelled bearing = iota
-	unmodelled
-	idle
+	modelled   support = iota
+	unmodelled         // it could change a result, but the model runs as with its default
+	irrelevant         // it cannot change a result
 )
 
 // option is one of upstream's flags or config keys.
 type option struct {
 	name    string
 	in      spans
-	bearing bearing
+	support support
 	// defaults has the form of a "default" tag.
 	defaults string
 	env      string
@@ -47,15 +48,15 @@ type table struct {
 
 var flagTable = sync.OnceValue(func() *table {
 	t := &table{noun: "flag", values: func(s *Settings) any { return &s.Flags }, parse: parseFlag, lacking: refusesToStart}
-	return t.fill("flag", unmodelledFlags, idleFlags)
+	return t.fill("flag", unmodelledFlags, irrelevantFlags)
 })
 
 var configTable = sync.OnceValue(func() *table {
 	t := &table{noun: "config key", values: func(s *Settings) any { return &s.Config }, parse: parseKey}
-	return t.fill("key", unmodelledKeys, idleKeys)
+	return t.fill("key", unmodelledKeys, irrelevantKeys)
 })
 
-func (t *table) fill(nameTag string, unmodelledNames, idleNames []names) *table {
+func (t *table) fill(nameTag string, unmodelledNames, irrelevantNames []names) *table {
 	for _, f := range reflect.VisibleFields(reflect.TypeOf(t.values(new(Settings))).Elem()) {
 		o := &option{name: f.Tag.Get(nameTag), in: parseIn(f.Tag.Get("in")), defaults: f.Tag.Get("default"), env: f.Tag.Get("env"), field: f}
 		t.options = append(t.options, o)
@@ -64,7 +65,7 @@ func (t *table) fill(nameTag string, unmodelledNames, idleNames []names) *table 
 		}
 	}
 	t.addIgnored(unmodelled, unmodelledNames)
-	t.addIgnored(idle, idleNames)
+	t.addIgnored(irrelevant, irrelevantNames)
 	t.byName = make(map[string]*option, len(t.options))
 	for _, o := range t.options {
 		t.byName[strings.ToLower(o.name)] = o
@@ -72,12 +73,12 @@ func (t *table) fill(nameTag string, unmodelledNames, idleNames []names) *table 
 	return t
 }
 
-func (t *table) addIgnored(b bearing, groups []names) {
+func (t *table) addIgnored(b support, groups []names) {
 	for _, g := range groups {
 		in := parseIn(g.in)
 		for item := range strings.FieldsSeq(g.list) {
 			name, value, _ := strings.Cut(item, "=")
-			t.options = append(t.options, &option{name: name, in: in, bearing: b, defaults: value})
+			t.options = append(t.options, &option{name: name, in: in, support: b, defaults: value})
 		}
 	}
 }
@@ -119,7 +120,7 @@ func (t *table) names() []string {
 
 // set parses the text into the field of s, if the model has one for the option.
 func (t *table) set(s *Settings, o *option, text string) error {
-	if o.bearing != modelled {
+	if o.support != modelled {
 		return nil
 	}
 	text = strings.TrimSpace(text)
@@ -133,14 +134,11 @@ func (t *table) field(s *Settings, o *option) reflect.Value {
 	return reflect.ValueOf(t.values(s)).Elem().FieldByIndex(o.field.Index)
 }
 
-func (o *option) defaultIn(v version) string {
-	value, exceptions, _ := strings.Cut(o.defaults, ";")
-	for exception := range strings.SplitSeq(exceptions, ";") {
-		if in, text, ok := strings.Cut(exception, "="); ok && parseSpans(in).has(v) {
-			value = text
-		}
-	}
-	return value
+// modelledOptions lists the modelled flags and config keys, each under its main spelling.
+func modelledOptions() []*option {
+	return slices.DeleteFunc(slices.Concat(flagTable().options, configTable().options), func(o *option) bool {
+		return o.support != modelled || o.aliasOf != nil
+	})
 }
 
 func (t *table) check(name, value string) (string, error) {
@@ -168,13 +166,13 @@ func ConfigKeys() []string { return configTable().names() }
 // The value of any other config key may be a secret: neither keep it nor show it.
 func Modelled(name string) bool {
 	o := cmp.Or(configTable().get(name), flagTable().get(name))
-	return o != nil && o.bearing == modelled
+	return o != nil && o.support == modelled
 }
 
 // Unmodelled reports whether a flag with this value could change a result, but is not modelled.
 func Unmodelled(flag, value string) bool {
 	o := flagTable().get(flag)
-	return o != nil && o.bearing == unmodelled && value != o.defaults
+	return o != nil && o.support == unmodelled && value != o.defaults
 }
 
 // KeyOfVariable returns the modelled config key that an environment variable sets.

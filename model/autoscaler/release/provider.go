@@ -5,61 +5,61 @@ package release
 type ProviderBehaviors struct {
 	// StartRetries: a first reload that fails for a passing reason is tried up to
 	// six times, two minutes apart (createAzureManagerInternal).
-	StartRetries bool `in:"1.28.7,1.29.5-"`
+	StartRetries bool `in:"provider130"`
 	// StartRetriesNeedStatus: only a 429 or a 5xx is such a reason, and a broken
 	// connection is not (isErrorRetriable).
-	StartRetriesNeedStatus bool `in:"1.35.0-"`
+	StartRetriesNeedStatus bool `in:"azcore"`
 	// StartSurvivesTimeout: a first reload that runs out of time counts as a success,
 	// since client-go's retry.OnError takes that error for the end of its own tries.
 	StartSurvivesTimeout bool `in:"1.35.0-"`
 
 	// SizeNeedsScaleSet: even a fresh size is withheld while the cached list
 	// lacks the scale set (getCurSize).
-	SizeNeedsScaleSet bool `in:"1.28.7,1.29.5,1.30.3-"`
+	SizeNeedsScaleSet bool `in:"providerRework"`
 	// SpotSizeFromGet: a Spot set's size has a life of its own, and is renewed
 	// by a GET instead of from the cached list (getCurSize).
-	SpotSizeFromGet bool `in:"1.28.7,1.29.5,1.30.3-"`
+	SpotSizeFromGet bool `in:"providerRework"`
 	// SpotSizeLifeOverflows: the default of that life is multiplied by a second
 	// twice, and wraps to centuries of either sign (NewScaleSet).
-	SpotSizeLifeOverflows bool `in:"1.28.7,1.29.5,1.30.3,1.31.0-1.31.1"`
+	SpotSizeLifeOverflows bool `in:"1.28.7 1.29.5 1.30.3 1.31.0-1.31.1"`
 	// FailedGetIsLost: if that GET fails, the size is -1 and there is no error
 	// (getCurSize).
-	FailedGetIsLost bool `in:"1.28.7,1.29.5,1.30.3,1.31.0-1.31.1,1.32.0"`
+	FailedGetIsLost bool `in:"1.28.7 1.29.5 1.30.3 1.31.0-1.31.1 1.32.0"`
 	// GetReplacesListed: the reply to that GET takes the set's place in the
 	// cached list (getCurSize).
 	GetReplacesListed bool `in:"1.35.1-"`
 	// MinusOnePanics: a size of exactly -1 crashes the process (getScaleSetSize).
-	MinusOnePanics bool `in:"1.30.4-1.30,1.31.2-1.31,1.32.1-1.33.4,1.34.0-1.34.3,1.35.0-1.35.1"`
+	MinusOnePanics bool `in:"1.30.4-1.30 1.31.2-1.31 1.32.1-1.33.4 1.34.0-1.34.3 1.35.0-1.35.1"`
 	// MinusOneIsError: a size of exactly -1 is an error (getScaleSetSize).
-	MinusOneIsError bool `in:"1.33.5-1.33,1.34.4-1.34,1.35.2-"`
+	MinusOneIsError bool `in:"negativeSizeFix"`
 
 	// MissingSetHasNoNodes: a set that is not found has no instances, where it
 	// used to be an error (Nodes).
-	MissingSetHasNoNodes bool `in:"1.30.4-1.30,1.31.2-1.31,1.32.1-"`
+	MissingSetHasNoNodes bool `in:"1.30.4-1.30 1.31.2-1.31 1.32.1-"`
 	// NotFoundNeedsCode: "not found" is the code ResourceNotFound, not any 404
 	// (getCurSize).
-	NotFoundNeedsCode bool `in:"1.35.0-"`
+	NotFoundNeedsCode bool `in:"azcore"`
 	// VMListNeedsScaleSet: VMs are listed only for a set in the cached list
 	// (getOrchestrationMode).
 	VMListNeedsScaleSet bool `in:"1.27.1-"`
 	// RefusalIsThrottling: a list of VMs that the client itself refuses, while a
 	// Retry-After runs, is treated like a 429 (isAzureRequestsThrottled).
-	RefusalIsThrottling bool `in:"-1.34"`
+	RefusalIsThrottling bool `in:"autorest"`
 	// ThrottledVMListWaits: after throttling, the old VMs stay fresh at least
 	// until the Retry-After ends (buildScaleSetCacheForUniform).
-	ThrottledVMListWaits bool `in:"1.28.7,1.29.5,1.30.3-"`
+	ThrottledVMListWaits bool `in:"providerRework"`
 	// FailedVMIsCreateError: a failed VM that does not run is a creation error
 	// with no setting asking for it (instanceStatusFromVM).
-	FailedVMIsCreateError bool `in:"1.28.0-1.30.3,1.31.0-1.31.1"`
+	FailedVMIsCreateError bool `in:"1.28.0-1.30.3 1.31.0-1.31.1"`
 	// FailedVMHasNoState: without fast delete, a failed VM is given no state
 	// (instanceStatusFromVM).
 	FailedVMHasNoState bool `in:"1.32.0"`
 	// UpdatingVMKeepsState: a VM that is Updating, or has no provisioning state,
 	// keeps the state that it had in the cache (instanceStatusFromVM).
-	UpdatingVMKeepsState bool `in:"1.28.7,1.29.5,1.30.3-"`
+	UpdatingVMKeepsState bool `in:"providerRework"`
 	// HasInstanceLooksUp: HasInstance answers from the last reload, where it used
 	// to say "not implemented".
-	HasInstanceLooksUp bool `in:"1.28.7,1.29.5,1.30.3-"`
+	HasInstanceLooksUp bool `in:"providerRework"`
 	// HasInstanceSeesDeleting: HasInstance takes a VM that is being deleted for gone.
 	HasInstanceSeesDeleting bool `in:"1.36.0-"`
 
@@ -68,34 +68,34 @@ type ProviderBehaviors struct {
 	RefusedIncreaseIsTakenBack bool `in:"1.35.1-"`
 	// FailedIncreaseExpiresVMs: a scale-up that fails later expires the VM list
 	// too (waitForCreateOrUpdateInstances).
-	FailedIncreaseExpiresVMs bool `in:"1.28.7,1.29.5,1.30.3-"`
+	FailedIncreaseExpiresVMs bool `in:"providerRework"`
 	// WatchTimesOut: the provider watches an operation for 30 minutes
 	// (asyncContextTimeout). Otherwise its client gives up after 15.
-	WatchTimesOut bool `in:"1.28.7,1.29.5,1.30.3-"`
+	WatchTimesOut bool `in:"providerRework"`
 
 	// CanForceDeleteNodes: ForceDeleteNodes exists and is implemented.
-	CanForceDeleteNodes bool `in:"1.31.5,1.32.3-1.32,1.33.1-"`
+	CanForceDeleteNodes bool `in:"forceDeleteNodes"`
 	// DeleteTopsUpVMs: a delete renews a stale VM list before it reads or marks
 	// it. Otherwise a mark makes the list count as fresh
 	// (setInstanceStatusByProviderID).
-	DeleteTopsUpVMs bool `in:"1.28.7,1.29.5,1.30.3-"`
+	DeleteTopsUpVMs bool `in:"providerRework"`
 	// DeleteLooksUpSKU: just before the call, a delete consults the cached list,
 	// and so waits for a list of scale sets that is under way (deleteInstances).
-	DeleteLooksUpSKU bool `in:"1.28.7,1.29.5,1.30.3-"`
+	DeleteLooksUpSKU bool `in:"providerRework"`
 	// QuotaRefusalIsFinal: a forced delete that is refused over quota is not
 	// repeated unforced (isOperationNotAllowed).
-	QuotaRefusalIsFinal bool `in:"-1.34"`
+	QuotaRefusalIsFinal bool `in:"autorest"`
 	// SizeHasFloor: a delete of more VMs than the size expires the size instead
 	// of making it negative (DeleteInstances).
-	SizeHasFloor bool `in:"1.33.5-1.33,1.34.4-1.34,1.35.2-"`
+	SizeHasFloor bool `in:"negativeSizeFix"`
 
 	// The rest are about the end of a delete (waitForDeleteInstances).
 
 	// FailedDeleteExpiresVMs: a failure expires the VM list, unless cache updates
 	// are strict.
-	FailedDeleteExpiresVMs bool `in:"1.28.7,1.29.5,1.30.3-"`
+	FailedDeleteExpiresVMs bool `in:"providerRework"`
 	// FailedDeleteExpiresSize: a failure expires the size and the VM list, strict or not.
-	FailedDeleteExpiresSize bool `in:"1.33.5-1.33,1.34.4-1.34,1.35.2-"`
+	FailedDeleteExpiresSize bool `in:"negativeSizeFix"`
 	// FailedDeleteReloads: a failure is followed at once by a reload.
 	FailedDeleteReloads bool `in:"1.36.0-"`
 	// FailedReloadExpiresList: if the reload after a delete fails, the next
@@ -103,7 +103,7 @@ type ProviderBehaviors struct {
 	FailedReloadExpiresList bool `in:"1.36.0-"`
 	// ResendsOnPreemptedMessage: a delete whose failure has the text of a
 	// pre-emption is sent once more.
-	ResendsOnPreemptedMessage bool `in:"1.33.5-1.33,1.34.4-1.34"`
+	ResendsOnPreemptedMessage bool `in:"1.33.5-1.33 1.34.4-1.34"`
 	// ResendsOnPreemptedCode: a delete that fails with OperationPreempted is sent
 	// once more.
 	ResendsOnPreemptedCode bool `in:"1.36.0-"`

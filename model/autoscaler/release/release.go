@@ -49,7 +49,7 @@ const (
 	Derived  Evidence = "derived"  // the model follows a reading of the tagged source
 )
 
-// Release is one upstream tag. It is shared, and must not be changed.
+// Release is a base plus overrides. Each upstream tag is one. It is shared, and must not be changed.
 type Release struct {
 	Name string
 	// Provider is the evidence for the scale-set provider, and Loop that for the main loop.
@@ -57,17 +57,20 @@ type Release struct {
 	// Providers are the kinds of node group that are modelled for this release.
 	Providers []Provider
 
-	version  version
-	defaults func() *Settings
+	// version is the upstream tag, which decides what flags and config keys there are.
+	version   version
+	base      *Release
+	overrides func() overrides
+	defaults  func() *Settings
 }
 
 var releases = sync.OnceValue(func() []*Release {
 	var all []*Release
-	withProvider, withLoop := parseSpans(providerRecorded), parseSpans(loopRecorded)
+	base, withProvider, withLoop := commonBase(), parseSpans(providerRecorded), parseSpans(loopRecorded)
 	for _, s := range parseSpans(tags) {
 		for v := s.from; v <= s.to; v++ {
-			r := &Release{Name: v.String(), Provider: evidence(withProvider, v), Loop: evidence(withLoop, v), version: v}
-			r.defaults = sync.OnceValue(r.buildDefaults)
+			r := base.with(v.String(), func() overrides { return overridesOfTag(v) })
+			r.version, r.Provider, r.Loop = v, evidence(withProvider, v), evidence(withLoop, v)
 			all = append(all, r)
 		}
 	}
@@ -115,7 +118,7 @@ func Lookup(name string) (*Release, error) { return LookupFor(VMSS, name) }
 
 // LookupFor is [Lookup] for a scenario of the provider p: its error suggests only releases that serve p.
 func LookupFor(p Provider, name string) (*Release, error) {
-	s, ok := parseVersion(bare(name))
+	s, ok := parseVersion(trimPrefixes(name))
 	if !ok {
 		const format = "unknown release %.40q: write it as major.minor or major.minor.patch; the known ones are %s"
 		return nil, fmt.Errorf(format, secret.Hide(name), Fold(For(p)))
@@ -150,7 +153,7 @@ func LookupRange(p Provider, text string) ([]*Release, error) {
 		return []*Release{one}, nil
 	}
 	from, to, _ := strings.Cut(strings.Replace(text, "–", "-", 1), "-")
-	start, ok := parseVersion(bare(from))
+	start, ok := parseVersion(trimPrefixes(from))
 	if !ok || to == "" {
 		return nil, err
 	}
@@ -168,8 +171,8 @@ func LookupRange(p Provider, text string) ([]*Release, error) {
 	return within(spans{{from: start.from, to: last.version}}), nil
 }
 
-// bare returns the numbers of a release's name.
-func bare(name string) string {
+// trimPrefixes returns the numbers of a release's name.
+func trimPrefixes(name string) string {
 	text := strings.ToLower(strings.TrimSpace(name))
 	return strings.TrimPrefix(strings.TrimPrefix(text, "cluster-autoscaler-"), "v")
 }
@@ -184,7 +187,7 @@ func Fold(some []*Release) string {
 		}
 		run := all[i].Name
 		first := i
-		for i+1 < len(all) && slices.Contains(some, all[i+1]) && all[i].adjoins(all[i+1]) {
+		for i+1 < len(all) && slices.Contains(some, all[i+1]) && all[i].isFollowedBy(all[i+1]) {
 			i++
 		}
 		if i > first {
@@ -195,10 +198,10 @@ func Fold(some []*Release) string {
 	return strings.Join(runs, ", ")
 }
 
-// adjoins reports whether next is the following patch or starts the following
+// isFollowedBy reports whether next is the following patch or starts the following
 // line, so that a range over the two claims nothing of releases that we lack.
-func (r *Release) adjoins(next *Release) bool {
-	return next.version == r.version+1 || next.version.line() == r.version.line()+1
+func (r *Release) isFollowedBy(next *Release) bool {
+	return next.version == r.version+1 || next.version.minor() == r.version.minor()+1
 }
 
 // In returns the releases of a list that is written as an "in" tag is. A slip in it panics.

@@ -1,11 +1,13 @@
 package release
 
 import (
+	"fmt"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -162,4 +164,38 @@ func TestLookupRange(t *testing.T) {
 		_, err := LookupRange(VMSS, text)
 		assert.ErrorContains(t, err, want, text)
 	}
+}
+
+func TestNoListOfReleasesIsRepeated(t *testing.T) {
+	first := map[string]string{}
+	for name, list := range namedRanges {
+		first[fmt.Sprint(parseSpans(list))] = "the range " + name
+	}
+	for _, table := range []any{Behaviors{}, Flags{}, Config{}} {
+		for _, f := range reflect.VisibleFields(reflect.TypeOf(table)) {
+			if in := f.Tag.Get("in"); strings.ContainsAny(in, " ,") {
+				list := fmt.Sprint(parseSpans(in))
+				assert.Empty(t, first[list], "%s repeats its list: use a name from ranges.go", f.Name)
+				first[list] = f.Name
+			}
+		}
+	}
+}
+
+func TestAReleaseCanRestOnAnother(t *testing.T) {
+	base := mustLookup(t, "1.33.5")
+	before := base.Defaults()
+	fork := base.with("fork", func() overrides {
+		return overrides{
+			behaviors: map[string]bool{"SizeHasFloor": false, "FailedDeleteReloads": true},
+			defaults:  map[string]string{"expander": "random", "vmssCacheTTL": "15"},
+		}
+	})
+	want := base.Defaults()
+	want.SizeHasFloor, want.FailedDeleteReloads = false, true
+	want.Flags.Expanders, want.Config.ListLife = []Expander{Random}, 15*time.Second
+	assert.Equal(t, want, fork.Defaults())
+	assert.Contains(t, fork.ConfigOptions(), Option{Name: "vmssCacheTTL", Default: "15"})
+	assert.Contains(t, fork.ConfigOptions(), Option{Name: "vmssVmsCacheTTL", Default: "300"})
+	assert.Equal(t, before, base.Defaults(), "the base is left alone")
 }

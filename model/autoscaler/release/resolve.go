@@ -20,9 +20,11 @@ func Resolve(name string, flags, config map[string]string, patches []string) (*S
 		return nil, err
 	}
 	for _, p := range patches {
-		if err := res.settings.patch(p); err != nil {
+		name, err := CheckPatch(p)
+		if err != nil {
 			return nil, err
 		}
+		overridesOfPatch(name).apply(res.settings)
 	}
 	return res.settings, nil
 }
@@ -40,23 +42,6 @@ func (r *Release) Defaults() *Settings {
 	s := *r.defaults()
 	s.Flags.Expanders = slices.Clone(s.Flags.Expanders)
 	return &s
-}
-
-func (r *Release) buildDefaults() *Settings {
-	s := &Settings{Release: r.Name}
-	for _, b := range behaviors() {
-		b.field(s).SetBool(b.in.has(r.version))
-	}
-	for _, t := range []*table{flagTable(), configTable()} {
-		for _, o := range t.options {
-			if text := o.defaultIn(r.version); text != "" {
-				if err := t.set(s, o, text); err != nil {
-					panic("release: bad default: " + err.Error())
-				}
-			}
-		}
-	}
-	return s
 }
 
 const refusesToStart = " (the real autoscaler would not start)"
@@ -117,7 +102,7 @@ func (res *resolver) apply(t *table, values map[string]string) ([]*option, error
 		}
 		given[i] = o
 	}
-	var idleNames []string
+	var irrelevantNames []string
 	for i, o := range given {
 		into := res.settings
 		switch {
@@ -132,19 +117,19 @@ func (res *resolver) apply(t *table, values map[string]string) ([]*option, error
 			into = new(Settings)
 		case o.name == "nodes" || o.name == "node-group-auto-discovery":
 			res.warn("flag %s is ignored: the scenario's pools give each group its min and max", o.name)
-		case o.bearing == idle, o.bearing == unmodelled && o.defaults != "" && o.defaults == values[names[i]]:
-			idleNames = append(idleNames, o.name)
-		case o.bearing == unmodelled:
+		case o.support == irrelevant, o.support == unmodelled && o.defaults != "" && o.defaults == values[names[i]]:
+			irrelevantNames = append(irrelevantNames, o.name)
+		case o.support == unmodelled:
 			res.warn("%s %s is ignored: it can bear on sizes but is not modelled, so the result is that of its default", t.noun, o.name)
 		}
 		if err := t.set(into, o, values[names[i]]); err != nil {
 			return nil, err
 		}
 	}
-	if len(idleNames) == 1 {
-		res.warn("%s %s is ignored: it has no bearing here", t.noun, idleNames[0])
-	} else if len(idleNames) > 1 {
-		res.warn("%ss %s are ignored: they have no bearing here", t.noun, strings.Join(idleNames, ", "))
+	if len(irrelevantNames) == 1 {
+		res.warn("%s %s is ignored: it has no bearing here", t.noun, irrelevantNames[0])
+	} else if len(irrelevantNames) > 1 {
+		res.warn("%ss %s are ignored: they have no bearing here", t.noun, strings.Join(irrelevantNames, ", "))
 	}
 	return given, nil
 }

@@ -2,10 +2,12 @@
 // cluster-autoscaler does, which flags and config keys it has, and their
 // defaults. Logic asks for a behaviour by name and never compares versions.
 //
-// The table is the struct tags of Behaviors, Flags and Config:
+// A release is a base plus overrides (overrides.go). The upstream tags share one base, and
+// their overrides are in the struct tags of Behaviors, Flags and Config:
 //
 //	in       the releases that have the field, as a list of "1.30.3", "1.31" (the whole line),
-//	         "1.28.0-1.28.6", "1.29.5-1.29", "-1.30.2" or "1.35.2-"; without it, all have it
+//	         "1.28.0-1.28.6", "1.29.5-1.29", "-1.30.2" or "1.35.2-", or a name from
+//	         ranges.go; without it, all have it
 //	patch    the candidate fixes that turn a behaviour on; without "in", no release has it
 //	flag     the name of a flag
 //	key      the name of a config key; "env" is its variable and "alias" its weaker spelling

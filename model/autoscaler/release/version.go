@@ -9,13 +9,13 @@ import (
 // version is major.minor.patch in one number that sorts as releases do.
 type version int32
 
-// base is the bound on each part of a version.
-const base = 1000
+// radix is the bound on each part of a version.
+const radix = 1000
 
-func (v version) line() version { return v / base }
+func (v version) minor() version { return v / radix }
 
 func (v version) String() string {
-	return strconv.Itoa(int(v/base/base)) + "." + strconv.Itoa(int(v/base%base)) + "." + strconv.Itoa(int(v%base))
+	return strconv.Itoa(int(v/radix/radix)) + "." + strconv.Itoa(int(v/radix%radix)) + "." + strconv.Itoa(int(v%radix))
 }
 
 // span is the versions from one to another, both included.
@@ -26,13 +26,13 @@ func parseVersion(text string) (s span, ok bool) {
 	parts := 0
 	for part := range strings.SplitSeq(text, ".") {
 		n, err := strconv.ParseUint(part, 10, 16)
-		if parts++; err != nil || n >= base || parts > 3 {
+		if parts++; err != nil || n >= radix || parts > 3 {
 			return span{}, false
 		}
-		s.from = s.from*base + version(n)
+		s.from = s.from*radix + version(n)
 	}
 	if parts == 2 {
-		return span{s.from * base, s.from*base + base - 1}, true
+		return span{s.from * radix, s.from*radix + radix - 1}, true
 	}
 	return span{s.from, s.from}, parts == 3
 }
@@ -56,6 +56,10 @@ func parseSpans(list string) spans {
 	}
 	var all spans
 	for _, item := range strings.FieldsFunc(list, func(r rune) bool { return r == ' ' || r == ',' }) {
+		if named, ok := namedRanges[item]; ok {
+			all = append(all, parseSpans(named)...)
+			continue
+		}
 		from, to, isRange := strings.Cut(item, "-")
 		if !isRange {
 			to = from
