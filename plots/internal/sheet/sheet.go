@@ -30,6 +30,7 @@ type Sheet struct {
 
 	format   Format
 	strokes  []func(draw.Canvas)
+	texts    []svgText
 	areas    []Area
 	advances map[glyph]float64
 }

@@ -70,17 +70,18 @@ func (s *Sheet) Text(st Style, at Point, align Align, line string) Box {
 		return box
 	}
 	s.Labels = append(s.Labels, Label{box, line})
+	start := Point{box.X, box.Y + 0.96*st.Size}
+	if s.format == SVG {
+		s.texts = append(s.texts, newSVGText(st, Point{at.X, start.Y}, align, line))
+		return box
+	}
 	s.add(func(c draw.Canvas) {
 		c.SetColor(st.Color)
-		start := Point{box.X, box.Y + 0.96*st.Size}
-		if s.format == SVG {
-			c.FillString(st.face(), Point{at.X, start.Y}.vg(), anchorMarks[align]+line)
-			return
-		}
-		// The rasteriser does not scale kerning to the size, and would run small letters together.
+		pen := start
+		// The rasterizer does not scale kerning to the size, and would run small letters together.
 		for _, r := range line {
-			c.FillString(st.face(), start.vg(), string(r))
-			start.X += s.advance(st, r)
+			c.FillString(st.face(), pen.vg(), string(r))
+			pen.X += s.advance(st, r)
 		}
 	})
 	return box
