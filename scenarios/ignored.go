@@ -39,8 +39,9 @@ func (s *Scenario) ignoredKeys() []string {
 	ignore(provider != VMSS, "only the provider vmss forces a delete",
 		setting{"azure.forceDeleteTime", az.ForceDeleteTime != nil})
 	ignore(provider != ClusterAPI && az.Client == Instant, "the client instant does not poll", retryAfters...)
-	ignore(true, "only a real client reads lists in pages, through simrun serve or simtest",
-		setting{"azure.pageSize", az.PageSize > 0})
+	if az.PageSize > 0 {
+		warnings = append(warnings, "azure.pageSize matters only to a real client, through simrun serve or simtest")
+	}
 	ignore(az.Preemption == PreemptNever, "azure.preemption is never",
 		setting{"azure.finishPreempted", az.FinishPreempted})
 	ignore(!az.Throttling.Enabled, "azure.throttling.enabled is false",

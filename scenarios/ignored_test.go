@@ -17,7 +17,7 @@ func TestAKeyThatCanHaveNoEffectGetsAWarning(t *testing.T) {
 	for _, c := range []struct{ want, ignored, effective string }{
 		{"azure.quotaCores is ignored", spot + "azure: {quotaCores: 8}", regular + "azure: {quotaCores: 8}"},
 		{"azure.spotQuotaCores is ignored", regular + "azure: {spotQuotaCores: 8}", spot + "azure: {spotQuotaCores: 8}"},
-		{"azure.pageSize is ignored", regular + "azure: {pageSize: 8}", regular},
+		{"azure.pageSize matters only", regular + "azure: {pageSize: 8}", regular},
 		{
 			"azure.finishPreempted is ignored",
 			regular + "azure: {finishPreempted: true}", regular + "azure: {finishPreempted: true, preemption: byPut}",

@@ -130,7 +130,7 @@ type Exit struct {
 	Entry
 	Reason ExitReason
 	// Lingered is how long the process ran on after it had lost its lease.
-	Lingered time.Duration `json:",omitempty"`
+	Lingered time.Duration
 }
 
 // AddExit records the end of the autoscaler's process.

@@ -15,7 +15,7 @@ func (h *History) Digest() string {
 	w := bufio.NewWriter(sum)
 	tables := reflect.ValueOf(h).Elem()
 	for i := range tables.NumField() {
-		if f := tables.Type().Field(i); f.IsExported() && f.Tag.Get("json") != "-" {
+		if f := tables.Type().Field(i); f.IsExported() && f.Tag.Get("digest") != "-" {
 			writeValue(w, tables.Field(i))
 		}
 	}

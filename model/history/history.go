@@ -43,11 +43,11 @@ type History struct {
 	Reads     Reads
 
 	// Tracing asks for Notes. Neither they nor Reached are part of the digest.
-	Tracing bool     `json:"-"`
-	Notes   []Note   `json:"-"`
-	Reached Branches `json:"-"`
+	Tracing bool     `digest:"-"`
+	Notes   []Note   `digest:"-"`
+	Reached Branches `digest:"-"`
 	// Listener, if not nil, hears what the real autoscaler would log.
-	Listener func(Remark) `json:"-"`
+	Listener func(Remark) `digest:"-"`
 
 	engine  *sim.Engine
 	seq     int32
@@ -82,7 +82,7 @@ type Pool struct {
 	// for a provider that keeps none.
 	SizeLife time.Duration
 	// SizeLifeOverflows says that the release turns that into centuries by mistake.
-	SizeLifeOverflows bool `json:",omitempty"`
+	SizeLifeOverflows bool
 	// Samples has the state at the end of second 0, and of each later second that
 	// changed it.
 	Samples []Sample
