@@ -48,6 +48,9 @@ func Grid(s *scenarios.Scenario, releases []*release.Release, settings []string,
 		what = "combination"
 	}
 	finding := fmt.Sprintf("Affected: %d of %s", tally[chart.Broken]+tally[chart.Lost], prose.Count(len(outcomes), what))
+	if n := tally[chart.Harmed]; n > 0 {
+		finding += fmt.Sprintf("; harmed all the same: %d", n)
+	}
 	if n := tally[chart.Untested]; n > 0 {
 		finding += fmt.Sprintf("; not exercised: %d", n)
 	}
@@ -68,7 +71,7 @@ func (o Outcome) cell(g *chart.Grid) chart.Cell {
 	case chart.Lost:
 		c.Text = prose.Count(o.Scores.VMsLost.Autoscaler, "busy VM") + " lost"
 	}
-	if c.Harm >= chart.Broken && len(o.UnfiredFaults) > 0 {
+	if c.Harm >= chart.Harmed && len(o.UnfiredFaults) > 0 {
 		c.Text += "; " + prose.Count(len(o.UnfiredFaults), "fault") + " never fired"
 	}
 	if len(o.Ignored) > 0 {

@@ -6,21 +6,22 @@ import (
 	"slices"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// harmScores are the scores whose spread is drawn. Any amount of a bad one is harm;
+// spreadScores are those whose spread is drawn. Any amount of a bad one is harm;
 // the others are above zero in a healthy run too.
-var harmScores = []struct {
-	score scenarios.Score
+var spreadScores = []struct {
 	title string
 	bad   bool
+	of    func(check.Scores) float64
 }{
-	{scenarios.VMsLostToAutoscaler, "Runs by busy VMs that the autoscaler removed", true},
-	{scenarios.PodMinutesPending, "Runs by pod-minutes spent pending, rounded up", false},
-	{scenarios.MaxDrift, "Runs by the widest gap between the believed size and Azure's capacity", false},
-	{scenarios.Restarts, "Runs by restarts of the autoscaler", false},
+	{"Runs by busy VMs lost, whoever removed them", true, func(s check.Scores) float64 { return float64(s.VMsLost.Total()) }},
+	{"Runs by pod-minutes spent pending, rounded up", false, func(s check.Scores) float64 { return s.PodMinutesPending }},
+	{"Runs by the widest gap between the believed size and Azure's capacity", false, func(s check.Scores) float64 { return float64(s.MaxDrift) }},
+	{"Runs by restarts of the autoscaler", false, func(s check.Scores) float64 { return float64(s.Restarts) }},
 }
 
 // Spread draws how harm is spread over the runs of a scenario, from its own seed upwards.
@@ -43,21 +44,35 @@ func Spread(s *scenarios.Scenario, runs []Outcome) *Figure {
 	invariants.Bars = append(invariants.Bars, untested)
 	invariants.Bars = append(invariants.Bars[:1], slices.DeleteFunc(invariants.Bars[1:], func(b chart.Bar) bool { return b.Count == 0 })...)
 
-	finding, harm := fmt.Sprintf("%d of %s broke an invariant", broke.Count, prose.Count(len(runs), "run")), chart.Harmless
+	harmed := share("any", true, func(o Outcome) bool { return len(o.Harms) > 0 })
+	harms := chart.BarGroup{Title: "Runs with harm", Bars: []chart.Bar{harmed}}
+	for _, kind := range check.HarmKinds() {
+		has := func(o Outcome) bool {
+			return slices.ContainsFunc(o.Harms, func(h check.Harm) bool { return h.Kind == kind })
+		}
+		if bar := share(string(kind), true, has); bar.Count > 0 {
+			harms.Bars = append(harms.Bars, bar)
+		}
+	}
+
+	finding := fmt.Sprintf("%d of %s had harm, and %d broke an invariant", harmed.Count, prose.Count(len(runs), "run"), broke.Count)
+	harm := chart.Harmless
 	switch {
 	case lost.Count > 0:
 		finding, harm = fmt.Sprintf("%s; in %d the autoscaler removed busy VMs", finding, lost.Count), chart.Lost
 	case broke.Count > 0:
 		harm = chart.Broken
+	case harmed.Count > 0:
+		harm = chart.Harmed
 	case untested.Count > 0:
 		finding, harm = fmt.Sprintf("%s, but in %d a fault never fired", finding, untested.Count), chart.Untested
 	}
-	b := &chart.Bars{Heading: heading(s, finding, harm), Total: max(len(runs), 1), Groups: []chart.BarGroup{invariants}}
+	b := &chart.Bars{Heading: heading(s, finding, harm), Total: max(len(runs), 1), Groups: []chart.BarGroup{harms, invariants}}
 	b.Conditions += fmt.Sprintf(", seeds %d to %d", s.Seed, s.Seed+uint64(b.Total-1))
-	for _, h := range harmScores {
+	for _, h := range spreadScores {
 		values := make([]int64, len(runs))
 		for i, o := range runs {
-			values[i] = int64(math.Ceil(o.Scores.Get(h.score)))
+			values[i] = int64(math.Ceil(h.of(o.Scores)))
 		}
 		if slices.Sort(values); len(values) > 0 && (h.bad || values[len(values)-1] > 0) {
 			b.Groups = append(b.Groups, chart.BarGroup{Title: h.title, Bars: histogram(values, h.bad)})

@@ -60,8 +60,11 @@ func (r *run) span(from, until time.Duration) chart.Span {
 func (r *run) rankPools() {
 	harm := make([]struct{ lost, violations, drift, pending, changes int }, len(r.Pools))
 	for _, removal := range r.Removals {
-		if removal.By == history.Autoscaler {
-			harm[removal.Pool].lost += removal.Busy
+		harm[removal.Pool].lost += removal.Busy
+	}
+	for _, h := range r.verdict.Harms {
+		if h.Pool != history.NoPool {
+			harm[h.Pool].violations++
 		}
 	}
 	for _, v := range r.verdict.Violations {

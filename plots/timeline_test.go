@@ -147,7 +147,7 @@ func TestTaintsAndLossesToAzureAreInTheStrip(t *testing.T) {
 	h := quiet()
 	h.Pools[0].Samples = []history.Sample{sample(0, -1), sample(30, -1), sample(50, -1)}
 	h.Pools[0].Samples[1].TaintedNodes = 1
-	h.Removals = []history.Removal{{Entry: at(70), By: history.Azure, VMs: 3, Busy: 2}}
+	h.Removals = []history.Removal{{Entry: at(70), By: history.Azure, IDs: make([]int32, 3), Busy: 2}}
 	data := plotted(t, draw(h))
 	assert.Equal(t, []chart.Span{{From: 30, Until: 50}}, lane(t, data, "nodes tainted to go").Spans)
 	assert.Equal(t, "2 to Azure", lane(t, data, "busy VMs lost").Tally)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
@@ -32,12 +33,17 @@ var plainWords = []struct {
 
 // Outcome is what a run came to.
 type Outcome struct {
+	Harms         []check.Harm
 	Broken        []scenarios.Invariant
 	Scores        check.Scores
 	UnfiredFaults []string
+	// Uneventful says that nothing happened in the run.
+	Uneventful bool
 	// Ignored names the settings that were given, and that the release lacks.
 	Ignored []string
 
+	// pending counts the pods that were so at the end.
+	pending int
 	// byScaleUp says that every busy VM that the autoscaler removed went in a scale-up.
 	byScaleUp bool
 	// several says that it took more than one call.
@@ -47,7 +53,10 @@ type Outcome struct {
 }
 
 func (r *run) outcome() Outcome {
-	o := Outcome{Broken: r.verdict.Broken(), Scores: r.verdict.Scores, UnfiredFaults: r.verdict.UnfiredFaults}
+	o := Outcome{
+		Harms: r.verdict.Harms, Broken: r.verdict.Broken(), Scores: r.verdict.Scores, UnfiredFaults: r.verdict.UnfiredFaults,
+		Uneventful: check.Uneventful(r.History), pending: check.PendingAtEnd(r.History),
+	}
 	o.byScaleUp = o.broke(scenarios.ScaleUpNeverShrinks) && !slices.ContainsFunc(r.Removals, func(gone history.Removal) bool {
 		return gone.By == history.Autoscaler && gone.Busy > 0 &&
 			(gone.Cause.Table != history.Calls || r.Calls[gone.Cause.Index].API != history.SetCapacity)
@@ -60,7 +69,7 @@ func (r *run) outcome() Outcome {
 	}
 	o.several = len(calls) > 1
 	if i := slices.IndexFunc(r.Exits, func(e history.Exit) bool { return e.Reason != history.Restarted }); i >= 0 {
-		o.exit = check.ExitReason(r.Exits[i].Reason)
+		o.exit = explain.ExitReason(r.Exits[i].Reason)
 	}
 	return o
 }
@@ -71,7 +80,9 @@ func (o Outcome) harm() chart.Harm {
 		return chart.Lost
 	case len(o.Broken) > 0:
 		return chart.Broken
-	case len(o.UnfiredFaults) > 0:
+	case len(o.Harms) > 0:
+		return chart.Harmed
+	case len(o.UnfiredFaults) > 0, o.Uneventful, o.pending > 0:
 		return chart.Untested
 	}
 	return chart.Harmless
@@ -79,18 +90,26 @@ func (o Outcome) harm() chart.Harm {
 
 // words says the outcome in a phrase, with at most so many of the things that broke.
 func (o Outcome) words(most int) string {
-	switch o.harm() {
-	case chart.Harmless:
-		if lost := o.Scores.VMsLost.Azure + o.Scores.VMsLost.Outside; lost > 0 {
-			return "no invariant broke, though others removed " + prose.Count(lost, "busy VM")
-		}
-		return "no invariant broke"
-	case chart.Untested:
+	switch {
+	case len(o.Broken) > 0:
+	case len(o.Harms) > 0:
+		return o.Harms[0].Summary()
+	case len(o.UnfiredFaults) > 0:
 		return "not exercised: " + prose.Count(len(o.UnfiredFaults), "fault") + " never fired"
+	case o.Uneventful:
+		return "not exercised: nothing happened"
+	case o.pending > 0:
+		return "no invariant broke, but the run ends with " + prose.Count(o.pending, "pod") + " pending"
+	default:
+		return "no harm, and no invariant broke"
 	}
 	var phrases []string
+	if len(o.Harms) > 0 && !o.Harms[0].CostsOnly() {
+		phrases = append(phrases, o.Harms[0].Summary())
+	}
 	for _, plain := range plainWords {
-		if !o.broke(plain.invariant) {
+		said := plain.invariant == scenarios.PodsGetNodes && len(o.Harms) > 0 && o.Harms[0].Kind == check.PodsWaited
+		if !o.broke(plain.invariant) || said {
 			continue
 		}
 		if plain.invariant == scenarios.AutoscalerStaysUp && o.exit != "" {

@@ -73,7 +73,7 @@ func (c counterexample) String() string {
 		Replays: c.runner.shrinkReplays,
 		Keeps: func(s *scenarios.Scenario) bool {
 			h, err := c.runner.replay(s)
-			return err == nil && slices.Contains(search.Kinds(h, check.Judge(s, h), only), kind)
+			return err == nil && slices.Contains(search.Kinds(h, check.JudgeInvariants(s, h), only), kind)
 		},
 	})
 	small.Name = "counterexample"

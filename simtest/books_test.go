@@ -91,9 +91,9 @@ func (b books) vms(at time.Duration) error {
 		}
 		for _, r := range b.h.Removals {
 			if r.Pool == i && r.At < at+time.Second {
-				want -= r.VMs
+				want -= len(r.IDs)
 				if r.Cause.Table == history.Inputs && p.EvictionPolicy == scenarios.EvictDeallocate {
-					stopped += r.VMs
+					stopped += len(r.IDs)
 				}
 			}
 		}
@@ -144,7 +144,7 @@ func (b books) nodesForPods(pool int, at time.Duration) int32 {
 	nodes := b.pool(pool, at).VMs
 	for _, r := range b.h.Removals {
 		if since := at - r.At.Truncate(time.Second); r.Pool == pool && 0 <= since && since < k.GhostTime {
-			nodes += int32(r.VMs)
+			nodes += int32(len(r.IDs))
 		}
 	}
 	return nodes

@@ -7,7 +7,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/realcode/plug"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
-	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -73,7 +73,7 @@ func actsOf(h *history.History) [][]act {
 		acts[c.Pool] = append(acts[c.Pool], act{c.At, what + " (" + strings.TrimSpace(c.Outcome.String()+" "+c.Code) + ")"})
 	}
 	for _, e := range h.Exits {
-		acts[len(h.Pools)] = append(acts[len(h.Pools)], act{e.At, "it " + check.ExitReason(e.Reason)})
+		acts[len(h.Pools)] = append(acts[len(h.Pools)], act{e.At, "it " + explain.ExitReason(e.Reason)})
 	}
 	return acts
 }

@@ -20,6 +20,8 @@ type TB interface {
 // Result is what a replay came to.
 type Result struct {
 	Scenario *scenarios.Scenario
+	// Harms has what the cluster's owner would complain of, whoever caused it, the worst first.
+	Harms []Harm
 	// Violations has the first of each invariant in each pool, in order of time.
 	Violations []Violation
 	// UnfiredFaults names the faults that no call met.
@@ -32,6 +34,13 @@ type Result struct {
 
 // Score returns a measure of harm or cost, rounded to two decimals.
 func (r *Result) Score(name scenarios.Score) float64 { return r.verdict.Scores.Get(name) }
+
+// Harm is all the harm of one kind that had one cause.
+type Harm struct {
+	// Kind is busy-vms-lost, pods-waited, autoscaler-down, vms-wasted or idle-vms.
+	Kind           check.HarmKind
+	Cause, Message string
+}
 
 // Violation is an invariant that broke.
 type Violation struct {
@@ -73,6 +82,9 @@ func Run(t TB, s *scenarios.Scenario, options ...RunOption) *Result {
 
 	verdict := check.Judge(s, h)
 	r := &Result{Scenario: s, UnfiredFaults: verdict.UnfiredFaults, runner: run, history: h, verdict: verdict}
+	for _, harm := range verdict.Harms {
+		r.Harms = append(r.Harms, Harm{harm.Kind, string(harm.Cause), harm.Message})
+	}
 	for _, v := range verdict.Violations {
 		violation := Violation{Invariant: v.Invariant, At: v.At, Message: check.Message(h, v)}
 		if v.Pool != history.NoPool {

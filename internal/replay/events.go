@@ -40,7 +40,7 @@ func (w *World) Apply(event *scenarios.Event) {
 		input, before := record(history.Evict, 0, 0), len(h.Removals)
 		w.Cloud.Evict(pool, event.IDs, event.Count, input)
 		for _, removal := range h.Removals[before:] {
-			h.Inputs[input.Index].To += removal.VMs
+			h.Inputs[input.Index].To += len(removal.IDs)
 		}
 	case scenarios.DoRestart:
 		pool = history.NoPool

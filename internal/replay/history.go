@@ -16,6 +16,7 @@ func newHistory(e *sim.Engine, s *scenarios.Scenario, settings *release.Settings
 	h := history.New(e)
 	h.ProvisionTime, h.LongestBackoff = settings.Flags.MaxProvisionTime, settings.Flags.MaxBackoff
 	h.ScanInterval, h.ScaleDown, h.ScaleUpTime = settings.Flags.ScanInterval, scaleDownSettings(s, settings), scaleUpTime(s)
+	h.RegisterTime = s.Kubernetes.RegisterTime.Max
 	h.Pools = make([]history.Pool, len(s.Pools))
 	for i, p := range s.Pools {
 		h.Pools[i] = history.Pool{Name: p.Name, Min: p.Min, Max: p.Max}
@@ -50,13 +51,17 @@ func scaleUpTime(s *scenarios.Scenario) time.Duration {
 
 func scaleDownSettings(s *scenarios.Scenario, settings *release.Settings) history.ScaleDownSettings {
 	f := &settings.Flags
-	unneeded := max(f.UnneededTime, f.UnreadyTime, f.MaxProvisionTime, f.DelayAfterAdd, f.DelayAfterDelete, f.DelayAfterFailure)
+	delay := max(f.UnremovableRecheck, f.DelayAfterAdd, f.DelayAfterDelete, f.DelayAfterFailure)
+	deletion := s.Azure.DeleteTime.Max + 2*f.ScanInterval
 	return history.ScaleDownSettings{
 		Off:               !f.ScaleDownEnabled,
 		KeepsEmpty:        f.UtilizationThreshold == 0 && !settings.ThresholdIsUnneeded,
 		KeepsUnready:      !f.UnreadyEnabled,
 		HasClusterMinimum: f.CoresTotal.Min > 0 || f.MemoryTotal.Min > 0,
-		Wait:              unneeded + s.Azure.DeleteTime.Max + f.ScanInterval,
+		Wait:              max(f.UnneededTime, delay) + deletion,
+		UnreadyWait:       max(f.UnreadyTime, delay) + deletion,
+		UnregisteredWait:  f.MaxProvisionTime + deletion,
+		DelayAfterDelete:  f.DelayAfterDelete,
 		DelayAfterAdd:     f.DelayAfterAdd,
 	}
 }

@@ -130,8 +130,8 @@ func TestAComparisonHasItsTableAndAdvice(t *testing.T) {
 
 func TestSeedsAreListed(t *testing.T) {
 	text := words(render(t, seeds(t, sizeDrift(t)), ""))
-	assert.Contains(t, text, "3 of 3 runs broke an invariant")
-	assert.Regexp(t, `3 33 [\d.]+ breaks `, text)
+	assert.Contains(t, text, "3 of 3 runs had harm, and 3 broke an invariant")
+	assert.Regexp(t, `3 33 [\d.]+ 33 busy VMs lost at 7m40s; breaks `, text)
 }
 
 func TestEveryAreaOfThePictureHasValues(t *testing.T) {

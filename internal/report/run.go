@@ -6,6 +6,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots"
@@ -26,7 +27,7 @@ func Run(r *result.Result) *Report {
 		Scenario: r.Scenario,
 		Verdict: verdict{
 			Headline: figure.Finding(),
-			Tone:     toneOf(len(r.Verdict.Violations)+len(r.Surprises()) > 0, len(r.Verdict.UnfiredFaults) > 0),
+			Tone:     toneOf(r.Bad(), r.Inconclusive()),
 			Remarks:  r.Remarks(),
 		},
 		Scores: []score{
@@ -44,6 +45,9 @@ func Run(r *result.Result) *Report {
 	}
 	if len(r.Verdict.Violations) > 0 || r.Scenario.Expect != nil {
 		p.Verdict.Summary = prose.Capital(r.Headline()) + "."
+	}
+	for _, harm := range r.Verdict.Harms[:min(len(r.Verdict.Harms), mostViolations)] {
+		p.Verdict.Points = append(p.Verdict.Points, point{string(harm.Kind), harm.Message + "."})
 	}
 	shown := r.Verdict
 	shown.Violations = shown.Violations[:min(len(shown.Violations), mostViolations)]
@@ -78,26 +82,37 @@ type step struct {
 
 func stories(h *history.History, v check.Verdict) []story {
 	var all []story
-	told := check.Stories(h, v)
+	if len(v.Violations) == 0 {
+		if steps := check.Course(h); len(steps) > 0 {
+			all = append(all, story{"No invariant broke", stepsOf(h, steps, history.NoPool)})
+		}
+	}
+	told := check.Stories(h, v.Violations)
 	for _, s := range told {
 		var one story
 		pool := s.Violations[0].Pool
 		if len(told) > 1 || len(h.Pools) > 1 {
 			one.Title = "How " + check.Names(check.Verdict{Violations: s.Violations}.Broken()) + " broke" + inPool(h, pool)
 		}
-		for _, link := range s.Steps {
-			st := step{At: seconds(link.At), Until: seconds(link.Until), Subject: poolSubject(link.Pool), When: prose.Clock(link.At), Text: link.Text}
-			if st.Until != st.At {
-				st.When += "–" + prose.Clock(link.Until)
-			}
-			if link.Pool != pool {
-				st.When += inPool(h, link.Pool)
-			}
-			one.Steps = append(one.Steps, st)
-		}
+		one.Steps = stepsOf(h, s.Steps, pool)
 		all = append(all, one)
 	}
 	return all
+}
+
+// stepsOf names the pool of each step that is not in the story's own.
+func stepsOf(h *history.History, links []explain.Step, pool int) (steps []step) {
+	for _, link := range links {
+		st := step{At: seconds(link.At), Until: seconds(link.Until), Subject: poolSubject(link.Pool), When: prose.Clock(link.At), Text: link.Text}
+		if st.Until != st.At {
+			st.When += "–" + prose.Clock(link.Until)
+		}
+		if link.Pool != pool {
+			st.When += inPool(h, link.Pool)
+		}
+		steps = append(steps, st)
+	}
+	return steps
 }
 
 // inPool is empty where there is no need to tell pools apart.

@@ -218,6 +218,6 @@ func (c *Cloud) recordRemoval(set *scaleSet, ids []int32, by history.Actor, caus
 		}
 	}
 	return c.history.AddRemoval(history.Removal{
-		Entry: history.Because(set.pool, cause), By: by, VMs: len(ids), Busy: busy, Pods: pods, Unused: unused,
+		Entry: history.Because(set.pool, cause), By: by, IDs: slices.Clone(ids), Busy: busy, Pods: pods, Unused: unused,
 	})
 }

@@ -143,7 +143,7 @@ func (h *History) AddMishap(m Mishap) Ref {
 type Removal struct {
 	Entry
 	By   Actor
-	VMs  int
+	IDs  []int32
 	Busy int // those of them that still ran pods
 	Pods int
 	// Unused are those that were bought during the run and never became a node. A VM

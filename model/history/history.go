@@ -23,6 +23,8 @@ type History struct {
 	// ScaleUpTime is the longest that a pod waits if nothing goes wrong, and the
 	// autoscaler has its default flags.
 	ScaleUpTime time.Duration
+	// RegisterTime is the longest that a running VM takes to become a node.
+	RegisterTime time.Duration
 
 	Pools     []Pool
 	Workloads []Workload
@@ -63,9 +65,10 @@ type ScaleDownSettings struct {
 	Off, KeepsEmpty, KeepsUnready bool
 	// HasClusterMinimum says that cores-total or memory-total has a lower bound.
 	HasClusterMinimum bool
-	// Wait is the longest that the flags and a delete take to remove it.
-	Wait          time.Duration
-	DelayAfterAdd time.Duration
+	// Wait is the longest that the flags and a delete take to remove it. The other two are
+	// for a node that is not Ready, and for a VM that has none.
+	Wait, UnreadyWait, UnregisteredWait time.Duration
+	DelayAfterAdd, DelayAfterDelete     time.Duration
 }
 
 // New returns an empty history that reads the time from the engine.

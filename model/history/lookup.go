@@ -2,21 +2,12 @@ package history
 
 import "slices"
 
-// Last returns the latest row of Decisions, BadReads or Mishaps, if there is one.
+// Last returns the latest row of a table, if there is one.
 func (h *History) Last(table Table) Ref {
-	n := 0
-	switch table {
-	case Decisions:
-		n = len(h.Decisions)
-	case BadReads:
-		n = len(h.BadReads)
-	case Mishaps:
-		n = len(h.Mishaps)
+	if n := h.Len(table); n > 0 {
+		return table.Row(n - 1)
 	}
-	if n == 0 {
-		return Ref{}
-	}
-	return Ref{table, int32(n - 1)}
+	return Ref{}
 }
 
 // mishapIndex has the latest mishap of each VM. It catches up when it is asked.

@@ -31,6 +31,9 @@ const (
 	Waits
 )
 
+// Row names the i-th row of the table.
+func (t Table) Row(i int) Ref { return Ref{t, int32(i)} }
+
 // FaultRef names the scenario's i-th fault.
 func FaultRef(i int) Ref { return Ref{Faults, int32(i)} }
 
@@ -63,6 +66,15 @@ func roomy[T any](rows []T) []T {
 		return slices.Grow(rows, max(n, 16))
 	}
 	return rows
+}
+
+// Len returns the number of rows in a table.
+func (h *History) Len(table Table) int {
+	return [...]int{
+		Faults: len(h.Faults), Inputs: len(h.Inputs), Decisions: len(h.Decisions), Calls: len(h.Calls),
+		BadReads: len(h.BadReads), Sizes: len(h.Sizes), Mishaps: len(h.Mishaps), Removals: len(h.Removals),
+		Backoffs: len(h.Backoffs), Exits: len(h.Exits), Spans: len(h.Spans), Waits: len(h.Waits),
+	}[table]
 }
 
 // Entry returns the opening of the row that ref names. A fault has one too: its

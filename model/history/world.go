@@ -101,6 +101,11 @@ type Span struct {
 	Limit  Limit
 }
 
+// StopsAutoscaler reports whether the span is of a kind in which its client does none of its work.
+func (s *Span) StopsAutoscaler() bool {
+	return s.Kind == Down || s.Kind == StaleView || s.Kind == LoopsFailing || s.Kind == LoopBlocked
+}
+
 // OpenSpan records the start of a condition.
 func (h *History) OpenSpan(kind SpanKind, pool int, cause Ref) Ref {
 	s := Span{Entry: Because(pool, cause), Kind: kind, Until: sim.Never}

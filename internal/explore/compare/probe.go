@@ -11,6 +11,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/explore/search"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/text/term"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -24,7 +25,7 @@ type Probe struct {
 // Finding is a kind of violation that a probe met.
 type Finding struct {
 	Invariant scenarios.Invariant `json:"invariant"`
-	Cause     string              `json:"cause"`
+	Cause     explain.Cause       `json:"cause"`
 	Runs      int                 `json:"runs"`
 }
 

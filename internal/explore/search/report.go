@@ -8,6 +8,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/files/safefile"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -34,10 +35,10 @@ type Report struct {
 // Kind tells findings apart.
 type Kind struct {
 	Invariant scenarios.Invariant `json:"invariant"`
-	Cause     string              `json:"cause"`
+	Cause     explain.Cause       `json:"cause"`
 }
 
-func (k Kind) name() string { return safefile.Name(string(k.Invariant) + "-" + k.Cause) }
+func (k Kind) name() string { return safefile.Name(string(k.Invariant) + "-" + string(k.Cause)) }
 
 // Finding is a kind of violation that some runs had.
 type Finding struct {

@@ -98,7 +98,7 @@ func judge(s *scenarios.Scenario, recycler *replay.Recycler) (h *history.History
 	if h, err = replay.Run(s, replay.Options{Recycler: recycler}); err != nil {
 		return nil, v, err
 	}
-	return h, check.Judge(s, h), nil
+	return h, check.JudgeInvariants(s, h), nil
 }
 
 // tally is what one worker has seen.

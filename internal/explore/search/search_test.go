@@ -88,7 +88,7 @@ func TestFindsTheKnownFaults(t *testing.T) {
 				if kind.Cause == "frozen size" {
 					assert.True(t, s.Pools[0].Spot, f.Scenario)
 				}
-				if strings.Contains(kind.Cause, "deletes") {
+				if strings.Contains(string(kind.Cause), "deletes") {
 					assert.NotContains(t, f.Scenario, "setCapacity", "deletes alone should do it")
 				}
 			}

@@ -36,7 +36,7 @@ func (r *Report) WriteText(w io.Writer, p term.Palette) {
 			fmt.Fprintf(w, "\n%s\n", p.Bold(term.Line(string(f.Invariant))))
 		}
 		fmt.Fprintf(w, "  %s: %s, shrunk to %s and %s\n",
-			term.Line(f.Cause), plural(f.Runs, "run"), plural(f.Faults, "fault"), plural(f.Events, "event"))
+			term.Line(string(f.Cause)), plural(f.Runs, "run"), plural(f.Faults, "fault"), plural(f.Events, "event"))
 		indented(w, f.Message)
 		if f.File != "" {
 			fmt.Fprintf(w, "    simrun run %s\n", term.Line(term.Quote(f.File)))

@@ -70,9 +70,12 @@ func (c *Case) run() (err error) {
 		return err
 	}
 	c.Surprises, c.UnfiredFaults, c.Warnings = r.Surprises(), r.Verdict.UnfiredFaults, s.Warnings()
-	c.headline = "breaks nothing"
+	c.headline = "breaks no invariant"
 	if broken := r.Verdict.Broken(); len(broken) > 0 {
 		c.headline = "breaks " + prose.Count(len(broken), "invariant")
+	}
+	if harms := r.Verdict.Harms; len(harms) > 0 {
+		c.headline += "; " + harms[0].Brief
 	}
 	if len(c.UnfiredFaults) > 0 {
 		c.headline += "; not exercised: " + result.NeverFired(c.UnfiredFaults)

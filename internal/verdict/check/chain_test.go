@@ -17,6 +17,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -46,7 +47,7 @@ func TestStories(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			h, verdict := judge(t, s)
-			stories := check.Stories(h, verdict)
+			stories := check.Stories(h, verdict.Violations)
 			require.Len(t, stories, 1, "violations that share their causes are told once")
 			assert.Equal(t, verdict.Violations, stories[0].Violations)
 
@@ -72,14 +73,14 @@ func TestCourseOfARunWithNoViolation(t *testing.T) {
 
 func TestAChainEndsAtItsViolation(t *testing.T) {
 	h, verdict := judge(t, world(t, "size-drift"))
-	chain := told(explain(h, violation(t, verdict, scenarios.SizeTracksCapacity)))
+	chain := told(chainOf(h, violation(t, verdict, scenarios.SizeTracksCapacity)))
 	assert.Contains(t, chain, "31 deletes")
 	assert.NotContains(t, chain, "53")
 }
 
 func TestUnrelatedViolationsAreSeparateStories(t *testing.T) {
 	h, verdict := judge(t, world(t, "size-drift", "faults=[{api: deleteInstances, effect: fail, after: 5s, until: 6m25s}, {api: kubernetes, effect: refuse, from: 15m, until: 16m}]"))
-	stories := check.Stories(h, verdict)
+	stories := check.Stories(h, verdict.Violations)
 	require.Len(t, stories, 2)
 	assert.Len(t, stories[0].Violations, 3)
 	assert.Equal(t, scenarios.AutoscalerStaysUp, stories[1].Violations[0].Invariant)
@@ -92,14 +93,14 @@ func TestAChainNamesWhatBeganIt(t *testing.T) {
 		`met fault "slow-delete"`:   world(t, "agent-pool-stall", "autoscaler.flags.max-inactivity=40m"),
 		"1 node went NotReady":      world(t, "{duration: 25m, autoscaler: {release: 1.28.6, provider: clusterAPI}, events: [{at: 0s, do: notReady, count: 1}], "+fmt.Sprintf(one, 1)+"}"),
 		"had not finished starting": world(t, "{duration: 1h, azure: {client: instant}, faults: [{api: getScaleSet, effect: hang}], "+fmt.Sprintf(one, 0)+"}"),
-		"Azure refused all 24": world(t, `{duration: 20m, pools: [{name: a, max: 1, vms: 0}, {name: b, max: 7, vms: 0}], workloads: [{replicas: 8, cpu: 3}],
+		"Azure refused all 25": world(t, `{duration: 20m, pools: [{name: a, max: 1, vms: 0}, {name: b, max: 7, vms: 0}], workloads: [{replicas: 8, cpu: 3}],
 			events: [{at: 30s, do: scale, replicas: 0}], faults: [{api: deleteInstances, effect: reject, pool: b}]}`),
 		"Someone else set the capacity from 0 to 2": world(t, `{duration: 1m, autoscaler: {release: 1.28.6}, azure: {callTime: 4s}, workloads: [{replicas: 1, cpu: 3}],
 			pools: [{name: a, max: 1, vms: 0}, {name: b, max: 1, vms: 0}], events: [{at: 10s, do: setCapacity, pool: b, capacity: 2}]}`),
 	} {
 		h, verdict := judge(t, s)
 		require.NotEmpty(t, verdict.Violations, want)
-		assert.Contains(t, told(check.Stories(h, verdict)[0].Steps), want)
+		assert.Contains(t, told(check.Stories(h, verdict.Violations)[0].Steps), want)
 	}
 }
 
@@ -159,8 +160,8 @@ pools: [{name: a, min: 1, max: 9, vms: 2}]
 		{"frozen size", scenarios.PodsGetNodes, "spot-size-frozen", nil},
 		{"frozen size", scenarios.PodsGetNodes, frozenSpot, []string{impatient}},
 		{"nodes that never come", scenarios.PodsGetNodes, "1.28.6/never-register", []string{impatient}},
-		{"backoff", scenarios.PodsGetNodes, stuckOnTheWay, []string{"azure.quotaCores=16"}},
-		{"unhealthy nodes", scenarios.PodsGetNodes, stuckOnTheWay, []string{"pools.a.vms=5", "events=[{at: 1m, do: notReady, count: 4}]"}},
+		{"quota", scenarios.PodsGetNodes, stuckOnTheWay, []string{"azure.quotaCores=16"}},
+		{"unhealthy cluster", scenarios.PodsGetNodes, stuckOnTheWay, []string{"pools.a.vms=5", "events=[{at: 1m, do: notReady, count: 4}]"}},
 		{"cluster limit", scenarios.PodsGetNodes, stuckOnTheWay, []string{"autoscaler.flags.max-nodes-total=3"}},
 		{"ID mismatch", scenarios.NoUndrainedLoss, "provider-id-mismatch", nil},
 		{"blocked call", scenarios.AutoscalerStaysUp, "agent-pool-stall", nil},
@@ -170,7 +171,7 @@ pools: [{name: a, min: 1, max: 9, vms: 2}]
 	} {
 		t.Run(c.cause, func(t *testing.T) {
 			h, verdict := judge(t, world(t, c.world, c.set...))
-			assert.Equal(t, c.cause, check.Cause(h, violation(t, verdict, c.invariant)))
+			assert.EqualValues(t, c.cause, check.Cause(h, violation(t, verdict, c.invariant)))
 		})
 	}
 }
@@ -186,12 +187,12 @@ func TestAnyViolationIsExplained(t *testing.T) {
 			h, verdict := judge(t, s)
 			for _, v := range verdict.Violations {
 				violations++
-				if check.Cause(h, v) == "other" {
+				if check.Cause(h, v) == explain.WrongSize {
 					unknown++
 				}
-				steps := explain(h, v)
+				steps := chainOf(h, v)
 				text := check.Message(h, v) + "\n" + check.Label(h, v) + "\n" + told(steps)
-				ordered := slices.IsSortedFunc(steps, func(a, b check.Step) int { return cmp.Compare(a.At/time.Second, b.At/time.Second) })
+				ordered := slices.IsSortedFunc(steps, func(a, b explain.Step) int { return cmp.Compare(a.At/time.Second, b.At/time.Second) })
 				if len(steps) == 0 || len(steps) > 40*len(s.Pools) || !ordered || strings.Contains(text, "%!") {
 					t.Fatalf("a bad chain:\n%s\nfor\n%s", text, s.YAML())
 				}
@@ -206,10 +207,10 @@ func TestTraceHasEveryRowInOrder(t *testing.T) {
 	h, err := replay.Run(world(t, "1.28.6/incident-after-failed-scale-up"), replay.Options{Trace: true})
 	require.NoError(t, err)
 	require.NotEmpty(t, h.Notes)
-	trace := check.Trace(h)
+	trace := explain.Trace(h)
 	assert.Len(t, trace, len(h.Faults)+len(h.Inputs)+len(h.Decisions)+len(h.Calls)+len(h.BadReads)+len(h.Sizes)+len(h.Mishaps)+
 		len(h.Removals)+len(h.Backoffs)+len(h.Exits)+len(h.Spans)+len(h.Waits)+len(h.Notes)+len(h.Pools[0].Samples))
-	assert.True(t, slices.IsSortedFunc(trace, func(a, b check.Step) int { return cmp.Compare(a.At, b.At) }))
+	assert.True(t, slices.IsSortedFunc(trace, func(a, b explain.Step) int { return cmp.Compare(a.At, b.At) }))
 	assert.Regexp(t, `(?s)11m40s: believing in a size of 48, the autoscaler decided to add 5 nodes.*`+
 		`11m40s: the autoscaler, which believed 48 while Azure had 86 .* sent a capacity of 53.*`+
 		`11m40s: the believed size went from 48 to 53.*11m40s: = believed 53, capacity 53`, told(trace))
@@ -246,7 +247,7 @@ func TestEveryKindOfRowHasWordsOfItsOwn(t *testing.T) {
 	}
 	h.BadReads = []history.BadRead{{}, {Lied: true}}
 	seen := map[string]bool{"": true}
-	for _, step := range check.Trace(h) {
+	for _, step := range explain.Trace(h) {
 		assert.False(t, seen[step.Text], step.Text)
 		seen[step.Text] = true
 	}

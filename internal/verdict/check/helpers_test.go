@@ -12,6 +12,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -72,7 +73,7 @@ func violation(t testing.TB, verdict check.Verdict, name scenarios.Invariant) ch
 }
 
 // told writes a chain with one line for each step.
-func told(steps []check.Step) string {
+func told(steps []explain.Step) string {
 	var b strings.Builder
 	for _, s := range steps {
 		when := prose.Clock(s.At)
@@ -84,7 +85,7 @@ func told(steps []check.Step) string {
 	return b.String()
 }
 
-// explain returns the chain of causes of one violation.
-func explain(h *history.History, v check.Violation) []check.Step {
-	return check.Stories(h, check.Verdict{Violations: []check.Violation{v}})[0].Steps
+// chainOf returns the chain of causes of one violation.
+func chainOf(h *history.History, v check.Violation) []explain.Step {
+	return check.Stories(h, []check.Violation{v})[0].Steps
 }

@@ -251,10 +251,10 @@ func TestReplicasTrackLoad(t *testing.T) {
 	v := violation(t, check.Judge(scenarios.New(), h), scenarios.ReplicasTrackLoad)
 	assert.Equal(t, 3*time.Minute, v.At)
 	assert.Equal(t, "web had not followed its load for 2m: 1 replica, where a load of 500 needs 5", check.Message(h, v))
-	assert.Equal(t, "API server outage", check.Cause(h, v))
+	assert.EqualValues(t, "API server outage", check.Cause(h, v))
 	assert.Equal(t, `0s–1h: The client "knative" was cut off from the API server (fault "sidecar": connections are reset).
 1m: The load on web went from 0 to 500 concurrent requests.
-`, told(explain(h, v)))
+`, told(chainOf(h, v)))
 
 	h.Workloads[0].Autoscaled = false
 	assert.Empty(t, check.Judge(scenarios.New(), h).Violations)

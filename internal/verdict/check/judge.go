@@ -2,9 +2,13 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
+	"github.com/azscalesim/azscalesim/internal/verdict/period"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -16,8 +20,8 @@ type rule interface {
 	// words says what happened, in a sentence and in a few words.
 	words(h *history.History, v Violation) (message, label string)
 	// gather adds the rows from which the chain of causes starts.
-	gather(c *chain, v Violation)
-	cause(h *history.History, v Violation) string
+	gather(c *explain.Chain, h *history.History, v Violation)
+	cause(h *history.History, v Violation) explain.Cause
 }
 
 type invariant struct {
@@ -40,8 +44,29 @@ func ruleOf(v Violation) rule {
 	return invariants[slices.IndexFunc(invariants, func(inv invariant) bool { return inv.name == v.Invariant })].rule
 }
 
-// Judge holds a finished run against the invariants that the scenario has on.
+// Judge gives the verdict on a finished run.
 func Judge(s *scenarios.Scenario, h *history.History) Verdict {
+	verdict := JudgeInvariants(s, h)
+	for _, harm := range harms(h) {
+		harm.reason = explain.Reason{} // a verdict may outlive its history
+		verdict.Harms = append(verdict.Harms, harm)
+	}
+	return verdict
+}
+
+// JudgeInvariants is [Judge] without the harms, for a search: it builds no text.
+func JudgeInvariants(s *scenarios.Scenario, h *history.History) Verdict {
+	verdict := Verdict{Violations: violations(s, h), Scores: score(h)}
+	for i := range h.Faults {
+		if h.Faults[i].Fired == 0 {
+			verdict.UnfiredFaults = append(verdict.UnfiredFaults, h.Faults[i].Name)
+		}
+	}
+	return verdict
+}
+
+// violations holds a finished run against the invariants that the scenario has on.
+func violations(s *scenarios.Scenario, h *history.History) []Violation {
 	j := judge{h: h}
 	for _, inv := range invariants {
 		if s.Judges(inv.name) {
@@ -51,20 +76,30 @@ func Judge(s *scenarios.Scenario, h *history.History) Verdict {
 		}
 	}
 	slices.SortStableFunc(j.found, func(a, b Violation) int { return cmp.Compare(a.At, b.At) })
-
-	verdict := Verdict{Violations: j.found, Scores: score(h)}
-	for i := range h.Faults {
-		if h.Faults[i].Fired == 0 {
-			verdict.UnfiredFaults = append(verdict.UnfiredFaults, h.Faults[i].Name)
-		}
-	}
-	return verdict
+	return j.found
 }
 
 // Message says in a sentence what a violation was. It does not name the pool.
 func Message(h *history.History, v Violation) string {
 	message, _ := ruleOf(v).words(h, v)
 	return message
+}
+
+// Cause names the kind of cause behind a violation. Where several had a part, it is the one
+// with the largest, which is the likeliest to be left when the scenario has been shrunk.
+func Cause(h *history.History, v Violation) explain.Cause { return ruleOf(v).cause(h, v) }
+
+// Extent is [Message] with the time, or for a pool that fell below its min, how far and for how long.
+func Extent(h *history.History, v Violation) string {
+	if v.Invariant == scenarios.CapacityWithinBounds && !aboveMax(h, h.Call(v.Row)) {
+		pool := &h.Pools[v.Pool]
+		below := period.While(h, v.Pool, func(s history.PoolState) bool { return int(s.Staying()) < pool.Min })
+		if lasted := period.Total(slices.Collect(below)); lasted > 0 {
+			return fmt.Sprintf("pool %q was below its min of %d for %s, with as few as %s",
+				pool.Name, pool.Min, prose.Clock(lasted), prose.Count(pool.Min-Shortfall(h, v.Pool), "VM"))
+		}
+	}
+	return fmt.Sprintf("at %s %s", prose.Clock(v.At), Message(h, v))
 }
 
 // Label says it in few enough words for a plot.
@@ -109,13 +144,13 @@ func (j *judge) report(v Violation) {
 }
 
 func (j *judge) reportRow(table history.Table, i int) {
-	row := ref(table, i)
+	row := table.Row(i)
 	e := j.h.Entry(row)
 	j.report(Violation{Pool: e.Pool, At: e.At, Row: row})
 }
 
 // spansOf returns the time in which a span of one of the kinds held for the pool.
-func (j *judge) spansOf(pool int, kinds ...history.SpanKind) []interval {
+func (j *judge) spansOf(pool int, kinds ...history.SpanKind) []period.Period {
 	if len(j.h.Spans) == 0 {
 		return nil
 	}
@@ -127,15 +162,13 @@ func (j *judge) spansOf(pool int, kinds ...history.SpanKind) []interval {
 			}
 		}
 	}
-	var held []interval
+	var held []period.Period
 	for _, rows := range [][]int32{j.spans[0], j.spans[pool+1]} {
 		for _, i := range rows {
 			if s := &j.h.Spans[i]; slices.Contains(kinds, s.Kind) {
-				held = append(held, seconds(s.At, s.Until))
+				held = append(held, period.Seconds(s.At, s.Until))
 			}
 		}
 	}
 	return held
 }
-
-func ref(table history.Table, i int) history.Ref { return history.Ref{Table: table, Index: int32(i)} }

@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
+	"github.com/azscalesim/azscalesim/internal/verdict/period"
 	"github.com/azscalesim/azscalesim/model/history"
-	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // replicasTrackLoad breaks when a pod autoscaler leaves the replicas where the
@@ -42,12 +43,12 @@ func (replicasTrackLoad) find(j *judge) {
 			for n < len(demand) && wanted(demand[n]) == way && (demand[n].Replicas-demand[n-1].Replicas)*way <= 0 {
 				n++
 			}
-			stuck := interval{demand[0].At, j.h.End}
+			stuck := period.Of(demand[0].At, j.h.End)
 			if demand = demand[n:]; len(demand) > 0 {
-				stuck.until = demand[0].At
+				stuck.Until = demand[0].At
 			}
-			if way != 0 && stuck.length() > within {
-				j.report(Violation{Pool: history.NoPool, At: stuck.from + within, Since: stuck.from, Within: within, Workload: w})
+			if way != 0 && stuck.Length() > within {
+				j.report(Violation{Pool: history.NoPool, At: stuck.From + within, Since: stuck.From, Within: within, Workload: w})
 			}
 		}
 	}
@@ -61,31 +62,25 @@ func (replicasTrackLoad) words(h *history.History, v Violation) (message, label 
 		fmt.Sprintf("%s, needs %d", replicas, d.Needed)
 }
 
-func (r replicasTrackLoad) gather(c *chain, v Violation) {
-	for i, in := range slices.Backward(c.h.Inputs) {
+func (r replicasTrackLoad) gather(c *explain.Chain, h *history.History, v Violation) {
+	for i, in := range slices.Backward(h.Inputs) {
 		if in.Kind == history.Load && in.Workload == v.Workload && in.At <= v.At {
-			c.add(ref(history.Inputs, i))
+			c.Add(history.Inputs.Row(i))
 			if in.At < v.Since+time.Second {
 				break
 			}
 		}
 	}
-	c.add(r.outages(c.h, v)...)
+	c.Add(r.outages(h, v)...)
 }
 
-func (r replicasTrackLoad) cause(h *history.History, v Violation) string {
+func (r replicasTrackLoad) cause(h *history.History, v Violation) explain.Cause {
 	if len(r.outages(h, v)) > 0 {
-		return causeOutage
+		return explain.Outage
 	}
-	return causeOther
+	return explain.SlowPodAutoscaler
 }
 
 func (replicasTrackLoad) outages(h *history.History, v Violation) []history.Ref {
-	return spansDuring(h, interval{v.Since, v.At}, ofOtherClient)
-}
-
-// ofOtherClient reports whether the span is about a link to the API server that
-// is not the cluster-autoscaler's.
-func ofOtherClient(s *history.Span) bool {
-	return s.Client != "" && s.Client != scenarios.AutoscalerClient
+	return period.Of(v.Since, v.At).Spans(h, explain.OfOtherClient)
 }

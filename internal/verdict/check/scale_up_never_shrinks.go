@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
@@ -12,15 +13,15 @@ type scaleUpNeverShrinks struct{}
 
 func (scaleUpNeverShrinks) find(j *judge) {
 	for i := range j.h.Calls {
-		if shrinks(j.h, &j.h.Calls[i]) {
+		if j.h.Shrinks(&j.h.Calls[i]) {
 			j.reportRow(history.Calls, i)
 		}
 	}
 }
 
 func (scaleUpNeverShrinks) words(h *history.History, v Violation) (message, label string) {
-	c := callOf(h, v.Row)
-	had, vms := stayingBefore(c), prose.Count(c.Removes, "VM")
+	c := h.Call(v.Row)
+	had, vms := c.StayingBefore(), prose.Count(c.Removes, "VM")
 	if c.Outcome == history.Failed || c.Outcome == history.Hung {
 		return fmt.Sprintf("a scale-up sent %d while Azure had %d, and began to remove %s", c.Capacity, had, vms),
 			fmt.Sprintf("sent %d, had %d: began to remove %s", c.Capacity, had, vms)
@@ -29,8 +30,8 @@ func (scaleUpNeverShrinks) words(h *history.History, v Violation) (message, labe
 		fmt.Sprintf("sent %d, had %d: %s removed", c.Capacity, had, vms)
 }
 
-func (scaleUpNeverShrinks) gather(c *chain, v Violation) { c.add(v.Row) }
+func (scaleUpNeverShrinks) gather(c *explain.Chain, h *history.History, v Violation) { c.Add(v.Row) }
 
-func (scaleUpNeverShrinks) cause(h *history.History, v Violation) string {
-	return driftBehind(h, callOf(h, v.Row)).cause()
+func (scaleUpNeverShrinks) cause(h *history.History, v Violation) explain.Cause {
+	return explain.DriftBehind(h, h.Call(v.Row)).Cause()
 }

@@ -27,6 +27,9 @@ type VMsLost struct {
 	Outside    int `json:"outside"`
 }
 
+// Total counts them whoever removed them.
+func (v VMsLost) Total() int { return v.Autoscaler + v.Azure + v.Outside }
+
 // NamedScore is a score under the name that it has in a scenario's expect.
 type NamedScore struct {
 	Name  scenarios.Score
@@ -104,15 +107,15 @@ func maxDrift(h *history.History) int {
 	var widest int32
 	for p := range h.Pools {
 		for _, s := range h.Pools[p].Samples {
-			if s.CurSize != noSize {
+			if s.CurSize != history.NoSize {
 				widest = max(widest, s.CurSize-s.Capacity, s.Capacity-s.CurSize)
 			}
 		}
 	}
 	// In a sample, a subtraction that lands on -1 looks like no size at all.
 	for i := range h.Sizes {
-		if c := &h.Sizes[i]; c.To == noSize && c.Reason == history.SizeAfterDelete {
-			widest = max(widest, stateAt(h, c.Pool, c.At).Capacity-noSize)
+		if c := &h.Sizes[i]; c.To == history.NoSize && c.Reason == history.SizeAfterDelete {
+			widest = max(widest, h.StateAt(c.Pool, c.At).Capacity-history.NoSize)
 		}
 	}
 	return int(widest)

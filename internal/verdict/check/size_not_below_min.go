@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
@@ -25,14 +26,14 @@ func (sizeNotBelowMin) words(h *history.History, v Violation) (message, label st
 		fmt.Sprintf("believed %d, min %d", c.To, least)
 }
 
-func (sizeNotBelowMin) gather(c *chain, v Violation) {
-	c.add(v.Row)
-	c.addDrift(driftOf(c.h, v.Pool, v.Row, v.At, tooLow))
+func (sizeNotBelowMin) gather(c *explain.Chain, h *history.History, v Violation) {
+	c.Add(v.Row)
+	c.AddDrift(explain.DriftOf(h, v.Pool, v.Row, v.At, explain.TooLow))
 }
 
-func (sizeNotBelowMin) cause(h *history.History, v Violation) string {
-	if call := callOf(h, h.Sizes[v.Row.Index].Cause); call != nil && call.Leaves < h.Pools[v.Pool].Min {
+func (sizeNotBelowMin) cause(h *history.History, v Violation) explain.Cause {
+	if call := h.Call(h.Sizes[v.Row.Index].Cause); call != nil && call.Leaves < h.Pools[v.Pool].Min {
 		return causeOfCrossing(call) // a true size would have crossed too
 	}
-	return driftOf(h, v.Pool, v.Row, v.At, tooLow).cause()
+	return explain.DriftOf(h, v.Pool, v.Row, v.At, explain.TooLow).Cause()
 }

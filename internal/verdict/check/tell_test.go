@@ -27,7 +27,7 @@ func TestAStoryNamesWhatReallyStoodInTheWay(t *testing.T) {
 		h, verdict := judge(t, world(t, growing, c.sets...))
 		steps := check.Course(h)
 		if len(verdict.Violations) > 0 {
-			steps = check.Stories(h, verdict)[0].Steps
+			steps = check.Stories(h, verdict.Violations)[0].Steps
 		}
 		assert.Regexp(t, c.want, told(steps), c.sets)
 	}

@@ -1,17 +1,21 @@
-// Package check judges a run and explains it. The invariants, the scores and the
-// chain of causes are functions of a history, and know no model.
+// Package check judges a run. The invariants, the harms and the scores are
+// functions of a history, and know no model.
 package check
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // Verdict is what a run came to.
 type Verdict struct {
+	// Harms has the worst first.
+	Harms []Harm
 	// Violations has the first of each invariant in each pool, in order of time.
 	Violations []Violation
 	Scores     Scores
@@ -46,4 +50,25 @@ func (v Verdict) Broken() []scenarios.Invariant {
 		}
 	}
 	return broken
+}
+
+// Names joins the names of invariants as a sentence does.
+func Names(invariants []scenarios.Invariant) string {
+	names := make([]string, len(invariants))
+	for i, name := range invariants {
+		names[i] = string(name)
+	}
+	return prose.List(names, len(names))
+}
+
+// byGravity has first the invariants whose breach is likeliest to hurt.
+var byGravity = []scenarios.Invariant{
+	scenarios.NoUndrainedLoss, scenarios.ScaleUpNeverShrinks, scenarios.AutoscalerStaysUp, scenarios.CapacityWithinBounds,
+	scenarios.ReplicasTrackLoad, scenarios.PodsGetNodes, scenarios.SizeNotBelowMin, scenarios.SizeTracksCapacity,
+}
+
+// Gravest returns the first violation of the gravest invariant that broke. One must have.
+func (v Verdict) Gravest() Violation {
+	rank := func(v Violation) uint { return uint(slices.Index(byGravity, v.Invariant)) } // one that is not listed is last
+	return slices.MinFunc(v.Violations, func(a, b Violation) int { return cmp.Compare(rank(a), rank(b)) })
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/realcode/recording"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -17,6 +18,7 @@ type resultJSON struct {
 	Seed          uint64          `json:"seed"`
 	Digest        string          `json:"digest"`
 	AsExpected    bool            `json:"asExpected"`
+	Harms         []check.Harm    `json:"harms"`
 	Violations    []violationJSON `json:"violations"`
 	Scores        check.Scores    `json:"scores"`
 	UnfiredFaults []string        `json:"unfiredFaults"`
@@ -34,7 +36,7 @@ type violationJSON struct {
 	At        int                 `json:"at"`
 	Message   string              `json:"message"`
 	Count     int                 `json:"count"`
-	Cause     string              `json:"cause"`
+	Cause     explain.Cause       `json:"cause"`
 }
 
 type storyJSON struct {
@@ -54,23 +56,24 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 	h, surprises := r.History, r.Surprises()
 	out := resultJSON{
 		Scenario: r.Scenario.Name, Release: r.Scenario.Autoscaler.Release, Seed: r.Scenario.Seed, Digest: h.Digest(),
-		AsExpected: len(surprises) == 0, Violations: []violationJSON{}, Scores: r.Verdict.Scores,
+		AsExpected: len(surprises) == 0, Harms: append([]check.Harm{}, r.Verdict.Harms...),
+		Violations: []violationJSON{}, Scores: r.Verdict.Scores,
 		UnfiredFaults: append([]string{}, r.Verdict.UnfiredFaults...), Surprises: append([]string{}, surprises...),
 		Remarks: r.Remarks(), Basis: Basis(r.Scenario), Stories: []storyJSON{}, Observed: recording.Observe(h),
 	}
 	for _, v := range r.Verdict.Violations {
 		out.Violations = append(out.Violations, violationJSON{v.Invariant, nameOf(h, v.Pool), seconds(v.At), check.Message(h, v), v.Count, check.Cause(h, v)})
 	}
-	for _, story := range check.Stories(h, r.Verdict) {
+	for _, story := range check.Stories(h, r.Verdict.Violations) {
 		out.Stories = append(out.Stories, storyJSON{check.Verdict{Violations: story.Violations}.Broken(), stepsJSON(h, story.Steps)})
 	}
 	if h.Tracing {
-		out.Trace = stepsJSON(h, check.Trace(h))
+		out.Trace = stepsJSON(h, explain.Trace(h))
 	}
 	return json.Marshal(out)
 }
 
-func stepsJSON(h *history.History, steps []check.Step) []stepJSON {
+func stepsJSON(h *history.History, steps []explain.Step) []stepJSON {
 	out := make([]stepJSON, len(steps))
 	for i, s := range steps {
 		out[i] = stepJSON{seconds(s.At), seconds(s.Until), nameOf(h, s.Pool), s.Text}

@@ -7,6 +7,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -30,30 +31,82 @@ func Run(s *scenarios.Scenario, o replay.Options) (*Result, error) {
 // Surprises says how the result departs from the scenario's expect. It is empty if it does not.
 func (r *Result) Surprises() []string { return check.Surprises(r.Scenario.Expect, r.Verdict) }
 
-// Headline is the verdict in a few words.
+// Headline leads with the worst harm or violation, and then says how many invariants broke.
 func (r *Result) Headline() string {
-	text := "no invariant broken"
-	if n := len(r.Verdict.Broken()); n > 0 {
-		text = prose.Count(n, "invariant") + " broken"
-	} else if len(r.Verdict.UnfiredFaults) > 0 {
+	text := "no harm, no invariant broken"
+	switch broken := len(r.Verdict.Broken()); {
+	case broken > 0:
+		text = r.worst() + "; " + prose.Count(broken, "invariant") + " broken"
+	case len(r.Verdict.Harms) > 0 && len(r.Verdict.UnfiredFaults) > 0:
+		text = r.worst() + "; not exercised, as a fault never fired"
+	case len(r.Verdict.Harms) > 0:
+		text = r.worst()
+	case len(r.Verdict.UnfiredFaults) > 0:
 		text += ", but not exercised"
+	case r.Unsettled():
+		text += ", but the run ends too soon to be sure"
+	case check.Uneventful(r.History):
+		text += ", but nothing happened"
 	}
 	switch {
 	case r.Scenario.Expect == nil:
 		return text
 	case len(r.Surprises()) > 0:
 		return text + ", NOT as expected"
+	case len(r.Verdict.Violations) == 0 && len(r.Verdict.Harms) > 0:
+		return text + "; the invariants and scores are as expected"
 	}
 	return text + ", as expected"
 }
 
+// worst puts a violation before harm that is only to the bill.
+func (r *Result) worst() string {
+	if harms := r.Verdict.Harms; len(harms) > 0 && (!harms[0].CostsOnly() || len(r.Verdict.Violations) == 0) {
+		return harms[0].Summary()
+	}
+	return check.Extent(r.History, r.Verdict.Gravest())
+}
+
+// Bad reports whether the run had harm, broke an invariant or was not as expected.
+func (r *Result) Bad() bool {
+	return len(r.Verdict.Harms)+len(r.Verdict.Violations)+len(r.Surprises()) > 0
+}
+
+// Inconclusive reports whether finding nothing in the run would prove little.
+func (r *Result) Inconclusive() bool {
+	return len(r.Verdict.UnfiredFaults) > 0 || r.Unsettled() || check.Uneventful(r.History)
+}
+
+// Unsettled reports whether the run ends while pods are pending or the autoscaler is out of action.
+func (r *Result) Unsettled() bool {
+	return check.PendingAtEnd(r.History) > 0 || check.DownAtEnd(r.History)
+}
+
+func (r *Result) unsettled() string {
+	var open []string
+	if pods := check.PendingAtEnd(r.History); pods > 0 {
+		open = append(open, prose.Count(pods, "pod")+prose.Plural(pods, " was", " were")+" still pending")
+	}
+	if check.DownAtEnd(r.History) {
+		open = append(open, "the autoscaler was out of action")
+	}
+	return "When the run ended, " + prose.List(open, 2) + "."
+}
+
 // Remarks are what a reader must know beside the violations, a sentence each:
-// faults and events that tested nothing, invariants that were off, a loop that did not pause,
+// what was still open at the end, faults and events that tested nothing,
+// invariants that were off, a loop that did not pause,
 // and whether the autoscaler restarted.
 func (r *Result) Remarks() []string {
 	var remarks []string
 	if unfired := r.Verdict.UnfiredFaults; len(unfired) > 0 {
 		remarks = append(remarks, fmt.Sprintf("Not exercised: %s, so this run says nothing about that.", NeverFired(unfired)))
+	}
+	if r.Unsettled() {
+		remarks = append(remarks, r.unsettled())
+	}
+	if check.Uneventful(r.History) && len(r.Verdict.Harms) == 0 {
+		remarks = append(remarks, "No pod waited, no VM came or went and no fault fired, so this run tests nothing.")
 	}
 	if text := r.idleEvents(); text != "" {
 		remarks = append(remarks, text)
@@ -77,7 +130,7 @@ func (r *Result) Remarks() []string {
 func NeverFired(faults []string) string {
 	names := make([]string, len(faults))
 	for i, name := range faults {
-		names[i] = check.FaultName(name)
+		names[i] = explain.FaultName(name)
 	}
 	return prose.List(names, len(names)) + " never fired"
 }
@@ -124,7 +177,7 @@ func (r *Result) restarts() string {
 	}
 	text, joint := prose.Count(len(exits), "restart"), ":"
 	for _, reason := range order {
-		text, joint = fmt.Sprintf("%s%s at %s the autoscaler %s", text, joint, prose.List(at[reason], 3), check.ExitReason(reason)), ";"
+		text, joint = fmt.Sprintf("%s%s at %s the autoscaler %s", text, joint, prose.List(at[reason], 3), explain.ExitReason(reason)), ";"
 	}
 	return text + "."
 }

@@ -39,16 +39,41 @@ func run(t *testing.T, sets ...string) *Result {
 }
 
 func TestHeadline(t *testing.T) {
-	assert.Equal(t, "3 invariants broken, as expected", run(t).Headline())
-	assert.Equal(t, "3 invariants broken", run(t, "expect=null").Headline())
-	assert.Equal(t, "no invariant broken, NOT as expected", run(t, "faults=[]").Headline())
-	assert.Equal(t, "no invariant broken, but not exercised", run(t, "expect=null", "autoscaler.release=1.31.5").Headline())
+	const lost = "33 busy VMs lost at 7m40s (failing deletes); 3 invariants broken"
+	assert.Equal(t, lost+", as expected", run(t).Headline())
+	assert.Equal(t, "no harm, no invariant broken, NOT as expected", run(t, "faults=[]").Headline())
+	for want, sets := range map[string][]string{
+		lost: nil,
+		"no harm, no invariant broken, but not exercised":                                                {"autoscaler.release=1.36.1", "duration=12m"},
+		"no harm, no invariant broken, but nothing happened":                                             {"faults=[]", "events=[]", "pools.workers.failedVMs=0"},
+		"no harm, no invariant broken, but the run ends too soon to be sure":                             {"faults=[]", "duration=8m"},
+		"5 pods waited 12m57s, until the run ended (pool at its max)":                                    {"faults=[]", "pools.workers={min: 1, max: 86, vms: 86}"},
+		"1 pod waited 10m7s (failed VMs); not exercised, as a fault never fired":                         {"autoscaler.release=1.31.5"},
+		"at 5m15s the believed size had been too low for 5m: 56, while Azure had 87; 1 invariant broken": {"events=[]"},
+		`pool "workers" was below its min of 8 for 8m45s, with as few as 0 VMs; 1 invariant broken`: {
+			"autoscaler={release: 1.31.5, config: {strictCacheUpdates: true}}", "faults=[]", "pools.workers={min: 8, max: 30, vms: 20}",
+			"events=[{at: 1m, do: scale, replicas: 0}]", "workloads.web.replicas=20",
+		},
+	} {
+		assert.Equal(t, want, run(t, append(sets, "expect=null")...).Headline())
+	}
+}
+
+func TestSeedsCountLossesWhoeverCausedThem(t *testing.T) {
+	s, err := scenarios.Builtin("outside-reset")
+	require.NoError(t, err)
+	spread, err := Seeds(t.Context(), s, 3)
+	require.NoError(t, err)
+	headline, bad := spread.Headline()
+	assert.Equal(t, "3 of 3 runs had harm, and 0 broke an invariant", headline)
+	assert.True(t, bad)
 }
 
 func TestRemarks(t *testing.T) {
 	assert.Equal(t, []string{"There was no restart."}, run(t).Remarks())
 	assert.Equal(t, []string{
 		"Not exercised: faults[1] never fired, so this run says nothing about that.",
+		"When the run ended, the autoscaler was out of action.",
 		"Not judged: pods-get-nodes.",
 		"2 restarts: at 1m the autoscaler was restarted by the scenario; at 5m11s the autoscaler lost its lease and exited.",
 	}, run(t, "events=[{at: 1m, do: restart, samePod: true}]", "invariants={pods-get-nodes: {off: true}}", "duration=5m11s",
@@ -60,7 +85,7 @@ func TestRemarks(t *testing.T) {
 	// One failed VM and one pending pod: each loop's delete and scale-up cancel out.
 	spinning := run(t, "autoscaler.release=1.36.1", "autoscaler.config={enableFastDeleteOnFailedProvisioning: true}", "duration=2m",
 		"events=[{at: 33s, do: scale, replicas: 87}]", "faults=[{api: deleteInstances, effect: fail, after: 1m, leaves: unseen}]")
-	assert.Contains(t, spinning.Remarks()[0], "The main loop stopped pausing between iterations from 43s")
+	assert.Contains(t, spinning.Remarks()[1], "The main loop stopped pausing between iterations from 43s")
 }
 
 func TestBasis(t *testing.T) {

@@ -28,6 +28,7 @@ type Spread struct {
 type SeedRun struct {
 	Seed          uint64
 	Broken        []scenarios.Invariant
+	Harms         []check.Harm
 	Scores        check.Scores
 	UnfiredFaults []string
 	AsExpected    bool
@@ -54,7 +55,7 @@ func Seeds(ctx context.Context, s *scenarios.Scenario, n int) (*Spread, error) {
 		if err != nil {
 			return SeedRun{}, err
 		}
-		return SeedRun{Seed: seeded.Seed, Broken: r.Verdict.Broken(), Scores: r.Verdict.Scores,
+		return SeedRun{Seed: seeded.Seed, Broken: r.Verdict.Broken(), Harms: r.Verdict.Harms, Scores: r.Verdict.Scores,
 			UnfiredFaults: r.Verdict.UnfiredFaults, AsExpected: len(r.Surprises()) == 0}, nil
 	})
 	return &Spread{s, runs}, err
@@ -79,6 +80,19 @@ func (s *Spread) broke(name scenarios.Invariant) tally {
 	return s.count(func(r *SeedRun) bool { return slices.Contains(r.Broken, name) })
 }
 
+func (s *Spread) harmed(kind check.HarmKind) tally {
+	return s.count(func(r *SeedRun) bool {
+		return slices.ContainsFunc(r.Harms, func(h check.Harm) bool { return h.Kind == kind })
+	})
+}
+
+// Headline counts the runs with harm, and those that broke an invariant.
+func (s *Spread) Headline() (text string, bad bool) {
+	harmed := s.count(func(r *SeedRun) bool { return len(r.Harms) > 0 }).runs
+	broke := s.count(func(r *SeedRun) bool { return len(r.Broken) > 0 }).runs
+	return fmt.Sprintf("%d of %s had harm, and %d broke an invariant", harmed, prose.Count(len(s.Runs), "run"), broke), harmed+broke > 0
+}
+
 // unfired counts, for each fault, the runs in which it never fired.
 func (s *Spread) unfired() map[string]int {
 	runs := map[string]int{}
@@ -95,22 +109,28 @@ func (s *Spread) AsExpected() bool { return s.surprising().runs == 0 }
 
 func (s *Spread) surprising() tally { return s.count(func(r *SeedRun) bool { return !r.AsExpected }) }
 
-// WriteText prints the share of the runs that broke each invariant, and the range of each score.
+// WriteText prints the share of the runs that had each harm and broke each invariant, and the range of each score.
 func (s *Spread) WriteText(w io.Writer, palette term.Palette) {
 	p, n := term.NewPage(w, palette), len(s.Runs)
-	harmed := s.count(func(r *SeedRun) bool { return len(r.Broken) > 0 })
-	verdict := term.Cell{Text: fmt.Sprintf("%d of %s broke an invariant", harmed.runs, prose.Count(n, "run")), Paint: p.Good}
-	if harmed.runs > 0 {
+	headline, bad := s.Headline()
+	verdict := term.Cell{Text: headline, Paint: p.Good}
+	if bad {
 		verdict.Paint = p.Bad
 	}
 	p.Line(term.Cell{Text: fmt.Sprintf("%s, seeds %d to %d: ", Title(s.Scenario), s.Runs[0].Seed, s.Runs[n-1].Seed)}, verdict)
 
 	var shares [][]term.Cell
-	for _, name := range scenarios.Invariants() {
-		if t := s.broke(name); t.runs > 0 {
-			shares = append(shares, term.Plain(string(name), prose.Count(t.runs, "run"),
+	share := func(name string, t tally) {
+		if t.runs > 0 {
+			shares = append(shares, term.Plain(name, prose.Count(t.runs, "run"),
 				fmt.Sprintf("%.3g%%", 100*float64(t.runs)/float64(n)), fmt.Sprintf("first with --seed %d", t.first)))
 		}
+	}
+	for _, kind := range check.HarmKinds() {
+		share(string(kind), s.harmed(kind))
+	}
+	for _, name := range scenarios.Invariants() {
+		share(string(name), s.broke(name))
 	}
 	if len(shares) > 0 {
 		p.Line()
@@ -163,14 +183,21 @@ func (s *Spread) MarshalJSON() ([]byte, error) {
 			broke[name], first[name] = t.runs, t.first
 		}
 	}
+	harms := map[check.HarmKind]int{}
+	for _, kind := range check.HarmKinds() {
+		if t := s.harmed(kind); t.runs > 0 {
+			harms[kind] = t.runs
+		}
+	}
 	return json.Marshal(struct {
 		Scenario   string                         `json:"scenario"`
 		Release    string                         `json:"release"`
 		Seed       uint64                         `json:"seed"`
 		Runs       int                            `json:"runs"`
 		AsExpected bool                           `json:"asExpected"`
+		Harmed     map[check.HarmKind]int         `json:"harmed"`
 		Broke      map[scenarios.Invariant]int    `json:"broke"`
 		FirstSeed  map[scenarios.Invariant]uint64 `json:"firstSeed"`
 		Unfired    map[string]int                 `json:"unfired"`
-	}{s.Scenario.Name, s.Scenario.Autoscaler.Release, s.Scenario.Seed, len(s.Runs), s.AsExpected(), broke, first, s.unfired()})
+	}{s.Scenario.Name, s.Scenario.Autoscaler.Release, s.Scenario.Seed, len(s.Runs), s.AsExpected(), harms, broke, first, s.unfired()})
 }

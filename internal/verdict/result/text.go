@@ -10,6 +10,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -17,6 +18,7 @@ import (
 
 // These keep the text of any run to about a screen.
 const (
+	mostHarms      = 8
 	mostViolations = 12
 	mostStories    = 3
 	mostSteps      = 14
@@ -28,9 +30,9 @@ func (r *Result) WriteText(w io.Writer, palette term.Palette) {
 	p := term.NewPage(w, palette)
 	surprises := r.Surprises()
 	paint := p.Good
-	if len(r.Verdict.Violations) > 0 || len(surprises) > 0 {
+	if r.Bad() {
 		paint = p.Bad
-	} else if len(r.Verdict.UnfiredFaults) > 0 {
+	} else if r.Inconclusive() {
 		paint = p.Doubt
 	}
 	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d: ", Title(r.Scenario), r.Scenario.Seed)}, term.Cell{Text: r.Headline(), Paint: paint})
@@ -40,17 +42,18 @@ func (r *Result) WriteText(w io.Writer, palette term.Palette) {
 		}
 	}
 	p.Line()
+	r.writeHarms(p)
 	if len(r.Verdict.Violations) == 0 {
 		r.writeCapacities(p)
 		if steps := check.Course(r.History); len(steps) > 0 {
-			p.Heading("What went wrong all the same")
+			p.Heading("What went wrong, though no invariant broke")
 			r.writeSteps(p, steps, true)
 		}
 	} else {
 		shown := r.Verdict
 		shown.Violations = shortlist(shown.Violations)
 		r.writeViolations(p, shown.Violations)
-		r.writeStories(p, check.Stories(r.History, shown))
+		r.writeStories(p, check.Stories(r.History, shown.Violations))
 	}
 	p.Line()
 	p.Paragraph(r.scores())
@@ -63,6 +66,22 @@ func (r *Result) WriteText(w io.Writer, palette term.Palette) {
 // Title names a scenario with its release and patches.
 func Title(s *scenarios.Scenario) string {
 	return s.Name + " on " + release.Patched(s.Autoscaler.Release, release.Provider(s.Autoscaler.Provider), s.Autoscaler.Patches)
+}
+
+func (r *Result) writeHarms(p *term.Page) {
+	harms := r.Verdict.Harms
+	if len(harms) == 0 {
+		return
+	}
+	var rows [][]term.Cell
+	for _, harm := range harms[:min(len(harms), mostHarms)] {
+		rows = append(rows, []term.Cell{{Text: string(harm.Kind), Paint: p.Bad}, {Text: prose.Capital(harm.Message) + "."}})
+	}
+	p.Table("  ", rows)
+	if rest := len(harms) - mostHarms; rest > 0 {
+		p.Line(term.Cell{Text: fmt.Sprintf("  and %s; --json lists them all", prose.Count(rest, "lesser harm"))})
+	}
+	p.Line()
 }
 
 // shortlist keeps the first violation of each invariant, and the earliest of the rest.
@@ -113,7 +132,7 @@ func (r *Result) writeStories(p *term.Page, stories []check.Story) {
 		}
 		p.Heading(heading)
 		// If the heading's pool is the only one, no step needs to name it.
-		named := slices.ContainsFunc(story.Steps, func(s check.Step) bool { return s.Pool != history.NoPool && s.Pool != story.Violations[0].Pool })
+		named := slices.ContainsFunc(story.Steps, func(s explain.Step) bool { return s.Pool != history.NoPool && s.Pool != story.Violations[0].Pool })
 		r.writeSteps(p, story.Steps, named)
 	}
 	if rest := len(stories) - mostStories; rest > 0 {
@@ -122,7 +141,7 @@ func (r *Result) writeStories(p *term.Page, stories []check.Story) {
 	}
 }
 
-func (r *Result) writeSteps(p *term.Page, steps []check.Step, namePools bool) {
+func (r *Result) writeSteps(p *term.Page, steps []explain.Step, namePools bool) {
 	rows := r.stepRows(steps, namePools)
 	if extra := len(rows) - mostSteps; extra > 1 {
 		rows = slices.Replace(rows, mostSteps/2, mostSteps/2+extra, term.Plain("…", "", fmt.Sprintf("%d more steps; --trace has them all.", extra)))
@@ -130,7 +149,7 @@ func (r *Result) writeSteps(p *term.Page, steps []check.Step, namePools bool) {
 	p.Table("  ", rows)
 }
 
-func (r *Result) stepRows(steps []check.Step, namePools bool) [][]term.Cell {
+func (r *Result) stepRows(steps []explain.Step, namePools bool) [][]term.Cell {
 	rows := make([][]term.Cell, len(steps))
 	for i, s := range steps {
 		when, where := prose.Clock(s.At), ""
@@ -199,7 +218,7 @@ func (r *Result) scores() string {
 func (r *Result) WriteTrace(w io.Writer, palette term.Palette) {
 	p := term.NewPage(w, palette)
 	p.Heading("Trace (a line with = is the state at the end of its second)")
-	for _, row := range r.stepRows(check.Trace(r.History), true) {
+	for _, row := range r.stepRows(explain.Trace(r.History), true) {
 		if row[1].Text != "" {
 			row[1].Text += ": "
 		}

@@ -22,7 +22,8 @@ type Harm uint8
 // The grades, from best to worst.
 const (
 	Harmless Harm = iota
-	Untested      // nothing broke, but a fault never fired
+	Untested      // nothing broke, but the run proves little
+	Harmed        // there was harm, though no invariant broke
 	Broken        // an invariant broke
 	Lost          // and the autoscaler removed VMs that ran pods
 )

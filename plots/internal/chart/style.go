@@ -49,8 +49,9 @@ var harms = [...]struct {
 	ink       color.Color // for text on white
 	fill, pen color.Color // for a cell and its text
 }{
-	Harmless: {"nothing broke", blue, rgb(0xcfe7f8), black},
-	Untested: {"not exercised: a fault never fired", grey, color.White, grey},
+	Harmless: {"no harm, nothing broke", blue, rgb(0xcfe7f8), black},
+	Untested: {"not exercised", grey, color.White, grey},
+	Harmed:   {"harm, though no invariant broke", red, paleOrange, black},
 	Broken:   {"an invariant broke", red, orange, black},
 	Lost:     {"the autoscaler removed busy VMs", red, red, color.White},
 }

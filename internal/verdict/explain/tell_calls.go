@@ -1,23 +1,23 @@
-package check
+package explain
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/period"
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // purpose says what the calls were for, in words that the calls' own follow.
-func (t *teller) purpose(rows []history.Ref) string {
+func (e *Explainer) purpose(rows []history.Ref) string {
 	var decisions []*history.Decision
-	for _, c := range pick(t.h.Calls, rows) {
-		if d := decisionOf(t.h, c.Cause); d != nil {
+	for _, c := range pick(e.h.Calls, rows) {
+		if d := e.h.Decision(c.Cause); d != nil {
 			decisions = append(decisions, d)
 		}
 	}
@@ -55,7 +55,7 @@ func aim(ds []*history.Decision) string {
 	}
 }
 
-func (t *teller) decisions(ds []*history.Decision) string {
+func (e *Explainer) decisions(ds []*history.Decision) string {
 	text := fmt.Sprintf("believing in a size of %s, the autoscaler decided%s to %s",
 		numbers(ds, func(d *history.Decision) int { return d.Target }), times(len(ds)), aim(ds))
 	if ds[0].Err == history.Interrupted {
@@ -70,8 +70,8 @@ func (t *teller) decisions(ds []*history.Decision) string {
 	return text
 }
 
-func (t *teller) calls(calls []*history.Call) string {
-	text := t.request(calls) + ". " + t.answer(calls)
+func (e *Explainer) calls(calls []*history.Call) string {
+	text := e.request(calls) + ". " + e.answer(calls)
 	if calls[0].API == history.DeleteInstances {
 		return text + needless(calls)
 	}
@@ -87,18 +87,14 @@ func (t *teller) calls(calls []*history.Call) string {
 	switch {
 	case len(work) == 0:
 		return text
-	case !slices.ContainsFunc(calls, troubled):
-		return t.request(calls) + ". Azure began to " + prose.List(work, 2)
+	case !slices.ContainsFunc(calls, (*history.Call).Troubled):
+		return e.request(calls) + ". Azure began to " + prose.List(work, 2)
 	}
-	return t.request(calls) + ". That was a request to " + prose.List(work, 2) + ". " + t.answer(calls)
-}
-
-func troubled(c *history.Call) bool {
-	return c.Outcome != history.Succeeded || c.Fault.Table != history.None
+	return e.request(calls) + ". That was a request to " + prose.List(work, 2) + ". " + e.answer(calls)
 }
 
 // request says what was sent.
-func (t *teller) request(calls []*history.Call) string {
+func (e *Explainer) request(calls []*history.Call) string {
 	first, n := calls[0], len(calls)
 	if first.API == history.DeleteInstances {
 		ids := slices.Concat(each(calls, func(c *history.Call) []int32 { return c.IDs })...)
@@ -115,12 +111,12 @@ func (t *teller) request(calls []*history.Call) string {
 	if first.By != history.Autoscaler {
 		return fmt.Sprintf("someone else set the capacity from %d to %s", first.CapacityBefore, sent)
 	}
-	had := strconv.Itoa(stayingBefore(first))
-	if going := first.CapacityBefore - stayingBefore(first); going > 0 {
+	had := strconv.Itoa(first.StayingBefore())
+	if going := first.CapacityBefore - first.StayingBefore(); going > 0 {
 		had += fmt.Sprintf(" (and %d being deleted)", going)
 	}
-	size, known := believed(t.h, first)
-	switch wrong := known && size != stayingBefore(first); {
+	size, known := e.h.Believed(first)
+	switch wrong := known && size != first.StayingBefore(); {
 	case n > 1 && wrong:
 		return fmt.Sprintf("the autoscaler, which at first believed %d while Azure had %s, sent a capacity of %s%s", size, had, sent, repeats(n))
 	case n > 1:
@@ -146,10 +142,10 @@ func pace(calls []*history.Call) string {
 }
 
 // answer says what Azure made of the calls.
-func (t *teller) answer(calls []*history.Call) string {
+func (e *Explainer) answer(calls []*history.Call) string {
 	by := map[history.Outcome][]*history.Call{}
 	for _, c := range calls {
-		if troubled(c) {
+		if c.Troubled() {
 			by[c.Outcome] = append(by[c.Outcome], c)
 		}
 	}
@@ -165,11 +161,11 @@ func (t *teller) answer(calls []*history.Call) string {
 		return fmt.Sprint(n)
 	}
 	if accepted == 0 {
-		return "Azure refused " + share(len(refused)) + t.blame(refused)
+		return "Azure refused " + share(len(refused)) + e.blame(refused)
 	}
 	text := "Azure accepted " + share(accepted)
 	if len(refused) > 0 {
-		text = fmt.Sprintf("Azure refused %d%s and accepted %d", len(refused), t.blame(refused), accepted)
+		text = fmt.Sprintf("Azure refused %d%s and accepted %d", len(refused), e.blame(refused), accepted)
 	}
 	var troubles []string
 	for _, outcome := range []history.Outcome{history.Failed, history.Hung, history.LostReply, history.Succeeded} {
@@ -178,7 +174,7 @@ func (t *teller) answer(calls []*history.Call) string {
 			if len(these) > 1 && len(these) == accepted {
 				who = "each"
 			}
-			troubles = append(troubles, who+" "+t.fate(these))
+			troubles = append(troubles, who+" "+e.fate(these))
 		}
 	}
 	if len(troubles) > 0 {
@@ -188,46 +184,50 @@ func (t *teller) answer(calls []*history.Call) string {
 }
 
 // fate says how accepted calls with one outcome ended.
-func (t *teller) fate(calls []*history.Call) string {
+func (e *Explainer) fate(calls []*history.Call) string {
 	switch calls[0].Outcome {
 	case history.Failed:
-		took := each(calls, func(c *history.Call) time.Duration { return seconds(c.At, c.Ends).length() })
+		took := each(calls, func(c *history.Call) time.Duration { return period.Seconds(c.At, c.Ends).Length() })
 		when := "after " + prose.Clock(slices.Max(took))
 		if slices.Max(took) == 0 {
 			when = "at once"
 		} else if slices.Min(took) < slices.Max(took) {
 			when = "within " + prose.Clock(slices.Max(took))
 		}
-		return "failed " + when + t.blame(calls)
+		return "failed " + when + e.blame(calls)
 	case history.Hung:
-		return "never ended" + t.blame(calls)
+		return "never ended" + e.blame(calls)
 	case history.LostReply:
-		return "seemed to fail, as the reply was lost" + t.blame(calls)
+		return "seemed to fail, as the reply was lost" + e.blame(calls)
 	default:
 		fault := calls[0].Fault
-		return "met " + t.fault(fault) + aside(t.h.Faults[fault.Index].Summary)
+		return "met " + e.fault(fault) + aside(e.h.Faults[fault.Index].Summary)
 	}
 }
 
 // blame names the faults and error codes of the calls.
-func (t *teller) blame(calls []*history.Call) string {
-	faults := each(calls, func(c *history.Call) string { return t.fault(c.Fault) })
-	return aside(append(faults, each(calls, t.code)...)...)
+func (e *Explainer) blame(calls []*history.Call) string {
+	faults := each(calls, func(c *history.Call) string { return e.fault(c.Fault) })
+	return aside(append(faults, each(calls, e.code)...)...)
 }
 
-// code explains the one error code that does not speak for itself.
-func (t *teller) code(c *history.Call) string {
-	if c.Code != azureapi.CodeNotAllowed || c.Fault.Table != history.None {
+// code adds its meaning to the one error code that has several.
+func (e *Explainer) code(c *history.Call) string {
+	switch {
+	case c.Code != azureapi.CodeNotAllowed || c.Fault.Table != history.None:
 		return c.Code
-	}
-	if c.Status == http.StatusTooManyRequests {
+	case c.Limit == history.NoLimit:
 		return c.Code + ": throttled"
 	}
 	// The quota bars the pool only when it is used up.
-	if slices.ContainsFunc(t.barred, func(s *history.Span) bool { return s.Pool == c.Pool && s.At <= c.At && c.At < s.Until }) {
-		return c.Code + ": over the core quota"
+	if _, usedUp := e.barred(c.Pool).at(c.At); usedUp {
+		return c.Code + ": over " + limits[c.Limit]
 	}
-	return c.Code + ": the core quota had room for only some of the VMs"
+	return c.Code + ": " + limits[c.Limit] + " had room for only some of the VMs"
+}
+
+var limits = [...]string{
+	history.NoLimit: "throttling", history.CoreQuota: "the core quota", history.SpotQuota: "the Spot quota", history.Subnet: "the subnet",
 }
 
 // needless tells of deletes that had less to do than they named.
@@ -242,26 +242,26 @@ func needless(calls []*history.Call) string {
 }
 
 // shortfall tells of deletes that left less than the minimum, in words that follow the calls' own.
-func (t *teller) shortfall(rows []history.Ref) string {
-	last := callOf(t.h, rows[len(rows)-1])
-	least := t.h.Pools[last.Pool].Min
+func (e *Explainer) shortfall(rows []history.Ref) string {
+	last := e.h.Call(rows[len(rows)-1])
+	least := e.h.Pools[last.Pool].Min
 	if last.API != history.DeleteInstances || last.Removes == 0 || last.Leaves >= least {
 		return ""
 	}
 	text := fmt.Sprintf(". That left %s, below the minimum of %d", prose.Count(last.Leaves, "VM"), least)
-	if size, ok := believed(t.h, last); ok && size > stayingBefore(last) {
+	if size, ok := e.h.Believed(last); ok && size > last.StayingBefore() {
 		text += fmt.Sprintf("; the autoscaler believed that it had %d to take from", size)
 	}
 	return text
 }
 
 // bookkeeping says what deletes did to the believed size, in words that follow the calls' own.
-func (t *teller) bookkeeping(rows []history.Ref) string {
-	calls := pick(t.h.Calls, rows)
+func (e *Explainer) bookkeeping(rows []history.Ref) string {
+	calls := pick(e.h.Calls, rows)
 	var changes []*history.SizeChange
 	for _, r := range rows {
-		if c := t.sizeOf[r]; c != nil {
-			changes = append(changes, c)
+		if c, ok := e.sizeOf[r]; ok {
+			changes = append(changes, &e.h.Sizes[c.Index])
 		}
 	}
 	if len(changes) == 0 {

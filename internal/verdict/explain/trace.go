@@ -1,4 +1,4 @@
-package check
+package explain
 
 import (
 	"cmp"
@@ -24,16 +24,11 @@ func Trace(h *history.History) []Step {
 			lines = append(lines, line{Step{f.From, min(f.Until, h.End), f.Pool, text}, 0})
 		}
 	}
-	t := newTeller(h)
-	for table, rows := range [...]int{
-		history.Inputs: len(h.Inputs), history.Decisions: len(h.Decisions), history.Calls: len(h.Calls),
-		history.BadReads: len(h.BadReads), history.Sizes: len(h.Sizes), history.Mishaps: len(h.Mishaps),
-		history.Removals: len(h.Removals), history.Backoffs: len(h.Backoffs), history.Exits: len(h.Exits),
-		history.Spans: len(h.Spans), history.Waits: len(h.Waits),
-	} {
-		for i := range rows {
-			r := ref(history.Table(table), i)
-			lines = append(lines, line{t.step([]history.Ref{r}), h.Entry(r).Seq})
+	e := New(h)
+	for table := history.Inputs; table <= history.Waits; table++ {
+		for i := range h.Len(table) {
+			r := table.Row(i)
+			lines = append(lines, line{e.step([]history.Ref{r}), h.Entry(r).Seq})
 		}
 	}
 	// A note has the Seq of the row before it, and the sort keeps it behind that row.

@@ -1,4 +1,4 @@
-package check
+package explain
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
-	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // times is empty for once, and otherwise starts with a space.
@@ -64,15 +63,6 @@ func sentence(text string) string { return prose.Capital(text) + "." }
 
 // repeats is times for the end of a long clause.
 func repeats(n int) string { return aside(strings.TrimSpace(times(n))) }
-
-// Names joins the names of invariants as a sentence does.
-func Names(invariants []scenarios.Invariant) string {
-	names := make([]string, len(invariants))
-	for i, name := range invariants {
-		names[i] = string(name)
-	}
-	return prose.List(names, len(names))
-}
 
 // FaultName writes a fault's name for a sentence. A fault with no name of its own
 // goes by its place in the file, as faults[0], which needs no introduction.

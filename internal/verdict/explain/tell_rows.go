@@ -1,4 +1,4 @@
-package check
+package explain
 
 import (
 	"fmt"
@@ -6,18 +6,19 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/period"
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-func (t *teller) inputs(ins []*history.Input) string {
+func (e *Explainer) inputs(ins []*history.Input) string {
 	first := ins[0]
 	to := func(in *history.Input) int { return in.To }
 	switch first.Kind {
 	case history.Scale:
-		return fmt.Sprintf("the replicas of %s went from %d to %s", t.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
+		return fmt.Sprintf("the replicas of %s went from %d to %s", e.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
 	case history.Load:
-		return fmt.Sprintf("the load on %s went from %d to %s concurrent requests", t.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
+		return fmt.Sprintf("the load on %s went from %d to %s concurrent requests", e.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
 	case history.OutsideWrite:
 		return fmt.Sprintf("someone else resized the scale set from %d to %s", first.From, numbers(ins, to))
 	case history.NotReady:
@@ -31,7 +32,7 @@ func (t *teller) inputs(ins []*history.Input) string {
 	}
 }
 
-func (t *teller) badReads(reads []*history.BadRead) string {
+func (e *Explainer) badReads(reads []*history.BadRead) string {
 	r := reads[0]
 	who := prose.Count(len(reads), r.API.String()+" call")
 	if len(reads) == 1 {
@@ -40,12 +41,12 @@ func (t *teller) badReads(reads []*history.BadRead) string {
 	if r.Lied {
 		summary := ""
 		if r.Cause.Table == history.Faults {
-			summary = ": " + t.h.Faults[r.Cause.Index].Summary
+			summary = ": " + e.h.Faults[r.Cause.Index].Summary
 		}
-		return who + " got an answer that was not true" + aside(t.fault(r.Cause)+summary)
+		return who + " got an answer that was not true" + aside(e.fault(r.Cause)+summary)
 	}
 	if r.Code == azureapi.CodeTimeout {
-		return who + " timed out" + aside(t.fault(r.Cause))
+		return who + " timed out" + aside(e.fault(r.Cause))
 	}
 	if r.Cause.Table == history.None {
 		return who + prose.Plural(len(reads), " was", " were") + " throttled" + aside(r.Code) // by Azure, or by the client's own rate limit
@@ -53,14 +54,20 @@ func (t *teller) badReads(reads []*history.BadRead) string {
 	if r.Cause.Table == history.BadReads {
 		return "the client held back " + who + ", as Azure had told it to wait" + aside(r.Code)
 	}
-	return who + " failed" + aside(t.fault(r.Cause), r.Code)
+	return who + " failed" + aside(e.fault(r.Cause), r.Code)
 }
 
-func (t *teller) sizes(changes []*history.SizeChange) string {
+// throttled reports whether Azure, or the client's own rate limit, refused the read.
+func throttled(r *history.BadRead) bool {
+	injected := r.Cause.Table == history.Faults
+	return r.Code == azureapi.CodeTooManyRequests || !injected && r.Code != azureapi.CodeTimeout
+}
+
+func (e *Explainer) sizes(changes []*history.SizeChange) string {
 	first := changes[0]
 	to := numbers(changes, func(c *history.SizeChange) int { return c.To })
 	moved := fmt.Sprintf("the believed size went from %d to %s", first.From, to)
-	if isFirstSize(t.h, first) {
+	if e.h.IsFirstSize(first) {
 		moved = "the believed size started at " + to
 	}
 	switch first.Reason {
@@ -73,7 +80,7 @@ func (t *teller) sizes(changes []*history.SizeChange) string {
 	case history.SizeForgotten:
 		return "the believed size was lost with the process" + times(len(changes))
 	}
-	switch capacity, staying := azureAt(t.h, first.Entry); {
+	switch capacity, staying := e.h.AzureAt(first.Entry); {
 	case first.Cause.Table == history.BadReads:
 		return fmt.Sprintf("%s on such an answer, while Azure had %d", moved, capacity)
 	case first.To != capacity:
@@ -84,9 +91,9 @@ func (t *teller) sizes(changes []*history.SizeChange) string {
 	return moved + ", read from Azure"
 }
 
-func (t *teller) mishaps(mishaps []*history.Mishap) string {
+func (e *Explainer) mishaps(mishaps []*history.Mishap) string {
 	vms := vmNames(slices.Concat(each(mishaps, func(m *history.Mishap) []int32 { return m.IDs })...))
-	why := aside(each(mishaps, func(m *history.Mishap) string { return t.fault(m.Cause) })...)
+	why := aside(each(mishaps, func(m *history.Mishap) string { return e.fault(m.Cause) })...)
 	switch mishaps[0].Kind {
 	case history.FailedAtStart:
 		return vms + " had failed before the run began, and still counted in the capacity"
@@ -101,8 +108,8 @@ func (t *teller) mishaps(mishaps []*history.Mishap) string {
 	}
 }
 
-func (t *teller) removals(rs []*history.Removal) string {
-	vms := sum(rs, func(r *history.Removal) int { return r.VMs })
+func (e *Explainer) removals(rs []*history.Removal) string {
+	vms := sum(rs, func(r *history.Removal) int { return len(r.IDs) })
 	busy := sum(rs, func(r *history.Removal) int { return r.Busy })
 	pods := prose.Count(sum(rs, func(r *history.Removal) int { return r.Pods }), "pod")
 	went := [...]string{
@@ -115,13 +122,13 @@ func (t *teller) removals(rs []*history.Removal) string {
 	case vms:
 		text = fmt.Sprintf("%s%s, with %s still running", prose.Count(vms, "busy VM"), went, pods)
 	}
-	if untainted(t.h, rs[0]) {
+	if untainted(e.h, rs[0]) {
 		text += ". The to-be-deleted taint had come off while the delete ran, so pods were placed there again"
 	}
 	return text
 }
 
-func (t *teller) backoffs(bs []*history.Backoff) string {
+func (e *Explainer) backoffs(bs []*history.Backoff) string {
 	why := [...]string{
 		history.IncreaseFailed:  "a scale-up had failed",
 		history.RequestTimedOut: "the nodes of a scale-up had not come within max-node-provision-time",
@@ -131,46 +138,33 @@ func (t *teller) backoffs(bs []*history.Backoff) string {
 	return fmt.Sprintf("the pool was backed off%s for %s, as %s", times(len(bs)), shorten(lengths), why)
 }
 
-// exitWords follow "the autoscaler".
-func exitWords(h *history.History, e *history.Exit) string {
-	switch {
-	case panicsOnSize(h, e):
-		return ExitReason(e.Reason) + " on a believed size of -1"
-	case e.Reason == history.Panicked && e.Cause.Table == history.Sizes:
-		return ExitReason(e.Reason) + " on the size of -1 that stood for a failed read"
-	case e.Lingered >= time.Second:
-		return "exited, once it had tried to release the lease that it had lost"
-	}
-	return ExitReason(e.Reason)
-}
-
-func (t *teller) spans(spans []*history.Span) string {
+func (e *Explainer) spans(spans []*history.Span) string {
 	var spells string
-	if apart := union(each(spans, func(s *history.Span) interval { return seconds(s.At, min(s.Until, t.h.End)) })); len(apart) > 1 {
+	if apart := period.Union(each(spans, func(s *history.Span) period.Period { return period.Seconds(s.At, min(s.Until, e.h.End)) })); len(apart) > 1 {
 		var total time.Duration
 		for _, i := range apart {
-			total += i.length()
+			total += i.Length()
 		}
 		spells = fmt.Sprintf("%d times, %s in all", len(apart), prose.Clock(total))
 	}
 	s, fault := spans[0], ""
 	if s.Cause.Table == history.Faults {
-		fault = t.fault(s.Cause) + ": " + t.h.Faults[s.Cause.Index].Summary
+		fault = e.fault(s.Cause) + ": " + e.h.Faults[s.Cause.Index].Summary
 	}
-	text := t.condition(s) + aside(fault, spells)
+	text := e.condition(s) + aside(fault, spells)
 	switch {
 	case s.Kind == history.Barred:
 		text += ". This time is not held against the autoscaler"
 	case s.Kind == history.AwaitingNodes && s.Cause.Table == history.Decisions:
-		text += ". It gives them max-node-provision-time, " + prose.Clock(t.h.ProvisionTime)
+		text += ". It gives them max-node-provision-time, " + prose.Clock(e.h.ProvisionTime)
 	}
 	return text
 }
 
-func (t *teller) condition(s *history.Span) string {
+func (e *Explainer) condition(s *history.Span) string {
 	const waited = "the autoscaler added no nodes, as "
 	client := "the autoscaler"
-	if ofOtherClient(s) {
+	if OfOtherClient(s) {
 		client = fmt.Sprintf("the client %q", s.Client)
 	}
 	switch s.Kind {
@@ -178,7 +172,7 @@ func (t *teller) condition(s *history.Span) string {
 		return "reads of Azure could not be relied on"
 	case history.Barred:
 		if s.Cause.Table == history.None {
-			return "the quota, the subnet or throttling barred the pool from one more VM"
+			return limits[s.Limit] + " barred the pool from one more VM"
 		}
 		return "Azure would not give the pool a working VM"
 	case history.Down:
@@ -216,7 +210,7 @@ func (t *teller) condition(s *history.Span) string {
 	case history.TemplateTooSmall:
 		return waited + "it sets 100m of CPU and one pod aside for kube-proxy on a pool whose nodes it has never seen, and the pods did not fit beside that"
 	case history.BelievedAtMax:
-		if poolWasFull(t.h, s) {
+		if poolWasFull(e.h, s) {
 			return waited + "the pool was at its maximum"
 		}
 		return waited + "it believed the pool to be at its maximum"
@@ -228,7 +222,7 @@ func (t *teller) condition(s *history.Span) string {
 		return "the autoscaler did nothing, as more nodes were not ready than max-total-unready-percentage allows"
 	}
 	text := "each loop ended before it came to scale-up"
-	if d := decisionOf(t.h, s.Cause); d != nil {
+	if d := e.h.Decision(s.Cause); d != nil {
 		return text + ", once it had tried to " + aim([]*history.Decision{d})
 	}
 	if s.Cause.Table == history.BadReads {
@@ -237,14 +231,14 @@ func (t *teller) condition(s *history.Span) string {
 	return text
 }
 
-func (t *teller) waits(waits []*history.Wait) string {
+func (e *Explainer) waits(waits []*history.Wait) string {
 	all, left := sum(waits, func(w *history.Wait) int { return w.Pods }), 0
 	for _, w := range waits {
-		if w.At >= t.h.End {
+		if w.At >= e.h.End {
 			left += w.Pods
 		}
 	}
-	text := fmt.Sprintf("%s of %s waited for a node", prose.Count(all, "pod"), t.h.Workloads[waits[0].Workload].Name)
+	text := fmt.Sprintf("%s of %s waited for a node", prose.Count(all, "pod"), e.h.Workloads[waits[0].Workload].Name)
 	switch left {
 	case 0:
 		return text
@@ -255,18 +249,18 @@ func (t *teller) waits(waits []*history.Wait) string {
 }
 
 // tell says why the size was not put right, if it was wrong for long enough to ask.
-func (d *drift) tell() string {
-	if d.length() < time.Second {
+func (d *Drift) tell() string {
+	if d.Length() < time.Second {
 		return ""
 	}
 	life := d.h.Pools[d.pool].SizeLife
-	last := stateAt(d.h, d.pool, d.until-time.Second)
+	last := d.h.StateAt(d.pool, d.Until-time.Second)
 	text := "The believed size stayed too low"
-	if d.side == tooHigh {
+	if d.side == TooHigh {
 		text = "The believed size stayed too high"
 	}
 	switch {
-	case d.miscounted() && d.side == tooHigh:
+	case d.miscounted() && d.side == TooHigh:
 		return text + ": Azure's own capacity counted VMs that it had failed to create."
 	case d.miscounted():
 		return text + ": Azure's own capacity left out VMs whose delete had failed."
@@ -274,16 +268,22 @@ func (d *drift) tell() string {
 		return text + ": this release never reads a Spot pool's size again, as it multiplies the size's life by a second twice."
 	case d.frozen():
 		return fmt.Sprintf("%s. It should be read again after %s, but it did not change.", text, prose.Clock(life))
-	case d.side == tooLow && d.subtracted() && d.length() > life:
+	case d.side == TooLow && d.subtracted() && d.Length() > life:
 		return fmt.Sprintf("%s. It is read again when it is %s old, but each subtraction makes it count as fresh.", text, prose.Clock(life))
-	case d.unread(interval{d.until - 2*life, d.until}):
+	case d.unread(period.Of(d.Until-2*life, d.Until)):
 		return text + ", for want of a good read."
-	case d.side == tooHigh && last.CurSize <= last.Capacity:
+	case d.side == TooHigh && last.CurSize <= last.Capacity:
 		return "The believed size still counted VMs that were being deleted, as Azure's capacity does until a delete ends."
 	case len(d.retries()) > 0:
 		return text + ". The loop, which reads it, waited meanwhile for calls that the client tried again."
-	case d.length() > 3*life:
+	case d.Length() > 3*life:
 		return text + ". No read put it right in that time."
 	}
 	return fmt.Sprintf("%s. The provider trusts a size for %s before it reads again.", text, prose.Clock(life))
+}
+
+// poolWasFull reports whether a pool that was believed to be at its max was so until the belief ended.
+func poolWasFull(h *history.History, s *history.Span) bool {
+	last := max(s.At, min(s.Until, h.End)-time.Minute)
+	return int(h.StateAt(s.Pool, last).Capacity) >= h.Pools[s.Pool].Max
 }

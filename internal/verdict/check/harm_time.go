@@ -1,0 +1,76 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/period"
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+// LongWait returns how long a pod may wait before that is harm. It does not
+// depend on the autoscaler's flags, so that no flag can hide the waiting that it causes.
+func LongWait(h *history.History) time.Duration { return max(5*time.Minute, 2*h.ScaleUpTime) }
+
+// podsWaited has a harm for each reason that accounts for most of some pods' long wait.
+func (a *assessor) podsWaited() (found []Harm) {
+	var long []spell
+	for i := range a.h.Waits {
+		w, row := &a.h.Waits[i], history.Waits.Row(i)
+		if p := period.Seconds(w.Since, w.At); p.Length() > LongWait(a.h) {
+			long = append(long, spell{p, w.Pods, a.explain().Wait(w.Workload, p), row})
+		}
+	}
+	for _, group := range groupByReason(long) {
+		var workloads []string
+		for _, s := range group {
+			if name := a.h.Workloads[a.h.Waits[s.row.Index].Workload].Name; !slices.Contains(workloads, name) {
+				workloads = append(workloads, name)
+			}
+		}
+		harm, lasted, why := group.harm(PodsWaited, a.h.End)
+		pods := prose.Count(harm.Count, "pod")
+		harm.Brief = fmt.Sprintf("%s waited %s", pods, lasted)
+		harm.Message = fmt.Sprintf("%s of %s waited %s: %s", pods, prose.List(workloads, 4), lasted, why)
+		found = append(found, harm)
+	}
+	return found
+}
+
+const (
+	// longDowntime is more than a rollout with a long lease takes, or a failed read and its retries.
+	longDowntime = 3 * time.Minute
+	// briefRecovery is too short for a scale-up, so downtime before and after it counts as one.
+	briefRecovery = 2 * time.Minute
+)
+
+// autoscalerDown is the time in which the autoscaler did not do its work, if that was long.
+func (a *assessor) autoscalerDown() []Harm {
+	if !slices.ContainsFunc(a.h.Spans, func(s history.Span) bool { return s.StopsAutoscaler() && s.Until-s.At >= time.Second }) {
+		return nil
+	}
+	var long []period.Period
+	harm := Harm{Kind: AutoscalerDown}
+	for all := a.explain().Downtime(); len(all) > 0; {
+		n := 1
+		for n < len(all) && all[n].From-all[n-1].Until < briefRecovery {
+			n++
+		}
+		if period.Total(all[:n]) >= longDowntime {
+			long = append(long, all[:n]...)
+			harm.Count++
+		}
+		all = all[n:]
+	}
+	if len(long) == 0 {
+		return nil
+	}
+	reasons, total := a.explain().Down(long...), period.Total(long)
+	harm.reason, harm.Cause, harm.Pool = reasons[0], reasons[0].Cause(), reasons[0].Pool()
+	harm.At, harm.Until, harm.Amount = long[0].From, long[len(long)-1].Until, int64(total/time.Second)
+	harm.Brief = "the autoscaler was out of action for " + prose.Clock(total)
+	harm.Message = fmt.Sprintf("%s, %s: %s", harm.Brief, when(harm.At, harm.Until), because(reasons))
+	return []Harm{harm}
+}

@@ -1,0 +1,100 @@
+package explain
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/verdict/period"
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+// Idleness is the state of a VM that runs no pod.
+type Idleness uint8
+
+// The states, of which each has its own way out of the cluster.
+const (
+	EmptyNode Idleness = iota
+	UnreadyNode
+	NoNode
+)
+
+// Idle returns why VMs of a pool that ran no pod were not removed in the period, which has
+// some length. The reason that accounts for the most time comes first.
+func (e *Explainer) Idle(pool int, state Idleness, during period.Period) []Reason {
+	key := idleKey{pool, state}
+	if e.idleIn[key] == nil {
+		e.idleIn[key] = e.obstaclesToRemoval(pool, state)
+	}
+	return e.idleIn[key].reasons(e.h, []period.Period{during})
+}
+
+type idleKey struct {
+	pool  int
+	state Idleness
+}
+
+func (e *Explainer) obstaclesToRemoval(pool int, state Idleness) timeline {
+	var bySettings []obstacle
+	switch flags := &e.h.ScaleDown; {
+	case state == NoNode: // its removal is no scale-down
+	case flags.Off:
+		bySettings = e.always(ScaleDownOff, pool, "scale-down-enabled is false")
+	case flags.KeepsUnready && state == UnreadyNode:
+		bySettings = e.always(ScaleDownOff, pool, "scale-down-unready-enabled is false")
+	case flags.KeepsEmpty:
+		bySettings = e.always(UtilizationThreshold, pool, "scale-down-utilization-threshold is 0, and this release removes a node only if it is below that")
+	}
+	atMin := e.wrongSize(pool)
+	say, least := atMin.say, e.h.Pools[pool].Min
+	atMin.say = func(at time.Duration) string { return say(at) + ", and so took it to be at its min" }
+	var cooldowns []obstacle
+	if state != NoNode {
+		cooldowns = e.cooldowns()
+	}
+	return layered(
+		bySettings,
+		e.failedDeletes(pool),
+		e.stoppages(),
+		e.while(atMin, func(s history.PoolState) bool {
+			return s.CurSize != history.NoSize && int(s.CurSize) <= least && int(s.Staying()) > least
+		}),
+		cooldowns,
+		e.always(NoScaleDown, pool, "the autoscaler did not try to remove any"),
+	)
+}
+
+// failedDeletes lasts from each delete that did not succeed until the pool's next delete.
+func (e *Explainer) failedDeletes(pool int) (failed []obstacle) {
+	open := false
+	for i := range e.h.Calls {
+		c := &e.h.Calls[i]
+		if c.Pool != pool || c.API != history.DeleteInstances || c.By != history.Autoscaler {
+			continue
+		}
+		p := period.Seconds(c.At, e.h.End)
+		if last := len(failed) - 1; open && c.Outcome == e.h.Call(failed[last].row).Outcome {
+			continue
+		} else if open {
+			failed[last].Until = p.From
+		}
+		if open = c.Outcome != history.Succeeded && c.Outcome != history.LostReply; !open {
+			continue
+		}
+		o := obstacle{p, FailingDeletes, pool, history.Calls.Row(i), saying(fmt.Sprintf("deletes in %s failed%s", e.pool(pool), aside(c.Code)))}
+		if c.Outcome == history.Hung {
+			o.cause, o.say = UnseenDeletes, saying(fmt.Sprintf("deletes in %s never ended", e.pool(pool)))
+		}
+		failed = append(failed, o)
+	}
+	return failed
+}
+
+func (e *Explainer) cooldowns() (all []obstacle) {
+	for i, d := range e.h.Decisions {
+		if d.ScalesUp() {
+			all = append(all, obstacle{period.Seconds(d.At, d.At+e.h.ScaleDown.DelayAfterAdd), Cooldown, history.NoPool, history.Decisions.Row(i),
+				saying("scale-ups kept coming, and each holds scale-down off for scale-down-delay-after-add")})
+		}
+	}
+	return all
+}

@@ -1,0 +1,183 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/period"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
+)
+
+// Wait returns why pods of a workload were pending in these periods, which have some
+// length. The reason that accounts for the most time comes first.
+func (e *Explainer) Wait(workload int, during ...period.Period) []Reason {
+	pools := e.h.Workloads[workload].Pools
+	key := fmt.Sprint(pools)
+	if e.waitsIn[key] == nil {
+		e.waitsIn[key] = e.obstaclesToPods(pools)
+	}
+	return e.waitsIn[key].reasons(e.h, during)
+}
+
+// obstaclesToPods has an obstacle for each instant of the run. What stops the whole autoscaler
+// comes first, then a pool that failed, and only then one that stood by at its max.
+func (e *Explainer) obstaclesToPods(pools []int) timeline {
+	if len(pools) == 0 {
+		return layered(e.always(FitsNoPool, history.NoPool, "such a pod fits no pool: none that it may run in has a node that is large enough"))
+	}
+	var backoffs, awaited, onTheirWay, full, missing []obstacle
+	for i, b := range e.h.Backoffs {
+		if slices.Contains(pools, b.Pool) {
+			backoffs = append(backoffs, e.backoff(history.Backoffs.Row(i))...)
+		}
+	}
+	for _, o := range e.held(history.AwaitingNodes, pools, e.awaitingNodes) {
+		if o.cause == Provisioning {
+			onTheirWay = append(onTheirWay, o)
+		} else {
+			awaited = append(awaited, o)
+		}
+	}
+	for _, pool := range pools {
+		missing = append(missing, e.missingNodes(pool)...)
+		full = append(full, e.while(e.atMax(pool), func(s history.PoolState) bool { return int(s.Capacity) >= e.h.Pools[pool].Max })...)
+	}
+	return layered(
+		e.stoppages(),
+		e.held(history.ClusterAtLimit, pools, e.plainly(ClusterLimit, "the cluster was at max-nodes-total, cores-total or memory-total")),
+		awaited,
+		backoffs,
+		e.held(history.PoolUnhealthy, pools, e.poolUnhealthy),
+		e.held(history.LoopCutShort, pools, e.plainly(FailedReads, "the autoscaler could not read the size of %s")),
+		e.held(history.NoTemplate, nil, e.plainly(NoTemplate, "%s had no node to serve as a template, which fails every scale-up")),
+		e.held(history.NoGroup, pools, e.plainly(NoTemplate, "%s had no replicas and no capacity annotations that the release reads, so it was no node group")),
+		onTheirWay,
+		e.held(history.TemplateTooSmall, pools, e.plainly(Template,
+			"no node was asked for, as such a pod does not fit the template of the empty %s, which sets 100m of CPU and one pod aside for kube-proxy")),
+		e.held(history.BelievedAtMax, pools, e.believedAtMax),
+		e.held(history.PodsDelayed, pools, e.plainly(ScaleUpDelay, "the pods were younger than new-pod-scale-up-delay")),
+		// The rest is for the time of which the main loop said nothing.
+		slices.DeleteFunc(missing, func(o obstacle) bool { return o.cause != Provisioning && o.cause != SlowProvisioning }),
+		e.whileAll(full, pools),
+		e.betweenLoops(),
+		e.always(NoScaleUp, history.NoPool, "the autoscaler asked for no node"),
+	)
+}
+
+// whileAll keeps of the obstacles, which are apart within each pool, the time in which all the pools had one.
+func (e *Explainer) whileAll(obstacles []obstacle, pools []int) (kept []obstacle) {
+	var free []period.Period
+	for _, pool := range pools {
+		var own []period.Period
+		for _, o := range obstacles {
+			if o.pool == pool {
+				own = append(own, o.Period)
+			}
+		}
+		free = append(free, period.Outside(own)...)
+	}
+	all := layered(obstacles)
+	for _, p := range period.Outside(free) {
+		kept = append(kept, all.within(p)...)
+	}
+	return kept
+}
+
+func (e *Explainer) awaitingNodes(o obstacle) []obstacle {
+	why := layered(e.missingNodes(o.pool).within(o.Period), []obstacle{e.neverCame(o.pool).during(o.Period)})
+	for i, part := range why {
+		why[i].say = func(at time.Duration) string {
+			text := part.say(at)
+			if part.cause == FailedVMs || part.cause == FailingDeletes || part.cause == WrongSize || part.cause == UnhealthyNodes {
+				text += ", and the autoscaler took the missing nodes to be on their way"
+			}
+			if most := e.h.Pools[o.pool].Max; int(e.h.StateAt(o.pool, at).Capacity) >= most {
+				text += fmt.Sprintf("; the pool was also at its max of %d", most)
+			}
+			return text
+		}
+	}
+	return why
+}
+
+func (e *Explainer) poolUnhealthy(o obstacle) []obstacle {
+	o.cause, o.say = UnhealthyNodes, saying(fmt.Sprintf("too many nodes of %s were missing or not Ready", e.pool(o.pool)))
+	why := layered(e.missingNodes(o.pool).within(o.Period), []obstacle{o})
+	for i, part := range why {
+		why[i].say = func(at time.Duration) string {
+			return part.say(at) + ", so the pool counted as unhealthy and got no scale-up"
+		}
+	}
+	return why
+}
+
+func (e *Explainer) believedAtMax(o obstacle) []obstacle {
+	pool := &e.h.Pools[o.pool]
+	if _, ok := e.falselyFull[o.pool]; !ok {
+		wrong := e.wrongSize(o.pool)
+		say := wrong.say
+		wrong.say = func(at time.Duration) string { return say(at) + ", and so took it to be at its max" }
+		e.falselyFull[o.pool] = e.while(wrong, func(s history.PoolState) bool {
+			return int(s.CurSize) >= pool.Max && int(s.Staying()) < pool.Max
+		})
+	}
+	return layered(e.falselyFull[o.pool].within(o.Period), []obstacle{e.atMax(o.pool).during(o.Period)})
+}
+
+func (e *Explainer) atMax(pool int) obstacle {
+	return obstacle{cause: PoolAtMax, pool: pool, say: func(at time.Duration) string {
+		text := fmt.Sprintf("%s was at its max of %d", e.pool(pool), e.h.Pools[pool].Max)
+		switch s := e.h.StateAt(pool, at); {
+		case s.Staying() > s.ReadyNodes:
+			text += fmt.Sprintf(", counting %s with no Ready node", prose.Count(int(s.Staying()-s.ReadyNodes), "VM"))
+		case s.TaintedNodes > s.Deleting:
+			text += fmt.Sprintf(", counting %s that the autoscaler had tainted for deletion", prose.Count(int(s.TaintedNodes-s.Deleting), "node"))
+		}
+		return text
+	}}
+}
+
+// betweenLoops is the whole run, if the main loop is so rare that this alone can keep pods waiting.
+func (e *Explainer) betweenLoops() []obstacle {
+	if e.h.ScanInterval < time.Minute {
+		return nil
+	}
+	return e.always(ScanInterval, history.NoPool, "the autoscaler looked only every "+prose.Clock(e.h.ScanInterval))
+}
+
+// AddWait takes in the end of a wait, all that stood in the pods' way, and what the autoscaler tried meanwhile.
+func (c *Chain) AddWait(row history.Ref) {
+	h, wait := c.h, period.OfRow(c.h, row)
+	pools := h.Workloads[h.Waits[row.Index].Workload].Pools
+	touches := func(e history.Entry, until time.Duration) bool {
+		return e.At <= tick.End(wait.Until) && until >= wait.From && (e.Pool == history.NoPool || slices.Contains(pools, e.Pool))
+	}
+	c.Add(row)
+	for i := range h.Spans {
+		s := &h.Spans[i]
+		// A bar on one of several pools leaves the others. The state of the loop has its own rows.
+		partial := s.Kind == history.Barred && s.Pool != history.NoPool && len(pools) > 1
+		if touches(s.Entry, s.Until) && !OfOtherClient(s) && !partial && s.Kind != history.LoopsFailing {
+			c.Add(history.Spans.Row(i))
+			c.addReadsDuring(history.Spans.Row(i))
+		}
+	}
+	for i, b := range h.Backoffs {
+		if touches(b.Entry, b.Until) {
+			c.Add(history.Backoffs.Row(i))
+		}
+	}
+	for i, d := range h.Decisions {
+		if d.Kind != history.ScaleDown && touches(d.Entry, d.At) {
+			c.addDecision(history.Decisions.Row(i))
+		}
+	}
+	for i, m := range h.Mishaps {
+		if touches(m.Entry, m.At) {
+			c.Add(history.Mishaps.Row(i))
+		}
+	}
+}
