@@ -155,6 +155,6 @@ type Removal struct {
 func (h *History) AddRemoval(r Removal) Ref {
 	h.stamp(&r.Entry)
 	h.Keep(idBytes * len(r.Unused))
-	h.keepVMs(-r.VMs)
+	h.keepVMs(-len(r.IDs))
 	return add(h, Removals, &h.Removals, r)
 }
