@@ -78,6 +78,9 @@ func (st storm) build() (*scenarios.Scenario, *history.History) {
 	}
 	for kind := history.Outage; kind <= history.LoopCutShort; kind += 2 {
 		at := history.Entry{At: sometime(0, 1), Pool: history.NoPool}
+		if kind >= history.AwaitingNodes && kind < history.LoopCutShort {
+			at.Pool = 0
+		}
 		h.Spans = append(h.Spans, history.Span{Entry: at, Kind: kind, Until: at.At + st.duration/10})
 	}
 	return s, h

@@ -125,7 +125,7 @@ func TestCheckCatchesAChangedBehaviour(t *testing.T) {
 	svg, err := os.ReadFile(picture)
 	require.NoError(t, err)
 	assert.Contains(t, string(svg), "removed 33 busy VMs")
-	assert.Contains(t, string(svg), "No invariant broke")
+	assert.Contains(t, string(svg), "no invariant broke")
 	assert.Equal(t, before, contents(t, dir))
 }
 

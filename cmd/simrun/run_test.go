@@ -25,7 +25,7 @@ func TestRunTellsTheIncidentInOneScreen(t *testing.T) {
 	assert.Empty(t, stderr)
 	assert.LessOrEqual(t, strings.Count(stdout, "\n"), 30)
 	assert.NotContains(t, stdout, "\x1b")
-	assert.Regexp(t, `^size-drift on 1.28.6, seed 1: 3 invariants broken, as expected .*`+
+	assert.Regexp(t, `^size-drift on 1.28.6, seed 1: 33 busy VMs lost at 7m40s \(failing deletes\); 3 invariants broken, as expected .*`+
 		`39 deletes .* accepted all 39, but 38 of them failed .*fault "stuck", CannotAllocateRemainingVMsInAvailabilitySet.*Each took one off .*`+
 		`7m10s .* believed 48 while Azure had 86, sent a capacity of 53.* 33 busy VMs went.* no restart`, unwrapped(stdout))
 }
@@ -39,12 +39,12 @@ func TestRunExitStatus(t *testing.T) {
 		{"up-and-down", exitExpected, "capacity 2 → 20 → 2"},
 		{"-", exitExpected, "no invariant broken"},
 		{"size-drift --variant strict", exitExpected, "on 1.31.5"},
-		{"size-drift --seed 9", exitExpected, "seed 9: 3 invariants broken, as expected"},
-		{"size-drift --release v1.28.6", exitUnexpected, "3 invariants broken 5m15s"}, // the expect is dropped
+		{"size-drift --seed 9", exitExpected, "3 invariants broken, as expected"},
+		{"size-drift --release v1.28.6", exitUnexpected, "3 invariants broken busy-vms-lost"}, // the expect is dropped
 		{"size-drift --set faults.stuck=null", exitExpected, "no invariant broken"},
 		{"size-drift --release 1.31", exitExpected, `Not exercised: fault "stuck" never fired`},
 		{"size-drift --trace", exitExpected, "7m10s the believed size went from 48 to 53"},
-		{"size-drift --seeds 3", exitExpected, "3 of 3 runs broke an invariant"},
+		{"size-drift --seeds 3", exitExpected, "3 of 3 runs had harm, and 3 broke an invariant"},
 		{"size-drift --seeds 3 --set seed=5", exitUnexpected, "first with --seed 5"},
 	} {
 		stdout, stderr, status := simrun(t, quietWorld, strings.Fields("run "+c.args)...)

@@ -36,7 +36,7 @@ func TestTestWalksFoldersAndWritesJUnit(t *testing.T) {
 	assert.Equal(t, "wrote out.xml\n", stderr)
 	assert.Contains(t, stdout, "FAIL  "+a)
 	assert.Contains(t, stdout, "pods-get-nodes held, and was expected to break")
-	assert.Contains(t, stdout, "ok?   "+a+`/calm: breaks nothing; not exercised: fault "idle" never fired`)
+	assert.Contains(t, stdout, "ok?   "+a+`/calm: breaks no invariant; not exercised: fault "idle" never fired`)
 	assert.Contains(t, stdout, "2 of 3 as expected, 1 of them with a fault that never fired.")
 
 	data, err := os.ReadFile("out.xml")

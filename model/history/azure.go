@@ -154,7 +154,7 @@ type Removal struct {
 // AddRemoval records VMs vanishing.
 func (h *History) AddRemoval(r Removal) Ref {
 	h.stamp(&r.Entry)
-	h.Keep(idBytes * len(r.Unused))
+	h.Keep(idBytes * (len(r.IDs) + len(r.Unused)))
 	h.keepVMs(-len(r.IDs))
 	return add(h, Removals, &h.Removals, r)
 }
