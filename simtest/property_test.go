@@ -116,6 +116,7 @@ func TestAReplayRepeatsWithOrWithoutATrace(t *testing.T) {
 		first := digest(replay.Options{})
 		require.Equal(t, first, digest(replay.Options{}), "%s", s.YAML())
 		require.Equal(t, first, digest(replay.Options{Trace: true}), "%s", s.YAML())
+		require.Equal(t, first, digest(replay.Options{PlainSnapshot: true}), "%s", s.YAML())
 		require.Equal(t, before, s, "a replay leaves its scenario alone")
 	})
 }

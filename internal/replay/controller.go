@@ -28,7 +28,7 @@ type Controller interface {
 func (w *World) StartModel(provider cloudprovider.Start) Controller {
 	return autoscaler.Start(autoscaler.Config{
 		Engine: w.Engine, History: w.History, Scenario: w.Scenario, Settings: w.Settings, Shapes: w.Cluster.Shapes(),
-		Provider: provider,
+		Provider: provider, PlainSnapshot: w.plainSnapshot,
 		Connect: func(processes *sim.Group) kubeapi.Client {
 			return w.Cluster.Connect(scenarios.AutoscalerClient, processes)
 		},

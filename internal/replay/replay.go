@@ -27,6 +27,9 @@ type Options struct {
 	Edit func(*release.Settings)
 	// Controller starts another autoscaler in the place of our model of the scenario's.
 	Controller func(*World) Controller
+	// PlainSnapshot runs our model on its reference snapshot, which reuses no result and
+	// skips no iteration. It is slow, and gives the same history.
+	PlainSnapshot bool
 	// Recycler makes a batch of runs quicker.
 	Recycler *Recycler
 	// Checked spares each seed of a batch the check of the scenario. It is what
@@ -43,9 +46,10 @@ type World struct {
 	Cloud    *azure.Cloud
 	Cluster  *kube.Cluster
 
-	recycled    bool
-	controller  Controller
-	deployments []*capi.Deployment // by pool, with Cluster API
+	recycled      bool
+	plainSnapshot bool
+	controller    Controller
+	deployments   []*capi.Deployment // by pool, with Cluster API
 }
 
 // Run replays a scenario to its end. It refuses a run that would take too much memory.
@@ -91,7 +95,7 @@ func Build(s *scenarios.Scenario, o Options) (w *World, err error) {
 		o.Edit(settings)
 	}
 	e := o.Recycler.next(s.Seed)
-	w = &World{Scenario: s, Settings: settings, Engine: e, recycled: o.Recycler != nil}
+	w = &World{Scenario: s, Settings: settings, Engine: e, recycled: o.Recycler != nil, plainSnapshot: o.PlainSnapshot}
 	w.History = newHistory(e, s, settings)
 	w.History.Tracing, w.History.Listener = o.Trace, o.Listener
 	w.Cluster = kube.New(e, w.History, s)

@@ -17,9 +17,8 @@ const (
 type health struct {
 	lastActivity, lastSuccess time.Duration
 	succeeded                 bool // ever
-	// failing says that the last iteration to end did so in an error, and trouble why.
+	// failing says that the last iteration to end did so in an error.
 	failing     bool
-	trouble     history.Ref
 	failingSpan history.Ref
 
 	firstProbe time.Duration
@@ -27,70 +26,70 @@ type health struct {
 	probeDue   time.Duration
 }
 
-func (l *life) monitorHealth() {
-	now := l.Engine.Now()
-	l.health = health{lastActivity: now, lastSuccess: now}
-	if l.Scenario.Autoscaler.LivenessProbe {
-		l.health.firstProbe = tick.Floor(l.started + l.pod.timing.Between(0, probePeriod-1))
-		l.planProbe()
+func (p *process) monitorHealth() {
+	now := p.Engine.Now()
+	p.health = health{lastActivity: now, lastSuccess: now}
+	if p.Scenario.Autoscaler.LivenessProbe {
+		p.health.firstProbe = tick.Floor(p.started + p.pod.timing.Between(0, probePeriod-1))
+		p.planProbe()
 	}
 }
 
 // healthyUntil returns the last instant at which each of the two checks passes.
-func (l *life) healthyUntil() (active, succeeding time.Duration) {
-	inactivity, failing := l.flags.MaxInactivity, l.flags.MaxFailingTime
-	if !l.health.succeeded && l.flags.MaxStartupTime > 0 {
-		inactivity, failing = l.flags.MaxStartupTime, l.flags.MaxStartupTime
+func (p *process) healthyUntil() (active, succeeding time.Duration) {
+	inactivity, failing := p.flags.MaxInactivity, p.flags.MaxFailingTime
+	if !p.health.succeeded && p.flags.MaxStartupTime > 0 {
+		inactivity, failing = p.flags.MaxStartupTime, p.flags.MaxStartupTime
 	}
-	return l.health.lastActivity + inactivity, l.health.lastSuccess + failing
+	return p.health.lastActivity + inactivity, p.health.lastSuccess + failing
 }
 
-func (l *life) iterationEnded(ok bool) {
-	h, now := &l.health, l.Engine.Now()
+func (p *process) iterationEnded(ok bool) {
+	h, now := &p.health, p.Engine.Now()
 	if !ok && !h.failing {
-		h.failingSpan = l.History.OpenSpan(history.LoopsFailing, history.NoPool, h.trouble)
+		h.failingSpan = p.History.OpenSpan(history.LoopsFailing, history.NoPool, p.loop.autoscaler.LastFailure)
 	}
 	h.failing = !ok
 	if !ok {
 		return
 	}
-	l.History.CloseSpan(&h.failingSpan)
+	p.History.CloseSpan(&h.failingSpan)
 	h.lastActivity, h.lastSuccess = now, now
 	if !h.succeeded {
 		h.succeeded, h.failures = true, 0
-		if l.Scenario.Autoscaler.LivenessProbe && l.flags.MaxStartupTime > 0 {
-			l.planProbe() // the limits have just become tighter
+		if p.Scenario.Autoscaler.LivenessProbe && p.flags.MaxStartupTime > 0 {
+			p.planProbe() // the limits have just become tighter
 		}
 	}
 }
 
 // planProbe schedules the next probe that could fail. Those before it would pass.
-func (l *life) planProbe() {
-	h := &l.health
-	after := max(min(l.healthyUntil()), l.Engine.Now(), h.firstProbe)
+func (p *process) planProbe() {
+	h := &p.health
+	after := max(min(p.healthyUntil()), p.Engine.Now(), h.firstProbe)
 	due := after + probePeriod - (after-h.firstProbe)%probePeriod
 	h.probeDue = due
-	l.Engine.At(due, tick.Startup, func() {
-		if l.pod.life == l && due == h.probeDue {
-			l.probe()
+	p.Engine.At(due, tick.Startup, func() {
+		if p.pod.process == p && due == h.probeDue {
+			p.probe()
 		}
 	})
 }
 
-func (l *life) probe() {
-	h, now := &l.health, l.Engine.Now()
-	active, succeeding := l.healthyUntil()
+func (p *process) probe() {
+	h, now := &p.health, p.Engine.Now()
+	active, succeeding := p.healthyUntil()
 	h.failures++
 	switch {
 	case now <= min(active, succeeding):
 		h.failures = 0
 	case h.failures < probeFailures:
 	case h.failing && now <= active:
-		l.exit(history.KilledFailing, history.NoPool, h.trouble)
+		p.exit(history.KilledFailing, history.NoPool, p.loop.autoscaler.LastFailure)
 		return
 	default:
-		l.exit(history.KilledInactive, history.NoPool, l.loop.blockedBy())
+		p.exit(history.KilledInactive, history.NoPool, p.loop.blockedBy())
 		return
 	}
-	l.planProbe()
+	p.planProbe()
 }

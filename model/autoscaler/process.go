@@ -1,6 +1,9 @@
 // Package autoscaler models the cluster-autoscaler's process and main loop, for
 // every release in the release table. It sees Azure through a provider (package
 // vmss is the one for scale sets) and Kubernetes through informers and requests.
+//
+// RunOnce, in runonce.go, calls the components in upstream's order. They are the
+// packages snapshot, clusterstate, scaleup and scaledown.
 package autoscaler
 
 import (
@@ -39,18 +42,20 @@ type Config struct {
 	// Provider and Connect are called at each start.
 	Provider cloudprovider.Start
 	Connect  func(processes *sim.Group) kubeapi.Client
+	// PlainSnapshot selects the slow reference, which reuses no result and skips no iteration.
+	PlainSnapshot bool
 }
 
 // Pod is the autoscaler's pod: its process, and the kubelet that restarts it.
 type Pod struct {
-	config Config
-	pools  []cloudprovider.Pool
-	life   *life // nil between two
-	starts int   // counts planned starts, so that a restart can overtake one
-	delay  time.Duration
-	down   history.Ref
-	timing sim.Rand // where the probe and the lease fall within their periods
-	choice sim.Rand // the expander's
+	config  Config
+	pools   []cloudprovider.Pool
+	process *process // nil between two
+	starts  int      // counts planned starts, so that a restart can overtake one
+	delay   time.Duration
+	down    history.Ref
+	timing  sim.Rand // where the probe and the lease fall within their periods
+	choice  sim.Rand // the expander's
 
 	identity    int      // stands for the pod's name, which each rollout changes
 	leaseHolder int      // the identity in the Lease, or noPod
@@ -60,8 +65,8 @@ type Pod struct {
 // noPod is the holder of a free lease.
 const noPod = 0
 
-// life is one run of the process. All that the autoscaler remembers hangs from it.
-type life struct {
+// process is one run of the autoscaler. All that the autoscaler remembers hangs from it.
+type process struct {
 	Config
 	pod       *Pod
 	flags     *release.Flags
@@ -98,17 +103,17 @@ func (p *Pod) Restart(samePod bool, cause history.Ref) {
 		p.identity++
 	}
 	p.delay = 0
-	if p.life == nil {
+	if p.process == nil {
 		p.startAt(p.config.Engine.Now())
 		return
 	}
-	p.life.exit(history.Restarted, history.NoPool, cause)
+	p.process.exit(history.Restarted, history.NoPool, cause)
 }
 
 // Finish records an iteration that is still blocked as the run ends.
 func (p *Pod) Finish() {
-	if p.life != nil && p.life.loop != nil {
-		p.life.loop.recordBlock()
+	if p.process != nil && p.process.loop != nil {
+		p.process.loop.recordBlock()
 	}
 }
 
@@ -119,63 +124,63 @@ func (p *Pod) startAt(at time.Duration) {
 		if start != p.starts {
 			return
 		}
-		l := &life{Config: p.config, pod: p, flags: &p.config.Settings.Flags, processes: e.NewGroup(), started: at}
-		p.life = l
-		l.api = l.Connect(l.processes)
-		l.processes.Go(tick.Startup, l.main)
+		next := &process{Config: p.config, pod: p, flags: &p.config.Settings.Flags, processes: e.NewGroup(), started: at}
+		p.process = next
+		next.api = next.Connect(next.processes)
+		next.processes.Go(tick.Startup, next.main)
 	})
 }
 
 // main follows upstream's main and run. It starts the loop, and returns.
-func (l *life) main() {
-	l.Engine.At(l.started+slowStart, tick.Last, func() {
-		if p := l.pod; p.life == l && l.loop == nil && p.down.Table == history.None {
-			p.down = l.History.OpenSpan(history.Down, history.NoPool, history.Ref{})
+func (p *process) main() {
+	p.Engine.At(p.started+slowStart, tick.Last, func() {
+		if pod := p.pod; pod.process == p && p.loop == nil && pod.down.Table == history.None {
+			pod.down = p.History.OpenSpan(history.Down, history.NoPool, history.Ref{})
 		}
 	})
-	if l.flags.LeaderElect {
-		if l.api.Read(sim.Never) != nil {
-			l.exit(history.APIServerMissing, history.NoPool, l.api.Outage())
+	if p.flags.LeaderElect {
+		if p.api.Read(sim.Never) != nil {
+			p.exit(history.APIServerMissing, history.NoPool, p.api.Outage())
 		}
-		l.acquireLease()
+		p.acquireLease()
 	}
-	l.api.Watch(kubeapi.Informers{FixedRetry: l.Settings.EarlyClientGo})
-	provider, err := l.Provider(cloudprovider.Env{
-		Engine: l.Engine, Processes: l.processes, History: l.History, Settings: l.Settings, Pools: l.pod.pools,
-		Crash: func(pool int, cause history.Ref) { l.exit(history.Panicked, pool, cause) },
+	p.api.Watch(kubeapi.Informers{FixedRetry: p.Settings.EarlyClientGo})
+	provider, err := p.Provider(cloudprovider.Env{
+		Engine: p.Engine, Processes: p.processes, History: p.History, Settings: p.Settings, Pools: p.pod.pools,
+		Crash: func(pool int, cause history.Ref) { p.exit(history.Panicked, pool, cause) },
 	})
 	if err != nil {
-		l.exit(history.ProviderFailed, history.NoPool, l.History.Last(history.BadReads))
+		p.exit(history.ProviderFailed, history.NoPool, p.History.Last(history.BadReads))
 	}
-	if l.Settings.StartAwaitsSync {
-		l.api.Synced().Wait(l.Engine, sim.Never)
+	if p.Settings.StartAwaitsSync {
+		p.api.Synced().Wait(p.Engine, sim.Never)
 	}
-	l.History.CloseSpan(&l.pod.down)
-	l.monitorHealth()
-	l.loop = newLoop(l, provider)
-	l.loop.start()
+	p.History.CloseSpan(&p.pod.down)
+	p.monitorHealth()
+	p.loop = newLoop(p, provider)
+	p.loop.start()
 }
 
 // exit ends the process where it stands: its drains and polls stop, and Azure's
 // operations go on. Called from one of its own processes, it does not return.
-func (l *life) exit(reason history.ExitReason, pool int, cause history.Ref) {
-	p, h, now := l.pod, l.History, l.Engine.Now()
-	exit := h.AddExit(history.Exit{Entry: history.Because(pool, cause), Reason: reason, Lingered: l.lease.lingered})
-	h.CloseSpan(&p.down)
-	p.down = h.OpenSpan(history.Down, history.NoPool, exit)
-	for i := range p.pools {
+func (p *process) exit(reason history.ExitReason, pool int, cause history.Ref) {
+	pod, h, now := p.pod, p.History, p.Engine.Now()
+	exit := h.AddExit(history.Exit{Entry: history.Because(pool, cause), Reason: reason, Lingered: p.lease.lingered})
+	h.CloseSpan(&pod.down)
+	pod.down = h.OpenSpan(history.Down, history.NoPool, exit)
+	for i := range pod.pools {
 		h.SetSize(i, -1, history.SizeForgotten, exit)
 	}
-	if l.loop != nil {
-		l.loop.closeRecords()
+	if p.loop != nil {
+		p.loop.closeRecords()
 	}
-	p.life = nil
+	pod.process = nil
 	if reason == history.Restarted {
-		p.startAt(now)
+		pod.startAt(now)
 	} else {
-		p.startAt(tick.After(now, p.nextDelay(now-l.started)))
+		pod.startAt(tick.After(now, pod.nextDelay(now-p.started)))
 	}
-	l.processes.Kill()
+	p.processes.Kill()
 }
 
 func (p *Pod) nextDelay(ran time.Duration) time.Duration {

@@ -3,12 +3,14 @@ package autoscaler
 import (
 	"cmp"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/autoscaler/autoscaling"
 	"github.com/azscalesim/azscalesim/model/history"
 )
+
+// This file has the steps of RunOnce that repair a group before any scaling.
 
 var (
 	branchUnregisteredRemoved = history.NewBranch("repair: long-unregistered VMs are deleted")
@@ -18,56 +20,56 @@ var (
 	branchSizeFixed           = history.NewBranch("repair: a lasting size mismatch is fixed")
 )
 
-// removeUnregistered follows StaticAutoscaler.removeOldUnregisteredNodes. There
+// removeOldUnregisteredNodes follows StaticAutoscaler.removeOldUnregisteredNodes. There
 // is no backoff: a failure is tried again in every iteration.
-func (l *loop) removeUnregistered() outcome {
-	removed := false
-	for i := range l.groups {
-		g := &l.groups[i]
-		if g.census.longUnregistered == 0 {
+func (a *staticAutoscaler) removeOldUnregisteredNodes() autoscaling.Outcome {
+	if count := a.clusterState.CountUnregistered(); count > 0 {
+		a.History.Tell(history.Remark{Topic: history.Unregistered, Pool: history.NoPool, Count: count})
+	}
+	removedAny := false
+	for pool, g := range a.Groups {
+		overdue := a.clusterState.LongUnregistered(pool)
+		if len(overdue) == 0 {
 			continue
 		}
-		some, err := l.removeOverdue(g)
-		if err != nil && l.Settings.FailedRemovalEndsIteration {
-			l.fail(l.History.Last(history.Decisions))
-			return failed
+		removed, err := a.removeUnregistered(g, overdue)
+		if err != nil && a.Settings.FailedRemovalEndsIteration {
+			return a.Abort(a.History.Last(history.Decisions))
 		}
-		removed = removed || some
+		removedAny = removedAny || removed
 		if err != nil {
 			break
 		}
 	}
-	if removed && l.Settings.RemovalEndsIteration {
-		l.cutShort(l.History.Last(history.Decisions))
-		return done
+	if removedAny && a.Settings.RemovalEndsIteration {
+		a.CutShort(a.History.Last(history.Decisions))
+		return autoscaling.Done
 	}
-	return carryOn
+	return autoscaling.Continue
 }
 
-func (l *loop) removeOverdue(g *group) (removed bool, err error) {
-	var overdue []int32
-	for _, a := range g.census.absent {
-		if l.overdue(a) && g.Owns(a.id) {
-			overdue = append(overdue, a.id)
-		}
+func (a *staticAutoscaler) removeUnregistered(g *autoscaling.NodeGroup, overdue []int32) (removed bool, err error) {
+	perCall := len(overdue)
+	if a.Settings.RemovesUnregisteredSingly {
+		perCall = 1
 	}
-	for ids := range slices.Chunk(overdue, l.unregisteredPerCall()) {
-		if !l.flags.ForceDeleteUnregistered {
-			size, err := g.targetSize()
+	for ids := range slices.Chunk(overdue, perCall) {
+		if !a.Flags.ForceDeleteUnregistered {
+			size, err := g.TargetSize()
 			if err != nil || size <= g.Min {
-				l.History.Reach(branchUnregisteredAtMin)
+				a.History.Reach(branchUnregisteredAtMin)
 				continue
 			}
 			ids = ids[:min(len(ids), size-g.Min)]
 		}
-		l.History.Reach(branchUnregisteredRemoved)
-		l.History.Tell(history.Remark{Topic: history.DeletingAbsent, Pool: g.index, Count: len(ids)})
-		cause := cmp.Or(l.History.MishapOf(g.index, ids[0]), l.api.Staleness())
-		err := l.delete(g, cloudprovider.Deletion{
-			IDs: ids, Unregistered: true, Force: l.flags.ForceDeleteUnregistered,
-			Cause: l.decide(g, history.RemoveUnregistered, len(ids), 0, cause),
+		a.History.Reach(branchUnregisteredRemoved)
+		a.History.Tell(history.Remark{Topic: history.DeletingAbsent, Pool: g.Index, Count: len(ids)})
+		cause := cmp.Or(a.History.MishapOf(g.Index, ids[0]), a.API.Staleness())
+		err := a.deleteNodes(g, cloudprovider.Deletion{
+			IDs: ids, Unregistered: true, Force: a.Flags.ForceDeleteUnregistered,
+			Cause: a.Decide(g, history.RemoveUnregistered, len(ids), 0, cause),
 		})
-		g.instances.present = false
+		a.clusterState.InvalidateInstances(g.Index)
 		if err != nil {
 			return removed, err
 		}
@@ -76,70 +78,47 @@ func (l *loop) removeOverdue(g *group) (removed bool, err error) {
 	return removed, nil
 }
 
-func (l *loop) unregisteredPerCall() int {
-	if l.Settings.RemovesUnregisteredSingly {
-		return 1
-	}
-	return math.MaxInt32
-}
-
-// removeFailed follows StaticAutoscaler.deleteCreatedNodesWithErrors. It does so
-// in every iteration that lists them, and leaves min to the provider.
-func (l *loop) removeFailed() outcome {
-	if !l.Settings.CleanupCarriesOn && l.failedUnowned() {
-		l.History.Reach(branchFailedUnowned)
-		l.refreshInstances()
-		l.cutShort(l.History.Last(history.Mishaps))
-		return done
+// deleteCreatedNodesWithErrors follows StaticAutoscaler.deleteCreatedNodesWithErrors. It
+// does so in every iteration that lists them, and leaves min to the provider.
+func (a *staticAutoscaler) deleteCreatedNodesWithErrors() autoscaling.Outcome {
+	if !a.Settings.CleanupCarriesOn && a.hasUnownedFailedInstance() {
+		a.History.Reach(branchFailedUnowned)
+		a.clusterState.RefreshInstances()
+		a.CutShort(a.History.Last(history.Mishaps))
+		return autoscaling.Done
 	}
 	var accepted history.Ref
-	for i := range l.groups {
-		g := &l.groups[i]
-		if len(g.census.failed) == 0 {
-			continue
-		}
-		ids := l.failedInstances(g)
+	for pool, g := range a.Groups {
+		ids := a.clusterState.CreatedWithErrors(pool)
 		if len(ids) == 0 {
 			continue
 		}
-		l.History.Reach(branchFailedRemoved)
-		l.History.Tell(history.Remark{Topic: history.DeletingFailed, Pool: i, Count: len(ids)})
-		decision := l.decide(g, history.RemoveFailed, len(ids), 0, l.History.MishapOf(i, ids[0]))
-		err := l.delete(g, cloudprovider.Deletion{IDs: ids, Force: l.flags.ForceDeleteFailed, Cause: decision})
+		a.History.Reach(branchFailedRemoved)
+		a.History.Tell(history.Remark{Topic: history.DeletingFailed, Pool: pool, Count: len(ids)})
+		decision := a.Decide(g, history.RemoveFailed, len(ids), 0, a.History.MishapOf(pool, ids[0]))
+		err := a.deleteNodes(g, cloudprovider.Deletion{IDs: ids, Force: a.Flags.ForceDeleteFailed, Cause: decision})
 		if err == nil {
 			accepted = decision
 		}
-		if err == nil || !l.Settings.FailedCleanupKeepsList {
-			g.instances.present = false
+		if err == nil || !a.Settings.FailedCleanupKeepsList {
+			a.clusterState.InvalidateInstances(pool)
 		}
 	}
 	switch {
 	case accepted.Table == history.None:
-	case l.Settings.CleanupCarriesOn:
-		l.recalculate()
+	case a.Settings.CleanupCarriesOn:
+		a.clusterState.Recalculate()
 	default:
-		l.cutShort(accepted)
-		return done
+		a.CutShort(accepted)
+		return autoscaling.Done
 	}
-	return carryOn
+	return autoscaling.Continue
 }
 
-// failedInstances looks again, since a delete may have marked some since the census.
-func (l *loop) failedInstances(g *group) []int32 {
-	ids := make([]int32, 0, len(g.census.failed))
-	for _, i := range g.census.failed {
-		if in := g.instances.current[i]; hasCreationError(in) {
-			ids = append(ids, in.ID)
-		}
-	}
-	return ids
-}
-
-func (l *loop) failedUnowned() bool {
-	for i := range l.groups {
-		g := &l.groups[i]
-		for _, j := range g.census.failed {
-			if in := g.instances.current[j]; hasCreationError(in) && !g.Owns(in.ID) {
+func (a *staticAutoscaler) hasUnownedFailedInstance() bool {
+	for pool, g := range a.Groups {
+		for _, id := range a.clusterState.CreatedWithErrors(pool) {
+			if !g.Owns(id) {
 				return true
 			}
 		}
@@ -147,36 +126,30 @@ func (l *loop) failedUnowned() bool {
 	return false
 }
 
-// delete falls back to DeleteNodes where the provider cannot force.
-func (l *loop) delete(g *group, d cloudprovider.Deletion) error {
-	err := g.deleteNodes(d)
+// deleteNodes falls back to DeleteNodes where the provider cannot force.
+func (a *staticAutoscaler) deleteNodes(g *autoscaling.NodeGroup, d cloudprovider.Deletion) error {
+	err := g.DeleteNodes(d)
 	if d.Force && errors.Is(err, cloudprovider.ErrNotImplemented) {
 		d.Force = false
-		err = g.deleteNodes(d)
+		err = g.DeleteNodes(d)
 	}
-	return l.settle(d.Cause, err)
+	return a.RecordResult(d.Cause, err)
 }
 
-// fixSizes follows core.fixNodeGroupSize. More nodes than the target is never repaired.
-func (l *loop) fixSizes() outcome {
-	result := carryOn
-	for i := range l.groups {
-		g := &l.groups[i]
-		if m := &g.mismatch; m.found && m.registered < m.target && l.now-m.since > l.flags.MaxProvisionTime {
-			l.History.Reach(branchSizeFixed)
-			err := l.decreaseTarget(g, m.target-m.registered)
-			if err != nil {
-				l.fail(l.History.Last(history.Decisions))
-				return failed
-			}
-			l.cutShort(l.History.Last(history.Decisions))
-			result = done
+// fixNodeGroupSize follows core.fixNodeGroupSize. More nodes than the target is never repaired.
+func (a *staticAutoscaler) fixNodeGroupSize() autoscaling.Outcome {
+	outcome := autoscaling.Continue
+	for pool, g := range a.Groups {
+		missing := a.clusterState.LongMissing(pool)
+		if missing == 0 {
+			continue
 		}
+		a.History.Reach(branchSizeFixed)
+		if a.DecreaseTarget(g, missing) != nil {
+			return a.Abort(a.History.Last(history.Decisions))
+		}
+		a.CutShort(a.History.Last(history.Decisions))
+		outcome = autoscaling.Done
 	}
-	return result
-}
-
-func (l *loop) decreaseTarget(g *group, nodes int) error {
-	decision := l.decide(g, history.DecreaseTarget, nodes, 0, l.History.Size(g.index))
-	return l.settle(decision, g.DecreaseTargetSize(-nodes, decision))
+	return outcome
 }

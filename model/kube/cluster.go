@@ -108,7 +108,7 @@ func shapesOf(s *scenarios.Scenario) kubeapi.Shapes {
 
 func (c *Cluster) poolsThatFit(workload int) []int {
 	w := &c.shapes.Workloads[workload]
-	tooSmall := func(pool int) bool { return c.shapes.Nodes[pool].Holds(w.Request) == 0 }
+	tooSmall := func(pool int) bool { return w.Fit(&kubeapi.Host{Pool: pool, Free: c.shapes.Nodes[pool]}, 1) == 0 }
 	if !slices.ContainsFunc(w.Pools, tooSmall) {
 		return w.Pools
 	}

@@ -76,13 +76,13 @@ func (c *Cluster) place(pods kubeapi.Pods) (placed int32) {
 		pool := &c.pools[w.Pools[at.pool]]
 		size := c.shapes.Nodes[w.Pools[at.pool]]
 		full := &c.scheduler.full[w.Pools[at.pool]]
-		if w.Request.CPU >= full.request.CPU && w.Request.Memory >= full.request.Memory {
+		if w.Request.Covers(full.request) {
 			skipped, _ := pool.Find(full.below)
 			at.node = max(at.node, skipped)
 		}
 		for ; at.node < len(pool.Nodes); at.node++ {
 			node := &pool.Nodes[at.node]
-			n := size.Minus(1, node.Used).Takes(w.Request, pods.Count-placed)
+			n := w.Fit(&kubeapi.Host{Pool: w.Pools[at.pool], Free: size.Minus(1, node.Used)}, pods.Count-placed)
 			if n == 0 || !node.Schedulable() {
 				continue
 			}

@@ -55,7 +55,7 @@ type Group interface {
 	DecreaseTargetSize(delta int, cause history.Ref) error
 	DeleteNodes(Deletion) error
 	// Nodes lists the instances. As upstream, the slice is the provider's own: a
-	// state that DeleteNodes changes later shows in it.
+	// state that DeleteNodes changes later shows in it. Its IDs never change.
 	Nodes() ([]Instance, error)
 
 	// Owns reports whether NodeGroupForNode finds this group for the instance.
@@ -85,6 +85,9 @@ type Instance struct {
 	// Failed says that a creation error is attached.
 	Failed bool
 }
+
+// SameList reports whether two answers of Nodes are one and the same slice.
+func SameList(a, b []Instance) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
 
 // State is an instance's state.
 type State uint8

@@ -126,6 +126,26 @@ const (
 // Pods is a number of pods of one workload.
 type Pods struct{ Workload, Count int32 }
 
+// AddPods adds to the list's entry of the same workload, or else appends one.
+func AddPods(list []Pods, more Pods) []Pods {
+	for i := range list {
+		if list[i].Workload == more.Workload {
+			list[i].Count += more.Count
+			return list
+		}
+	}
+	return append(list, more)
+}
+
+// CountPods returns how many pods the list has.
+func CountPods(list []Pods) int {
+	count := 0
+	for _, pods := range list {
+		count += int(pods.Count)
+	}
+	return count
+}
+
 // PendingPods is the pods without a node, oldest first.
 type PendingPods struct {
 	// Revision changes with Cohorts.
@@ -159,6 +179,9 @@ type Workload struct {
 
 // Allows reports whether its pods may run in the pool.
 func (w *Workload) Allows(pool int) bool {
+	if pool < len(w.Pools) && w.Pools[pool] == pool { // as for each pool, without a selector
+		return true
+	}
 	_, found := slices.BinarySearch(w.Pools, pool)
 	return found
 }

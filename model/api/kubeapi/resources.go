@@ -1,42 +1,62 @@
 package kubeapi
 
-// Resources is CPU in thousandths of a core, memory in bytes, and pod slots.
-type Resources struct{ CPU, Memory, Pods int64 }
+import "math/bits"
+
+// Resources is a vector of CPU in thousandths of a core, memory in bytes, pod slots
+// and GPUs. It is a struct of four, and no array, so that it stays in registers.
+type Resources struct{ CPU, Memory, Pods, GPUs int64 }
 
 // Plus returns r with n times other added.
 func (r Resources) Plus(n int32, other Resources) Resources {
 	k := int64(n)
-	return Resources{r.CPU + k*other.CPU, r.Memory + k*other.Memory, r.Pods + k*other.Pods}
+	return Resources{r.CPU + k*other.CPU, r.Memory + k*other.Memory, r.Pods + k*other.Pods, r.GPUs + k*other.GPUs}
 }
 
 // Minus returns r with n times other taken off.
 func (r Resources) Minus(n int32, other Resources) Resources { return r.Plus(-n, other) }
 
-// Covers reports whether a pod with that request fits in r.
-func (r Resources) Covers(request Resources) bool {
-	return r.CPU >= request.CPU && r.Memory >= request.Memory && r.Pods >= 1
+// Min returns the lesser of each resource.
+func (r Resources) Min(other Resources) Resources {
+	return Resources{min(r.CPU, other.CPU), min(r.Memory, other.Memory), min(r.Pods, other.Pods), min(r.GPUs, other.GPUs)}
 }
 
-// Holds returns how many pods with that request fit in r.
-func (r Resources) Holds(request Resources) int32 {
-	if !r.Covers(request) {
+// Max returns the greater of each resource.
+func (r Resources) Max(other Resources) Resources {
+	return Resources{max(r.CPU, other.CPU), max(r.Memory, other.Memory), max(r.Pods, other.Pods), max(r.GPUs, other.GPUs)}
+}
+
+// Covers reports whether r has at least as much of each resource as other.
+func (r Resources) Covers(other Resources) bool {
+	return r.CPU >= other.CPU && r.Memory >= other.Memory && r.Pods >= other.Pods && r.GPUs >= other.GPUs
+}
+
+// Host is a node as the scheduler's filters see it: a real one, an upcoming one or a template.
+type Host struct {
+	Pool int
+	// Free is what it can allocate, less what its pods request.
+	Free Resources
+}
+
+// AnyNumber asks [Workload.Fit] for all that fit.
+const AnyNumber = 1<<31 - 1
+
+// Fit returns how many of n pods of the workload fit on the host. It stands for the
+// scheduler's filters, in the scheduler and in each of the autoscaler's simulations.
+func (w *Workload) Fit(host *Host, n int32) int32 {
+	free, request := host.Free, w.Request
+	if !free.Covers(request) || !w.Allows(host.Pool) {
 		return 0
 	}
-	n := r.Pods
-	if request.CPU > 0 {
-		n = min(n, r.CPU/request.CPU)
-	}
-	if request.Memory > 0 {
-		n = min(n, r.Memory/request.Memory)
-	}
-	return int32(n)
+	fit := min(int64(n), free.Pods)
+	fit = atMost(fit, request.CPU, free.CPU)
+	fit = atMost(fit, request.Memory, free.Memory)
+	return int32(atMost(fit, request.GPUs, free.GPUs))
 }
 
-// Takes returns how many of n such pods fit in r. Mostly all do, and then it
-// spares the divisions of Holds.
-func (r Resources) Takes(request Resources, n int32) int32 {
-	if k := int64(n); k <= r.Pods && k*request.CPU <= r.CPU && k*request.Memory <= r.Memory {
+// atMost returns how many of n requests free has room for. Mostly it need not divide.
+func atMost(n, request, free int64) int64 {
+	if high, low := bits.Mul64(uint64(n), uint64(request)); high == 0 && low <= uint64(free) {
 		return n
 	}
-	return r.Holds(request)
+	return free / request
 }

@@ -22,6 +22,9 @@ func Place(id int32) int { return int(id & (Size - 1)) }
 // Set is some of the IDs of one block.
 type Set uint32
 
+// Of returns the set that has only id.
+func Of(id int32) Set { return 1 << Place(id) }
+
 // Has reports whether id, which is of the set's block, is in it.
 func (s Set) Has(id int32) bool { return s&(1<<Place(id)) != 0 }
 

@@ -1,0 +1,114 @@
+package clusterstate
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+var branchIDMismatch = history.NewBranch("machines: a node spells its provider ID differently")
+
+// unregisteredInstance should have a node and has none.
+type unregisteredInstance struct {
+	id    int32
+	since time.Duration
+}
+
+func byID(a, b unregisteredInstance) int { return cmp.Compare(a.id, b.id) }
+
+// updateUnregistered follows ClusterStateRegistry.updateUnregisteredNodes. An instance
+// keeps its timer only if the last iteration found it unregistered too.
+func (r *Registry) updateUnregistered(g *groupState) {
+	found, before := r.findUnregistered(g), g.unregistered
+	g.Unregistered, g.LongUnregistered = 0, 0
+	for i := range found {
+		u := &found[i]
+		for len(before) > 0 && before[0].id < u.id {
+			before = before[1:]
+		}
+		if len(before) > 0 && before[0].id == u.id {
+			u.since = before[0].since
+		}
+		switch {
+		case !g.Owns(u.id):
+		case r.overdue(*u):
+			g.LongUnregistered++
+		default:
+			g.Unregistered++
+		}
+	}
+	g.unregistered, r.unregistered = found, g.unregistered
+}
+
+// findUnregistered follows getNotRegisteredNodes.
+func (r *Registry) findUnregistered(g *groupState) []unregisteredInstance {
+	found := r.unregistered[:0]
+	for _, i := range r.Snapshot.WithoutNode(g.Index, g.instances.current) {
+		instance := g.instances.current[i]
+		if g.Machines != nil {
+			r.recordIDMismatch(r.Snapshot.Node(g.Index, instance.ID))
+		}
+		if r.expectedToRegister(instance) {
+			found = append(found, unregisteredInstance{instance.ID, r.Clock.Now()})
+		}
+	}
+	if len(found) > 1 {
+		slices.SortFunc(found, byID)
+	}
+	return found
+}
+
+// recordIDMismatch takes the node, if any, of an instance whose provider ID no node has.
+func (r *Registry) recordIDMismatch(n *snapshot.Node) {
+	if n == nil || n.Memory.MismatchRecorded {
+		return
+	}
+	memory := n.Memory
+	memory.MismatchRecorded = true
+	r.Snapshot.Remember(n, memory)
+	r.History.Reach(branchIDMismatch)
+	r.History.AddMishap(history.Mishap{
+		Entry: history.Because(n.Pool, history.Ref{}), Kind: history.IDMismatch, IDs: []int32{n.ID},
+	})
+}
+
+// expectedToRegister follows clusterstate.expectedToRegister.
+func (r *Registry) expectedToRegister(instance cloudprovider.Instance) bool {
+	if instance.State == cloudprovider.Unset {
+		return !r.Settings.StatelessIsExempt
+	}
+	return instance.State != cloudprovider.Deleting && !instance.Failed || r.Settings.AnyInstanceIsUnregistered
+}
+
+func (r *Registry) overdue(u unregisteredInstance) bool {
+	return r.Clock.After(u.since + r.Flags.MaxProvisionTime)
+}
+
+// CountUnregistered returns how many instances of the cluster are unregistered, owned or not.
+func (r *Registry) CountUnregistered() int {
+	count := 0
+	for i := range r.states {
+		count += len(r.states[i].unregistered)
+	}
+	return count
+}
+
+// LongUnregistered returns the group's instances that have been unregistered for longer
+// than max-node-provision-time.
+func (r *Registry) LongUnregistered(pool int) []int32 {
+	g := &r.states[pool]
+	if g.LongUnregistered == 0 {
+		return nil
+	}
+	var ids []int32
+	for _, u := range g.unregistered {
+		if r.overdue(u) && g.Owns(u.id) {
+			ids = append(ids, u.id)
+		}
+	}
+	return ids
+}

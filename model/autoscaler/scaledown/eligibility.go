@@ -1,0 +1,83 @@
+package scaledown
+
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
+)
+
+// maxDeletionTime is how long a to-be-deleted taint is taken at its word
+// (actuation.MaxCloudProviderNodeDeletionTime).
+const maxDeletionTime = 5 * time.Minute
+
+// The classes of a node. The candidates come in the order of upstream's sorting
+// processors: empty nodes first, and within each kind those that were unneeded before.
+const (
+	emptyUnneeded snapshot.Class = iota
+	emptyCandidate
+	usedUnneeded
+	usedCandidate
+	ineligibleUnneeded
+	ineligible
+)
+
+func (p *Planner) classify(n *snapshot.Node) snapshot.Class {
+	ifUnneeded, otherwise := usedUnneeded, usedCandidate
+	switch {
+	case !p.isEligible(n):
+		ifUnneeded, otherwise = ineligibleUnneeded, ineligible
+	case n.Used.Pods+n.Scheduled.Pods == 0:
+		ifUnneeded, otherwise = emptyUnneeded, emptyCandidate
+	}
+	if n.Memory.Unneeded {
+		return ifUnneeded
+	}
+	return otherwise
+}
+
+// isEligible follows eligibility.Checker.FilterOutUnremovable.
+func (p *Planner) isEligible(n *snapshot.Node) bool {
+	switch {
+	case !n.Group.Shrinkable, !n.Owned, !p.isBelowUtilizationThreshold(n):
+		return false
+	case n.Deleting && p.Flags.ParallelDrain, !n.Ready && !p.Flags.UnreadyEnabled:
+		return false
+	default:
+		return !p.state.ReplacedByUpcoming(n) && !p.isBeingDeleted(n) && !p.Clock.Before(n.Memory.UnremovableUntil)
+	}
+}
+
+// isBeingDeleted follows actuation.IsNodeBeingDeleted.
+func (p *Planner) isBeingDeleted(n *snapshot.Node) bool {
+	return n.Taints&kubeapi.ToBeDeleted != 0 && p.Clock.Before(n.TaintedAt+maxDeletionTime)
+}
+
+// isBelowUtilizationThreshold follows Checker.isNodeBelowUtilizationThreshold.
+func (p *Planner) isBelowUtilizationThreshold(n *snapshot.Node) bool {
+	threshold := &p.groups[n.Pool].threshold
+	return n.Used.CPU+n.Scheduled.CPU < threshold.CPU && n.Used.Memory+n.Scheduled.Memory < threshold.Memory
+}
+
+// utilizationThreshold returns the least requests that keep a node of that size.
+func (p *Planner) utilizationThreshold(allocatable kubeapi.Resources) kubeapi.Resources {
+	least := func(size int64) int64 {
+		// The product is split, so that it cannot overflow.
+		one, threshold := int64(release.One), int64(p.Flags.UtilizationThreshold)
+		rest := size % one * threshold
+		used := size/one*threshold + rest/one
+		if rest%one != 0 || p.Settings.ThresholdIsUnneeded {
+			used++
+		}
+		return used
+	}
+	return kubeapi.Resources{CPU: least(allocatable.CPU), Memory: least(allocatable.Memory)}
+}
+
+// canDrain follows RemovalSimulator.SimulateNodeRemoval, and is the one place that says
+// whether an eligible node may be drained. It is asked in the order of the candidates,
+// each of which may use up room. The legacy logic judges each as if no other were to go.
+func (p *Planner) canDrain(n *snapshot.Node) bool {
+	return p.Snapshot.SimulateRemoval(n, p.Flags.ParallelDrain)
+}

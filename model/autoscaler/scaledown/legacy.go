@@ -1,0 +1,39 @@
+package scaledown
+
+import "github.com/azscalesim/azscalesim/model/history"
+
+// Without parallel-drain, upstream's scaledown/legacy.ScaleDown runs in the planner's place.
+
+// legacyCandidates is the default of scale-down-non-empty-candidates-count.
+const legacyCandidates = 30
+
+var branchLegacyDrain = history.NewBranch("scale-down: the legacy logic drains one node")
+
+// legacyNodesToDelete follows ScaleDown.NodesToDelete: the empty nodes that are due, or
+// else one to drain, and nothing while a drain goes on. A chosen node leaves the
+// unneeded set at once, so that after a failure it waits its whole time again.
+func (p *Planner) legacyNodesToDelete() []Candidate {
+	if p.Draining() {
+		return nil
+	}
+	nodes := p.removableNodes()
+	if len(nodes) == 0 {
+		return nil
+	}
+	if empty := countEmpty(nodes); empty > 0 {
+		nodes = nodes[:min(empty, p.Flags.MaxEmptyBulkDelete)]
+		for _, c := range nodes {
+			p.drop(c.Node)
+		}
+		return nodes
+	}
+	// The nodes whose pods were to go to the same places leave the set too. Those are
+	// taken to be all of the group that have pods.
+	p.History.Reach(branchLegacyDrain)
+	for _, c := range p.unneeded {
+		if !c.Empty && c.Pool == nodes[0].Pool {
+			p.drop(c.Node)
+		}
+	}
+	return nodes[:1]
+}

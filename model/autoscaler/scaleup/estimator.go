@@ -1,0 +1,78 @@
+package scaleup
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+)
+
+// estimate follows BinpackingNodeEstimator.Estimate: first fit on at most limit
+// new nodes, largest pods first.
+func (o *Orchestrator) estimate(option *option, limit int) {
+	g := option.group
+	size := func(p kubeapi.Pods) release.Decimal {
+		return share(o.Shapes.Workloads[p.Workload].Request, g.Allocatable)
+	}
+	slices.SortStableFunc(option.pods, func(a, b kubeapi.Pods) int { return cmp.Compare(size(b), size(a)) })
+	o.bins = o.bins[:0]
+	for i := range option.pods {
+		p := &option.pods[i]
+		w := &o.Shapes.Workloads[p.Workload]
+		left := p.Count - o.bins.pack(w, p.Count)
+		each := w.Fit(&g.template, kubeapi.AnyNumber)
+		if more := min(int((left+each-1)/each), limit-option.nodes); more > 0 {
+			option.nodes += more
+			o.bins = append(o.bins, bin{g.template, int32(more)})
+			left -= o.bins.pack(w, left)
+		}
+		p.Count -= left
+		if left > 0 && !o.Settings.EstimateFillsUp {
+			option.pods = option.pods[:i+1]
+			break
+		}
+	}
+}
+
+// bins are nodes that do not exist yet. Like ones are kept together, so that
+// packing a thousand costs no more than packing one.
+type bins []bin
+
+type bin struct {
+	host  kubeapi.Host
+	nodes int32
+}
+
+// pack puts up to n pods on the first nodes that they fit on, and returns how many it placed.
+func (b *bins) pack(w *kubeapi.Workload, n int32) int32 {
+	left := n
+	for i := 0; i < len(*b) && left > 0; i++ {
+		like := &(*b)[i]
+		each := w.Fit(&like.host, left)
+		if each == 0 {
+			continue
+		}
+		filled := min(like.nodes, left/each)
+		rest := bin{like.host, like.nodes - filled}
+		like.host.Free, like.nodes = like.host.Free.Minus(each, w.Request), filled
+		if rest.nodes > 0 {
+			*b = slices.Insert(*b, i+1, rest)
+		}
+		left -= filled * each
+	}
+	return n - left
+}
+
+// share returns the part's fraction of the whole's CPU plus that of its memory.
+func share(part, whole kubeapi.Resources) release.Decimal {
+	return fraction(part.CPU, whole.CPU) + fraction(part.Memory, whole.Memory)
+}
+
+// fraction returns part/whole, rounded down, for a part that is not negative.
+func fraction(part, whole int64) release.Decimal {
+	hi, lo := bits.Mul64(uint64(part), uint64(release.One))
+	quotient, _ := bits.Div64(hi, lo, uint64(whole))
+	return release.Decimal(quotient)
+}

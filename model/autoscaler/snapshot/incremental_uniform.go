@@ -1,0 +1,82 @@
+package snapshot
+
+import (
+	"slices"
+
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+)
+
+// uniformPools is pools on which only the pods of one equivalence group can run. Whether
+// a node's pods fit elsewhere is then a matter of counting slots, wherever each would
+// land. That holds while Workload.Fit tells nodes apart only by pool and free resources,
+// and a drain moves every pod.
+type uniformPools struct {
+	// freeSlots is how many more pods the schedulable nodes could take.
+	freeSlots int64
+	// taken is how many of those the simulation has used up. It is at most freeSlots.
+	taken int64
+}
+
+// findUniformPools notes on each pool what the pods that may run on it are like.
+func (s *Incremental) findUniformPools() {
+	groupsIn := make([]int, len(s.pools)) // equivalence groups
+	for i, first := range s.simulation.equivalence {
+		if int(first) != i {
+			continue
+		}
+		w := &s.Shapes.Workloads[i]
+		for _, pool := range w.Pools {
+			p := &s.pools[pool]
+			if groupsIn[pool]++; groupsIn[pool] == 1 {
+				p.leastRequest = w.Request
+			}
+			p.leastRequest = p.leastRequest.Min(w.Request)
+		}
+	}
+	for i, first := range s.simulation.equivalence {
+		w := &s.Shapes.Workloads[i]
+		if int(first) != i || slices.ContainsFunc(w.Pools, func(pool int) bool { return groupsIn[pool] > 1 }) {
+			continue
+		}
+		uniform := new(uniformPools)
+		for _, pool := range w.Pools {
+			empty := kubeapi.Host{Pool: pool, Free: s.Shapes.Nodes[pool]}
+			s.pools[pool].uniform, s.pools[pool].podsPerNode = uniform, int64(w.Fit(&empty, kubeapi.AnyNumber))
+		}
+	}
+}
+
+// countFreeSlots is called with the block's nodes whenever they are copied.
+func (b *block) countFreeSlots(nodes []kubeapi.Node) {
+	p := b.pool
+	if p.uniform == nil {
+		return
+	}
+	free := int64(0)
+	for i := range nodes {
+		if n := &nodes[i]; n.Schedulable() {
+			free += p.podsPerNode - n.Used.Pods
+		}
+	}
+	p.uniform.freeSlots += free - b.freeSlots
+	b.freeSlots = free
+}
+
+// slotsLostWith returns how many free slots go with the node: its own, and those that
+// its pods take elsewhere. Simulated pods on it do not change the sum.
+func (p *pool) slotsLostWith(n *Node) int64 {
+	if n.Schedulable() {
+		return p.podsPerNode
+	}
+	return n.Used.Pods
+}
+
+func (u *uniformPools) remove(slots int64, persist bool) bool {
+	if u.taken+slots > u.freeSlots {
+		return false
+	}
+	if persist {
+		u.taken += slots
+	}
+	return true
+}

@@ -1,0 +1,79 @@
+package autoscaler
+
+import (
+	"time"
+
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+// With frequent loops upstream can go on without a pause for good, as fast as
+// its iterations run. So that the clock still moves, iterations without a pause
+// draw on a credit which each pause tops up. No recording comes near the limit.
+const (
+	eagerCredit   = 1000
+	creditOfPause = 4
+	// spinningAfter is how many of them in a row count as a loop that has stopped pausing.
+	spinningAfter = 100
+)
+
+var (
+	branchWoken    = history.NewBranch("loop: an unschedulable pod wakes it")
+	branchSpinning = history.NewBranch("loop: it stops pausing")
+)
+
+// trigger decides when the next iteration starts, following upstream's loop.LoopTrigger.
+type trigger struct {
+	eager  int // iterations that are still to follow with no pause
+	streak int
+	spent  int
+	spin   history.Ref
+}
+
+// triggerAtOnce follows an iteration that scaled up or began a scale-down.
+func (l *loop) triggerAtOnce() {
+	l.trigger.eager = 1
+	if l.Settings.SecondEagerLoop {
+		l.trigger.eager = 2
+	}
+}
+
+// wait lets the iteration's own time pass, and waits for the next one.
+func (l *loop) wait() {
+	e, own := l.Engine, l.Scenario.Autoscaler.LoopTime
+	if !l.flags.FrequentLoops {
+		e.Sleep(own + l.flags.ScanInterval)
+		return
+	}
+	marked, ended := l.api.Unschedulable(), e.Now()+own
+	due := ended + l.flags.ScanInterval
+	if l.skipsPause() {
+		e.Sleep(own)
+	} else if marked.Wait(e, due) {
+		// A woken iteration keeps its place within the second, as in the recordings.
+		l.History.Reach(branchWoken)
+		l.History.Say(history.Woken)
+		e.Sleep(max((due-e.Now())%time.Second, ended-e.Now()))
+	}
+	marked.Clear()
+}
+
+func (l *loop) skipsPause() bool {
+	t := &l.trigger
+	if t.eager == 0 {
+		t.streak, t.spent = 0, max(0, t.spent-creditOfPause)
+		l.History.CloseSpan(&t.spin)
+		return false
+	}
+	t.eager--
+	t.streak++
+	if t.spin.Table == history.None && (t.streak >= spinningAfter+len(l.pod.pools) || t.spent >= eagerCredit) {
+		l.History.Reach(branchSpinning)
+		t.spin = l.History.OpenSpan(history.Spinning, history.NoPool, l.History.Last(history.Decisions))
+	}
+	if t.spent >= eagerCredit {
+		t.spent -= creditOfPause
+		return false
+	}
+	t.spent++
+	return true
+}
