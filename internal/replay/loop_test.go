@@ -1,101 +1,15 @@
 package replay_test
 
 import (
-	"fmt"
-	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/replay"
-	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
-
-// A loopCase is a small world, and the story of what the autoscaler does in it.
-// These hold the rules that no recording reaches, as read from upstream's source.
-type loopCase struct {
-	name, autoscaler, world, want string
-}
-
-func (c loopCase) scenario(t *testing.T) *scenarios.Scenario {
-	world := c.world
-	if !strings.Contains(world, "azure:") {
-		world += ", azure: {client: instant}"
-	}
-	return parse(t, "{autoscaler: {"+c.autoscaler+"}, "+world+"}")
-}
-
-// story lists the autoscaler's writes, backoffs, exits and first DecreaseTargetSize,
-// in order and to the second.
-func story(h *history.History) string {
-	var parts []string
-	rows := make([]string, 0)
-	place := func(e history.Entry, what string) {
-		for len(rows) <= int(e.Seq) {
-			rows = append(rows, "")
-		}
-		if len(h.Pools) > 1 && e.Pool != history.NoPool {
-			what = h.Pools[e.Pool].Name + " " + what
-		}
-		rows[e.Seq] = fmt.Sprint(e.At.Truncate(time.Second), " ", what)
-	}
-	for _, c := range h.Calls {
-		if c.By == history.Autoscaler && c.API == history.SetCapacity {
-			place(c.Entry, fmt.Sprint("put ", c.Capacity))
-		} else if c.By == history.Autoscaler {
-			place(c.Entry, fmt.Sprint("delete ", len(c.IDs)))
-		}
-	}
-	for _, b := range h.Backoffs {
-		place(b.Entry, fmt.Sprint("backoff to ", b.Until.Truncate(time.Second)))
-	}
-	for _, e := range h.Exits {
-		place(e.Entry, "exit")
-	}
-	if decreases := (run{h}).decisions(history.DecreaseTarget); len(decreases) > 0 {
-		place(decreases[0].Entry, "decrease")
-	}
-	last, repeats := "", 0
-	for _, row := range rows {
-		switch row {
-		case "":
-		case last:
-			repeats++
-			parts[len(parts)-1] = fmt.Sprintf("%s ×%d", row, repeats)
-		default:
-			parts, last, repeats = append(parts, row), row, 1
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
-func tell(t *testing.T, s *scenarios.Scenario, edit func(*release.Settings)) string {
-	h, err := replay.Run(s, replay.Options{Edit: edit})
-	require.NoError(t, err)
-	return story(h)
-}
-
-func TestLoopCases(t *testing.T) {
-	for _, c := range slices.Concat(flagCases, releaseCases) {
-		assert.Equal(t, c.want, tell(t, c.scenario(t), nil), c.name)
-	}
-}
-
-// The scale-set provider's and the client's behaviours are flipped in their own packages.
-func TestFlippingAnyLoopBehaviourIsNoticed(t *testing.T) {
-	for _, b := range release.AllBehaviors() {
-		if b.Part != release.LoopPart && b.Part != release.MachinePart {
-			continue
-		}
-		noticed := slices.ContainsFunc(releaseCases, func(c loopCase) bool { return tell(t, c.scenario(t), b.Flip) != c.want })
-		assert.True(t, noticed, "no case fails when %s is flipped", b.Name)
-	}
-}
 
 func TestALoopThatNeverPausesShowsAndDoesNotStopTheClock(t *testing.T) {
 	// Each iteration deletes the failed VM again and adds one for the pod, which cancel out.
@@ -134,7 +48,8 @@ func TestAStartThatHangsShowsAsDown(t *testing.T) {
 }
 
 func TestTheRandomExpanderFollowsTheSeed(t *testing.T) {
-	s := parse(t, "{autoscaler: {release: 1.28.6}, "+twoSizes+"}")
+	s := parse(t, `{duration: 1m, autoscaler: {release: 1.28.6}, pools: [{name: a, max: 9}, {name: b, max: 9}],
+		workloads: [{replicas: 6, cpu: 3}]}`)
 	chosen := map[int]int{}
 	for s.Seed = 0; s.Seed < 100; s.Seed++ {
 		chosen[replayOf(t, s).puts()[0].Pool]++

@@ -103,6 +103,8 @@ func (p flakyProvider) Group(pool int) cloudprovider.Group {
 }
 
 func TestASizeThatFailsForTheClustersTotalsEndsTheIteration(t *testing.T) {
+	const growsByFive = `duration: 1m, pools: [{max: 20, vms: 2}], workloads: [{replicas: 2, cpu: 3}],
+		events: [{at: 3s, do: scale, replicas: 7}]`
 	world := "{autoscaler: {release: 1.28.6}, azure: {client: instant}, " + growsByFive + "}"
 	r := atStart(t, world, func(w *replay.World, env cloudprovider.Env) cloudprovider.Provider {
 		p, err := vmss.Start(env, sdk.New(env, w.Cloud, w.Scenario))

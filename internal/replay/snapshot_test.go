@@ -72,7 +72,8 @@ func oddWorld(t *rapid.T) string {
 	// Large pools span several blocks, and like workloads make uniform pools.
 	size, likeCPU := 1+9*upTo(1), pick("", "450m", "900m")
 	return fmt.Sprintf("{duration: 40m, autoscaler: {%s, flags: {%s}}, azure: {%s}, pools: [%s], workloads: [%s], events: [%s], faults: [%s]}",
-		pick("release: 1.36.1", "release: 1.28.6", "release: 1.30.3", "release: 1.26.8", "provider: clusterAPI", clusterAPI, agentPool),
+		pick("release: 1.36.1", "release: 1.28.6", "release: 1.30.3", "release: 1.26.8", "provider: clusterAPI",
+			"provider: clusterAPI, release: 1.19.1", "provider: agentPool, release: 1.3.5"),
 		strings.Join(flags, ", "),
 		pick("client: instant", "callTime: 3s", "createTime: 0s, deleteTime: 0s"),
 		list(pools, func(i int) string {

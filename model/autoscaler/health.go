@@ -13,6 +13,11 @@ const (
 	probeFailures = 3
 )
 
+var (
+	branchKilledFailing  = history.NewBranch("health: the probe kills a loop that keeps failing")
+	branchKilledInactive = history.NewBranch("health: the probe kills a loop that is blocked")
+)
+
 // health follows upstream's metrics.HealthCheck.
 type health struct {
 	lastActivity, lastSuccess time.Duration
@@ -85,9 +90,11 @@ func (p *process) probe() {
 		h.failures = 0
 	case h.failures < probeFailures:
 	case h.failing && now <= active:
+		p.History.Reach(branchKilledFailing)
 		p.exit(history.KilledFailing, history.NoPool, p.loop.autoscaler.LastFailure)
 		return
 	default:
+		p.History.Reach(branchKilledInactive)
 		p.exit(history.KilledInactive, history.NoPool, p.loop.blockedBy())
 		return
 	}

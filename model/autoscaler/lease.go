@@ -8,7 +8,12 @@ import (
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-var branchLeaseSaved = history.NewBranch("lease: a renewal fails and a later try saves it")
+var (
+	branchLeaseSaved      = history.NewBranch("lease: a renewal fails and a later try saves it")
+	branchLeaseLost       = history.NewBranch("lease: it is lost")
+	branchLeaseAwaited    = history.NewBranch("lease: a new pod waits for it to expire")
+	branchRenewedAfterCut = history.NewBranch("lease: a renewal follows a cut of the link")
+)
 
 // lease follows client-go's leaderelection.LeaderElector, for one replica.
 // Renewals cannot fail while the link is up, and run only after a cut.
@@ -23,6 +28,7 @@ type lease struct {
 // up on SIGTERM, so a new pod has to wait for the old pod's to expire.
 func (p *process) acquireLease() {
 	if holder := p.pod.leaseHolder; holder != noPod && holder != p.pod.identity {
+		p.History.Reach(branchLeaseAwaited)
 		p.awaitLeaseExpiry()
 	}
 	p.pod.leaseHolder = p.pod.identity
@@ -57,6 +63,7 @@ func (p *process) awaitLeaseExpiry() {
 func (p *process) renewLease() {
 	e, period := p.Engine, p.flags.RetryPeriod
 	deadline := e.Now() + p.flags.RenewDeadline
+	p.History.Reach(branchRenewedAfterCut)
 	requestDeadline := deadline
 	if p.Settings.EarlyClientGo {
 		// Its round starts with the last success, and it cancels no request.
@@ -78,6 +85,7 @@ func (p *process) renewLease() {
 
 // loseLease follows LeaderElector.release, during which the loop runs on.
 func (p *process) loseLease() {
+	p.History.Reach(branchLeaseLost)
 	lost, outage, deadline := p.Engine.Now(), p.api.Outage(), sim.Never
 	if p.Settings.ReleaseTimesOut {
 		deadline = lost + p.flags.RenewDeadline

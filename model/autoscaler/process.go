@@ -30,7 +30,10 @@ const (
 // autoscaler as down. Nothing limits it: the health check passes meanwhile.
 const slowStart = time.Minute
 
-var branchCrashLoop = history.NewBranch("process: a restart is delayed by the kubelet's back-off")
+var (
+	branchCrashLoop  = history.NewBranch("process: a restart is delayed by the kubelet's back-off")
+	branchAwaitsSync = history.NewBranch("process: start-up waits for the informers")
+)
 
 // Config is what the autoscaler is run with.
 type Config struct {
@@ -153,6 +156,9 @@ func (p *process) main() {
 		p.exit(history.ProviderFailed, history.NoPool, p.History.Last(history.BadReads))
 	}
 	if p.Settings.StartAwaitsSync {
+		if !p.api.Synced().Raised() {
+			p.History.Reach(branchAwaitsSync)
+		}
 		p.api.Synced().Wait(p.Engine, sim.Never)
 	}
 	p.History.CloseSpan(&p.pod.down)

@@ -18,6 +18,10 @@ var (
 	branchFailedRemoved       = history.NewBranch("repair: VMs with creation errors are deleted")
 	branchFailedUnowned       = history.NewBranch("repair: a failed VM belongs to no known group")
 	branchSizeFixed           = history.NewBranch("repair: a lasting size mismatch is fixed")
+	branchCleanupCarriesOn    = history.NewBranch("repair: the iteration goes on after deleting failed VMs")
+	branchFailedStay          = history.NewBranch("repair: the delete of failed VMs is refused")
+	branchForced              = history.NewBranch("repair: a delete is forced")
+	branchRemovalEnds         = history.NewBranch("repair: a removal ends the iteration")
 )
 
 // removeOldUnregisteredNodes follows StaticAutoscaler.removeOldUnregisteredNodes. There
@@ -42,6 +46,7 @@ func (a *staticAutoscaler) removeOldUnregisteredNodes() autoscaling.Outcome {
 		}
 	}
 	if removedAny && a.Settings.RemovalEndsIteration {
+		a.History.Reach(branchRemovalEnds)
 		a.CutShort(a.History.Last(history.Decisions))
 		return autoscaling.Done
 	}
@@ -99,6 +104,8 @@ func (a *staticAutoscaler) deleteCreatedNodesWithErrors() autoscaling.Outcome {
 		err := a.deleteNodes(g, cloudprovider.Deletion{IDs: ids, Force: a.Flags.ForceDeleteFailed, Cause: decision})
 		if err == nil {
 			accepted = decision
+		} else {
+			a.History.Reach(branchFailedStay)
 		}
 		if err == nil || !a.Settings.FailedCleanupKeepsList {
 			a.clusterState.InvalidateInstances(pool)
@@ -107,6 +114,7 @@ func (a *staticAutoscaler) deleteCreatedNodesWithErrors() autoscaling.Outcome {
 	switch {
 	case accepted.Table == history.None:
 	case a.Settings.CleanupCarriesOn:
+		a.History.Reach(branchCleanupCarriesOn)
 		a.clusterState.Recalculate()
 	default:
 		a.CutShort(accepted)
@@ -128,6 +136,9 @@ func (a *staticAutoscaler) hasUnownedFailedInstance() bool {
 
 // deleteNodes falls back to DeleteNodes where the provider cannot force.
 func (a *staticAutoscaler) deleteNodes(g *autoscaling.NodeGroup, d cloudprovider.Deletion) error {
+	if d.Force {
+		a.History.Reach(branchForced)
+	}
 	err := g.DeleteNodes(d)
 	if d.Force && errors.Is(err, cloudprovider.ErrNotImplemented) {
 		d.Force = false

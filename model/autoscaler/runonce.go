@@ -23,6 +23,14 @@ var (
 	branchClusterUnhealthy = history.NewBranch("loop: the cluster is unhealthy")
 	branchLeftoverTaint    = history.NewBranch("loop: start-up removes a leftover taint")
 	branchPodsNew          = history.NewBranch("scale-up: all pods are too new")
+	branchEmptyCluster     = history.NewBranch("loop: a cluster with no ready node is left alone")
+	branchTaintStays       = history.NewBranch("loop: start-up leaves a leftover taint")
+	branchNoTaint          = history.NewBranch("loop: start-up passes over a node without a taint")
+	branchSalvoGoesOn      = history.NewBranch("scale-up: a salvo goes on")
+	branchPodsLeft         = history.NewBranch("scale-up: it ends with pods left over")
+	branchCarriesOn        = history.NewBranch("loop: it goes on after a scale-up")
+	branchScaleDownOff     = history.NewBranch("scale-down: it is turned off")
+	branchCooldown         = history.NewBranch("scale-down: a cool-down holds it back")
 )
 
 // staticAutoscaler follows upstream's core.StaticAutoscaler.
@@ -79,6 +87,7 @@ func (a *staticAutoscaler) RunOnce() autoscaling.Outcome {
 	a.cleanUpIfRequired()
 	a.obtainNodeLists()
 	if !a.Flags.ScaleUpFromZero && a.ReadyNodes() == 0 { // actOnEmptyCluster
+		a.History.Reach(branchEmptyCluster)
 		a.planner.CleanUpUnneededNodes()
 		a.CutShort(a.API.Staleness())
 		return autoscaling.Done
@@ -124,8 +133,11 @@ func (a *staticAutoscaler) cleanUpIfRequired() {
 		for _, n := range a.Snapshot.Nodes(pool) {
 			switch {
 			case n.Taints&kubeapi.ToBeDeleted == 0:
+				a.History.Reach(branchNoTaint)
 			case a.Settings.UntaintsOwnNodesOnly && !g.Identify(n.ID).Owned:
+				a.History.Reach(branchTaintStays)
 			case a.Settings.UntaintsReadyNodesOnly && !n.Ready:
+				a.History.Reach(branchTaintStays)
 			default:
 				a.History.Reach(branchLeftoverTaint)
 				_ = a.API.SetTaint(pool, n.ID, kubeapi.ToBeDeleted, false)
@@ -180,8 +192,12 @@ func (a *staticAutoscaler) scaleUp() autoscaling.Outcome {
 		next := a.postScaleUp(outcome)
 		salvoGoesOn := a.Flags.SalvoScaleUp && len(pods) > 0 && a.Engine.Now() < salvoEnd
 		if outcome != autoscaling.Done || !salvoGoesOn {
+			if len(pods) > 0 {
+				a.History.Reach(branchPodsLeft)
+			}
 			return next
 		}
+		a.History.Reach(branchSalvoGoesOn)
 	}
 }
 
@@ -191,6 +207,9 @@ func (a *staticAutoscaler) postScaleUp(outcome autoscaling.Outcome) autoscaling.
 		a.cooldown.Added, a.scaled = a.Clock.Now(), true
 	}
 	if a.Settings.ScaleUpCarriesOn {
+		if outcome == autoscaling.Done {
+			a.History.Reach(branchCarriesOn)
+		}
 		return autoscaling.Continue
 	}
 	return outcome
@@ -199,6 +218,7 @@ func (a *staticAutoscaler) postScaleUp(outcome autoscaling.Outcome) autoscaling.
 // scaleDown finds the unneeded nodes, also during a cool-down, and deletes those that are due.
 func (a *staticAutoscaler) scaleDown() autoscaling.Outcome {
 	if !a.Flags.ScaleDownEnabled {
+		a.History.Reach(branchScaleDownOff)
 		return autoscaling.Continue
 	}
 	a.planner.UpdateClusterState()
@@ -213,6 +233,8 @@ func (a *staticAutoscaler) scaleDown() autoscaling.Outcome {
 		case scaledown.Error:
 			a.cooldown.Failed, outcome = a.Clock.Now(), autoscaling.Failed
 		}
+	} else {
+		a.History.Reach(branchCooldown)
 	}
 	a.planner.UpdateSoftDeletionTaints()
 	return outcome

@@ -19,6 +19,7 @@ const (
 var (
 	branchWoken    = history.NewBranch("loop: an unschedulable pod wakes it")
 	branchSpinning = history.NewBranch("loop: it stops pausing")
+	branchNoPause  = history.NewBranch("loop: an iteration follows with no pause")
 )
 
 // trigger decides when the next iteration starts, following upstream's loop.LoopTrigger.
@@ -47,6 +48,7 @@ func (l *loop) wait() {
 	marked, ended := l.api.Unschedulable(), e.Now()+own
 	due := ended + l.flags.ScanInterval
 	if l.skipsPause() {
+		l.History.Reach(branchNoPause)
 		e.Sleep(own)
 	} else if marked.Wait(e, due) {
 		// A woken iteration keeps its place within the second, as in the recordings.

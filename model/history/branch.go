@@ -31,11 +31,16 @@ func (s *Branches) Add(other Branches) {
 	}
 }
 
+// Names returns the sorted names of the branches in the set.
+func (s *Branches) Names() []string { return s.names(true) }
+
 // Missing returns the sorted names of the branches that are not in the set.
-func (s *Branches) Missing() []string {
+func (s *Branches) Missing() []string { return s.names(false) }
+
+func (s *Branches) names(inSet bool) []string {
 	var names []string
 	for b, name := range branchNames {
-		if s[b/64]&(1<<(b%64)) == 0 {
+		if has := s[b/64]&(1<<(b%64)) != 0; has == inSet {
 			names = append(names, name)
 		}
 	}

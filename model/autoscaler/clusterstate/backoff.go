@@ -6,7 +6,10 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-var branchBackoffDoubles = history.NewBranch("backoff: it doubles")
+var (
+	branchBackoffDoubles   = history.NewBranch("backoff: it doubles")
+	branchBackoffForgotten = history.NewBranch("backoff: it is forgotten")
+)
 
 // backoff follows upstream's utils/backoff.exponentialBackoff.
 type backoff struct {
@@ -43,6 +46,7 @@ func (r *Registry) Backoff(pool int, from time.Duration, reason history.BackoffR
 
 func (r *Registry) removeStaleBackoff(g *groupState) {
 	if g.backoff.recorded && r.Clock.After(g.backoff.lastFailure+r.Flags.BackoffResetTimeout) {
+		r.History.Reach(branchBackoffForgotten)
 		r.removeBackoff(g)
 	}
 }

@@ -5,6 +5,12 @@ import (
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+var (
+	branchNotStarted = history.NewBranch("state: a node has not started yet")
+	branchUnready    = history.NewBranch("state: a node counts as unready")
 )
 
 // Readiness follows clusterstate.Readiness. It counts the nodes and instances that a group owns.
@@ -38,6 +44,7 @@ func (r *Registry) classify(n *snapshot.Node) snapshot.Class {
 	case n.Ready:
 		class = ready
 	case r.Clock.Before(n.Created + r.Flags.MaxNodeStartupTime):
+		r.History.Reach(branchNotStarted)
 		class = notStarted
 	}
 	switch {
@@ -65,6 +72,9 @@ func isDeleted(n *snapshot.Node) bool {
 func (r *Registry) updateReadiness(g *groupState) {
 	count := r.readiness.Update(g.Index)
 	g.Ready, g.Unready, g.NotStarted = int(count[ready]), int(count[unready]), int(count[notStarted])
+	if g.Unready > 0 {
+		r.History.Reach(branchUnready)
+	}
 	g.Registered = g.Ready + g.Unready + g.NotStarted + int(count[deleted])
 	g.allUnready = g.Unready + int(count[unownedUnready])
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
+var branchNotUpcoming = history.NewBranch("state: missing nodes do not count as upcoming")
+
 // Registry is the state of all node groups.
 type Registry struct {
 	*autoscaling.Context
@@ -117,6 +119,9 @@ func (r *Registry) UpdateUpcomingNodes() {
 		g := &r.states[i]
 		g.upcoming = max(0, g.missing())
 		if r.Settings.UpcomingNeedsRequest && (g.request.increase == 0 || r.IsBackedOff(i, r.Engine.Now())) {
+			if g.upcoming > 0 {
+				r.History.Reach(branchNotUpcoming)
+			}
 			g.upcoming = 0
 		}
 	}

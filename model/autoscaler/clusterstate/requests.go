@@ -10,6 +10,7 @@ import (
 var (
 	branchTimedOut      = history.NewBranch("state: a scale-up request times out")
 	branchCreationError = history.NewBranch("state: new creation errors back a group off")
+	branchFulfilled     = history.NewBranch("state: a scale-up request counts as fulfilled")
 )
 
 // scaleUpRequest is open while its increase is positive, and then has a decision.
@@ -44,6 +45,7 @@ func (r *Registry) isScalingUp(g *groupState) bool {
 func (r *Registry) updateScaleRequest(g *groupState) {
 	switch request := g.request; {
 	case !r.isScalingUp(g):
+		r.History.Reach(branchFulfilled)
 		g.request = scaleUpRequest{}
 		if !r.Settings.SuccessKeepsBackoff {
 			r.removeBackoff(g)

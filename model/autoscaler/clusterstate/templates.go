@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // This file follows upstream's MixedTemplateNodeInfoProvider.
@@ -13,6 +14,11 @@ const stabilizationDelay = time.Minute
 
 // kubeProxy is the pod that the Azure provider's TemplateNodeInfo assumes.
 var kubeProxy = kubeapi.Resources{CPU: 100, Pods: 1}
+
+var (
+	branchProviderTemplate = history.NewBranch("state: the provider gives the template")
+	branchNodeTemplate     = history.NewBranch("state: a node gives the template")
+)
 
 // sampleTemplate follows nodeinfosprovider.isNodeGoodTemplateCandidate.
 func (r *Registry) sampleTemplate(g *groupState) {
@@ -40,7 +46,9 @@ func (r *Registry) HasTemplate(pool int) bool {
 func (r *Registry) Template(pool int) kubeapi.Host {
 	g := &r.states[pool]
 	if !g.sampled && g.providerHasTemplate() {
+		r.History.Reach(branchProviderTemplate)
 		return kubeapi.Host{Pool: pool, Free: g.Allocatable.Minus(1, kubeProxy)}
 	}
+	r.History.Reach(branchNodeTemplate)
 	return kubeapi.Host{Pool: pool, Free: g.Allocatable}
 }

@@ -10,7 +10,10 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-var branchIDMismatch = history.NewBranch("machines: a node spells its provider ID differently")
+var (
+	branchIDMismatch = history.NewBranch("machines: a node spells its provider ID differently")
+	branchStateless  = history.NewBranch("state: a VM without a node is listed with no state")
+)
 
 // unregisteredInstance should have a node and has none.
 type unregisteredInstance struct {
@@ -79,6 +82,7 @@ func (r *Registry) recordIDMismatch(n *snapshot.Node) {
 // expectedToRegister follows clusterstate.expectedToRegister.
 func (r *Registry) expectedToRegister(instance cloudprovider.Instance) bool {
 	if instance.State == cloudprovider.Unset {
+		r.History.Reach(branchStateless)
 		return !r.Settings.StatelessIsExempt
 	}
 	return instance.State != cloudprovider.Deleting && !instance.Failed || r.Settings.AnyInstanceIsUnregistered

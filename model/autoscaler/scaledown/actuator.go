@@ -13,8 +13,12 @@ import (
 )
 
 var (
-	branchTaintFailed  = history.NewBranch("scale-down: tainting fails")
-	branchDeleteFailed = history.NewBranch("scale-down: a deletion fails and the taint comes off")
+	branchTaintFailed   = history.NewBranch("scale-down: tainting fails")
+	branchDeleteFailed  = history.NewBranch("scale-down: a deletion fails and the taint comes off")
+	branchCropped       = history.NewBranch("scale-down: a budget of parallelism holds nodes back")
+	branchAwaitsDeletes = history.NewBranch("scale-down: the iteration waits for its deletes")
+	branchDeleteStarts  = history.NewBranch("scale-down: a deletion starts")
+	branchBatched       = history.NewBranch("scale-down: a deletion waits for the batcher")
 )
 
 // Actuator follows upstream's actuation.Actuator and its NodeDeletionTracker.
@@ -89,11 +93,16 @@ func (a *Actuator) cropNodes(nodes []Candidate) []Candidate {
 		return nil
 	}
 	all, drains := a.budgets()
-	return nodes[:max(0, min(len(nodes), all, countEmpty(nodes)+max(0, drains)))]
+	allowed := max(0, min(len(nodes), all, countEmpty(nodes)+max(0, drains)))
+	if allowed < len(nodes) {
+		a.History.Reach(branchCropped)
+	}
+	return nodes[:allowed]
 }
 
 // waitForEmptyNodesDeleted follows the legacy ScaleDown.waitForEmptyNodesDeleted.
 func (a *Actuator) waitForEmptyNodesDeleted() Result {
+	a.History.Reach(branchAwaitsDeletes)
 	a.lastFailed = history.Ref{}
 	a.idle.Clear()
 	switch inTime := a.idle.Wait(a.Engine, a.Engine.Now()+maxDeletionTime); {
@@ -125,6 +134,7 @@ func (a *Actuator) deleteNodeAsync(c Candidate) {
 	a.History.Tell(history.Remark{Topic: history.RemovingNode, Pool: c.Pool, VM: int(c.ID)})
 	decision := a.Decide(a.Groups[c.Pool], history.ScaleDown, 1, int(c.Used.Pods), a.History.LastScaleIn())
 	d := snapshot.Deletion{Pool: c.Pool, ID: c.ID, Drain: !c.Empty, Decision: decision}
+	a.History.Reach(branchDeleteStarts)
 	a.inProgress = append(a.inProgress, d)
 	// The dynamic delay is twice the time that a taint takes to show, which is none here.
 	delay := a.Flags.DeleteDelayAfterTaint
@@ -146,6 +156,7 @@ func (a *Actuator) addToBatch(d snapshot.Deletion) {
 		a.deleteFromProvider(d)
 		return
 	}
+	a.History.Reach(branchBatched)
 	waiting := &a.batches[d.Pool]
 	if *waiting = append(*waiting, d); len(*waiting) == 1 {
 		a.Engine.Sleep(a.Flags.BatcherInterval)

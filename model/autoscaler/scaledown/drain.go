@@ -16,7 +16,9 @@ const (
 )
 
 var (
-	branchDrained = history.NewBranch("scale-down: a node is drained")
+	branchDrained       = history.NewBranch("scale-down: a node is drained")
+	branchEvictionFails = history.NewBranch("scale-down: an eviction fails")
+	branchPodsLinger    = history.NewBranch("scale-down: a drain waits for pods to go")
 
 	errNotEmpty = errors.New("the node is no longer empty")
 	errPodsStay = errors.New("its pods did not go in time")
@@ -38,6 +40,7 @@ func (a *Actuator) drainNode(d snapshot.Deletion) error {
 		if err == nil {
 			break
 		}
+		a.History.Reach(branchEvictionFails)
 		e.Sleep(evictionRetry)
 		if e.Now() >= giveUp {
 			return err
@@ -47,6 +50,7 @@ func (a *Actuator) drainNode(d snapshot.Deletion) error {
 		if pods, err := a.API.PodsOn(d.Pool, d.ID); err == nil && pods == 0 {
 			return nil
 		}
+		a.History.Reach(branchPodsLinger)
 	}
 	return errPodsStay
 }

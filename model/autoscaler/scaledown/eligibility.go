@@ -6,6 +6,7 @@ import (
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // maxDeletionTime is how long a to-be-deleted taint is taken at its word
@@ -21,6 +22,11 @@ const (
 	usedCandidate
 	ineligibleUnneeded
 	ineligible
+)
+
+var (
+	branchAboveThreshold = history.NewBranch("scale-down: utilisation keeps a node")
+	branchUnreadyKept    = history.NewBranch("scale-down: an unready node may not be removed")
 )
 
 func (p *Planner) classify(n *snapshot.Node) snapshot.Class {
@@ -40,9 +46,13 @@ func (p *Planner) classify(n *snapshot.Node) snapshot.Class {
 // isEligible follows eligibility.Checker.FilterOutUnremovable.
 func (p *Planner) isEligible(n *snapshot.Node) bool {
 	switch {
-	case !n.Group.Shrinkable, !n.Owned, !p.isBelowUtilizationThreshold(n):
+	case !n.Group.Shrinkable, !n.Owned, n.Deleting && p.Flags.ParallelDrain:
 		return false
-	case n.Deleting && p.Flags.ParallelDrain, !n.Ready && !p.Flags.UnreadyEnabled:
+	case !p.isBelowUtilizationThreshold(n):
+		p.History.Reach(branchAboveThreshold)
+		return false
+	case !n.Ready && !p.Flags.UnreadyEnabled:
+		p.History.Reach(branchUnreadyKept)
 		return false
 	default:
 		return !p.state.ReplacedByUpcoming(n) && !p.isBeingDeleted(n) && !p.Clock.Before(n.Memory.UnremovableUntil)

@@ -7,7 +7,10 @@ import "github.com/azscalesim/azscalesim/model/history"
 // legacyCandidates is the default of scale-down-non-empty-candidates-count.
 const legacyCandidates = 30
 
-var branchLegacyDrain = history.NewBranch("scale-down: the legacy logic drains one node")
+var (
+	branchLegacyDrain = history.NewBranch("scale-down: the legacy logic drains one node")
+	branchLegacyBulk  = history.NewBranch("scale-down: the legacy logic takes the empty nodes")
+)
 
 // legacyNodesToDelete follows ScaleDown.NodesToDelete: the empty nodes that are due, or
 // else one to drain, and nothing while a drain goes on. A chosen node leaves the
@@ -21,6 +24,7 @@ func (p *Planner) legacyNodesToDelete() []Candidate {
 		return nil
 	}
 	if empty := countEmpty(nodes); empty > 0 {
+		p.History.Reach(branchLegacyBulk)
 		nodes = nodes[:min(empty, p.Flags.MaxEmptyBulkDelete)]
 		for _, c := range nodes {
 			p.drop(c.Node)

@@ -18,6 +18,7 @@ var (
 	branchOldTaint      = history.NewBranch("scale-down: a node with an old taint is unneeded again")
 	branchNoPlace       = history.NewBranch("scale-down: a node's pods fit nowhere else")
 	branchUnneededLimit = history.NewBranch("scale-down: the unneeded set grows as fast as it may")
+	branchGroupCooldown = history.NewBranch("scale-down: a group's own cool-down holds it back")
 )
 
 // Planner follows upstream's scaledown/planner.Planner.
@@ -77,6 +78,9 @@ func (p *Planner) UpdateClusterState() {
 	for i, g := range p.Groups {
 		size, err := g.TargetSize()
 		inCooldown := p.Flags.DelayTypeLocal && p.Clock.BeforeAt(p.Engine.Now(), g.Cooldown.End(p.Flags))
+		if inCooldown {
+			p.History.Reach(branchGroupCooldown)
+		}
 		p.Snapshot.SetGroupState(i, snapshot.GroupState{
 			Shrinkable:  err == nil && size > g.Min && !inCooldown,
 			HasUpcoming: p.state.Upcoming(i) > 0,

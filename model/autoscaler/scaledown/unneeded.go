@@ -13,7 +13,11 @@ import (
 // This file follows upstream's unneeded.Nodes and unremovable.Nodes. Their timers are
 // in each node's Memory.
 
-var branchMinKeepsNode = history.NewBranch("scale-down: min keeps an unneeded node")
+var (
+	branchMinKeepsNode = history.NewBranch("scale-down: min keeps an unneeded node")
+	branchUnready      = history.NewBranch("scale-down: an unready node is unneeded")
+	branchTimersReset  = history.NewBranch("scale-down: every timer starts again")
+)
 
 // addUnneeded keeps the node's timer if it was unneeded before.
 func (p *Planner) addUnneeded(n *snapshot.Node, empty bool) {
@@ -25,6 +29,7 @@ func (p *Planner) addUnneeded(n *snapshot.Node, empty bool) {
 	}
 	wait := p.Flags.UnneededTime
 	if !n.Ready {
+		p.History.Reach(branchUnready)
 		wait = p.Flags.UnreadyTime
 	}
 	p.unneeded = append(p.unneeded, Candidate{n, n.Memory.UnneededSince + wait, empty})
@@ -61,6 +66,7 @@ func (p *Planner) CleanUpUnneededNodes() {
 			p.drop(n)
 		}
 	}
+	p.History.Reach(branchTimersReset)
 	p.unneeded, p.unneededCount = p.unneeded[:0], 0
 }
 
@@ -97,6 +103,7 @@ func (p *Planner) removableNodes() []Candidate {
 			continue
 		}
 		if len(p.removable) >= most {
+			p.History.Reach(branchCropped)
 			break
 		}
 		g, spare := p.Groups[c.Pool], &p.groups[c.Pool].spare

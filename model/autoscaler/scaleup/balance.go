@@ -8,11 +8,17 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-var branchBalanced = history.NewBranch("scale-up: similar groups are balanced")
+var (
+	branchBalanced    = history.NewBranch("scale-up: similar groups are balanced")
+	branchNotBalanced = history.NewBranch("scale-up: there are several options, and balancing is off")
+)
 
 // similarGroups follows ComputeSimilarNodeGroups.
 func (o *Orchestrator) similarGroups(option *option, all []option) []*group {
 	if !o.Flags.BalanceSimilar {
+		if len(all) > 1 {
+			o.History.Reach(branchNotBalanced)
+		}
 		return nil
 	}
 	var similar []*group

@@ -7,6 +7,12 @@ import (
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+var (
+	branchEstimateFull = history.NewBranch("scale-up: an estimate reaches its limit with pods left over")
+	branchMixedPods    = history.NewBranch("scale-up: an estimate packs pods of several workloads")
 )
 
 // estimate follows BinpackingNodeEstimator.Estimate: first fit on at most limit
@@ -17,6 +23,9 @@ func (o *Orchestrator) estimate(option *option, limit int) {
 		return share(o.Shapes.Workloads[p.Workload].Request, g.Allocatable)
 	}
 	slices.SortStableFunc(option.pods, func(a, b kubeapi.Pods) int { return cmp.Compare(size(b), size(a)) })
+	if len(option.pods) > 1 {
+		o.History.Reach(branchMixedPods)
+	}
 	o.bins = o.bins[:0]
 	for i := range option.pods {
 		p := &option.pods[i]
@@ -29,6 +38,9 @@ func (o *Orchestrator) estimate(option *option, limit int) {
 			left -= o.bins.pack(w, left)
 		}
 		p.Count -= left
+		if left > 0 {
+			o.History.Reach(branchEstimateFull)
+		}
 		if left > 0 && !o.Settings.EstimateFillsUp {
 			option.pods = option.pods[:i+1]
 			break

@@ -8,7 +8,10 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-var branchRandomChoice = history.NewBranch("scale-up: the expander chooses at random")
+var (
+	branchRandomChoice = history.NewBranch("scale-up: the expander chooses at random")
+	branchScored       = history.NewBranch("scale-up: an expander scores the options")
+)
 
 // bestOption follows upstream's expander chain: each keeps the options that it
 // scores highest, and chance settles the rest.
@@ -17,6 +20,7 @@ func (o *Orchestrator) bestOption(options []option) *option {
 		if len(options) == 1 || expander == release.Random {
 			break
 		}
+		o.History.Reach(branchScored)
 		best := o.score(expander, &options[0])
 		for i := range options {
 			best = max(best, o.score(expander, &options[i]))

@@ -4,6 +4,12 @@ import (
 	"math"
 
 	"github.com/azscalesim/azscalesim/model/autoscaler/autoscaling"
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+var (
+	branchStartingCountsOnce = history.NewBranch("scale-up: a starting node and its placeholder count once")
+	branchZeroIsNoLimit      = history.NewBranch("scale-up: a maximum of 0 for a total is no limit")
 )
 
 // resourcesLeft is what the cluster-wide limits leave for a scale-up.
@@ -26,6 +32,9 @@ func (o *Orchestrator) resourcesLeft() (resourcesLeft, error) {
 		upcoming := o.state.Upcoming(i) + g.salvo
 		nodes := listed + upcoming
 		if o.state.Upcoming(i) > 0 {
+			if readiness.NotStarted > 0 {
+				o.History.Reach(branchStartingCountsOnce)
+			}
 			nodes -= readiness.NotStarted
 		}
 		allNodes, allUpcoming = allNodes+nodes, allUpcoming+upcoming
@@ -48,6 +57,7 @@ func (o *Orchestrator) resourcesLeft() (resourcesLeft, error) {
 // upperLimit reads the upper end of cores-total or memory-total.
 func (o *Orchestrator) upperLimit(most int64) int64 {
 	if most == 0 && !o.Settings.TotalsFromNodes {
+		o.History.Reach(branchZeroIsNoLimit)
 		return math.MaxInt64
 	}
 	return most

@@ -10,7 +10,12 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-var branchGroupUnhealthy = history.NewBranch("scale-up: a group is unhealthy")
+var (
+	branchGroupUnhealthy    = history.NewBranch("scale-up: a group is unhealthy")
+	branchNoGroup           = history.NewBranch("scale-up: a pool is no node group")
+	branchSkipsTemplateless = history.NewBranch("scale-up: a group without a template is passed over")
+	branchAtLimit           = history.NewBranch("scale-up: a limit of the cluster leaves no room")
+)
 
 // option follows expander.Option: a way to help pending pods with more nodes in one group.
 type option struct {
@@ -92,10 +97,12 @@ func (o *Orchestrator) canGrow(g *group, left resourcesLeft, now time.Duration) 
 		o.History.Reach(branchGroupUnhealthy)
 		return refuse(history.PoolUnhealthy)
 	case !g.Exists() && g.Max > g.Min:
+		o.History.Reach(branchNoGroup)
 		return refuse(history.NoGroup)
 	case !g.Exists() || o.state.IsBackedOff(g.Index, now):
 		return false
 	case !o.state.HasTemplate(g.Index):
+		o.History.Reach(branchSkipsTemplateless)
 		return refuse(history.NoTemplate)
 	}
 	switch size, err := g.TargetSize(); {
@@ -107,6 +114,7 @@ func (o *Orchestrator) canGrow(g *group, left resourcesLeft, now time.Duration) 
 	case size >= g.Max:
 		return refuse(history.BelievedAtMax)
 	case left.nodesOf(g) == 0:
+		o.History.Reach(branchAtLimit)
 		return refuse(history.ClusterAtLimit)
 	}
 	return g.helps

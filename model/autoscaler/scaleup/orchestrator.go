@@ -17,6 +17,10 @@ var (
 	branchNoTemplate     = history.NewBranch("machines: a group has no template")
 	branchIncreaseFailed = history.NewBranch("scale-up: IncreaseSize fails")
 	branchToMin          = history.NewBranch("scale-up: a group is lifted to its min")
+	branchCapped         = history.NewBranch("scale-up: it goes up to a limit of the cluster")
+	branchNotLifted      = history.NewBranch("scale-up: a group below its min cannot be lifted")
+	branchIncreased      = history.NewBranch("scale-up: a group is increased")
+	branchInParallel     = history.NewBranch("scale-up: groups are increased side by side")
 )
 
 // Orchestrator follows upstream's ScaleUpOrchestrator.
@@ -87,6 +91,9 @@ func (o *Orchestrator) ScaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeap
 		return pods, autoscaling.Continue
 	}
 	best := o.bestOption(options)
+	if best.nodes >= left.nodesOf(best.group) {
+		o.History.Reach(branchCapped)
+	}
 	plan, err := balance(best, min(best.nodes, left.nodesOf(best.group)))
 	if err != nil {
 		return pods, o.Abort(o.History.Last(history.BadReads))
@@ -128,6 +135,9 @@ func (o *Orchestrator) ScaleUpToNodeGroupMinSize() autoscaling.Outcome {
 		g := &o.groups[i]
 		size, err := g.TargetSize()
 		if err != nil || !g.Exists() || !o.state.IsNodeGroupHealthy(i) || o.state.IsBackedOff(i, began) {
+			if size < g.Min {
+				o.History.Reach(branchNotLifted)
+			}
 			continue
 		}
 		// Upstream holds max-nodes-total against this group's size alone.
@@ -166,6 +176,7 @@ func (o *Orchestrator) execute(
 			failure = decision
 			return
 		}
+		o.History.Reach(branchIncreased)
 		o.state.RegisterScaleUp(g.Index, nodes, decision)
 		g.Cooldown.Added = o.Engine.Now()
 		if o.Flags.SalvoScaleUp {
@@ -173,6 +184,7 @@ func (o *Orchestrator) execute(
 		}
 	}
 	if o.Flags.ParallelScaleUp && len(plan) > 1 {
+		o.History.Reach(branchInParallel)
 		o.InParallel(len(plan), grow)
 	} else {
 		for i := 0; i < len(plan) && failure.Table == history.None; i++ {

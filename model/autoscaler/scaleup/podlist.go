@@ -12,6 +12,12 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
+var (
+	branchDrainedPods = history.NewBranch("scale-up: the pods of a draining node count as pending")
+	branchPodsAwait   = history.NewBranch("scale-up: pods fit on upcoming nodes")
+	branchPodsDelayed = history.NewBranch("scale-up: pods wait for new-pod-scale-up-delay")
+)
+
 // PodListProcessor follows upstream's podlistprocessor: it finds the pods that need new nodes.
 type PodListProcessor struct {
 	*autoscaling.Context
@@ -62,6 +68,7 @@ func (p *PodListProcessor) Process() PodList {
 		p.Hold(pool, history.AwaitingNodes)
 	}
 	if len(p.awaited) > 0 {
+		p.History.Reach(branchPodsAwait)
 		p.History.Say(history.PodsAwaitNodes)
 	}
 	list := p.filterOutYoungPods()
@@ -82,6 +89,7 @@ func (p *PodListProcessor) addCurrentlyDrainedPods() {
 		if n == nil {
 			continue
 		}
+		p.History.Reach(branchDrainedPods)
 		drained := n.Pods
 		if p.Settings.TerminatingPodsNeedRoom {
 			drained = slices.Concat(n.Pods, n.Terminating)
@@ -132,6 +140,7 @@ func (p *PodListProcessor) filterOutYoungPods() PodList {
 		}
 		if !p.Clock.After(cohort.Created + delay) {
 			if delay > 0 {
+				p.History.Reach(branchPodsDelayed)
 				p.Hold(history.NoPool, history.PodsDelayed)
 			}
 			continue

@@ -13,6 +13,7 @@ import (
 var (
 	branchNoNodes   = history.NewBranch("vmss: a missing scale set has no instances")
 	branchThrottled = history.NewBranch("vmss: a throttled list keeps the old VMs")
+	branchVMsListed = history.NewBranch("vmss: the VMs are listed anew")
 )
 
 // Nodes lists the VMs again whenever their number is not the size, which wipes
@@ -59,6 +60,7 @@ func (s *scaleSet) fetchVMs() error {
 	}
 	vms, err := s.client.ListVMs(s.pool)
 	if err == nil {
+		s.History.Reach(branchVMsListed)
 		s.replaceVMs(vms)
 		s.vmsAt = at
 		return nil

@@ -39,6 +39,7 @@ const (
 var (
 	branchStartRetried  = history.NewBranch("vmss: the first reload is tried again")
 	branchStartUnfilled = history.NewBranch("vmss: the first reload times out, and the provider starts all the same")
+	branchListExpired   = history.NewBranch("vmss: the list of scale sets expires")
 )
 
 // provider is upstream's AzureManager and azureCache.
@@ -169,6 +170,7 @@ func (p *provider) Refresh() error {
 	if p.fresh(p.listedAt, p.config.ListLife) {
 		return nil
 	}
+	p.History.Reach(branchListExpired)
 	return p.reload()
 }
 

@@ -15,6 +15,7 @@ var (
 	branchPanic      = history.NewBranch("vmss: a size of -1 panics")
 	branchLostGet    = history.NewBranch("vmss: a failed read of a Spot set passes for a size of -1")
 	branchUnsentSize = history.NewBranch("vmss: a refused capacity becomes the size")
+	branchSpotRead   = history.NewBranch("vmss: a Spot set is read on its own")
 )
 
 // TargetSize follows getScaleSetSize.
@@ -74,6 +75,7 @@ func (s *scaleSet) renewSize() (int, error) {
 	}
 	capacity := s.listed.capacity
 	if s.spot {
+		s.History.Reach(branchSpotRead)
 		set, err := s.client.GetScaleSet(s.pool)
 		if err != nil {
 			if s.does.FailedGetIsLost {

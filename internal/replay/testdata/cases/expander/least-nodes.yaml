@@ -1,0 +1,20 @@
+# least-nodes takes the pool that needs the fewest new nodes.
+#
+#> reaches:
+#>   - "scale-up: an expander scores the options"
+#> dependsOn: [expander]
+#> story:
+#>   - 13s large put 2
+duration: 1m
+autoscaler:
+  release: 1.36.1
+  flags: {expander: least-nodes}
+azure:
+  client: instant
+pools:
+  - {name: small, max: 4, vms: 0, expanderPriority: 1}
+  - {name: large, max: 9, vms: 0, cpu: 16, memory: 64Gi}
+workloads:
+  - {name: app, cpu: 3}
+events:
+  - {at: 3s, do: scale, replicas: 6}
