@@ -233,6 +233,6 @@ func TestDrawingOneAgainKeepsTheOthersInTheIndex(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "replaced "+filepath.Join(string(dir), "size-drift.svg"), lines[0])
 	index := contents(t, dir)["README.md"]
-	assert.Contains(t, index, "![No invariant broke](size-drift.svg)")
+	assert.Contains(t, index, "![No harm, and no invariant broke](size-drift.svg)")
 	assert.Contains(t, index, "](up-and-down.svg)")
 }

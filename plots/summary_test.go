@@ -18,7 +18,10 @@ import (
 )
 
 func losing(vms int) Outcome {
-	return Outcome{Broken: []scenarios.Invariant{scenarios.NoUndrainedLoss}, Scores: check.Scores{VMsLost: check.VMsLost{Autoscaler: vms}}}
+	return Outcome{
+		Harms: []check.Harm{{Kind: check.BusyVMsLost}}, Broken: []scenarios.Invariant{scenarios.NoUndrainedLoss},
+		Scores: check.Scores{VMsLost: check.VMsLost{Autoscaler: vms}},
+	}
 }
 
 func TestTheGridFoldsReleasesThatFareAlikeWithEverySetting(t *testing.T) {
@@ -42,7 +45,7 @@ func TestTheGridFoldsReleasesThatFareAlikeWithEverySetting(t *testing.T) {
 	assert.Equal(t, []chart.GridRow{
 		{Title: "1.28.3–1.28.4 *", Cells: []chart.Cell{lost, {Text: "33 busy VMs lost [1]", Harm: chart.Lost}}},
 		{Title: "1.28.5", Cells: []chart.Cell{lost, {Text: "pods waited too long for nodes", Harm: chart.Broken}}},
-		{Title: "1.28.6", Cells: []chart.Cell{{Text: "not exercised", Harm: chart.Untested}, {Text: "no invariant broke"}}},
+		{Title: "1.28.6", Cells: []chart.Cell{{Text: "not exercised", Harm: chart.Untested}, {Text: "no harm, and no invariant broke"}}},
 	}, g.Rows)
 	assert.Equal(t, "strictCacheUpdates=true", g.Columns[1])
 	assert.Equal(t, "[1] These releases lack strictCacheUpdates.", g.Footnotes[0])
@@ -51,17 +54,18 @@ func TestTheGridFoldsReleasesThatFareAlikeWithEverySetting(t *testing.T) {
 
 func TestTheSpreadCountsRuns(t *testing.T) {
 	runs := []Outcome{{}, {}, {UnfiredFaults: []string{"stuck"}}, losing(1), losing(5), losing(6), losing(33)}
+	runs[0] = Outcome{Harms: runs[3].Harms, Scores: check.Scores{VMsLost: check.VMsLost{Outside: 17}}}
 	b := Spread(scenarios.New(), runs).layout.(*chart.Bars)
-	assert.Equal(t, "4 of 7 runs broke an invariant; in 4 the autoscaler removed busy VMs", b.Finding)
-	require.Len(t, b.Groups, 2)
+	assert.Equal(t, "5 of 7 runs had harm, and 4 broke an invariant; in 4 the autoscaler removed busy VMs", b.Finding)
+	require.Len(t, b.Groups, 3)
 	assert.Equal(t, []chart.Bar{
 		{Title: "any", Count: 4, Bad: true}, {Title: "no-undrained-loss", Count: 4, Bad: true}, {Title: "none, but a fault never fired", Count: 1},
-	}, b.Groups[0].Bars)
+	}, b.Groups[1].Bars)
 	var bins []string
-	for _, bar := range b.Groups[1].Bars {
+	for _, bar := range b.Groups[2].Bars {
 		bins = append(bins, fmt.Sprint(bar.Title, ":", bar.Count))
 	}
-	assert.Equal(t, "0:3 1–5:2 6–10:1 11–15:0 16–20:0 21–25:0 26–30:0 31–35:1", strings.Join(bins, " "))
+	assert.Equal(t, "0:2 1–5:2 6–10:1 11–15:0 16–20:1 21–25:0 26–30:0 31–35:1", strings.Join(bins, " "))
 }
 
 func TestAHistogramHasEveryValueInFewBins(t *testing.T) {

@@ -89,7 +89,7 @@ func TestTheStripHasOutagesBackoffsAndRestarts(t *testing.T) {
 	h := quiet()
 	h.Spans = []history.Span{
 		{Entry: at(10), Kind: history.Outage, Until: 50 * time.Second},
-		{Entry: at(22), Kind: history.Down, Until: sim.Never},
+		{Entry: history.Entry{At: 22 * time.Second, Pool: history.NoPool, Cause: history.Exits.Row(0)}, Kind: history.Down, Until: sim.Never},
 	}
 	h.Exits = []history.Exit{{Entry: history.Entry{At: 22 * time.Second, Pool: history.NoPool}, Reason: history.LostLease}}
 	h.Backoffs = []history.Backoff{{Entry: at(5), Until: time.Hour}}
@@ -100,7 +100,7 @@ func TestTheStripHasOutagesBackoffsAndRestarts(t *testing.T) {
 		Title: "autoscaler down", Spans: []chart.Span{{From: 22, Until: 600}},
 		Events: []chart.Event{{At: 22, Symbol: chart.Happened, Text: "lost its lease"}},
 	}, lane(t, data, "autoscaler down"))
-	assert.Equal(t, "The autoscaler lost its lease and exited", data.Finding)
+	assert.Equal(t, "The autoscaler was out of action for 9m38s (API server outage); the autoscaler lost its lease and exited", data.Finding)
 	require.Len(t, data.Panels[0].Marks, 1)
 	assert.Equal(t, 22, data.Panels[0].Marks[0].At)
 }
@@ -151,5 +151,5 @@ func TestTaintsAndLossesToAzureAreInTheStrip(t *testing.T) {
 	data := plotted(t, draw(h))
 	assert.Equal(t, []chart.Span{{From: 30, Until: 50}}, lane(t, data, "nodes tainted to go").Spans)
 	assert.Equal(t, "2 to Azure", lane(t, data, "busy VMs lost").Tally)
-	assert.Equal(t, "No invariant broke, though others removed 2 busy VMs", data.Finding)
+	assert.Equal(t, "2 busy VMs lost at 1m10s (Spot eviction)", data.Finding)
 }

@@ -125,9 +125,7 @@ func (c *Cloud) match(api history.API, pool int, removes []int32) *fault {
 
 // fire counts a request that the fault has changed.
 func (c *Cloud) fire(f *fault) {
-	fired := &c.history.Faults[f.ref.Index].Fired
-	*fired++
-	if *fired == f.Times {
+	if c.history.Fire(int(f.ref.Index)) == f.Times {
 		f.spent = true
 		c.history.CloseSpan(&f.span)
 	}

@@ -113,6 +113,17 @@ type Fault struct {
 	Pool        int
 	From, Until time.Duration // Until is sim.Never if it does not end
 	Fired       int
+	FirstFired  time.Duration
+}
+
+// Fire counts a time that the scenario's i-th fault took effect, and returns the count.
+func (h *History) Fire(i int) int {
+	f := &h.Faults[i]
+	if f.Fired == 0 {
+		f.FirstFired = h.engine.Now()
+	}
+	f.Fired++
+	return f.Fired
 }
 
 // Reads counts the requests for information that the autoscaler sent to Azure,

@@ -127,7 +127,7 @@ func happens(f *scenarios.Fault, random *sim.Rand) bool {
 func (c *Cluster) planOutage(fault int, from, until time.Duration, cause history.Ref) {
 	f := &c.scenario.Faults[fault]
 	c.engine.At(from, tick.World, func() {
-		c.history.Faults[fault].Fired++
+		c.history.Fire(fault)
 		c.cut(cmp.Or(f.Client, scenarios.AutoscalerClient), f.Effect, until, cause)
 	})
 }

@@ -79,6 +79,7 @@ const (
 	FailingLoops Cause = "failing loops"
 	BlockedCall  Cause = "blocked call"
 	Outage       Cause = "API server outage"
+	SlowStart    Cause = "slow start"
 	Restart      Cause = "restart"
 	// SlowPodAutoscaler is for one that could reach the API server all along.
 	SlowPodAutoscaler Cause = "slow pod autoscaler"

@@ -55,7 +55,7 @@ func (e *Explainer) down(o obstacle) []obstacle {
 		}
 	}
 	// A new process hangs on whatever it cannot reach.
-	o.cause, o.say = BlockedCall, saying("the autoscaler had not finished starting")
+	o.cause, o.say = SlowStart, saying("the autoscaler had not finished starting")
 	if e.cutOff(o.Period) {
 		o.cause, o.say = Outage, saying("the autoscaler could not start, as it was cut off from the API server")
 	}
