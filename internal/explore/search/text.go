@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/text/term"
@@ -49,8 +48,8 @@ func (r *Report) WriteText(w io.Writer, p term.Palette) {
 	fmt.Fprintf(w, "\nOver all runs: %s pod-minutes pending, %s VM-hours, %s Azure calls, %s removed\n",
 		grouped((t.PodMinutesPending+50)/100), grouped((t.VMHours+50)/100), grouped(t.AzureCalls), plural(t.VMsLost, "busy VM"))
 	if len(r.Unreached) > 0 {
-		fmt.Fprintln(w, "Branches of the model that no run reached (some need another release or setting):")
-		indented(w, strings.Join(r.Unreached, "; "))
+		const format = "Branches of the model that no run reached: %d, which --json names. Most need another setting.\n"
+		fmt.Fprintf(w, format, len(r.Unreached))
 	}
 }
 
