@@ -113,7 +113,7 @@ func (st storm) addPool(h *history.History, pool int, random *rand.Rand) {
 		at.Cause = history.Ref{Table: history.Decisions, Index: int32(len(h.Decisions) - 1)}
 		h.Calls = append(h.Calls, history.Call{Entry: at, API: history.SetCapacity, Removes: st.nodes, RemovesWorking: st.nodes})
 		at.Cause = history.Ref{Table: history.Calls, Index: int32(len(h.Calls) - 1)}
-		h.Removals = append(h.Removals, history.Removal{Entry: at, IDs: make([]int32, pool + 1), Busy: pool + 1, Pods: 9})
+		h.Removals = append(h.Removals, history.Removal{Entry: at, IDs: make([]int32, pool+1), Busy: pool + 1, Pods: 9})
 	}
 }
 

@@ -99,7 +99,7 @@ func (r *run) timeline() *chart.Timeline {
 		p.Title, p.Subject = "Nodes in "+r.Pools[pool].Name, poolSubject(pool)
 		t.Panels = append(t.Panels, p)
 	}
-	// The process belongs to no pool, so what befalls it goes on the first panel.
+	// The process belongs to no pool, so what happens to it goes on the first panel.
 	if len(t.Panels) > 0 {
 		t.Panels[0].Marks = r.marks(func(v check.Violation) bool {
 			return seriesOf(v) != chart.Pending && seriesOf(v) != chart.Replicas && (v.Pool == large[0] || v.Pool == history.NoPool)

@@ -77,7 +77,7 @@ func fromTree(filename string, data []byte, root *tree.Node, problems []tree.Pro
 
 var klogLine = regexp.MustCompile(`(?m)^[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ `)
 
-// decode reads and validates a document. What follows from a value that could not be read is not told.
+// decode reads and validates a document. What follows from a value that could not be read is not reported.
 func decode(root *tree.Node) (*Scenario, []tree.Problem) {
 	s := new(Scenario)
 	d := format().Decode(root, s)

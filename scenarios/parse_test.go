@@ -98,6 +98,10 @@ func TestJSONMeansTheSameWhenItWasEditedAsYAML(t *testing.T) {
 	}
 }
 
+func TestNullDocumentsMayComeFirst(t *testing.T) {
+	assert.Equal(t, parse(t, smallest), parse(t, "null\n---\n"+smallest))
+}
+
 func TestProblemsInJSONHaveTheirLines(t *testing.T) {
 	_, err := Parse("f", []byte("{\n\"duration\": \"1h\",\n\"pools\": [\n{},\n3],\n\"duration\":\n2}"))
 	require.Error(t, err)

@@ -72,7 +72,7 @@ func speller[T any](items []T, name func(*T) string) func(*string) {
 }
 
 // respell gives the release its full name, and patches and settings upstream's
-// spelling. What is unknown stays as it is, for validation to tell of.
+// spelling. What is unknown stays as it is, for validation to report.
 func (a *Autoscaler) respell(n *tree.Node) {
 	if r, err := release.Lookup(a.Release); err == nil {
 		a.Release = r.Name

@@ -76,6 +76,13 @@ pools:
 	}
 }
 
+func TestAScenarioBuiltInGoIsWrittenWithoutSecrets(t *testing.T) {
+	s := parse(t, smallest)
+	s.Autoscaler.Config = map[string]string{"aadClientSecret": "hunter2"}
+	s.Variants = []Variant{{Name: "v", Set: []Change{{Path: "autoscaler.config.tenantId", Value: "hunter2"}}}}
+	assert.NotContains(t, string(s.YAML())+string(s.JSON()), "hunter2")
+}
+
 func TestAnyTextAndNumberSurvivesWriting(t *testing.T) {
 	awkward := []string{
 		"<script>", "a&b", "节点池", "a.b", "null", "~", "1.30", "010", "true", "off", "<<", "- a", "a: b", "a #b", "a,b", "[a]",

@@ -1,6 +1,6 @@
 // Package importer makes a scenario from a cluster's own configuration and logs.
 //
-// Package setup reads the configuration, klog the logs, and infer finds the causes
+// Package config reads the configuration, klog the logs, and fit finds the causes
 // of what a log shows. This package tells the files apart, and settles what they say
 // together.
 package importer
@@ -122,9 +122,9 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 	if len(result.Scenario.Events) != len(s.Events) { // their notes go by index
 		maps.DeleteFunc(im.notes, func(path, _ string) bool { return strings.HasPrefix(path, "events") })
 	}
-	im.tellRelease(&result.Scenario.Autoscaler, releases)
+	im.reportRelease(&result.Scenario.Autoscaler, releases)
 	if inferred != nil {
-		if result.Fit, err = im.tellFit(inferred, result.Scenario); err != nil {
+		if result.Fit, err = im.reportFit(inferred, result.Scenario); err != nil {
 			return nil, err
 		}
 	}
@@ -158,7 +158,7 @@ func (im *Importer) quiet(s *scenarios.Scenario) {
 	im.say("With no log of its iterations, the scenario is the cluster at rest. simrun search finds what could hit it.")
 }
 
-func (im *Importer) tellFit(inferred *fit.Result, s *scenarios.Scenario) (*fit.Fit, error) {
+func (im *Importer) reportFit(inferred *fit.Result, s *scenarios.Scenario) (*fit.Fit, error) {
 	match, err := inferred.Check(s)
 	if err != nil {
 		return nil, err
@@ -188,10 +188,10 @@ func (im *Importer) tellFit(inferred *fit.Result, s *scenarios.Scenario) (*fit.F
 	if len(extras) > 0 {
 		im.say("It has others that the log lacks (%s).", strings.Join(extras, ", "))
 	}
-	if match.Departure != "" {
-		im.say("It first departs %s.", match.Departure)
+	if match.Difference != "" {
+		im.say("It first differs from the log %s.", match.Difference)
 	} else {
-		im.say("It departs nowhere.")
+		im.say("No difference from the log was found.")
 	}
 	if !match.HasSizes {
 		im.say("The log lacks the sizes and calls of -v 3, so only its scale-ups were compared.")

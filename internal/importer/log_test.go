@@ -100,7 +100,7 @@ func TestRealLogsOfIncidents(t *testing.T) {
 			})
 		}
 		r := importTexts(t, []scenarios.Change{{Path: releasePath, Value: want.release}}, realLog(t, name))
-		assert.Empty(t, r.Fit.Departure)
+		assert.Empty(t, r.Fit.Difference)
 		assert.Equal(t, want.config, r.Scenario.Autoscaler.Config)
 		assert.Equal(t, want.firstPut, puts(t, r.Scenario)[0])
 
@@ -121,7 +121,7 @@ func TestUsualTimesAreNoFaults(t *testing.T) {
 func TestRealLogOfUpAndDown(t *testing.T) {
 	r := importTexts(t, nil, realLog(t, "1.28.6-up-and-down"))
 	assert.Contains(t, r.Report[0], "narrows it down to 1.26.0–1.28.6")
-	assert.Empty(t, r.Fit.Departure)
+	assert.Empty(t, r.Fit.Difference)
 	assert.Equal(t, []string{"2>20"}, puts(t, r.Scenario))
 	assert.Empty(t, outcomeOf(t, r.Scenario).broke)
 	h, err := replay.Run(r.Scenario, replay.Options{})
@@ -136,7 +136,7 @@ func TestEachShapeOfLog(t *testing.T) {
 		t.Run(file.Name(), func(t *testing.T) {
 			text := read(t, "logs", file.Name())
 			r := importTexts(t, nil, text)
-			assert.Empty(t, r.Fit.Departure)
+			assert.Empty(t, r.Fit.Difference)
 			assert.Equal(t, []string{"7>5"}, puts(t, r.Scenario))
 			require.Len(t, r.Scenario.Faults, 1)
 			assert.Equal(t, "InternalExecutionError", r.Scenario.Faults[0].Code)
@@ -159,7 +159,7 @@ func TestLogBesideConfiguration(t *testing.T) {
 	assert.Equal(t, 3, r.Fit.Deletes.Logged, "a log that is given twice counts once")
 	assert.Contains(t, r.Warnings, "the release is 1.29.5, but the log's wording is that of 1.26.0–1.28.6, 1.29.0–1.29.4, 1.30.0–1.30.2")
 	assert.Contains(t, r.Warnings, "pool gpupool has a min of 2 here, but in the log no delete is sent at a size of 4")
-	assert.NotEmpty(t, r.Fit.Departure)
+	assert.NotEmpty(t, r.Fit.Difference)
 }
 
 func TestChangesOutrankTheLog(t *testing.T) {
@@ -167,11 +167,11 @@ func TestChangesOutrankTheLog(t *testing.T) {
 	r := importTexts(t, []scenarios.Change{{Path: "pools.pool.min", Value: "60"}, {Path: "azure.createTime", Value: "2m"}}, log)
 	assert.Equal(t, 60, r.Scenario.Pools[0].Min)
 	assert.Equal(t, scenarios.Exactly(2*time.Minute), r.Scenario.Azure.CreateTime)
-	assert.NotEmpty(t, r.Fit.Departure)
+	assert.NotEmpty(t, r.Fit.Difference)
 
 	r = importTexts(t, []scenarios.Change{{Path: "faults.deleteInstances-1", Value: "null"}}, log)
 	assert.Empty(t, r.Scenario.Faults)
-	assert.Contains(t, r.Fit.Departure, "at 20s (00:00:20 in the log): the log deletes from pool")
+	assert.Contains(t, r.Fit.Difference, "at 20s (00:00:20 in the log): the log deletes from pool")
 }
 
 func TestCausesComeBackFromALog(t *testing.T) {
@@ -192,7 +192,7 @@ faults:
 	require.NoError(t, err)
 	r := importTexts(t, nil, logOf(t, s))
 	got := r.Scenario
-	assert.Empty(t, r.Fit.Departure)
+	assert.Empty(t, r.Fit.Difference)
 	assert.Equal(t, s.Autoscaler.Release, got.Autoscaler.Release)
 	assert.Equal(t, s.Autoscaler.Flags, got.Autoscaler.Flags)
 	assert.Equal(t, s.Autoscaler.Config, got.Autoscaler.Config)

@@ -24,8 +24,8 @@ type pool struct {
 	inLog   bool
 }
 
-// roster finds a pool under any of its names.
-type roster struct {
+// poolIndex finds a pool under any of its names.
+type poolIndex struct {
 	pools  []*pool
 	byName map[string]*pool
 	// byShort has the scale sets of AKS under the names of their pools.
@@ -39,11 +39,11 @@ func shortName(name string) string {
 	return ""
 }
 
-func (r *roster) find(name string) *pool {
+func (r *poolIndex) find(name string) *pool {
 	return cmp.Or(r.byName[strings.ToLower(name)], r.byName[shortName(name)], r.byShort[strings.ToLower(name)])
 }
 
-func (r *roster) get(name string) *pool {
+func (r *poolIndex) get(name string) *pool {
 	p := r.find(name)
 	if p == nil {
 		p = &pool{Pool: config.Pool{Name: name}}
@@ -60,7 +60,7 @@ func (r *roster) get(name string) *pool {
 
 // pools fills in the scenario's, and returns the name there of each of the log's, or "".
 func (im *Importer) pools(s *scenarios.Scenario, changes []scenarios.Change) ([]string, error) {
-	r := roster{byName: map[string]*pool{}, byShort: map[string]*pool{}}
+	r := poolIndex{byName: map[string]*pool{}, byShort: map[string]*pool{}}
 	for _, p := range im.setup.Pools {
 		im.merge(r.get(p.Name), p)
 	}
@@ -98,7 +98,7 @@ func (im *Importer) pools(s *scenarios.Scenario, changes []scenarios.Change) ([]
 	return names, nil
 }
 
-func (im *Importer) poolsOfLog(r *roster) []*pool {
+func (im *Importer) poolsOfLog(r *poolIndex) []*pool {
 	found := make([]*pool, len(im.log.Pools))
 	listed := len(r.pools)
 	var named []*pool

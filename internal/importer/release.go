@@ -107,7 +107,7 @@ func nearest(version string) (r *release.Release, exact bool) {
 	return r, strings.HasPrefix(r.Name+".", version+".")
 }
 
-func (im *Importer) tellRelease(a *scenarios.Autoscaler, candidates []*release.Release) {
+func (im *Importer) reportRelease(a *scenarios.Autoscaler, candidates []*release.Release) {
 	chosen := a.Release
 	worded, _ := im.log.Releases()
 	switch {

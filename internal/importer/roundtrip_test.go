@@ -67,7 +67,7 @@ func (n *tally) trip(t *testing.T, s *scenarios.Scenario) {
 	if hasSameScaleUps(r) {
 		assert.ElementsMatch(t, want.scaleUps, got.scaleUps, "%s %s", s.Autoscaler.Release, s.Name)
 	} else {
-		assert.NotEmpty(t, r.Fit.Departure)
+		assert.NotEmpty(t, r.Fit.Difference)
 	}
 	count := func(into *int, holds bool) {
 		if holds {
@@ -77,12 +77,12 @@ func (n *tally) trip(t *testing.T, s *scenarios.Scenario) {
 	n.runs++
 	count(&n.scaleUps, same)
 	count(&n.verdicts, slices.Equal(want.broke, got.broke))
-	count(&n.whole, r.Fit.Departure == "")
+	count(&n.whole, r.Fit.Difference == "")
 	count(&n.shrinking, want.shrinks)
 	count(&n.shrinksFound, want.shrinks && got.shrinks)
 	count(&n.shrinksMadeUp, !want.shrinks && got.shrinks)
-	if r.Fit.Departure != "" || !slices.Equal(want.broke, got.broke) {
-		t.Logf("%s %s: same scale-ups %v, broke %v for %v; %s", s.Autoscaler.Release, s.Name, same, got.broke, want.broke, r.Fit.Departure)
+	if r.Fit.Difference != "" || !slices.Equal(want.broke, got.broke) {
+		t.Logf("%s %s: same scale-ups %v, broke %v for %v; %s", s.Autoscaler.Release, s.Name, same, got.broke, want.broke, r.Fit.Difference)
 	}
 }
 

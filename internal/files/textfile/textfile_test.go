@@ -17,6 +17,9 @@ func TestEveryEncodingGivesTheSameText(t *testing.T) {
 		text, err := io.ReadAll(AsUTF8(strings.NewReader(saved)))
 		require.NoError(t, err)
 		assert.Equal(t, "aé", string(text), "%q", saved)
+		whole, err := Decode([]byte(saved))
+		require.NoError(t, err)
+		assert.Equal(t, "aé", whole, "%q", saved)
 	}
 }
 

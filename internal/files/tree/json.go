@@ -29,7 +29,7 @@ func (p *Parser) JSON(text string) ([]*Node, error) {
 			if !errors.Is(err, ErrLimit) {
 				err = errors.New("invalid JSON") // the decoder's message quotes the text
 			}
-			return nil, &Error{w.line(), err}
+			return nil, &lineError{w.line(), err}
 		}
 		documents = append(documents, n)
 	}

@@ -22,15 +22,15 @@ type Parser struct {
 	values, bytes int
 }
 
-// Error is why a text gave no tree. It quotes none of the text.
-type Error struct {
+// lineError is why a text gave no tree. It quotes none of the text.
+type lineError struct {
 	Line  int
 	Cause error
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Cause) }
+func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Cause) }
 
-func (e *Error) Unwrap() error { return e.Cause }
+func (e *lineError) Unwrap() error { return e.Cause }
 
 // Count charges a value of so many bytes to the limits, and returns an error if they do not allow it.
 func (p *Parser) Count(bytes, depth int) error {

@@ -12,7 +12,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/text/term"
 )
 
-// MaxProblems is how many problems are told. Looking for more is a waste.
+// MaxProblems is how many problems are reported. Looking for more is a waste.
 const MaxProblems = 100
 
 // Problem is one thing that is wrong with a document.

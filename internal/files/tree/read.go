@@ -16,19 +16,22 @@ import (
 // The limits of [Read]. They keep a refusal within 2 s and 200 MB.
 const (
 	MaxBytes  = 4 << 20
-	MaxValues = 300_000
-	MaxDepth  = 32
+	maxValues = 300_000
+	maxDepth  = 32
 )
 
 // Read parses a scenario file, or a value in one, as an editor saved it. It returns a nil
 // node if nothing can be made of it, and a Null if it is empty.
 func Read(data []byte) (*Node, []Problem) {
-	p := Parser{Limits: Limits{Values: MaxValues, Depth: MaxDepth, Bytes: 2 * MaxBytes}}
+	p := Parser{Limits: Limits{Values: maxValues, Depth: maxDepth, Bytes: 2 * MaxBytes}}
 	documents, err := p.file(data)
 	if err != nil {
-		located := &Error{Line: 1, Cause: err}
+		located := &lineError{Line: 1, Cause: err}
 		errors.As(err, &located)
 		return nil, append(p.Problems, Problem{Line: located.Line, Cause: located.Cause.Error()})
+	}
+	for len(documents) > 1 && documents[0].Kind == Null {
+		documents = documents[1:]
 	}
 	if len(documents) == 0 {
 		return &Node{Line: 1}, p.Problems
@@ -66,7 +69,7 @@ func (p *Parser) file(data []byte) ([]*Node, error) {
 	for i, r := range text {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' || r == 0xfffe || r == 0xffff {
 			cause := fmt.Errorf("control character %U; a scenario is a text file in YAML or JSON", r)
-			return nil, &Error{lineAt(text, i), cause}
+			return nil, &lineError{lineAt(text, i), cause}
 		}
 	}
 	return p.YAML(text)

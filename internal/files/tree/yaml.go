@@ -14,7 +14,7 @@ import (
 // YAML parses the documents of a text that are not empty, with aliases and merge keys written out.
 func (p *Parser) YAML(text string) ([]*Node, error) {
 	if at := overflow(text, p.Values); at >= 0 {
-		return nil, &Error{lineAt(text, at), p.tooMany()}
+		return nil, &lineError{lineAt(text, at), p.tooMany()}
 	}
 	var documents []*Node
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
@@ -68,7 +68,7 @@ func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset
 var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(unknown anchor '(.*)' referenced|.*)`)
 
 // yamlError keeps the line that yaml.v3 gives, which may be where the broken block starts.
-func (p *Parser) yamlError(text string, err error) *Error {
+func (p *Parser) yamlError(text string, err error) *lineError {
 	m := yamlMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(m[1])
 	line = max(line, 1)
@@ -82,20 +82,20 @@ func (p *Parser) yamlError(text string, err error) *Error {
 		const advice = "check brackets, quotes and indentation, which takes no tabs"
 		err = fmt.Errorf("invalid YAML, on this line or below: %s; %s", cause, advice)
 	}
-	return &Error{line, err}
+	return &lineError{line, err}
 }
 
-func (p *Parser) convert(y *yaml.Node, depth int) (*Node, *Error) {
+func (p *Parser) convert(y *yaml.Node, depth int) (*Node, *lineError) {
 	if y.Kind == yaml.AliasNode {
 		n, err := p.convert(y.Alias, depth)
 		if err != nil { // the outermost alias is the last to come here
 			const format = "this alias holds itself, or expands %w of %d keys and values or %d levels"
-			err = &Error{y.Line, fmt.Errorf(format, ErrLimit, p.Values, p.Depth)}
+			err = &lineError{y.Line, fmt.Errorf(format, ErrLimit, p.Values, p.Depth)}
 		}
 		return n, err
 	}
 	if err := p.Count(len(y.Value), depth); err != nil {
-		return nil, &Error{y.Line, err}
+		return nil, &lineError{y.Line, err}
 	}
 	if y.Style&yaml.TaggedStyle != 0 && (!strings.HasPrefix(y.Tag, "!!") || y.Tag == "!!binary") {
 		p.note(y.Line, "a tag has no meaning here; put text that starts with ! in quotes")
@@ -124,7 +124,7 @@ func (p *Parser) convert(y *yaml.Node, depth int) (*Node, *Error) {
 }
 
 // fill copies a mapping. Its own keys outrank merged ones, and earlier merges later ones.
-func (p *Parser) fill(n *Node, y *yaml.Node, depth int) *Error {
+func (p *Parser) fill(n *Node, y *yaml.Node, depth int) *lineError {
 	lines := map[string]int{}
 	var merged []*Node
 	for i := 0; i+1 < len(y.Content); i += 2 {

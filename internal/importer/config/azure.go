@@ -74,11 +74,15 @@ func (r *reader) agentPool(n *tree.Node) bool {
 		}
 		return count(value.Value())
 	}
+	priority := strings.ToLower(n.Find("scalesetpriority", "priority").Value())
+	if !slices.Contains([]string{"", "regular", "spot"}, priority) {
+		r.warn("a pool's priority is left out: it is neither Regular nor Spot")
+	}
 	p := Pool{
 		Name: name[strings.LastIndexByte(name, '/')+1:],
 		Min:  number("mincount"), Max: number("maxcount"), Count: number("count", "nodecount"), MaxPods: number("maxpods"),
-		Size:        ParseSize(n.Find("vmsize").Value()),
-		Spot:        strings.EqualFold(n.Find("scalesetpriority", "priority").Value(), "spot"),
+		Size:        parseSize(n.Find("vmsize").Value()),
+		Spot:        priority == "spot",
 		Deallocates: strings.EqualFold(n.Find("scalesetevictionpolicy", "evictionpolicy").Value(), "deallocate"),
 	}
 	scaling := n.Find("enableautoscaling", "autoscalingenabled")

@@ -140,8 +140,8 @@ func (r *reader) warn(format string, args ...any) {
 }
 
 var (
-	// chatter is a line that a terminal or a forum puts around a document.
-	chatter = regexp.MustCompile("(?m)^(?:```.*|(?i:warning|warn)[: ].*|The behavior of this command.*|(?:Command group|This command|Argument) .*preview.*|(?:[$>] |PS .*> )(?:kubectl|helm|cat|az aks (?:show|list|nodepool (?:list|show))) .*|[ \t]*//.*|(?:USER-SUPPLIED|COMPUTED) VALUES:)$")
+	// noise is a line that a terminal or a forum puts around a document.
+	noise   = regexp.MustCompile("(?m)^(?:```.*|(?i:warning|warn)[: ].*|The behavior of this command.*|(?:Command group|This command|Argument) .*preview.*|(?:[$>] |PS .*> )(?:kubectl|helm|cat|az aks (?:show|list|nodepool (?:list|show))) .*|[ \t]*//.*|(?:USER-SUPPLIED|COMPUTED) VALUES:)$")
 	colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 	spacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "“", `"`, "”", `"`, "\x00", "", "\x1a", "")
 	// opening is the first line of a JSON document.
@@ -153,7 +153,7 @@ func tidy(text string) string {
 	text = colours.ReplaceAllString(spacing.Replace(text), "")
 	var tidied strings.Builder
 	for line := range strings.Lines(text) {
-		if trimmed := strings.TrimSpace(line); trimmed == "" || len(line) < 500 && chatter.MatchString(line) {
+		if trimmed := strings.TrimSpace(line); trimmed == "" || len(line) < 500 && noise.MatchString(line) {
 			line = "\n"
 		}
 		tidied.WriteString(line)

@@ -19,11 +19,11 @@ func TestSizes(t *testing.T) {
 		"Standard_B2s": {2, 4}, "Standard_B4ms": {4, 16}, "Standard_B2ats_v2": {2, 1}, "Standard_L8s_v3": {8, 64}, "Standard_A4m_v2": {4, 32},
 		"Standard_NC4as_T4_v3": {4, 28}, "Standard_NC24ads_A100_v4": {24, 220},
 	} {
-		assert.Equal(t, &Size{Name: name, CPUs: want[0], MiB: want[1] << 10}, ParseSize(name))
+		assert.Equal(t, &Size{Name: name, CPUs: want[0], MiB: want[1] << 10}, parseSize(name))
 	}
-	assert.True(t, ParseSize("Standard_M128ms").Guessed)
-	assert.Nil(t, ParseSize("var.size"))
-	assert.Nil(t, ParseSize("Standard_D0_v3"))
+	assert.True(t, parseSize("Standard_M128ms").Guessed)
+	assert.Nil(t, parseSize("var.size"))
+	assert.Nil(t, parseSize("Standard_D0_v3"))
 }
 
 func TestMergeKeys(t *testing.T) {
@@ -36,6 +36,12 @@ func TestValuesAsToolsWriteThem(t *testing.T) {
 	var s Setup
 	require.NoError(t, s.Read(0, `{"vmssCacheTTL": 120.0, "strictCacheUpdates": "TRUE"}`))
 	assert.Equal(t, []Setting{{Name: "vmssCacheTTL", Value: "120"}, {Name: "strictCacheUpdates", Value: "true"}}, s.Config)
+}
+
+func TestAnUnknownPriorityIsNotTakenForRegularInSilence(t *testing.T) {
+	var s Setup
+	require.NoError(t, s.Read(0, `{"name": "a", "maxCount": 3, "scaleSetPriority": "Spot."}`))
+	assert.Equal(t, []Warning{{Text: "a pool's priority is left out: it is neither Regular nor Spot"}}, s.Warnings)
 }
 
 func TestCommandLines(t *testing.T) {

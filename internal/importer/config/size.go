@@ -33,8 +33,8 @@ var listedGiB = map[string]float64{
 	"nc24ads_a100_v4": 220, "nc48ads_a100_v4": 440, "nc96ads_a100_v4": 880,
 }
 
-// ParseSize returns nil for a name that is not of Azure's form.
-func ParseSize(name string) *Size {
+// parseSize returns nil for a name that is not of Azure's form.
+func parseSize(name string) *Size {
 	m := sizeName.FindStringSubmatch(name)
 	if m == nil {
 		return nil

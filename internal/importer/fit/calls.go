@@ -48,7 +48,7 @@ func (c *call) end(r history.Remark) {
 const longestWatch = 32 * time.Minute
 
 // endCalls gives each call of a log its end.
-func (c *course) endCalls(remarks []history.Remark) {
+func (c *activity) endCalls(remarks []history.Remark) {
 	if !c.verbose {
 		c.assumeCalls()
 	}
@@ -93,7 +93,7 @@ func (c *course) endCalls(remarks []history.Remark) {
 
 // pair takes operations of one name to end in the order in which they began. Among
 // deletes that overlap, those that fail are taken to have begun first.
-func (c *course) pair(calls []*call, ends []history.Remark, failuresFirst bool) {
+func (c *activity) pair(calls []*call, ends []history.Remark, failuresFirst bool) {
 	var open []*call
 	var seen []history.Remark
 	settle := func() {
@@ -129,7 +129,7 @@ func (c *course) pair(calls []*call, ends []history.Remark, failuresFirst bool) 
 }
 
 // watchedUntil returns when the log of the process that made a call ends.
-func (c *course) watchedUntil(at time.Duration) time.Duration {
+func (c *activity) watchedUntil(at time.Duration) time.Duration {
 	if i, _ := slices.BinarySearch(c.starts, at+1); i < len(c.starts) {
 		return c.starts[i]
 	}
@@ -137,12 +137,12 @@ func (c *course) watchedUntil(at time.Duration) time.Duration {
 }
 
 // assumeCalls stands in for the lines that -v 2 lacks: each decision is a call.
-func (c *course) assumeCalls() {
+func (c *activity) assumeCalls() {
 	const afterTaint = 5 * time.Second
 	for i := range c.pools {
 		p := &c.pools[i]
 		var puts, deletes []call
-		for _, g := range p.grows {
+		for _, g := range p.increases {
 			puts = append(puts, call{at: g.at})
 		}
 		for _, r := range slices.Concat(p.cleanups, p.absent) {

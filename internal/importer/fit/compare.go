@@ -24,23 +24,23 @@ const (
 
 var weights = [...]int{scaleUp: 200, sizeChange: 40, deletion: 40, backoff: 60, unregistered: 20, unneeded: 20, offBeat: 20, waiting: 20}
 
-// A mark is one thing that a log and a replay should both show.
-type mark struct {
+// An observation is one thing that a log and a replay should both show.
+type observation struct {
 	kind        kind
 	pool, value int
 	at          time.Duration
 }
 
-func compareWhat(a, b mark) int {
+func compareWhat(a, b observation) int {
 	return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.pool, b.pool), cmp.Compare(a.value, b.value))
 }
 
-// marks lists what happened within the log's time, sorted by what and then when.
-func (c *course) marks(log *evidence) []mark {
-	var marks []mark
+// observations lists what happened within the log's time, sorted by what and then when.
+func (c *activity) observations(log *evidence) []observation {
+	var observations []observation
 	add := func(k kind, pool, value int, at time.Duration) {
 		if log.from-sameLoop <= at && at <= log.end+sameLoop && (log.verbose || k != sizeChange && k != deletion) {
-			marks = append(marks, mark{k, pool, value, at})
+			observations = append(observations, observation{k, pool, value, at})
 		}
 	}
 	for i := 1; i < len(c.loops); i++ {
@@ -57,7 +57,7 @@ func (c *course) marks(log *evidence) []mark {
 	}
 	for i := range c.pools {
 		p := &c.pools[i]
-		for _, g := range p.grows {
+		for _, g := range p.increases {
 			add(scaleUp, i, g.to, g.at)
 		}
 		for _, s := range c.sizesOfLoops(p) {
@@ -71,13 +71,15 @@ func (c *course) marks(log *evidence) []mark {
 		for _, r := range p.backoffs {
 			add(backoff, i, 0, r.At)
 		}
-		for _, s := range c.spells(p) {
+		for _, s := range c.unneededSpans(p) {
 			add(unneeded, i, 1, s.from)
 			add(unneeded, i, 0, s.until)
 		}
 	}
-	slices.SortFunc(marks, func(a, b mark) int { return cmp.Or(compareWhat(a, b), cmp.Compare(a.at, b.at)) })
-	return marks
+	slices.SortFunc(observations, func(a, b observation) int {
+		return cmp.Or(compareWhat(a, b), cmp.Compare(a.at, b.at))
+	})
+	return observations
 }
 
 // Count is how many of the log's events of one kind a replay has too, within one
@@ -87,18 +89,18 @@ type Count struct{ Logged, Followed, Extra int }
 type comparison struct {
 	cost   int
 	counts [len(weights)]Count
-	// missed and extra are the earliest reported marks that only the log, or only the replay, has.
-	missed, extra mark
-	// trouble is when they first differ in anything.
-	trouble time.Duration
+	// missed and extra are the earliest reported observations that only the log, or only the replay, has.
+	missed, extra observation
+	// firstDifference is when they first differ in anything.
+	firstDifference time.Duration
 }
 
-// compare pairs like marks. A pair that is far apart costs less than none, so that
+// compare pairs observations of the same thing. A pair that is far apart costs less than none, so that
 // the search is drawn towards it.
-func compare(logged, replayed []mark, near time.Duration) comparison {
+func compare(logged, replayed []observation, near time.Duration) comparison {
 	const far = 5 * time.Minute
-	c := comparison{missed: mark{at: forever}, extra: mark{at: forever}, trouble: forever}
-	alone := func(m mark, isLogged bool, cost int) {
+	c := comparison{missed: observation{at: forever}, extra: observation{at: forever}, firstDifference: forever}
+	alone := func(m observation, isLogged bool, cost int) {
 		first, count := &c.extra, &c.counts[m.kind].Extra
 		if isLogged {
 			first, count = &c.missed, &c.counts[m.kind].Logged
@@ -106,9 +108,9 @@ func compare(logged, replayed []mark, near time.Duration) comparison {
 		if *count++; m.kind <= deletion && m.at < first.at {
 			*first = m
 		}
-		c.cost, c.trouble = c.cost+cost, min(c.trouble, m.at)
+		c.cost, c.firstDifference = c.cost+cost, min(c.firstDifference, m.at)
 	}
-	closer := func(list []mark, to mark) bool {
+	closer := func(list []observation, to observation) bool {
 		return len(list) > 1 && compareWhat(list[1], to) == 0 && (list[1].at-to.at).Abs() < (list[0].at-to.at).Abs()
 	}
 	for len(logged)+len(replayed) > 0 {
@@ -138,7 +140,7 @@ func compare(logged, replayed []mark, near time.Duration) comparison {
 			}
 			c.counts[a.kind].Logged++
 			if c.counts[a.kind].Followed++; apart > near/5 {
-				c.cost, c.trouble = c.cost+weight/4, min(c.trouble, a.at, b.at)
+				c.cost, c.firstDifference = c.cost+weight/4, min(c.firstDifference, a.at, b.at)
 			}
 		}
 	}

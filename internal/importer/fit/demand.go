@@ -34,20 +34,20 @@ func (d *driver) planPending() {
 	explained := map[int]bool{}
 	for pool := range d.pools {
 		previous := -1
-		for _, g := range d.pools[pool].grows {
+		for _, g := range d.pools[pool].increases {
 			if g.loop > previous && !g.toMin {
 				first := d.arrival(g.loop, previous)
 				for i := first; i <= g.loop; i++ {
 					explained[i] = true
 				}
-				d.planGrow(pool, g, first)
+				d.planIncrease(pool, g, first)
 			}
 			previous = g.loop
 		}
 	}
 	for i := range d.loops {
 		if l := &d.loops[i]; !explained[i] && (l.woken || l.tooNew || l.pods > 0 && (i == 0 || !d.loops[i-1].tooNew && d.loops[i-1].pods == 0) || l.awaits && (i == 0 || !d.loops[i-1].waiting())) {
-			d.planUnhelped(i)
+			d.planPendingWithoutScaleUp(i)
 		}
 		if i >= 2 && d.loops[i-2].waiting() && d.loops[i].complete && !d.loops[i-1].waiting() && !d.loops[i].waiting() {
 			d.planNoneWaits(d.loops[i].at)
@@ -84,7 +84,7 @@ func (t *trial) madeAt(i int) time.Duration {
 	return l.at - min(3*time.Second, t.period()) - t.settings.Flags.NewPodScaleUpDelay
 }
 
-func (d *driver) planGrow(pool int, g grow, first int) {
+func (d *driver) planIncrease(pool int, g increase, first int) {
 	awaits := g.awaits || slices.ContainsFunc(d.loops[first:g.loop], func(l loop) bool { return l.awaits })
 	d.at(d.madeAt(first), func() {
 		state, asked := d.state(pool), g.to-g.from
@@ -107,8 +107,8 @@ func (d *driver) planGrow(pool int, g grow, first int) {
 	})
 }
 
-// planUnhelped is for pods that come and get no scale-up of their own.
-func (d *driver) planUnhelped(i int) {
+// planPendingWithoutScaleUp is for pods that come and get no scale-up of their own.
+func (d *driver) planPendingWithoutScaleUp(i int) {
 	at := d.loops[i].at
 	for pool := range d.pools[:min(len(d.pools), 20)] {
 		d.at(d.madeAt(i), func() {
@@ -134,23 +134,23 @@ func (d *driver) planNoneWaits(at time.Duration) {
 	})
 }
 
-// A stint is a spell, and what the log says of its node.
-type stint struct {
-	spell
-	// removed is when a scale-down first took the node in this spell.
+// An unneededNode is one unneededSpan, and what the log says of its node.
+type unneededNode struct {
+	unneededSpan
+	// removed is when a scale-down first took the node in this span.
 	removed time.Duration
 	// tainted says that an earlier one had taken it, so that it held no pod all along.
 	tainted bool
 }
 
-func (c *course) stints(p *poolCourse) []stint {
+func (c *activity) unneededNodes(p *poolActivity) []unneededNode {
 	removals := map[int][]time.Duration{}
 	for _, r := range p.removals {
 		removals[r.VM] = append(removals[r.VM], r.At)
 	}
-	var stints []stint
-	for _, s := range c.spells(p) {
-		st, times := stint{spell: s, removed: forever}, removals[s.node]
+	var unneededNodes []unneededNode
+	for _, s := range c.unneededSpans(p) {
+		st, times := unneededNode{unneededSpan: s, removed: forever}, removals[s.node]
 		i, _ := slices.BinarySearch(times, s.from)
 		if i < len(times) && times[i] < s.until {
 			st.removed = times[i]
@@ -159,21 +159,21 @@ func (c *course) stints(p *poolCourse) []stint {
 			j, _ := slices.BinarySearchFunc(p.deletes, times[i-1], func(c call, at time.Duration) int { return cmp.Compare(c.at, at) })
 			st.tainted = j < len(p.deletes) && p.deletes[j].ending != refused
 		}
-		stints = append(stints, st)
+		unneededNodes = append(unneededNodes, st)
 	}
-	return stints
+	return unneededNodes
 }
 
-// A turn is a loop in which nodes begin or cease to be unneeded.
-type turn struct {
+// An unneededChange is a loop in which nodes become unneeded, or needed again.
+type unneededChange struct {
 	at          time.Duration
-	begin, ends []*stint
+	begin, ends []*unneededNode
 }
 
-func turnsOf(stints []stint) []turn {
-	byTime := map[time.Duration]turn{}
-	for i := range stints {
-		if s := &stints[i]; !s.tainted {
+func unneededChanges(unneededNodes []unneededNode) []unneededChange {
+	byTime := map[time.Duration]unneededChange{}
+	for i := range unneededNodes {
+		if s := &unneededNodes[i]; !s.tainted {
 			t := byTime[s.from]
 			t.at, t.begin = s.from, append(t.begin, s)
 			byTime[s.from] = t
@@ -183,19 +183,19 @@ func turnsOf(stints []stint) []turn {
 		}
 	}
 	delete(byTime, forever)
-	var turns []turn
+	var changes []unneededChange
 	for _, t := range byTime {
-		turns = append(turns, t)
+		changes = append(changes, t)
 	}
-	slices.SortFunc(turns, func(a, b turn) int { return cmp.Compare(a.at, b.at) })
-	return turns
+	slices.SortFunc(changes, func(a, b unneededChange) int { return cmp.Compare(a.at, b.at) })
+	return changes
 }
 
 // planUnneeded empties as many nodes as the log finds unneeded, unless they are NotReady.
 func (d *driver) planUnneeded(pool int) {
 	unready := map[int]int32{} // the replay's ids for the log's nodes
 	empty := 0
-	for _, t := range d.turns[pool] {
+	for _, t := range d.changes[pool] {
 		var recovered []int32
 		removed, returned := false, false
 		for _, s := range t.ends {
@@ -210,7 +210,10 @@ func (d *driver) planUnneeded(pool int) {
 			}
 		}
 		d.planReady(pool, t.at, recovered)
-		begun := slices.DeleteFunc(slices.Clone(t.begin), func(s *stint) bool { _, was := unready[s.node]; return was })
+		begun := slices.DeleteFunc(slices.Clone(t.begin), func(s *unneededNode) bool {
+			_, was := unready[s.node]
+			return was
+		})
 		if len(begun) > 0 && d.planNotReady(pool, t.at, begun, unready) {
 			begun = nil
 		}
@@ -233,19 +236,19 @@ func (d *driver) planEmpty(pool int, at time.Duration, empty int, rose bool) {
 }
 
 // planNotReady takes nodes that turn unneeded while pods wait for their pool to be NotReady.
-func (d *driver) planNotReady(pool int, at time.Duration, begun []*stint, unready map[int]int32) bool {
+func (d *driver) planNotReady(pool int, at time.Duration, begun []*unneededNode, unready map[int]int32) bool {
 	p, i := &d.pools[pool], min(d.loopAt(at), len(d.loops)-1)
 	if i < 0 {
 		return false
 	}
-	grew := slices.IndexFunc(p.grows, func(g grow) bool { return i-2 <= g.loop && g.loop <= i+1 })
+	grew := slices.IndexFunc(p.increases, func(g increase) bool { return i-2 <= g.loop && g.loop <= i+1 })
 	likely := d.loops[i].waiting() && (len(d.pools) == 1 || grew >= 0)
 	if !pick(d.trial, question{"not ready", pool, at}, likely, !likely) {
 		return false
 	}
 	when := at
 	if grew >= 0 {
-		g := p.grows[grew]
+		g := p.increases[grew]
 		when = min(at, d.madeAt(d.arrival(g.loop, max(-1, g.loop-3))))
 	}
 	var ids []int32

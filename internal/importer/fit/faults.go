@@ -17,7 +17,7 @@ const (
 	maxFaults = 500
 )
 
-// An outcome is what a call met. The zero outcome is no fault.
+// An outcome is how a call ended. The zero outcome is no fault.
 type outcome struct {
 	effect        scenarios.Effect
 	after         time.Duration
@@ -25,7 +25,7 @@ type outcome struct {
 	code          string
 }
 
-// A streak is calls in a row that met the same.
+// A streak is consecutive calls with the same outcome.
 type streak struct {
 	outcome
 	first, last time.Duration
@@ -118,12 +118,14 @@ func (t *trial) refinePut(pool, put int, o *outcome) {
 }
 
 // askedAt returns how many VMs the scale-up of an instant asked for.
-func (p *poolCourse) askedAt(at time.Duration) int {
-	i, _ := slices.BinarySearchFunc(p.grows, at+1, func(g grow, at time.Duration) int { return int(max(-1, min(g.at-at, 1))) })
+func (p *poolActivity) askedAt(at time.Duration) int {
+	i, _ := slices.BinarySearchFunc(p.increases, at+1, func(g increase, at time.Duration) int {
+		return int(max(-1, min(g.at-at, 1)))
+	})
 	if i == 0 {
 		return 1
 	}
-	return max(1, p.grows[i-1].to-p.grows[i-1].from)
+	return max(1, p.increases[i-1].to-p.increases[i-1].from)
 }
 
 // refineDelete sees that a delete failed only in part if the next one names fewer VMs.
@@ -233,7 +235,7 @@ func (t *trial) addFault(f scenarios.Fault, pool int, s streak, guess string) {
 
 // dropUnfired leaves the run as it is, and keeps a comparison from saying that it tested nothing.
 func (t *trial) dropUnfired(run *history.History) {
-	t.bulk += faultCost * len(t.s.Faults)
+	t.complexity += faultCost * len(t.s.Faults)
 	var fired []scenarios.Fault
 	for i, f := range t.s.Faults {
 		if run.Faults[i].Fired > 0 {
@@ -257,7 +259,7 @@ func (t *trial) readFaults(api scenarios.API, pool int, streaks []streak) {
 func (e *evidence) listFailures() (streaks []streak) {
 	var failures []history.Remark
 	for _, r := range e.reloads {
-		explained := func(p poolCourse) bool {
+		explained := func(p poolActivity) bool {
 			return slices.ContainsFunc(between(p.listFailures, r.At-sameLoop, r.At+1), func(l history.Remark) bool { return l.Status == r.Status })
 		}
 		if r.Topic == history.ReloadFailed && !slices.ContainsFunc(e.pools, explained) {

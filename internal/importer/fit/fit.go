@@ -50,7 +50,7 @@ type Result struct {
 
 // evidence is a log as seen from one origin, in the replay's time.
 type evidence struct {
-	*course
+	*activity
 	origin
 	pace
 	in    *Input
@@ -60,9 +60,9 @@ type evidence struct {
 	// explicit says that the log would show pods that wait for nodes on their way.
 	explicit  bool
 	growTimes []time.Duration
-	spells    [][]stint
-	turns     [][]turn
-	logged    []mark
+	spans     [][]unneededNode
+	changes   [][]unneededChange
+	logged    []observation
 }
 
 // The search ends after so many replays, or so many steps of them. A count keeps its result the same on any machine.
@@ -79,14 +79,14 @@ func Scenario(in *Input) (*Result, error) {
 		return nil, err
 	}
 	remarks, cut := usable(in)
-	raw := newCourse(remarks, len(in.Base.Pools))
+	raw := newActivity(remarks, len(in.Base.Pools))
 	_, scanStated := a.Flags["scan-interval"]
 	pace := measurePace(raw.loops, given.Flags.ScanInterval, scanStated || in.FlagsKnown)
 	var moves []move
 	if pace.uneven {
-		moves = straighten(remarks, raw.loops, pace.period())
+		moves = alignLoops(remarks, raw.loops, pace.period())
 	}
-	straight := newCourse(remarks, len(in.Base.Pools))
+	straight := newActivity(remarks, len(in.Base.Pools))
 
 	replays := min(mostReplays, mostWork/work(straight, len(remarks), straight.end-remarks[0].At, pace))
 	var trials []*trial
@@ -109,16 +109,16 @@ func Scenario(in *Input) (*Result, error) {
 	best := slices.MinFunc(trials, byTotal)
 	r := &Result{Scenario: best.s, Notes: best.notes, Warnings: append(best.disagreements(given), best.gaps()...), best: best}
 	if best.unfired > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("faults that the log shows, but no call of the replay meets, are left out: %d", best.unfired))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("faults that the log shows, but no call of the replay hits, are left out: %d", best.unfired))
 	}
 	if cut {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("only the first %d days of the log are used", MaxSpan/(24*time.Hour)))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("only the first %d days of the log are used", maxSpan/(24*time.Hour)))
 	}
 	return r, nil
 }
 
 // work is roughly what one replay costs.
-func work(c *course, remarks int, span time.Duration, p pace) int {
+func work(c *activity, remarks int, span time.Duration, p pace) int {
 	perLoop := len(c.pools)
 	for i := range c.pools {
 		if sizes := c.pools[i].sizes; len(sizes) > 0 {
@@ -138,7 +138,7 @@ func work(c *course, remarks int, span time.Duration, p pace) int {
 func usable(in *Input) (remarks []history.Remark, cut bool) {
 	deleting := history.NoPool
 	for _, r := range fromWholeIteration(in.Log.Remarks) {
-		if r.At-in.Log.Remarks[0].At > MaxSpan {
+		if r.At-in.Log.Remarks[0].At > maxSpan {
 			return remarks, true
 		}
 		if r.Pool != history.NoPool {
@@ -183,18 +183,18 @@ func newEvidence(in *Input, remarks []history.Remark, o origin, p pace, moves []
 		}
 		e.explicit = e.explicit || r.Topic == history.PodsAwaitNodes || r.Topic == history.Reloaded
 	}
-	e.course = newCourse(remarks, len(in.Base.Pools))
+	e.activity = newActivity(remarks, len(in.Base.Pools))
 	e.from = min(e.from, e.end)
 	e.endCalls(remarks)
 	for i := range e.pools {
-		for _, g := range e.pools[i].grows {
+		for _, g := range e.pools[i].increases {
 			e.growTimes = append(e.growTimes, g.at)
 		}
-		e.spells = append(e.spells, e.stints(&e.pools[i]))
-		e.turns = append(e.turns, turnsOf(e.spells[i]))
+		e.spans = append(e.spans, e.unneededNodes(&e.pools[i]))
+		e.changes = append(e.changes, unneededChanges(e.spans[i]))
 	}
 	slices.Sort(e.growTimes)
-	e.logged = e.marks(e)
+	e.logged = e.observations(e)
 	return e
 }
 
@@ -229,8 +229,8 @@ func (t *trial) disagreements(given *release.Settings) (all []string) {
 			all = append(all, fmt.Sprintf("pool %s is listed with %d VMs, but the log begins with a size of %d and ends with %d; the log is followed",
 				pool.Name, count, sizes[0].value, sizes[len(sizes)-1].value))
 		}
-		if j := slices.IndexFunc(t.pools[i].grows, func(g grow) bool { return g.max >= 0 && g.max != pool.Max }); j >= 0 {
-			g := t.pools[i].grows[j]
+		if j := slices.IndexFunc(t.pools[i].increases, func(g increase) bool { return g.max >= 0 && g.max != pool.Max }); j >= 0 {
+			g := t.pools[i].increases[j]
 			all = append(all, fmt.Sprintf("pool %s has a max of %d here, but of %d in the log at %s", pool.Name, pool.Max, g.max, t.clock(g.at)))
 		}
 	}
@@ -244,11 +244,11 @@ type Fit struct {
 	HasSizes bool
 	// Begins is the log's time at the replay's start.
 	Begins string
-	// Departure says where it first departs; nothing, if it does not.
-	Departure string
+	// Difference says where the replay first differs from the log, and is empty if it does not.
+	Difference string
 }
 
-// Check replays a scenario, which may differ from the inferred one but for its pools, and holds it against the log.
+// Check replays a scenario, which may differ from the inferred one but for its pools, and compares it with the log.
 func (r *Result) Check(s *scenarios.Scenario) (Fit, error) {
 	var journal klog.Journal
 	e := r.best.evidence
@@ -269,7 +269,7 @@ func (r *Result) Check(s *scenarios.Scenario) (Fit, error) {
 	if first.at == forever {
 		return fit, nil
 	}
-	tell := func(m mark) string {
+	tell := func(m observation) string {
 		format := [...]string{scaleUp: "scales %s up to %d", sizeChange: "believes %s to have a size of %d", deletion: "deletes from %s, %d at once"}[m.kind]
 		return fmt.Sprintf(format, e.in.Base.Pools[m.pool].Name, m.value)
 	}
@@ -279,6 +279,6 @@ func (r *Result) Check(s *scenarios.Scenario) (Fit, error) {
 	} else if other.at-first.at <= e.period() {
 		instead = tell(other)
 	}
-	fit.Departure = fmt.Sprintf("at %s (%s in the log): %s %s; %s %s", prose.Duration(second(first.at)), e.clock(first.at), who, tell(first), whoElse, instead)
+	fit.Difference = fmt.Sprintf("at %s (%s in the log): %s %s; %s %s", prose.Duration(second(first.at)), e.clock(first.at), who, tell(first), whoElse, instead)
 	return fit, nil
 }

@@ -13,10 +13,10 @@ func (t *trial) gaps() (all []string) {
 	for i := range t.pools {
 		p, name := &t.pools[i], t.s.Pools[i].Name
 		_, drifted := t.sizes[i]
-		if !t.atStart && !drifted && len(p.grows) > 0 && len(between(p.renewals, -forever, p.grows[0].at+1)) == 0 {
+		if !t.atStart && !drifted && len(p.increases) > 0 && len(between(p.renewals, -forever, p.increases[0].at+1)) == 0 {
 			all = append(all, fmt.Sprintf("pool %s grows at %s from a size of %d that the log does not show being read from Azure; "+
 				"if that had drifted before the log begins, the replay lacks the harm, so import a log that begins earlier",
-				name, t.clock(p.grows[0].at), p.grows[0].from))
+				name, t.clock(p.increases[0].at), p.increases[0].from))
 		}
 		if len(p.deletes) == 0 && p.failedDeletes > 1 {
 			all = append(all, fmt.Sprintf("%d failed deletes in pool %s are left out: the log lacks the lines on which they begin; import it unfiltered",

@@ -29,7 +29,7 @@ func (t *trial) choosePools() {
 		for _, s := range p.sizes {
 			seen = append(seen, max(0, s.value))
 		}
-		for _, g := range p.grows {
+		for _, g := range p.increases {
 			seen, highest = append(seen, max(0, g.from), max(0, g.to)), max(highest, g.max)
 		}
 		slices.Sort(seen)
@@ -46,8 +46,8 @@ func (t *trial) choosePools() {
 		// The minimum shows only where a fall of the size stops.
 		most := min(pool.Max, p.highestMin())
 		options := slices.DeleteFunc(append([]int{min(max(min(1, seen[0]), t.lowestMin(p)), most), seen[0], 0, most, seen[0] + 1, seen[0] + 2}, seen...), func(n int) bool { return n > most })
-		if lift := slices.IndexFunc(p.grows, func(g grow) bool { return g.toMin }); lift >= 0 {
-			options = []int{max(0, p.grows[lift].to)}
+		if lift := slices.IndexFunc(p.increases, func(g increase) bool { return g.toMin }); lift >= 0 {
+			options = []int{max(0, p.increases[lift].to)}
 		}
 		if !t.stated("pools." + pool.Name + ".min") {
 			set("min", &pool.Min, min(pool.Max, pick(t, question{"min", i, always}, options...)), "Guess: the log does not state it, but fits this.")
@@ -61,7 +61,7 @@ func (t *trial) choosePools() {
 }
 
 // highestMin follows from the provider's refusal of any delete at the minimum.
-func (p *poolCourse) highestMin() int {
+func (p *poolActivity) highestMin() int {
 	most := math.MaxInt32
 	for _, d := range p.deletes {
 		if size := p.sizeAt(d.at + 1); size > 0 {
@@ -72,7 +72,7 @@ func (p *poolCourse) highestMin() int {
 }
 
 // lowestMin follows from the same refusal: it is what keeps a clean-up from making any call.
-func (e *evidence) lowestMin(p *poolCourse) int {
+func (e *evidence) lowestMin(p *poolActivity) int {
 	for _, r := range p.cleanups {
 		i, _ := slices.BinarySearchFunc(p.deletes, r.At, func(c call, at time.Duration) int { return cmp.Compare(c.at, at) })
 		if e.verbose && r.At < e.end && (i == len(p.deletes) || p.deletes[i].at > r.At+e.period()/2) {
@@ -102,13 +102,13 @@ func (e *evidence) startSize(pool int) (size int, note string) {
 	if len(p.sizes) > 0 {
 		return p.sizes[0].value, "From the log: the first size that the autoscaler believes in it."
 	}
-	if len(p.grows) == 0 && len(p.deletes) == 0 && len(p.unneeded) == 0 {
+	if len(p.increases) == 0 && len(p.deletes) == 0 && len(p.unneeded) == 0 {
 		return klog.Unknown, ""
 	}
 	// Until the first plan, only deletes have changed the size.
 	size, until := 1, forever
-	if len(p.grows) > 0 {
-		size, until = p.grows[0].from, p.grows[0].at
+	if len(p.increases) > 0 {
+		size, until = p.increases[0].from, p.increases[0].at
 	}
 	highest, next, drifting := 0, until, true
 	for _, d := range slices.Backward(p.deletes) {
@@ -128,8 +128,8 @@ func (e *evidence) startSize(pool int) (size int, note string) {
 // failedAtStart counts the VMs that are found failed before anything could have made them so.
 func (e *evidence) failedAtStart(pool int) int {
 	p, until := &e.pools[pool], forever
-	if len(p.grows) > 0 {
-		until = p.grows[0].at
+	if len(p.increases) > 0 {
+		until = p.increases[0].at
 	}
 	if len(p.deletes) > 0 {
 		until = min(until, p.deletes[0].at)

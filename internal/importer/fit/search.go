@@ -26,7 +26,7 @@ const always = -1
 // answers has, for each question, the index of an option. The first, 0, is the likeliest.
 type answers map[question]int
 
-// What a scenario pays for being less plain, in the units of weights.
+// The penalties that make the search prefer a simpler scenario, in the units of weights.
 const (
 	answerCost  = 2
 	eventCost   = 5
@@ -43,9 +43,9 @@ type trial struct {
 	s        *scenarios.Scenario
 	settings *release.Settings
 	notes    map[string]string
-	// bulk is what it pays for its answers and events.
-	bulk int
-	// unfired counts the faults that were dropped, as no call of the replay met them.
+	// complexity is the penalty for its answers and events.
+	complexity int
+	// unfired counts the faults that were dropped, as no call of the replay hit them.
 	unfired int
 	comparison
 }
@@ -65,7 +65,7 @@ func (t *trial) choose(q question, options int) int {
 	if answer == 0 || answer >= options {
 		return 0
 	}
-	t.bulk += answerCost
+	t.complexity += answerCost
 	return answer
 }
 
@@ -81,7 +81,7 @@ func pick[T comparable](t *trial, q question, values ...T) T {
 	return options[t.choose(q, len(options))]
 }
 
-func (t *trial) total() int { return t.cost + t.bulk }
+func (t *trial) total() int { return t.cost + t.complexity }
 
 func (e *evidence) try(a answers) (*trial, error) {
 	t := &trial{evidence: e, answers: a, s: e.in.Base.Clone(), notes: map[string]string{}}
@@ -110,11 +110,11 @@ func (e *evidence) try(a answers) (*trial, error) {
 }
 
 func (e *evidence) judge(replayed []history.Remark) comparison {
-	return compare(e.logged, newCourse(replayed, len(e.pools)).marks(e), e.period()+time.Second)
+	return compare(e.logged, newActivity(replayed, len(e.pools)).observations(e), e.period()+time.Second)
 }
 
 // search improves a trial. Answers for single moments may only have made up for a
-// wrong one about the whole run, so if it still departs it starts over without them.
+// wrong one about the whole run, so if the replay still differs it starts over without them.
 func search(t *trial, replays *int) *trial {
 	best := improve(t, replays)
 	general := maps.Clone(best.answers)
@@ -149,7 +149,7 @@ func improve(best *trial, replays *int) *trial {
 	for *replays > 0 {
 		var helpful []change
 		reserve := *replays / 2
-		for _, q := range best.doubts() {
+		for _, q := range best.openQuestions() {
 			for answer := 0; answer < q.options && *replays > reserve; answer++ {
 				if c := (change{q.question, answer, 0}); answer != best.answers[q.question] {
 					if t := with(c); t != nil {
@@ -172,22 +172,22 @@ func improve(best *trial, replays *int) *trial {
 	return best
 }
 
-// doubts returns the questions that are worth another answer, those nearest to the
-// first trouble first. Once the replay follows the log, all that is left is to drop what it does not need.
-func (t *trial) doubts() []asked {
-	doubts := slices.Clone(t.asked)
+// openQuestions returns the questions that are worth another answer, those nearest to the
+// first difference first. Once the replay follows the log, all that is left is to drop what it does not need.
+func (t *trial) openQuestions() []asked {
+	openQuestions := slices.Clone(t.asked)
 	if t.cost == 0 {
-		return slices.DeleteFunc(doubts, func(q asked) bool { return t.answers[q.question] == 0 })
+		return slices.DeleteFunc(openQuestions, func(q asked) bool { return t.answers[q.question] == 0 })
 	}
 	distance := func(q asked) time.Duration {
 		switch {
 		case q.at == always:
 			return 5 * time.Minute
-		case q.at > t.trouble+t.period():
-			return time.Hour + q.at - t.trouble
+		case q.at > t.firstDifference+t.period():
+			return time.Hour + q.at - t.firstDifference
 		}
-		return (t.trouble - q.at).Abs()
+		return (t.firstDifference - q.at).Abs()
 	}
-	slices.SortStableFunc(doubts, func(a, b asked) int { return cmp.Compare(distance(a), distance(b)) })
-	return doubts
+	slices.SortStableFunc(openQuestions, func(a, b asked) int { return cmp.Compare(distance(a), distance(b)) })
+	return openQuestions
 }

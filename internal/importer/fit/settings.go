@@ -73,19 +73,19 @@ func (t *trial) chooseFlags(r *release.Release, given *release.Flags) {
 	var untilRemoval, afterAdd, absent, provision, backoffs []time.Duration
 	for i := range t.pools {
 		p := &t.pools[i]
-		if slices.ContainsFunc(p.grows, func(g grow) bool { return g.toMin }) {
+		if slices.ContainsFunc(p.increases, func(g increase) bool { return g.toMin }) {
 			t.setFlag(r, "enforce-node-group-min-size", "true", "From the log: a pool is lifted to its minimum.")
 		}
-		for _, s := range t.spells[i] {
+		for _, s := range t.spans[i] {
 			if s.removed != forever {
 				untilRemoval = append(untilRemoval, s.removed-s.from)
 			}
 		}
 		for _, removal := range p.removals {
-			afterAdd = append(afterAdd, t.sinceGrows(removal.At, 1)...)
+			afterAdd = append(afterAdd, t.sinceIncreases(removal.At, 1)...)
 		}
 		for _, late := range slices.Concat(p.absent, p.backoffs) {
-			provision = append(append(provision, t.sinceGrows(late.At, 3)...), late.At)
+			provision = append(append(provision, t.sinceIncreases(late.At, 3)...), late.At)
 		}
 		if len(p.absent) > 0 {
 			absent = append(absent, t.unregisteredFor(p.absent[0].At))
@@ -138,8 +138,8 @@ func (e *evidence) unregisteredFor(at time.Duration) time.Duration {
 	return forever
 }
 
-// sinceGrows returns how long before an instant the last n scale-ups were.
-func (e *evidence) sinceGrows(at time.Duration, n int) (since []time.Duration) {
+// sinceIncreases returns how long before an instant the last n scale-ups were.
+func (e *evidence) sinceIncreases(at time.Duration, n int) (since []time.Duration) {
 	i, _ := slices.BinarySearch(e.growTimes, at-sameLoop)
 	for _, grown := range e.growTimes[max(0, i-n):i] {
 		since = append(since, at-grown)
@@ -173,7 +173,7 @@ func (e *evidence) listLife() time.Duration {
 }
 
 func (e *evidence) fastDelete() bool {
-	return slices.ContainsFunc(e.pools, func(p poolCourse) bool {
+	return slices.ContainsFunc(e.pools, func(p poolActivity) bool {
 		return len(p.cleanups) > 0 || len(p.failedVMs) > 0 && p.failedVMs[0].FastDelete
 	})
 }

@@ -12,8 +12,8 @@ import (
 const (
 	forever       = time.Duration(1 << 62)
 	refreshPeriod = 2 * time.Minute
-	// MaxSpan is how much of a log is used.
-	MaxSpan = 30 * 24 * time.Hour
+	// maxSpan is how much of a log is used.
+	maxSpan = 30 * 24 * time.Hour
 )
 
 // pace is how often the loop runs.
@@ -63,10 +63,10 @@ func measurePace(loops []loop, stated time.Duration, isStated bool) pace {
 	return p
 }
 
-// straighten moves each loop, and what follows it, onto the even beat of a replay.
+// alignLoops moves each loop, and what follows it, onto the regular interval of a replay.
 // A drift counts loops, so their number between two events matters more than the seconds.
 // It returns, for each loop that it moved, the new time and how far that is from the old.
-func straighten(remarks []history.Remark, loops []loop, period time.Duration) (moves []move) {
+func alignLoops(remarks []history.Remark, loops []loop, period time.Duration) (moves []move) {
 	shift, next := time.Duration(0), 1
 	for i := range remarks {
 		for ; next < len(loops) && remarks[i].At >= loops[next].at; next++ {
@@ -96,7 +96,7 @@ type origin struct {
 
 // origins returns the likeliest first. A log that begins in the middle of a run does
 // not show how the loop, the refresh and the caches stand to each other, so several are tried.
-func origins(remarks []history.Remark, c *course, period time.Duration) []origin {
+func origins(remarks []history.Remark, c *activity, period time.Duration) []origin {
 	if len(c.loops) == 0 {
 		return []origin{{zero: remarks[0].At - time.Second, atStart: len(c.starts) > 0}}
 	}
@@ -132,7 +132,7 @@ func origins(remarks []history.Remark, c *course, period time.Duration) []origin
 
 // driftOrigins is for a log that begins while failed VMs are being deleted. The size
 // may have drifted already, so the replay gets the loops that this takes.
-func driftOrigins(c *course, pool int, period time.Duration) []origin {
+func driftOrigins(c *activity, pool int, period time.Duration) []origin {
 	p := &c.pools[pool]
 	cleanup := p.cleanups[0]
 	first := c.loops[min(c.loopAt(cleanup.At), len(c.loops)-1)].at
@@ -140,7 +140,7 @@ func driftOrigins(c *course, pool int, period time.Duration) []origin {
 	if len(p.deletes) > 0 {
 		real = p.deletes[0].highest + 1 // as if no VM had ever been removed
 	}
-	if len(p.renewals) > 0 && (len(p.grows) == 0 || p.renewals[0].At < p.grows[0].at) {
+	if len(p.renewals) > 0 && (len(p.increases) == 0 || p.renewals[0].At < p.increases[0].at) {
 		real = p.renewals[0].Size
 	}
 	var all []origin

@@ -11,14 +11,14 @@ import (
 // MaxRemarks bounds what is kept of a log. A quiet cluster makes one in each iteration.
 const MaxRemarks = 400_000
 
-// pause is the longest gap that does not end a spell of like remarks.
+// pause is the longest gap that does not end a series of equal remarks.
 const pause = 35 * time.Second
 
 // A Journal keeps remarks, which may come oldest or newest first, and folds those
 // that fill a log:
 //   - of a run of equal SizeKept it keeps both ends;
 //   - the PodsNeedNodes of an iteration are added up;
-//   - an Unneeded or VMFailed stands for a spell, from At on and For so long;
+//   - an Unneeded or VMFailed stands for a span of time that starts At and lasts For;
 //   - an Iteration is dropped if another remark shows that one ran.
 type Journal struct {
 	// Full says that remarks were turned away.

@@ -161,3 +161,9 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAWordProcessorsPunctuationIsUndone(t *testing.T) {
+	for _, line := range []string{"a\u00a0– can’t “b” —c", `a\u00a0\u2013 can\u2019t \u201cb\u201d \u2014c`} {
+		assert.Equal(t, "a - can't b --c", unwrap(line))
+	}
+}

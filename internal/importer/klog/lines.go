@@ -36,6 +36,9 @@ func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 var unwrapper = strings.NewReplacer(
 	`\\n`, " ", `\n`, " ", `\r`, " ", `\t`, " ", `\u003e`, ">", `\u003E`, ">", `\u003c`, "<", `\u003C`, "<", `\u0026`, "&", `\u0022`, "",
 	"&gt;", ">", "&lt;", "<", "&amp;", "&", "&quot;", "", "&#34;", "",
+	// A word processor's punctuation, also as JSON writes it.
+	"–", "-", `\u2013`, "-", "—", "--", `\u2014`, "--", "‘", "'", `\u2018`, "'", "’", "'", `\u2019`, "'",
+	`\u201c`, "", `\u201C`, "", `\u201d`, "", `\u201D`, "", `\u00a0`, " ", `\u00A0`, " ",
 	`"`, "", "“", "", "”", "", `\`, "", "│", " ", "\u00a0", " ",
 )
 

@@ -17,8 +17,8 @@ import (
 const (
 	// hidden stands for every name that was blanked out.
 	hidden = "*"
-	// MaxPools bounds the pools of a log. Lines about any more are passed over.
-	MaxPools = 1000
+	// maxPools bounds the pools of a log. Lines about any more are passed over.
+	maxPools = 1000
 	// A text is searched for its first line of a log within so many lines and bytes.
 	patientLines, patientBytes = 20_000, 32 << 20
 	// detail is the topic of a line that goes on with the error of the line before.
@@ -269,7 +269,7 @@ func (l *Log) pool(name string, byNode bool) int {
 	}
 	i, found := l.poolOf[key]
 	if !found {
-		if len(l.Pools) == MaxPools {
+		if len(l.Pools) == maxPools {
 			return history.NoPool
 		}
 		i, l.poolOf[strings.Clone(key)] = len(l.Pools), len(l.Pools)

@@ -10,11 +10,11 @@ import (
 	"github.com/azscalesim/azscalesim/plots/internal/sheet"
 )
 
-// Difference is the first place in which two timelines part.
+// Difference is the first place in which two timelines differ.
 type Difference struct {
 	Old, New *Timeline
 	Text     string
-	// at is the second in which the stacked panels part, or -1 if something else does.
+	// at is the second in which the stacked panels differ, or -1 if something else does.
 	at int
 }
 
@@ -26,7 +26,7 @@ func Diff(old, now *Timeline) *Difference {
 	d := &Difference{Old: old, New: now, at: -1}
 	// The run comes before its variants, and the curves before what annotates them.
 	for i, tracks := range []func(*Timeline) []track{panelTracks, tileTracks, stripTracks} {
-		if p, ok := firstParting(tracks(old), tracks(now)); ok {
+		if p, ok := firstDifference(tracks(old), tracks(now)); ok {
 			d.Text = fmt.Sprintf("%s first differs at %s: was %s, is %s", p.track, clock(p.at), p.was, p.is)
 			if i != 1 {
 				d.at = p.at
@@ -121,14 +121,14 @@ func stripTracks(t *Timeline) (tracks []track) {
 	return tracks
 }
 
-type parting struct {
+type trackDifference struct {
 	track   string
 	at      int
 	was, is string
 }
 
-// firstParting returns the earliest difference between tracks of the same name.
-func firstParting(old, now []track) (first parting, found bool) {
+// firstDifference returns the earliest difference between tracks of the same name.
+func firstDifference(old, now []track) (first trackDifference, found bool) {
 	named := func(tracks []track, like track) track {
 		if i := slices.IndexFunc(tracks, func(t track) bool { return t.name == like.name }); i >= 0 {
 			return tracks[i]
@@ -146,7 +146,7 @@ func firstParting(old, now []track) (first parting, found bool) {
 			continue
 		}
 		if at := min(next[0].at, next[len(next)-1].at); !found || at < first.at {
-			first, found = parting{t.name, at, a.value(i, at), b.value(i, at)}, true
+			first, found = trackDifference{t.name, at, a.value(i, at), b.value(i, at)}, true
 		}
 	}
 	return first, found
@@ -163,7 +163,7 @@ func (t track) value(i, at int) string {
 	return "absent"
 }
 
-// Draw puts the old timeline beside the new, with a line where they part.
+// Draw puts the old timeline beside the new, with a line where they first differ.
 func (d *Difference) Draw(format sheet.Format) *sheet.Sheet {
 	s := sheet.New(format, 2*pageWidth)
 	s.Height = margin

@@ -75,7 +75,7 @@ func (c column) timeline(t *Timeline) frame {
 	return stack
 }
 
-// frame returns a frame on the time axis, at the foot of the sheet.
+// frame returns a frame on the time axis, at the bottom of the sheet.
 func (c column) frame(t *Timeline, height float64) frame {
 	x := c.left() + leftGutter
 	return frame{sheet: c.Sheet, Box: sheet.Box{X: x, Y: c.Height, W: c.right() - rightGutter - x, H: height}, end: t.End}

@@ -47,7 +47,7 @@ func (d *Decoding) markFailed(key ...string) {
 
 func (d *Decoding) full() bool { return len(d.Problems) >= tree.MaxProblems }
 
-// report tells of a problem in the current value, on the line of n.
+// report records a problem in the current value, on the line of n.
 func (d *Decoding) report(n *tree.Node, format string, args ...any) {
 	p := tree.Locate(d.root, d.path, fmt.Sprintf(format, args...))
 	if n.Line != 0 {
@@ -143,7 +143,7 @@ func (d *Decoding) repeated(n, entry *tree.Node) {
 
 func (d *Decoding) fields(n *tree.Node, v reflect.Value) {
 	t := v.Type()
-	// Names come first, as a problem in any field is told by its item's name.
+	// Names come first, as a problem in any field is reported under its item's name.
 	for _, entry := range n.Items {
 		if i := fieldIndex(t, entry.Key); i >= 0 {
 			entry.Key = keys(t)[i]
@@ -177,7 +177,7 @@ func (d *Decoding) unknown(entry *tree.Node, t reflect.Type) {
 		key, hint = before, `; a key and its value are separated by a colon and a space`
 	}
 	d.report(entry, "unknown key %s%s", tree.Quote(entry.Key), hint)
-	// The key that was meant is not also told as missing.
+	// The key that was meant is not also reported as missing.
 	if meant := suggest.Nearest(tree.Shorten(key), keys(t)); meant != "" {
 		d.markFailed(meant)
 	}

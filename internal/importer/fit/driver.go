@@ -61,7 +61,7 @@ func (d *driver) add(e scenarios.Event, pool int, note string) {
 		}
 	}
 	d.notes[fmt.Sprintf("events[%d]", len(d.events))] = note
-	d.events, d.bulk = append(d.events, e), d.bulk+eventCost
+	d.events, d.complexity = append(d.events, e), d.complexity+eventCost
 	d.world.Apply(&e)
 }
 
@@ -114,7 +114,7 @@ func (d *driver) planResizes(pool int) {
 		}
 		d.at(at, func() {
 			if int(d.state(pool).Capacity) != r.Size {
-				d.bulk += cost
+				d.complexity += cost
 				d.add(scenarios.Event{Do: scenarios.DoSetCapacity, Capacity: r.Size}, pool,
 					fmt.Sprintf("Guess: someone else resized it, or else Azure gave a wrong answer. The size is %d at %s, which no call of the autoscaler's explains.", r.Size, d.clock(r.At)))
 			}
@@ -123,7 +123,7 @@ func (d *driver) planResizes(pool int) {
 }
 
 // quietBefore reports whether the autoscaler had long left the pool alone.
-func (d *driver) quietBefore(p *poolCourse, at time.Duration) bool {
+func (d *driver) quietBefore(p *poolActivity, at time.Duration) bool {
 	const long = 15 * time.Minute
 	recent := func(c call) bool { return c.at <= at && (c.at+c.took > at-long || c.ending == unseen) }
 	return (d.atStart || at > d.from+2*time.Minute) && !slices.ContainsFunc(p.puts, recent) && !slices.ContainsFunc(p.deletes, recent)

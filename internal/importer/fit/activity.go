@@ -9,10 +9,10 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-// A course is a run as its remarks tell it, be it the log's or a replay's.
-type course struct {
+// An activity is what the autoscaler did, gathered from the remarks of a log or of a replay.
+type activity struct {
 	loops  []loop
-	pools  []poolCourse
+	pools  []poolActivity
 	starts []time.Duration
 	// reloads has both the Reloaded and the ReloadFailed.
 	reloads []history.Remark
@@ -32,9 +32,9 @@ type loop struct {
 
 func (l *loop) waiting() bool { return l.pods > 0 || l.awaits || l.tooNew }
 
-type poolCourse struct {
+type poolActivity struct {
 	sizes         []point // each change of the believed size, after its first value
-	grows         []grow
+	increases     []increase
 	puts, deletes []call
 	deleting      int // the highest id of the latest delete
 	failedDeletes int
@@ -47,7 +47,7 @@ type point struct {
 	value int
 }
 
-type grow struct {
+type increase struct {
 	at            time.Duration
 	loop          int
 	from, to, max int
@@ -61,8 +61,8 @@ func ofLoop(t history.Topic) bool {
 	return history.Iteration <= t && t <= history.RemovingNode && t != history.Unneeded
 }
 
-func newCourse(remarks []history.Remark, pools int) *course {
-	c := &course{pools: make([]poolCourse, pools)}
+func newActivity(remarks []history.Remark, pools int) *activity {
+	c := &activity{pools: make([]poolActivity, pools)}
 	for _, r := range remarks {
 		c.end = max(c.end, r.At)
 		if ofLoop(r.Topic) {
@@ -83,8 +83,8 @@ func newCourse(remarks []history.Remark, pools int) *course {
 	return c
 }
 
-func (c *course) addToLoop(r history.Remark) {
-	if n := len(c.loops); n == 0 || r.At-c.loops[n-1].last > sameLoop && !c.loops[n-1].goesOnWith(r) {
+func (c *activity) addToLoop(r history.Remark) {
+	if n := len(c.loops); n == 0 || r.At-c.loops[n-1].last > sameLoop && !c.loops[n-1].continuesWith(r) {
 		c.loops = append(c.loops, loop{at: r.At})
 	}
 	l := &c.loops[len(c.loops)-1]
@@ -107,12 +107,12 @@ func (c *course) addToLoop(r history.Remark) {
 	}
 }
 
-// goesOnWith reports whether a remark after a silence belongs to a slow iteration.
-func (l *loop) goesOnWith(r history.Remark) bool {
+// continuesWith reports whether a remark after a silence belongs to a slow iteration.
+func (l *loop) continuesWith(r history.Remark) bool {
 	return r.At-l.at < 4*time.Second && r.Topic > history.Woken && !l.complete || r.Topic == history.RemovingNode && l.complete
 }
 
-func (c *course) addToPool(p *poolCourse, r history.Remark) {
+func (c *activity) addToPool(p *poolActivity, r history.Remark) {
 	switch r.Topic {
 	case history.SizeKept:
 		p.believe(r.At, r.Size)
@@ -123,7 +123,7 @@ func (c *course) addToPool(p *poolCourse, r history.Remark) {
 		p.believe(r.At, r.Size)
 		p.renewals = append(p.renewals, r)
 	case history.Growing, history.GrowingToMin:
-		c.addGrow(p, r)
+		c.addIncrease(p, r)
 	case history.BackingOff:
 		p.backoffs = append(p.backoffs, r)
 	case history.DeletingFailed:
@@ -150,29 +150,29 @@ func (c *course) addToPool(p *poolCourse, r history.Remark) {
 	}
 }
 
-func (p *poolCourse) believe(at time.Duration, size int) {
+func (p *poolActivity) believe(at time.Duration, size int) {
 	if n := len(p.sizes); n == 0 || p.sizes[n-1].value != size {
 		p.sizes = append(p.sizes, point{at, size})
 	}
 }
 
-// addGrow takes the line that sets the size only where the plan's is missing.
-func (c *course) addGrow(p *poolCourse, r history.Remark) {
-	n, loop := len(p.grows), len(c.loops)-1
+// addIncrease takes the line that sets the size only where the plan's is missing.
+func (c *activity) addIncrease(p *poolActivity, r history.Remark) {
+	n, loop := len(p.increases), len(c.loops)-1
 	if r.From == klog.Unknown {
-		if n > 0 && p.grows[n-1].to == r.Size && r.At-p.grows[n-1].at < time.Minute {
+		if n > 0 && p.increases[n-1].to == r.Size && r.At-p.increases[n-1].at < time.Minute {
 			return
 		}
 		if r.From = r.Size - 1; len(p.sizes) > 0 {
 			r.From = min(r.From, p.sizes[len(p.sizes)-1].value)
 		}
 	}
-	p.grows = append(p.grows, grow{r.At, loop, r.From, r.Size, r.Max, c.loops[loop].awaits, r.Topic == history.GrowingToMin})
+	p.increases = append(p.increases, increase{r.At, loop, r.From, r.Size, r.Max, c.loops[loop].awaits, r.Topic == history.GrowingToMin})
 }
 
 // sizesOfLoops returns the changes of the size with which each loop ends. Which sizes
 // are logged between two loops, while deletes run side by side, is a matter of chance.
-func (c *course) sizesOfLoops(p *poolCourse) (changes []point) {
+func (c *activity) sizesOfLoops(p *poolActivity) (changes []point) {
 	if len(p.sizes) == 0 {
 		return nil
 	}
@@ -187,7 +187,7 @@ func (c *course) sizesOfLoops(p *poolCourse) (changes []point) {
 }
 
 // sizeAt returns the believed size just before an instant, as far as it is known.
-func (p *poolCourse) sizeAt(at time.Duration) int {
+func (p *poolActivity) sizeAt(at time.Duration) int {
 	i, _ := slices.BinarySearchFunc(p.sizes, at, func(s point, at time.Duration) int { return cmp.Compare(s.at, at) })
 	if len(p.sizes) == 0 {
 		return klog.Unknown
@@ -196,7 +196,7 @@ func (p *poolCourse) sizeAt(at time.Duration) int {
 }
 
 // loopAt returns the index of the first loop that has not ended by an instant.
-func (c *course) loopAt(at time.Duration) int {
+func (c *activity) loopAt(at time.Duration) int {
 	i, _ := slices.BinarySearchFunc(c.loops, at-sameLoop, func(l loop, at time.Duration) int { return cmp.Compare(l.last, at) })
 	return i
 }
@@ -210,18 +210,18 @@ func between(remarks []history.Remark, from, until time.Duration) []history.Rema
 	return remarks[index(from):index(max(from, until))]
 }
 
-// A spell is the time for which one node was unneeded.
-type spell struct {
+// An unneededSpan is the time for which one node was unneeded.
+type unneededSpan struct {
 	node        int
 	from, until time.Duration // until is when a loop first missed it
 	last        time.Duration
 }
 
-func (c *course) spells(p *poolCourse) []spell {
-	spells := make([]spell, 0, len(p.unneeded))
+func (c *activity) unneededSpans(p *poolActivity) []unneededSpan {
+	spans := make([]unneededSpan, 0, len(p.unneeded))
 	latest := map[int]int{}
 	for _, r := range p.unneeded {
-		s := spell{node: r.VM, from: r.At, last: r.At + r.For, until: forever}
+		s := unneededSpan{node: r.VM, from: r.At, last: r.At + r.For, until: forever}
 		if i := c.loopAt(r.At); i < len(c.loops) && c.loops[i].at-r.At < sameLoop {
 			s.from = c.loops[i].at
 		}
@@ -230,11 +230,11 @@ func (c *course) spells(p *poolCourse) []spell {
 				s.until = c.loops[i].at
 			}
 		}
-		if i, found := latest[r.VM]; found && spells[i].until >= s.from {
-			spells[i].last, spells[i].until = max(spells[i].last, s.last), max(spells[i].until, s.until)
+		if i, found := latest[r.VM]; found && spans[i].until >= s.from {
+			spans[i].last, spans[i].until = max(spans[i].last, s.last), max(spans[i].until, s.until)
 			continue
 		}
-		latest[r.VM], spells = len(spells), append(spells, s)
+		latest[r.VM], spans = len(spans), append(spans, s)
 	}
-	return spells
+	return spans
 }
