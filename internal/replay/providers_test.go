@@ -111,5 +111,5 @@ func TestASizeThatFailsForTheClustersTotalsEndsTheIteration(t *testing.T) {
 		assert.NoError(t, err)
 		return flakyProvider{p}
 	})
-	assert.Equal(t, "20s put 7", story(r.History))
+	assert.Equal(t, []string{"20s put 7"}, story(r.History))
 }

@@ -132,5 +132,5 @@ func TestReleasesDifferFromTheRecordedOnes(t *testing.T) {
 		}
 		left = left[n:]
 	}
-	assert.Empty(t, left, "releases with no row")
+	assert.Empty(t, release.Fold(left), "releases with no row")
 }
