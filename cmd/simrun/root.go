@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -30,7 +31,9 @@ Exit status: 0 as expected, 1 not as expected, 2 bad input or usage.`,
 		SilenceUsage:      true,
 		PersistentPreRunE: planOutputs,
 	}
-	root.SetFlagErrorFunc(usageError)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return usageError(cmd, errors.New(secret.Hide(err.Error()))) // pflag quotes the whole argument
+	})
 	root.AddCommand(
 		// One line for each command, in alphabetical order.
 		newCompareCommand(),

@@ -116,6 +116,7 @@ func TestNoErrorQuotesASecret(t *testing.T) {
 		{"run", "--set", "autoscaler.config.aadClientSecert=" + canary},
 		{"run", "--set", "aadClientSecret=" + canary},
 		{"run", "--set", "seed=2", secretPath + "=" + canary},
+		{"run", "-set=" + secretPath + "=" + canary},
 		{"compare", "--vary", secretPath + "=[" + canary},
 		{"compare", "--vary", "config.aadClientSecret=a," + canary},
 	} {

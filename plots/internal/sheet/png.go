@@ -57,11 +57,19 @@ func (r *raster) Fill(p vg.Path) {
 		r.Canvas.Fill(p)
 		return
 	}
-	img := r.Image()
-	shape := vector.NewRasterizer(img.Bounds().Dx(), img.Bounds().Dy())
+	// By now the origin is the top left corner; see [Point.vg].
+	pixel := func(at vg.Point) (x, y float32) { return float32(at.X.Dots(r.DPI())), float32(-at.Y.Dots(r.DPI())) }
+	var bounds image.Rectangle
 	for _, c := range p {
-		// By now the origin is the top left corner; see [Point.vg].
-		x, y := float32(c.Pos.X.Dots(r.DPI())), float32(-c.Pos.Y.Dots(r.DPI()))
+		if x, y := pixel(c.Pos); c.Type != vg.CloseComp {
+			bounds = bounds.Union(image.Rect(int(x), int(y), int(x)+1, int(y)+1))
+		}
+	}
+	bounds = bounds.Intersect(r.Image().Bounds())
+	shape := vector.NewRasterizer(bounds.Dx(), bounds.Dy())
+	for _, c := range p {
+		x, y := pixel(c.Pos)
+		x, y = x-float32(bounds.Min.X), y-float32(bounds.Min.Y)
 		switch c.Type {
 		case vg.MoveComp:
 			shape.ClosePath()
@@ -71,5 +79,5 @@ func (r *raster) Fill(p vg.Path) {
 		}
 	}
 	shape.ClosePath()
-	shape.Draw(img, img.Bounds(), image.NewUniform(r.color), image.Point{})
+	shape.Draw(r.Image(), bounds, image.NewUniform(r.color), image.Point{})
 }
