@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -166,14 +167,23 @@ func TestWithout(t *testing.T) {
 		return seen
 	}
 	all := kindsOf()
+	onlyOfPuts := []string{"api:setCapacity"}
+	for _, effect := range scenarios.Effects(scenarios.SetCapacity) {
+		hasIt := func(api scenarios.API) bool {
+			return api != scenarios.SetCapacity && slices.Contains(scenarios.Effects(api), effect)
+		}
+		if !slices.ContainsFunc(scenarios.APIs(), hasIt) {
+			onlyOfPuts = append(onlyOfPuts, "effect:"+string(effect))
+		}
+	}
 	for name, gone := range map[string][]string{
 		"restart":         {"do:restart"},
 		"scale":           {"do:scale"},
 		"hang":            {"effect:hang"},
 		"kubernetes":      {"api:kubernetes", "effect:refuse", "effect:drop"},
-		"setCapacity":     {"api:setCapacity", "effect:neverRegister", "do:setCapacity"},
+		"setCapacity":     append([]string{"do:setCapacity"}, onlyOfPuts...),
 		"do:setCapacity":  {"do:setCapacity"},
-		"api:setCapacity": {"api:setCapacity", "effect:neverRegister"},
+		"api:setCapacity": onlyOfPuts,
 	} {
 		left := kindsOf(name)
 		assert.Len(t, left, len(all)-len(gone), name)
