@@ -68,8 +68,8 @@ func readLog(cmd *cobra.Command, arg string, room int) (name string, log []byte,
 	}
 	log, err = io.ReadAll(io.LimitReader(textfile.AsUTF8(in), int64(room)+1))
 	if len(log) > room {
-		err = fmt.Errorf(`%s: the logs together are past the limit of %d MiB; keep only the shards' reports, as with grep '"shard"'`,
-			name, maxLogBytes>>20)
+		const advice = `keep only the shards' reports, as with grep '"shard"'`
+		err = fmt.Errorf("%s: the logs together are past the limit of %d MiB; %s", name, maxLogBytes>>20, advice)
 	}
 	return name, log, err
 }

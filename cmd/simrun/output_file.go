@@ -124,7 +124,8 @@ func planOutputs(cmd *cobra.Command, args []string) error {
 			if d.stdout {
 				where = "standard output"
 			}
-			return fmt.Errorf("--%s and --%s would both write to %s; give each a file of its own", names[i], flag.Name, where)
+			const format = "--%s and --%s would both write to %s; give each a file of its own"
+			return fmt.Errorf(format, names[i], flag.Name, where)
 		}
 		names, taken = append(names, flag.Name), append(taken, d)
 		if d.stdout {

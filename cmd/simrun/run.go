@@ -111,8 +111,8 @@ func (f *runFlags) checkSize(h *history.History) error {
 		listed += len(h.Pools[i].Samples)
 	}
 	if f.json && listed > maxListed {
-		return fmt.Errorf("--json: %d calls and samples are past the limit of %d; set a shorter duration, or leave out --json",
-			listed, maxListed)
+		const advice = "set a shorter duration, or leave out --json"
+		return fmt.Errorf("--json: %d calls and samples are past the limit of %d; %s", listed, maxListed, advice)
 	}
 	return nil
 }

@@ -106,7 +106,7 @@ func (d *drawer) timeRange(times ...time.Duration) scenarios.Range {
 // busyPhase is the time within which events come and faults begin.
 const busyPhase = 30 * time.Minute
 
-// moment draws a time for something to happen. Harm comes of coincidence, so it
+// moment draws a time for something to happen. Bugs need things to coincide, so it
 // follows an earlier mark: closely, or by one of the main loop's default delays.
 func (d *drawer) moment() time.Duration {
 	var at time.Duration
@@ -132,9 +132,9 @@ func (d *drawer) pool() (*scenarios.Pool, string) {
 	return p, p.Name
 }
 
-// swarm draws the items that one run may use. Leaving the rest out makes those that
+// randomSubset draws the items that one run may use. Leaving the rest out makes those that
 // remain meet far more often. It keeps at least one.
-func swarm[T any](src Source, items []T) []T {
+func randomSubset[T any](src Source, items []T) []T {
 	some := make([]T, 0, len(items))
 	out := src.IntN(1 << len(items))
 	for i, item := range items {

@@ -9,7 +9,7 @@ import (
 )
 
 func (d *drawer) events() {
-	// Nothing makes the autoscaler act but demand, so the swarm never leaves that out.
+	// Nothing makes the autoscaler act but demand, so every run may use that.
 	if slices.Contains(d.kinds.actions, scenarios.DoScale) {
 		d.demand()
 	}
@@ -22,7 +22,7 @@ func (d *drawer) events() {
 		return do == scenarios.DoScale || do == scenarios.DoEvict && d.spotPool() == nil
 	})
 	if len(others) > 0 && percent(d, 60) {
-		others = swarm(d, others)
+		others = randomSubset(d, others)
 		d.Repeat(1, 3, func() { d.event(weighted(d, others, actionWeight)) })
 	}
 	slices.SortStableFunc(d.s.Events, func(a, b scenarios.Event) int { return cmp.Compare(a.At, b.At) })
@@ -69,7 +69,7 @@ func actionWeight(do scenarios.Action) int {
 func (d *drawer) event(do scenarios.Action) {
 	e := scenarios.Event{Do: do}
 	if do == scenarios.DoSetCapacity && d.s.Azure.CallTime.Max > 0 && percent(d, 70) {
-		e.At = d.race()
+		e.At = d.raceTime()
 	} else {
 		e.At = d.moment()
 	}
@@ -97,10 +97,10 @@ func (d *drawer) event(do scenarios.Action) {
 	d.s.Events = append(d.s.Events, e)
 }
 
-// race draws a time at which the autoscaler may be between a read and the write that
+// raceTime draws a time at which the autoscaler may be between a read and the write that
 // follows it: a few calls into the loop that answers the start or an event. A probing
 // replay would aim better, but would tie the world to one release and its settings.
-func (d *drawer) race() time.Duration {
+func (d *drawer) raceTime() time.Duration {
 	const scanInterval, scaleDown = 10 * time.Second, 10*time.Minute + 5*time.Second
 	var at time.Duration
 	if i := d.IntN(len(d.s.Events) + 1); i > 0 {

@@ -11,7 +11,7 @@ func (d *drawer) faults() {
 	if len(d.kinds.faults) == 0 || !percent(d, 85) {
 		return
 	}
-	apis := swarm(d, d.kinds.faults)
+	apis := randomSubset(d, d.kinds.faults)
 	d.Repeat(1, oneOf(d, 1, 2, 4), func() {
 		k := weighted(d, apis, apiWeight)
 		d.fault(k.api, weighted(d, k.effects, effectWeight))

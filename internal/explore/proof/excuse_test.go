@@ -13,11 +13,11 @@ import (
 type excuse struct {
 	name       string
 	invariants []scenarios.Invariant
-	applies    func(harm) bool
+	applies    func(badWrite) bool
 }
 
-// A harm is a write of the autoscaler that broke an invariant.
-type harm struct {
+// A badWrite is a write of the autoscaler that broke an invariant.
+type badWrite struct {
 	s        *scenarios.Scenario
 	h        *history.History
 	call     *history.Call
@@ -30,16 +30,16 @@ var (
 	lostPods = []scenarios.Invariant{scenarios.NoUndrainedLoss}
 
 	excuses = []excuse{
-		{"delete-races-shrink", belowMin, harm.racedAShrink},
-		{"two-reads-lie", slices.Concat(belowMin, lostPods, []scenarios.Invariant{scenarios.ScaleUpNeverShrinks}), harm.bothReadsLied},
-		{"node-registers-late", lostPods, harm.takenForUnregistered},
-		{"restart-hides-delete", lostPods, harm.hiddenFromARestart},
+		{"delete-races-shrink", belowMin, badWrite.racedAShrink},
+		{"two-reads-lie", slices.Concat(belowMin, lostPods, []scenarios.Invariant{scenarios.ScaleUpNeverShrinks}), badWrite.bothReadsLied},
+		{"node-registers-late", lostPods, badWrite.takenForUnregistered},
+		{"restart-hides-delete", lostPods, badWrite.hiddenFromARestart},
 	}
 )
 
 // racedAShrink: someone else took VMs away in the last round trip before a delete
 // landed, which is after the last read that could have shown it.
-func (x harm) racedAShrink() bool {
+func (x badWrite) racedAShrink() bool {
 	late := func(e history.Entry) bool {
 		return e.Pool == x.call.Pool && e.Seq < x.call.Seq && x.call.At-e.At <= x.s.Azure.CallTime.Max
 	}
@@ -50,34 +50,34 @@ func (x harm) racedAShrink() bool {
 
 // bothReadsLied: between the decision and its write, the GET lied, and so did a
 // list that was to check it.
-func (x harm) bothReadsLied() bool {
+func (x badWrite) bothReadsLied() bool {
 	lied := func(api history.API) bool { return x.lied(api, x.decision.Entry, x.call.Entry) }
 	return lied(history.GetScaleSet) && (lied(history.ListVMs) || lied(history.ListScaleSets))
 }
 
-func (x harm) lied(api history.API, after, before history.Entry) bool {
+func (x badWrite) lied(api history.API, after, before history.Entry) bool {
 	return slices.ContainsFunc(x.h.BadReads, func(r history.BadRead) bool {
 		return r.Lied && r.API == api && r.Pool == x.call.Pool && after.Seq < r.Seq && r.Seq < before.Seq
 	})
 }
 
 // takenForUnregistered: the main loop said that the VM had no node.
-func (x harm) takenForUnregistered() bool { return x.decision.Kind == history.RemoveUnregistered }
+func (x badWrite) takenForUnregistered() bool { return x.decision.Kind == history.RemoveUnregistered }
 
 // hiddenFromARestart: the process ended while the delete ran, and either no list
 // showed the delete, or the next process was given an untrue one.
-func (x harm) hiddenFromARestart() bool {
+func (x badWrite) hiddenFromARestart() bool {
 	unseen := x.call.Fault.Table == history.Faults && x.s.Faults[x.call.Fault.Index].Leaves == scenarios.LeavesUnseen
 	return x.call.API == history.DeleteInstances && slices.ContainsFunc(x.h.Exits, func(e history.Exit) bool {
 		return x.call.Seq < e.Seq && e.Seq < x.row.Seq && (unseen || x.lied(history.ListVMs, e.Entry, x.row))
 	})
 }
 
-// harms returns each write that broke the invariant in the violation's pool. The
+// badWrites returns each write that broke the invariant in the violation's pool. The
 // verdict names only the first, and an excuse for that must not hide a later one.
-func harms(s *scenarios.Scenario, h *history.History, v check.Violation) (all []harm) {
+func badWrites(s *scenarios.Scenario, h *history.History, v check.Violation) (all []badWrite) {
 	add := func(c *history.Call, row history.Entry) {
-		all = append(all, harm{s, h, c, &h.Decisions[c.Cause.Index], row})
+		all = append(all, badWrite{s, h, c, &h.Decisions[c.Cause.Index], row})
 	}
 	if v.Invariant == scenarios.NoUndrainedLoss {
 		for _, r := range h.Removals {
@@ -101,7 +101,7 @@ func harms(s *scenarios.Scenario, h *history.History, v check.Violation) (all []
 // excuseOf returns the excuse for a violation, or "" unless there is one for each
 // time that the invariant broke.
 func excuseOf(s *scenarios.Scenario, h *history.History, v check.Violation) (name string) {
-	all := harms(s, h, v)
+	all := badWrites(s, h, v)
 	if len(all) != v.Count {
 		return ""
 	}

@@ -55,12 +55,12 @@ type outcome struct {
 	check.Verdict
 }
 
-// play replays a scenario, less the named rule if there is one.
-func play(s *scenarios.Scenario, less string) outcome {
+// play replays a scenario, without the named rule if there is one.
+func play(s *scenarios.Scenario, leftOut string) outcome {
 	h, err := replay.Run(s, replay.Options{Edit: func(settings *release.Settings) {
-		if less != "" {
+		if leftOut != "" {
 			all := rules()
-			all[slices.IndexFunc(all, func(b release.Behavior) bool { return b.Name == less })].Flip(settings)
+			all[slices.IndexFunc(all, func(b release.Behavior) bool { return b.Name == leftOut })].Flip(settings)
 		}
 	}})
 	if err != nil {
@@ -195,12 +195,12 @@ func TestGuarded(t *testing.T) {
 }
 
 // smallest keeps a violation that has no excuse.
-func smallest(s *scenarios.Scenario, less string) *scenarios.Scenario {
-	invariant := play(s, less).promised()[""][0]
+func smallest(s *scenarios.Scenario, leftOut string) *scenarios.Scenario {
+	invariant := play(s, leftOut).promised()[""][0]
 	s = shrink.Scenario(context.Background(), s, shrink.Options{
 		Replays: shrink.DefaultReplays,
 		Keeps: func(s *scenarios.Scenario) bool {
-			return slices.Contains(play(s, less).promised()[""], invariant) && (less == "" || len(play(s, "").promised()) == 0)
+			return slices.Contains(play(s, leftOut).promised()[""], invariant) && (leftOut == "" || len(play(s, "").promised()) == 0)
 		},
 	})
 	s.About = "It breaks " + string(invariant) + "."

@@ -64,7 +64,7 @@ func (x *Search) Count(ctx context.Context) (*Report, error) {
 	})
 
 	r := &Report{
-		Shard: x.part(), Release: x.Space.Release(), Seed: x.Seed, Invariants: x.sought(),
+		Shard: x.part(), Release: x.Space.Release(), Seed: x.Seed, Invariants: x.judged(),
 		Planned: x.Shard.Size(x.Runs), Found: []Finding{},
 	}
 	var reached history.Branches
@@ -80,8 +80,8 @@ func (x *Search) Count(ctx context.Context) (*Report, error) {
 	return r, err
 }
 
-// sought returns the invariants that were asked for, less those that the scenario turns off.
-func (x *Search) sought() []scenarios.Invariant {
+// judged returns the invariants that were asked for, but not those that the scenario turns off.
+func (x *Search) judged() []scenarios.Invariant {
 	return slices.DeleteFunc(scenarios.Invariants(), func(i scenarios.Invariant) bool {
 		return !x.Space.Judges(i) || len(x.Invariants) > 0 && !slices.Contains(x.Invariants, i)
 	})

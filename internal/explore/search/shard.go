@@ -59,7 +59,7 @@ func (x *Search) part() *Part {
 		return nil
 	}
 	sum := sha256.New()
-	fmt.Fprintln(sum, x.Seed, x.Runs, x.Shard.Of, x.sought(), x.Space.Kinds())
+	fmt.Fprintln(sum, x.Seed, x.Runs, x.Shard.Of, x.judged(), x.Space.Kinds())
 	for run := range 10 {
 		sum.Write(x.Space.Scenario(x.Seed, run).YAML())
 	}

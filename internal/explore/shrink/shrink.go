@@ -65,7 +65,7 @@ func (k *shrinker) try(edit func(*scenarios.Scenario)) bool {
 	s := k.best.Clone()
 	edit(s)
 	leftSpace := k.Space != nil && !k.Space.Contains(s)
-	if leftSpace || s.Validate() != nil || oddities(s) > oddities(k.best) {
+	if leftSpace || s.Validate() != nil || suspicious(s) > suspicious(k.best) {
 		return false
 	}
 	if k.Replays--; !k.Keeps(s) {
@@ -76,8 +76,8 @@ func (k *shrinker) try(edit func(*scenarios.Scenario)) bool {
 	return true
 }
 
-// oddities counts what is valid, but would make a reader doubt the file.
-func oddities(s *scenarios.Scenario) int {
+// suspicious counts what is valid, but would make a reader doubt the file.
+func suspicious(s *scenarios.Scenario) int {
 	n := len(s.Warnings())
 	for _, p := range s.Pools {
 		if size := p.VMs + p.FailedVMs; p.Max == 0 || size > p.Max || size < p.Min {
