@@ -151,7 +151,7 @@ func (w *world) vmsOnRecord(pool int) int {
 	for _, removal := range w.history.Removals {
 		deallocated := removal.Cause == noCause && spec.EvictionPolicy == scenarios.EvictDeallocate
 		if removal.Pool == pool && !deallocated {
-			vms -= removal.VMs
+			vms -= len(removal.IDs)
 		}
 	}
 	return vms

@@ -70,7 +70,7 @@ func TestEachPoolOfAListHasItsOwnFault(t *testing.T) {
 	w.until(20 * s)
 	list, _ = w.ListScaleSets()
 	assert.Equal(t, []azureapi.ScaleSet{w.Peek(0), w.Peek(1), w.Peek(2)}, list)
-	assert.Equal(t, []history.Fault{{Fired: 1}, {Fired: 1}, {}, {Fired: 1}}, w.history.Faults)
+	assert.Equal(t, []history.Fault{{Fired: 1}, {Fired: 1}, {}, {Fired: 1, FirstFired: 10 * s}}, w.history.Faults)
 	assert.Equal(t, []string{"0 0s-20s", "1 0s-0s", "-1 10s-20s"}, w.spans(history.Blind))
 }
 

@@ -72,7 +72,7 @@ func TestALowerPutRemovesTheHighestIDs(t *testing.T) {
 	assert.Equal(t, "2: 0 1", w.state())
 	assert.Equal(t, []string{"1m0s autoscaler removed [3]", "1m10s outside removed [2 4]"}, w.diary)
 	removal := w.history.Removals[1]
-	assert.Equal(t, history.Removal{Entry: removal.Entry, By: history.Outside, VMs: 2, Busy: 2, Pods: 4}, removal)
+	assert.Equal(t, history.Removal{Entry: removal.Entry, By: history.Outside, IDs: []int32{2, 4}, Busy: 2, Pods: 4}, removal)
 	assert.Equal(t, history.Ref{Table: history.Calls, Index: 1}, removal.Cause)
 }
 
