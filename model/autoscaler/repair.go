@@ -27,9 +27,11 @@ var (
 // removeOldUnregisteredNodes follows StaticAutoscaler.removeOldUnregisteredNodes. There
 // is no backoff: a failure is tried again in every iteration.
 func (a *staticAutoscaler) removeOldUnregisteredNodes() autoscaling.Outcome {
-	if count := a.clusterState.CountUnregistered(); count > 0 {
-		a.History.Tell(history.Remark{Topic: history.Unregistered, Pool: history.NoPool, Count: count})
+	count := a.clusterState.CountUnregistered()
+	if count == 0 {
+		return autoscaling.Continue
 	}
+	a.History.Tell(history.Remark{Topic: history.Unregistered, Pool: history.NoPool, Count: count})
 	removedAny := false
 	for pool, g := range a.Groups {
 		overdue := a.clusterState.LongUnregistered(pool)
@@ -86,6 +88,9 @@ func (a *staticAutoscaler) removeUnregistered(g *autoscaling.NodeGroup, overdue 
 // deleteCreatedNodesWithErrors follows StaticAutoscaler.deleteCreatedNodesWithErrors. It
 // does so in every iteration that lists them, and leaves min to the provider.
 func (a *staticAutoscaler) deleteCreatedNodesWithErrors() autoscaling.Outcome {
+	if !a.clusterState.HasCreationErrors() {
+		return autoscaling.Continue
+	}
 	if !a.Settings.CleanupCarriesOn && a.hasUnownedFailedInstance() {
 		a.History.Reach(branchFailedUnowned)
 		a.clusterState.RefreshInstances()

@@ -84,7 +84,9 @@ func newStaticAutoscaler(p *process, provider cloudprovider.Provider) *staticAut
 func (a *staticAutoscaler) RunOnce() autoscaling.Outcome {
 	a.History.Say(history.Iteration)
 	a.scaleDownDisabled, a.scaled = false, false
-	a.cleanUpIfRequired()
+	if !a.initialized {
+		a.cleanUp()
+	}
 	a.obtainNodeLists()
 	if !a.Flags.ScaleUpFromZero && a.ReadyNodes() == 0 { // actOnEmptyCluster
 		a.History.Reach(branchEmptyCluster)
@@ -102,31 +104,33 @@ func (a *staticAutoscaler) RunOnce() autoscaling.Outcome {
 		return a.Abort(a.History.Last(history.BadReads))
 	}
 
-	outcome := autoscaling.Continue
-	for _, step := range [...]func(*staticAutoscaler) autoscaling.Outcome{
-		(*staticAutoscaler).removeOldUnregisteredNodes,
-		(*staticAutoscaler).checkClusterHealth,
-		(*staticAutoscaler).deleteCreatedNodesWithErrors,
-		(*staticAutoscaler).fixNodeGroupSize,
-		(*staticAutoscaler).scaleUp,
-		(*staticAutoscaler).scaleDown,
-		(*staticAutoscaler).enforceNodeGroupMinSize,
-	} {
-		if outcome = step(a); outcome != autoscaling.Continue {
-			break
-		}
+	outcome := a.removeOldUnregisteredNodes()
+	if outcome == autoscaling.Continue {
+		outcome = a.checkClusterHealth()
+	}
+	if outcome == autoscaling.Continue {
+		outcome = a.deleteCreatedNodesWithErrors()
+	}
+	if outcome == autoscaling.Continue {
+		outcome = a.fixNodeGroupSize()
+	}
+	if outcome == autoscaling.Continue {
+		outcome = a.scaleUp()
+	}
+	if outcome == autoscaling.Continue {
+		outcome = a.scaleDown()
+	}
+	if outcome == autoscaling.Continue && a.Flags.EnforceMinSize {
+		outcome = a.postScaleUp(a.orchestrator.ScaleUpToNodeGroupMinSize())
 	}
 	// The status ConfigMap is written on the loop, with no deadline; a failure is only logged.
 	_ = a.API.Read(sim.Never)
 	return outcome
 }
 
-// cleanUpIfRequired follows StaticAutoscaler.cleanUpIfRequired. It makes one
+// cleanUp follows StaticAutoscaler.cleanUpIfRequired. It makes one
 // attempt, also on nodes whose VM is still being deleted.
-func (a *staticAutoscaler) cleanUpIfRequired() {
-	if a.initialized {
-		return
-	}
+func (a *staticAutoscaler) cleanUp() {
 	a.initialized = true
 	a.obtainNodeLists()
 	for pool, g := range a.Groups {
@@ -169,7 +173,9 @@ func (a *staticAutoscaler) checkClusterHealth() autoscaling.Outcome {
 // scaleUp adds the upcoming nodes, filters the pending pods, and scales up for the rest.
 func (a *staticAutoscaler) scaleUp() autoscaling.Outcome {
 	a.clusterState.UpdateUpcomingNodes()
-	a.orchestrator.BeginSalvo()
+	if a.Flags.SalvoScaleUp {
+		a.orchestrator.BeginSalvo()
+	}
 	list := a.podList.Process()
 	a.scaleDownDisabled = list.Awaiting && a.Settings.AwaitedNodesHoldScaleDown
 	switch {
@@ -242,13 +248,6 @@ func (a *staticAutoscaler) scaleDown() autoscaling.Outcome {
 
 func (a *staticAutoscaler) isScaleDownInCooldown() bool {
 	return a.scaleDownDisabled || !a.Flags.DelayTypeLocal && a.Clock.Before(a.cooldown.End(a.Flags))
-}
-
-func (a *staticAutoscaler) enforceNodeGroupMinSize() autoscaling.Outcome {
-	if !a.Flags.EnforceMinSize {
-		return autoscaling.Continue
-	}
-	return a.postScaleUp(a.orchestrator.ScaleUpToNodeGroupMinSize())
 }
 
 // checkInvariants panics if a component's state is not as its comments say.

@@ -58,13 +58,6 @@ func (s *skipper) wasIdle() bool {
 	a := s.autoscaler
 	waited, decided := a.Engine.Now() != a.Clock.Now(), len(a.History.Decisions) != s.decisions
 	endedEarly := a.planner.LastUpdate() != a.Clock.Now()
-	if waited || decided || endedEarly || len(a.Pending) > 0 || a.Draining() {
-		return false
-	}
-	for pool := range a.Groups {
-		if a.clusterState.HasScaleUpRequest(pool) || a.clusterState.HasCreationErrors(pool) {
-			return false
-		}
-	}
-	return true
+	followsUp := a.clusterState.HasScaleUpRequests() || a.clusterState.HasCreationErrors()
+	return !waited && !decided && !endedEarly && !followsUp
 }

@@ -61,8 +61,8 @@ type Group interface {
 	// Owns reports whether NodeGroupForNode finds this group for the instance.
 	Owns(id int32) bool
 	HasInstance(id int32) Presence
-	// Revision changes whenever an answer of Owns or HasInstance may have. While it
-	// stands still the main loop reuses its counts.
+	// Revision changes whenever an answer of Owns or HasInstance may have, or an error is
+	// attached in a list of Nodes. While it stands still the incremental snapshot asks no more.
 	Revision() uint64
 	// RevisionOf is the same for the instances of one block (package blocks).
 	RevisionOf(id int32) uint64

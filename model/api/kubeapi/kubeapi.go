@@ -4,7 +4,6 @@ package kubeapi
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/history"
@@ -175,13 +174,4 @@ type Workload struct {
 	Request Resources
 	// Pools are those that its node selector allows, in ascending order.
 	Pools []int
-}
-
-// Allows reports whether its pods may run in the pool.
-func (w *Workload) Allows(pool int) bool {
-	if pool < len(w.Pools) && w.Pools[pool] == pool { // as for each pool, without a selector
-		return true
-	}
-	_, found := slices.BinarySearch(w.Pools, pool)
-	return found
 }

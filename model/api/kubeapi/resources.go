@@ -1,6 +1,9 @@
 package kubeapi
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Resources is a vector of CPU in thousandths of a core, memory in bytes, pod slots
 // and GPUs. It is a struct of four, and no array, so that it stays in registers.
@@ -43,18 +46,23 @@ const AnyNumber = 1<<31 - 1
 // Fit returns how many of n pods of the workload fit on the host. It stands for the
 // scheduler's filters, in the scheduler and in each of the autoscaler's simulations.
 func (w *Workload) Fit(host *Host, n int32) int32 {
-	free, request := host.Free, w.Request
-	if !free.Covers(request) || !w.Allows(host.Pool) {
-		return 0
+	// Without a selector each pool is at its own index, and needs no search.
+	if pool := host.Pool; pool >= len(w.Pools) || w.Pools[pool] != pool {
+		if _, selected := slices.BinarySearch(w.Pools, pool); !selected {
+			return 0
+		}
 	}
-	fit := min(int64(n), free.Pods)
-	fit = atMost(fit, request.CPU, free.CPU)
-	fit = atMost(fit, request.Memory, free.Memory)
-	return int32(atMost(fit, request.GPUs, free.GPUs))
+	fit := atMost(int64(n), w.Request.Pods, host.Free.Pods)
+	fit = atMost(fit, w.Request.CPU, host.Free.CPU)
+	fit = atMost(fit, w.Request.Memory, host.Free.Memory)
+	return int32(atMost(fit, w.Request.GPUs, host.Free.GPUs))
 }
 
 // atMost returns how many of n requests free has room for. Mostly it need not divide.
 func atMost(n, request, free int64) int64 {
+	if free < request {
+		return 0
+	}
 	if high, low := bits.Mul64(uint64(n), uint64(request)); high == 0 && low <= uint64(free) {
 		return n
 	}

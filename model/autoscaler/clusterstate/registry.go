@@ -80,8 +80,9 @@ func (r *Registry) UpdateNodes() error {
 		r.Snapshot.Identify(i)
 		r.sampleTemplate(g)
 		r.updateReadiness(g)
-		r.updateUnregistered(g)
-		r.findCreationErrors(g)
+		withoutNode, failed := r.Snapshot.CheckInstances(i, g.instances.current)
+		r.updateUnregistered(g, withoutNode)
+		g.findCreationErrors(failed)
 		r.removeStaleBackoff(g)
 		if g.request.increase > 0 {
 			r.updateScaleRequest(g)

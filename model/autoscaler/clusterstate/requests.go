@@ -26,8 +26,15 @@ func (r *Registry) RegisterScaleUp(pool, nodes int, decision history.Ref) {
 	*request = scaleUpRequest{request.increase + nodes, r.Engine.Now() + r.Flags.MaxProvisionTime, decision}
 }
 
-// HasScaleUpRequest reports whether the group has an open request.
-func (r *Registry) HasScaleUpRequest(pool int) bool { return r.states[pool].request.increase > 0 }
+// HasScaleUpRequests reports whether any group has an open request.
+func (r *Registry) HasScaleUpRequests() bool {
+	for i := range r.states {
+		if r.states[i].request.increase > 0 {
+			return true
+		}
+	}
+	return false
+}
 
 // isScalingUp follows ClusterStateRegistry.IsNodeGroupScalingUp.
 func (r *Registry) isScalingUp(g *groupState) bool {
@@ -67,18 +74,24 @@ func hasCreationError(instance cloudprovider.Instance) bool {
 	return instance.Failed && instance.State == cloudprovider.Creating
 }
 
-func (r *Registry) findCreationErrors(g *groupState) {
-	failed := g.failed[:0]
-	for i, instance := range g.instances.current {
-		if hasCreationError(instance) {
-			failed = append(failed, i)
+func (g *groupState) findCreationErrors(failed []int) {
+	g.failed = g.failed[:0]
+	for _, i := range failed {
+		if hasCreationError(g.instances.current[i]) {
+			g.failed = append(g.failed, i)
 		}
 	}
-	g.failed = failed
 }
 
-// HasCreationErrors reports whether UpdateNodes found instances of the group with a creation error.
-func (r *Registry) HasCreationErrors(pool int) bool { return len(r.states[pool].failed) > 0 }
+// HasCreationErrors reports whether UpdateNodes found any instance with a creation error.
+func (r *Registry) HasCreationErrors() bool {
+	for i := range r.states {
+		if len(r.states[i].failed) > 0 {
+			return true
+		}
+	}
+	return false
+}
 
 // CreatedWithErrors follows ClusterStateRegistry.GetCreatedNodesWithErrors. It leaves out
 // those that a delete has marked since UpdateNodes.

@@ -25,9 +25,13 @@ func byID(a, b unregisteredInstance) int { return cmp.Compare(a.id, b.id) }
 
 // updateUnregistered follows ClusterStateRegistry.updateUnregisteredNodes. An instance
 // keeps its timer only if the last iteration found it unregistered too.
-func (r *Registry) updateUnregistered(g *groupState) {
-	found, before := r.findUnregistered(g), g.unregistered
+func (r *Registry) updateUnregistered(g *groupState, withoutNode []int) {
 	g.Unregistered, g.LongUnregistered = 0, 0
+	if len(withoutNode) == 0 {
+		g.unregistered = g.unregistered[:0]
+		return
+	}
+	found, before := r.findUnregistered(g, withoutNode), g.unregistered
 	for i := range found {
 		u := &found[i]
 		for len(before) > 0 && before[0].id < u.id {
@@ -48,18 +52,19 @@ func (r *Registry) updateUnregistered(g *groupState) {
 }
 
 // findUnregistered follows getNotRegisteredNodes.
-func (r *Registry) findUnregistered(g *groupState) []unregisteredInstance {
-	found := r.unregistered[:0]
-	for _, i := range r.Snapshot.WithoutNode(g.Index, g.instances.current) {
+func (r *Registry) findUnregistered(g *groupState, withoutNode []int) []unregisteredInstance {
+	found, sorted := slices.Grow(r.unregistered[:0], len(withoutNode)), true
+	for _, i := range withoutNode {
 		instance := g.instances.current[i]
 		if g.Machines != nil {
 			r.recordIDMismatch(r.Snapshot.Node(g.Index, instance.ID))
 		}
 		if r.expectedToRegister(instance) {
+			sorted = sorted && (len(found) == 0 || found[len(found)-1].id < instance.ID)
 			found = append(found, unregisteredInstance{instance.ID, r.Clock.Now()})
 		}
 	}
-	if len(found) > 1 {
+	if !sorted {
 		slices.SortFunc(found, byID)
 	}
 	return found

@@ -13,8 +13,7 @@ import (
 // (actuation.MaxCloudProviderNodeDeletionTime).
 const maxDeletionTime = 5 * time.Minute
 
-// The classes of a node. The candidates come in the order of upstream's sorting
-// processors: empty nodes first, and within each kind those that were unneeded before.
+// The classes of a node. Those named unneeded were so when the iteration began.
 const (
 	emptyUnneeded snapshot.Class = iota
 	emptyCandidate
@@ -29,12 +28,18 @@ var (
 	branchUnreadyKept    = history.NewBranch("scale-down: an unready node may not be removed")
 )
 
+// candidateClasses is in the order of upstream's sorting processors: empty nodes first,
+// and within each kind those that were unneeded before.
+var candidateClasses = [...]snapshot.Class{emptyUnneeded, emptyCandidate, usedUnneeded, usedCandidate}
+
+func isEmpty(n *snapshot.Node) bool { return n.Used.Pods+n.Scheduled.Pods == 0 }
+
 func (p *Planner) classify(n *snapshot.Node) snapshot.Class {
 	ifUnneeded, otherwise := usedUnneeded, usedCandidate
 	switch {
 	case !p.isEligible(n):
 		ifUnneeded, otherwise = ineligibleUnneeded, ineligible
-	case n.Used.Pods+n.Scheduled.Pods == 0:
+	case isEmpty(n):
 		ifUnneeded, otherwise = emptyUnneeded, emptyCandidate
 	}
 	if n.Memory.Unneeded {
@@ -83,11 +88,4 @@ func (p *Planner) utilizationThreshold(allocatable kubeapi.Resources) kubeapi.Re
 		return used
 	}
 	return kubeapi.Resources{CPU: least(allocatable.CPU), Memory: least(allocatable.Memory)}
-}
-
-// canDrain follows RemovalSimulator.SimulateNodeRemoval, and is the one place that says
-// whether an eligible node may be drained. It is asked in the order of the candidates,
-// each of which may use up room. The legacy logic judges each as if no other were to go.
-func (p *Planner) canDrain(n *snapshot.Node) bool {
-	return p.Snapshot.SimulateRemoval(n, p.Flags.ParallelDrain)
 }

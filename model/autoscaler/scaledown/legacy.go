@@ -34,9 +34,9 @@ func (p *Planner) legacyNodesToDelete() []Candidate {
 	// The nodes whose pods were to go to the same places leave the set too. Those are
 	// taken to be all of the group that have pods.
 	p.History.Reach(branchLegacyDrain)
-	for _, c := range p.unneeded {
-		if !c.Empty && c.Pool == nodes[0].Pool {
-			p.drop(c.Node)
+	for _, n := range p.Snapshot.Nodes(nodes[0].Pool) {
+		if !isEmpty(n) {
+			p.drop(n)
 		}
 	}
 	return nodes[:1]

@@ -4,7 +4,6 @@ package scaledown
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
@@ -15,7 +14,6 @@ import (
 )
 
 var (
-	branchOldTaint      = history.NewBranch("scale-down: a node with an old taint is unneeded again")
 	branchNoPlace       = history.NewBranch("scale-down: a node's pods fit nowhere else")
 	branchUnneededLimit = history.NewBranch("scale-down: the unneeded set grows as fast as it may")
 	branchGroupCooldown = history.NewBranch("scale-down: a group's own cool-down holds it back")
@@ -24,24 +22,24 @@ var (
 // Planner follows upstream's scaledown/planner.Planner.
 type Planner struct {
 	*autoscaling.Context
-	state      *clusterstate.Registry
-	groups     []group // by pool
-	candidates snapshot.Index
-	categorize func(limit int64)
+	state  *clusterstate.Registry
+	groups []group // by pool
+	// candidates and timers sort the nodes by classify and by checkTimer.
+	candidates, timers snapshot.Index
+	// filter and categorize are the steps filterCandidates and categorizeNodes.
+	filter, categorize func(int64)
+	// allCandidates and emptyCandidates are the result of filter.
+	allCandidates, emptyCandidates int64
 
-	// unneeded is the result of the last UpdateClusterState, empty nodes first. Its nodes
-	// belong to that iteration's snapshot.
-	unneeded []Candidate
-	// unneededCount is at least the number of nodes whose Memory says that they are unneeded.
-	unneededCount int
+	// unneededCount is the size of the unneeded set when it was last made. No more nodes
+	// than that have a Memory which says that they are unneeded.
+	unneededCount int64
 
 	// lastUpdate is the iteration of the last UpdateClusterState, and minUpdateInterval,
 	// which is positive, the shortest time between two so far.
 	lastUpdate, minUpdateInterval time.Duration
 
-	// Buffers.
-	nodes     []*snapshot.Node
-	removable []Candidate
+	removable []Candidate // a buffer
 }
 
 // group is a node group as the planner sees it.
@@ -52,12 +50,10 @@ type group struct {
 	spare int
 }
 
-// Candidate is an unneeded node.
+// Candidate is a node to delete.
 type Candidate struct {
 	*snapshot.Node
-	// removableAfter is the last instant at which it has not been unneeded for long enough.
-	removableAfter time.Duration
-	Empty          bool
+	Empty bool
 }
 
 // NewPlanner returns a planner with no unneeded nodes.
@@ -69,7 +65,9 @@ func NewPlanner(ctx *autoscaling.Context, state *clusterstate.Registry) *Planner
 	for i, g := range ctx.Groups {
 		p.groups[i].threshold = p.utilizationThreshold(g.Allocatable)
 	}
-	p.candidates, p.categorize = ctx.Snapshot.NewIndex(p.classify), ctx.Snapshot.NewStep(p.categorizeNodes)
+	p.candidates, p.timers = ctx.Snapshot.NewIndex(p.classify), ctx.Snapshot.NewIndex(p.checkTimer)
+	p.filter = ctx.Snapshot.NewStep(func(int64) { p.filterCandidates() })
+	p.categorize = ctx.Snapshot.NewStep(p.categorizeNodes)
 	return p
 }
 
@@ -88,8 +86,11 @@ func (p *Planner) UpdateClusterState() {
 	}
 	now := p.Clock.Now()
 	p.minUpdateInterval, p.lastUpdate = min(p.minUpdateInterval, max(now-p.lastUpdate, 1)), now
+	p.filter(0)
 	p.categorize(p.unneededNodesLimit())
-	p.logUnneeded()
+	if p.History.Listener != nil {
+		p.logUnneeded()
+	}
 }
 
 // LastUpdate returns when the iteration of the last UpdateClusterState began.
@@ -105,51 +106,57 @@ func (p *Planner) RepeatUpdate() bool {
 	return true
 }
 
-// unneededNodesLimit follows Planner.unneededNodesLimit.
-func (p *Planner) unneededNodesLimit() int64 {
-	if !p.Flags.ParallelDrain {
-		return legacyCandidates
+// filterCandidates counts the eligible nodes, and ends the timers of the others.
+func (p *Planner) filterCandidates() {
+	p.allCandidates, p.emptyCandidates = 0, 0
+	for pool := range p.groups {
+		count := p.candidates.Update(pool)
+		empty := int64(count[emptyUnneeded] + count[emptyCandidate])
+		p.emptyCandidates += empty
+		p.allCandidates += empty + int64(count[usedUnneeded]+count[usedCandidate])
 	}
+	for n := range snapshot.Each(p.candidates, ineligibleUnneeded) {
+		p.drop(n)
+	}
+}
+
+// unneededNodesLimit follows Planner.unneededNodesLimit: how many candidates may be unneeded.
+func (p *Planner) unneededNodesLimit() int64 {
 	n := int64(p.Flags.MaxScaleDownParallelism)
-	loops := min(max(1, int64(p.Flags.UnneededTime/p.minUpdateInterval)), math.MaxInt32)
-	return min(int64(p.unneededCount)+2*n, n*loops+n)
+	switch {
+	case !p.Flags.ParallelDrain:
+		return min(p.allCandidates, p.emptyCandidates+legacyCandidates)
+	case p.allCandidates <= 2*n:
+		return p.allCandidates
+	default:
+		loops := min(max(1, int64(p.Flags.UnneededTime/p.minUpdateInterval)), math.MaxInt32)
+		return min(p.allCandidates, p.unneededCount+2*n, n*loops+n)
+	}
 }
 
 // categorizeNodes follows Planner.categorizeNodes.
 func (p *Planner) categorizeNodes(limit int64) {
 	for pool := range p.groups {
-		count := p.candidates.Update(pool)
-		if !p.Flags.ParallelDrain { // the legacy limit is on nodes with pods
-			limit += int64(count[emptyUnneeded] + count[emptyCandidate])
+		p.candidates.Update(pool)
+	}
+	count := int64(0)
+	for _, class := range candidateClasses {
+		// The legacy logic judges each node as if no other were to go.
+		removals := p.candidates.SimulateRemovals(class, limit-count, p.Flags.ParallelDrain)
+		count += removals.Removable
+		p.updateUnneeded(class, removals)
+		for _, n := range removals.Unremovable {
+			p.History.Reach(branchNoPlace)
+			p.markUnremovable(n)
+		}
+		if removals.FirstUntried != nil {
+			p.History.Reach(branchUnneededLimit)
 		}
 	}
-	p.unneeded = p.unneeded[:0]
-	for _, n := range p.nodesOf(ineligibleUnneeded) {
-		p.drop(n)
+	if p.History.Tracing && count != p.unneededCount {
+		p.History.Notef(history.NoPool, "unneeded nodes: %d", count)
 	}
-	for class := emptyUnneeded; class <= usedCandidate; class++ {
-		for _, n := range p.nodesOf(class) {
-			switch {
-			case int64(len(p.unneeded)) >= limit:
-				p.History.Reach(branchUnneededLimit)
-				p.drop(n)
-			case p.canDrain(n):
-				p.addUnneeded(n, class <= emptyCandidate)
-			default:
-				p.History.Reach(branchNoPlace)
-				p.markUnremovable(n)
-			}
-		}
-	}
-	if p.History.Tracing && len(p.unneeded) != p.unneededCount {
-		p.History.Notef(history.NoPool, "unneeded nodes: %d", len(p.unneeded))
-	}
-	p.unneededCount = len(p.unneeded)
-}
-
-func (p *Planner) nodesOf(class snapshot.Class) []*snapshot.Node {
-	p.nodes = p.candidates.AppendNodes(p.nodes[:0], class)
-	return p.nodes
+	p.unneededCount = count
 }
 
 // NodesToDelete follows Planner.NodesToDelete. The empty nodes come first.
@@ -162,7 +169,7 @@ func (p *Planner) NodesToDelete() []Candidate {
 
 // CheckInvariants panics unless the fields are as their comments say.
 func (p *Planner) CheckInvariants() {
-	marked := 0
+	marked := int64(0)
 	for pool := range p.groups {
 		for _, n := range p.Snapshot.Nodes(pool) {
 			if n.Memory.Unneeded {
@@ -171,10 +178,8 @@ func (p *Planner) CheckInvariants() {
 			}
 		}
 	}
-	p.Assert(marked <= p.unneededCount, "the count has every unneeded node", [...]int{marked, p.unneededCount})
+	p.Assert(marked <= p.unneededCount, "the count has every unneeded node", [...]int64{marked, p.unneededCount})
 	p.Assert(p.minUpdateInterval > 0, "the shortest interval is positive", p.minUpdateInterval)
-	emptyLater := slices.ContainsFunc(p.unneeded[countEmpty(p.unneeded):], func(c Candidate) bool { return c.Empty })
-	p.Assert(!emptyLater, "empty nodes come first", p.unneeded)
 }
 
 // countEmpty returns how many empty nodes the list starts with.

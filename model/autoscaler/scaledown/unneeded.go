@@ -14,25 +14,38 @@ import (
 // in each node's Memory.
 
 var (
+	branchOldTaint     = history.NewBranch("scale-down: a node with an old taint is unneeded again")
 	branchMinKeepsNode = history.NewBranch("scale-down: min keeps an unneeded node")
 	branchUnready      = history.NewBranch("scale-down: an unready node is unneeded")
 	branchTimersReset  = history.NewBranch("scale-down: every timer starts again")
 )
 
-// addUnneeded keeps the node's timer if it was unneeded before.
-func (p *Planner) addUnneeded(n *snapshot.Node, empty bool) {
-	if !n.Memory.Unneeded {
-		p.startTimer(n, p.Clock.Now())
+// updateUnneeded follows unneeded.Nodes.Update, for one class. A removable node keeps its
+// timer or gets one, and a node that was not tried loses it.
+func (p *Planner) updateUnneeded(class snapshot.Class, removals snapshot.Removals) {
+	if class == emptyUnneeded || class == usedUnneeded {
+		for n := removals.FirstUntried; n != nil; n = p.candidates.Next(class, n) {
+			p.drop(n)
+		}
+		return
 	}
-	if n.Taints&kubeapi.ToBeDeleted != 0 {
-		p.History.Reach(branchOldTaint)
+	if removals.Removable == 0 {
+		return
 	}
-	wait := p.Flags.UnneededTime
-	if !n.Ready {
-		p.History.Reach(branchUnready)
-		wait = p.Flags.UnreadyTime
+	unremovable := removals.Unremovable
+	for n := range snapshot.Each(p.candidates, class) {
+		switch {
+		case n == removals.FirstUntried:
+			return
+		case len(unremovable) > 0 && n == unremovable[0]:
+			unremovable = unremovable[1:]
+		default:
+			p.startTimer(n, p.Clock.Now())
+			if n.Taints&kubeapi.ToBeDeleted != 0 {
+				p.History.Reach(branchOldTaint)
+			}
+		}
 	}
-	p.unneeded = append(p.unneeded, Candidate{n, n.Memory.UnneededSince + wait, empty})
 }
 
 func (p *Planner) startTimer(n *snapshot.Node, since time.Duration) {
@@ -67,16 +80,44 @@ func (p *Planner) CleanUpUnneededNodes() {
 		}
 	}
 	p.History.Reach(branchTimersReset)
-	p.unneeded, p.unneededCount = p.unneeded[:0], 0
+	p.unneededCount = 0
 }
 
 func (p *Planner) logUnneeded() {
-	if p.History.Listener == nil {
-		return
+	for _, class := range candidateClasses {
+		for n := range snapshot.Each(p.candidates, class) {
+			if n.Memory.Unneeded {
+				length := p.Clock.Now() - n.Memory.UnneededSince
+				p.History.Tell(history.Remark{Topic: history.Unneeded, Pool: n.Pool, VM: int(n.ID), For: length})
+			}
+		}
 	}
-	for _, c := range p.unneeded {
-		since := c.Memory.UnneededSince
-		p.History.Tell(history.Remark{Topic: history.Unneeded, Pool: c.Pool, VM: int(c.ID), For: p.Clock.Now() - since})
+}
+
+// The classes of checkTimer.
+const (
+	notDue snapshot.Class = iota
+	dueEmpty
+	dueUsed
+)
+
+// checkTimer finds the nodes that have been unneeded for long enough.
+func (p *Planner) checkTimer(n *snapshot.Node) snapshot.Class {
+	if !n.Memory.Unneeded {
+		return notDue
+	}
+	wait := p.Flags.UnneededTime
+	if !n.Ready {
+		p.History.Reach(branchUnready)
+		wait = p.Flags.UnreadyTime
+	}
+	switch {
+	case !p.Clock.After(n.Memory.UnneededSince + wait):
+		return notDue
+	case isEmpty(n):
+		return dueEmpty
+	default:
+		return dueUsed
 	}
 }
 
@@ -89,31 +130,32 @@ func (p *Planner) removableNodes() []Candidate {
 			p.groups[i].spare = size - g.Min
 		}
 	}
-	if len(p.unneeded) == 0 {
+	if p.unneededCount == 0 {
 		return nil
 	}
 	for _, d := range p.Deletions {
 		p.groups[d.Pool].spare--
 	}
+	for pool := range p.groups {
+		p.timers.Update(pool)
+	}
 	left := p.limitsLeft()
 	most := max(p.Flags.MaxScaleDownParallelism, p.Flags.MaxEmptyBulkDelete) // no budget takes more
 	p.removable = p.removable[:0]
-	for _, c := range p.unneeded {
-		if !p.Clock.After(c.removableAfter) {
-			continue
+	for _, class := range [...]snapshot.Class{dueEmpty, dueUsed} {
+		for n := range snapshot.Each(p.timers, class) {
+			switch g, spare := p.Groups[n.Pool], &p.groups[n.Pool].spare; {
+			case len(p.removable) >= most:
+				p.History.Reach(branchCropped)
+				return p.removable
+			case *spare <= 0 || left.Nodes(g) == 0:
+				p.History.Reach(branchMinKeepsNode)
+			default:
+				*spare--
+				left.Add(-1, g)
+				p.removable = append(p.removable, Candidate{n, class == dueEmpty})
+			}
 		}
-		if len(p.removable) >= most {
-			p.History.Reach(branchCropped)
-			break
-		}
-		g, spare := p.Groups[c.Pool], &p.groups[c.Pool].spare
-		if *spare <= 0 || left.Nodes(g) == 0 {
-			p.History.Reach(branchMinKeepsNode)
-			continue
-		}
-		*spare--
-		left.Add(-1, g)
-		p.removable = append(p.removable, c)
 	}
 	return p.removable
 }

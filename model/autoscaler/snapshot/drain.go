@@ -27,13 +27,29 @@ func equivalenceOf(workloads []kubeapi.Workload) equivalence {
 	return e
 }
 
-// podsToMove follows simulator.GetPodsToMove. It appends what a drain of the node would
-// move, in the order of moving: its own pods, and then the simulated ones, latest first.
-func (e equivalence) podsToMove(list []kubeapi.Pods, n *Node, simulated []kubeapi.Pods) []kubeapi.Pods {
-	for _, part := range [...][]kubeapi.Pods{n.Pods, n.Terminating, simulated} {
-		for _, pods := range part {
-			list = kubeapi.AddPods(list, kubeapi.Pods{Workload: e[pods.Workload], Count: pods.Count})
+// drainSimulator is the rule that both snapshots apply to a node that is to go.
+type drainSimulator struct {
+	equivalence equivalence
+	moving      []kubeapi.Pods // a buffer
+}
+
+// mayBeDrained follows simulator.GetPodsToMove and RemovalSimulator.findPlaceFor, and is
+// the one place that says whether a node may be drained. Its own pods move first, and then
+// the simulated ones, latest first. Move reports whether it found other nodes for all.
+func (d *drainSimulator) mayBeDrained(n *Node, simulated []kubeapi.Pods, move func(kubeapi.Pods) bool) bool {
+	moving := d.add(d.add(d.add(d.moving[:0], n.Pods), n.Terminating), simulated)
+	d.moving = moving
+	for _, pods := range moving {
+		if !move(pods) {
+			return false
 		}
 	}
-	return list
+	return true
+}
+
+func (d *drainSimulator) add(moving, more []kubeapi.Pods) []kubeapi.Pods {
+	for _, pods := range more {
+		moving = kubeapi.AddPods(moving, kubeapi.Pods{Workload: d.equivalence[pods.Workload], Count: pods.Count})
+	}
+	return moving
 }

@@ -10,11 +10,11 @@ import (
 )
 
 // Incremental is the Snapshot whose work follows what has changed. It copies nodes by
-// the block, and every change to a Node goes through [Incremental.touch].
+// the block, and every change to a Node goes through touch or setScheduled.
 type Incremental struct {
 	Config
 	pools []pool
-	// revision grows with each change that a rule could see.
+	// revision grows with each change that a rule could see, other than by SchedulePods.
 	revision uint64
 	// deletions are those whose nodes have Deleting set.
 	deletions []Deletion
@@ -22,6 +22,7 @@ type Incremental struct {
 	indexes    int
 	steps      []*cachedStep
 	simulation simulation
+	uniform    []*uniformPools
 }
 
 type pool struct {
@@ -36,7 +37,7 @@ type pool struct {
 	// hasNewNodes says that some block has nodes that are not yet identified.
 	hasNewNodes bool
 	classes     [maxIndexes]poolClasses
-	withoutNode withoutNode
+	checked     checkedInstances
 
 	// leastRequest is the least of each resource that a pod which may run here asks for.
 	leastRequest kubeapi.Resources
@@ -57,18 +58,21 @@ type block struct {
 	classes                     [maxIndexes]blockClasses
 	// freeSlots is its part of uniformPools.freeSlots.
 	freeSlots int64
+	// schedulable is the nodes that may take pods.
+	schedulable blocks.Set
 	// hosts is made when a simulation first needs it, and is up to date if hostsReady is set.
-	hosts      *hosts
-	hostsReady bool
-	nodes      [blocks.Size]*Node
+	// unmodified is hosts before the first simulated change, if unmodifiedReady is set.
+	hosts, unmodified           *hosts
+	hostsReady, unmodifiedReady bool
+	nodes                       [blocks.Size]*Node
 }
 
-// withoutNode is the last answer of WithoutNode. It is valid until a node comes or
-// goes, or its IDMismatch changes.
-type withoutNode struct {
-	valid     bool
-	instances []cloudprovider.Instance
-	indexes   []int
+// checkedInstances is the last answer of CheckInstances. It is valid until a node comes
+// or goes, or the provider's revision changes.
+type checkedInstances struct {
+	valid               bool
+	instances           []cloudprovider.Instance
+	withoutNode, failed []int
 }
 
 // NewIncremental returns an empty Incremental.
@@ -78,6 +82,7 @@ func NewIncremental(c Config) *Incremental {
 		s.pools[i].index = i
 	}
 	s.simulation.equivalence = equivalenceOf(c.Shapes.Workloads)
+	s.simulation.cursors = make([]cursor, len(c.Shapes.Workloads))
 	s.findUniformPools()
 	return s
 }
@@ -85,17 +90,16 @@ func NewIncremental(c Config) *Incremental {
 // touch notes that some nodes of a block have changed.
 func (s *Incremental) touch(b *block, nodes blocks.Set) {
 	s.revision++
-	for i := range maxIndexes {
-		b.classes[i].changed |= nodes
-		b.pool.classes[i].validUntil = LongAgo
-	}
+	b.reclassify(nodes)
 }
 
 func (s *Incremental) touchNode(n *Node) { s.touch(n.block, blocks.Of(n.ID)) }
 
 // Update implements [Snapshot].
 func (s *Incremental) Update(pools []kubeapi.NodePool, inProgress []Deletion) {
-	s.resetSimulation()
+	if s.simulation.used {
+		s.resetSimulation()
+	}
 	before := s.revision
 	for i := range s.pools {
 		if p := &s.pools[i]; p.viewRevision != pools[i].Revisions.Latest() {
@@ -143,9 +147,9 @@ func (s *Incremental) copyPool(p *pool, view *kubeapi.NodePool) {
 		s.dropBlock(p, done)
 	}
 	if !sameIDs {
-		p.nodes, p.withoutNode.valid = slices.Grow(p.nodes[:0], len(view.Nodes)), false
+		p.nodes, p.checked.valid = slices.Grow(p.nodes[:0], len(view.Nodes)), false
 		for _, b := range p.blocks {
-			p.nodes = b.appendNodes(p.nodes, b.present)
+			p.nodes = b.appendNodes(p.nodes)
 		}
 	}
 }
@@ -170,12 +174,17 @@ func (s *Incremental) copyBlock(b *block, list []kubeapi.Node) {
 		}
 		p.hasNewNodes = true
 	}
+	b.schedulable = 0
 	for i := range list[:count] {
-		b.nodes[blocks.Place(list[i].ID)].Node = list[i]
+		object := &list[i]
+		b.nodes[blocks.Place(object.ID)].Node = *object
+		if object.Schedulable() {
+			b.schedulable.Add(object.ID)
+		}
 	}
 	s.touch(b, b.present|present)
 	b.present, b.unidentified, b.mismatched = present, b.unidentified&present|added, b.mismatched&present
-	b.hostsReady = false
+	b.hostsReady, b.unmodifiedReady = false, false
 	b.countFreeSlots(list[:count])
 }
 
@@ -201,8 +210,8 @@ func (s *Incremental) dropBlock(p *pool, i int) {
 	p.byNumber[blocks.Number(b.id)], p.blocks = nil, slices.Delete(p.blocks, i, i+1)
 }
 
-func (b *block) appendNodes(list []*Node, nodes blocks.Set) []*Node {
-	for place := range nodes.Places() {
+func (b *block) appendNodes(list []*Node) []*Node {
+	for place := range b.present.Places() {
 		list = append(list, b.nodes[place])
 	}
 	return list
@@ -216,7 +225,7 @@ func (s *Incremental) Identify(pool int) {
 	if latest == p.groupRevision && !p.hasNewNodes {
 		return
 	}
-	p.groupRevision, p.hasNewNodes = latest, false
+	p.groupRevision, p.hasNewNodes, p.checked.valid = latest, false, false
 	for _, b := range p.blocks {
 		ask := b.unidentified
 		if revision := group.RevisionOf(b.id); revision != b.groupRevision {
@@ -231,7 +240,6 @@ func (s *Incremental) Identify(pool int) {
 			}
 			if identity.IDMismatch != n.IDMismatch {
 				b.mismatched ^= blocks.Of(n.ID)
-				p.withoutNode.valid = false
 			}
 			n.Identity = identity
 			s.touchNode(n)
@@ -268,28 +276,43 @@ func (s *Incremental) Node(pool int, id int32) *Node {
 	return nil
 }
 
-// WithoutNode implements [Snapshot]. A provider never changes the IDs in a list that it
-// has handed out, so the same slice has the same answer.
-func (s *Incremental) WithoutNode(pool int, instances []cloudprovider.Instance) []int {
+// CheckInstances implements [Snapshot].
+func (s *Incremental) CheckInstances(pool int, instances []cloudprovider.Instance) (withoutNode, failed []int) {
 	p := &s.pools[pool]
-	last := &p.withoutNode
+	last := &p.checked
 	if last.valid && cloudprovider.SameList(last.instances, instances) {
-		return last.indexes
+		return last.withoutNode, last.failed
 	}
-	indexes, number, matched := last.indexes[:0], -1, blocks.Set(0)
+	withoutNode, failed = last.withoutNode[:0], last.failed[:0]
+	for i := p.matched(instances); i < len(instances); i += 1 + p.matched(instances[i+1:]) {
+		if n := s.Node(pool, instances[i].ID); n == nil || n.IDMismatch {
+			withoutNode = append(withoutNode, i)
+		}
+		if instances[i].Failed {
+			failed = append(failed, i)
+		}
+	}
+	*last = checkedInstances{true, instances, withoutNode, failed}
+	return withoutNode, failed
+}
+
+// matched returns how many instances with a node and no error the list begins with.
+// Mostly that is nearly all.
+func (p *pool) matched(instances []cloudprovider.Instance) int {
+	number, registered := -1, blocks.Set(0)
 	for i, instance := range instances {
 		if blocks.Number(instance.ID) != number {
-			number, matched = blocks.Number(instance.ID), 0
-			if b := p.blockOf(instance.ID); b != nil {
-				matched = b.present &^ b.mismatched
+			b := p.blockOf(instance.ID)
+			if b == nil {
+				return i
 			}
+			number, registered = blocks.Number(instance.ID), b.present&^b.mismatched
 		}
-		if !matched.Has(instance.ID) {
-			indexes = append(indexes, i)
+		if instance.Failed || !registered.Has(instance.ID) {
+			return i
 		}
 	}
-	*last = withoutNode{true, instances, indexes}
-	return indexes
+	return len(instances)
 }
 
 // CheckInvariants panics unless the fields are as their comments say.
@@ -302,7 +325,7 @@ func (s *Incremental) CheckInvariants() {
 			if b.present == 0 || p.blockOf(b.id) != b || (b.unidentified|b.mismatched)&^b.present != 0 {
 				panic(fmt.Sprintf("snapshot: pool %d has a broken block: %+v", i, *b))
 			}
-			nodes = b.appendNodes(nodes, b.present)
+			nodes = b.appendNodes(nodes)
 			freeSlots[p.uniform] += b.freeSlots
 		}
 		ascending := slices.IsSortedFunc(nodes, func(a, b *Node) int { return int(a.ID - b.ID) })

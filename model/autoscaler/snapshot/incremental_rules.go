@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/internal/blocks"
@@ -11,7 +12,7 @@ import (
 // rests on is touched, or a deadline passes that the rule asked the clock about.
 
 // maxIndexes is how many indexes a block has room for.
-const maxIndexes = 2
+const maxIndexes = 3
 
 // poolClasses is the sum of an index's results for the blocks of a pool.
 type poolClasses struct {
@@ -27,10 +28,19 @@ type blockClasses struct {
 	validUntil time.Duration
 }
 
+// reclassify has each index apply its rule to the nodes again.
+func (b *block) reclassify(nodes blocks.Set) {
+	for i := range maxIndexes {
+		b.classes[i].changed |= nodes
+		b.pool.classes[i].validUntil = LongAgo
+	}
+}
+
 type incrementalIndex struct {
 	*Incremental
-	number int
-	rule   func(*Node) Class
+	number      int
+	rule        func(*Node) Class
+	unremovable []*Node // a buffer
 }
 
 // NewIndex implements [Snapshot].
@@ -39,7 +49,7 @@ func (s *Incremental) NewIndex(rule func(*Node) Class) Index {
 		panic("snapshot: another index needs a higher maxIndexes")
 	}
 	s.indexes++
-	return &incrementalIndex{s, s.indexes - 1, rule}
+	return &incrementalIndex{Incremental: s, number: s.indexes - 1, rule: rule}
 }
 
 func (x *incrementalIndex) Update(pool int) Counts {
@@ -75,15 +85,40 @@ func (x *incrementalIndex) classify(b *block, result *blockClasses) {
 	result.changed = 0
 }
 
-func (x *incrementalIndex) AppendNodes(list []*Node, class Class) []*Node {
-	for i := range x.pools {
+func (x *incrementalIndex) Next(class Class, after *Node) *Node {
+	pool, number, passed := 0, 0, blocks.Set(0)
+	if after != nil {
+		pool, number, passed = after.Pool, blocks.Number(after.ID), blocks.UpTo(after.ID)
+	}
+	for ; pool < len(x.pools); pool, number, passed = pool+1, 0, 0 {
+		p := &x.pools[pool]
+		if p.classes[x.number].counts[class] == 0 {
+			continue
+		}
+		for _, b := range p.byNumber[number:] {
+			if b != nil {
+				for place := range (b.classes[x.number].nodes[class] &^ passed).Places() {
+					return b.nodes[place]
+				}
+			}
+			passed = 0
+		}
+	}
+	return nil
+}
+
+func (x *incrementalIndex) SimulateRemovals(class Class, limit int64, persist bool) Removals {
+	x.simulation.begin()
+	r := Removals{Unremovable: x.unremovable[:0]}
+	for i := 0; i < len(x.pools) && r.FirstUntried == nil; i++ {
 		if p := &x.pools[i]; p.classes[x.number].counts[class] > 0 {
-			for _, b := range p.blocks {
-				list = b.appendNodes(list, b.classes[x.number].nodes[class])
+			for j := 0; j < len(p.blocks) && r.FirstUntried == nil; j++ {
+				x.simulateRemovals(p.blocks[j], p.blocks[j].classes[x.number].nodes[class], limit, persist, &r)
 			}
 		}
 	}
-	return list
+	x.unremovable = r.Unremovable
+	return r
 }
 
 // cachedStep is what a step's last run rested on.
@@ -92,6 +127,7 @@ type cachedStep struct {
 	// revision is from before the run, so that a step which changed a node runs again.
 	revision   uint64
 	validUntil time.Duration
+	scheduled  []placement
 }
 
 // NewStep implements [Snapshot].
@@ -99,10 +135,12 @@ func (s *Incremental) NewStep(step func(int64)) func(int64) {
 	last := new(cachedStep)
 	s.steps = append(s.steps, last)
 	return func(arg int64) {
-		if last.arg == arg && last.revision == s.revision && s.Clock.Before(last.validUntil) {
+		scheduled := s.simulation.placements[:s.simulation.scheduled]
+		sameInput := last.arg == arg && last.revision == s.revision && slices.Equal(last.scheduled, scheduled)
+		if sameInput && s.Clock.Before(last.validUntil) {
 			return
 		}
-		last.arg, last.revision = arg, s.revision
+		last.arg, last.revision, last.scheduled = arg, s.revision, append(last.scheduled[:0], scheduled...)
 		last.validUntil = s.Clock.watch(func() { step(arg) })
 	}
 }

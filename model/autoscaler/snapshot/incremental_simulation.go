@@ -12,16 +12,18 @@ import (
 
 // simulation is the pods that this iteration has put on nodes.
 type simulation struct {
-	equivalence equivalence
+	drainSimulator
+	// used says that there has been one since the last Update.
+	used bool
 	// placements are in the order of placing. The first scheduled are those of SchedulePods.
 	placements []placement
 	scheduled  int
 	// modified is the blocks whose hosts differ from their nodes.
 	modified []*block
-	// cursors is by the first workload of each equivalence group, and empty until one is used.
+	// cursors is by the first workload of each equivalence group.
 	cursors []cursor
 
-	moving, simulated []kubeapi.Pods // buffers
+	simulated []kubeapi.Pods // a buffer
 }
 
 // placement is pods on one node. Those of a node are a list, linked from the latest.
@@ -39,8 +41,8 @@ type hosts struct {
 	modified bool
 	// mostFree is at least what any of them has free.
 	mostFree kubeapi.Resources
-	latest   [blocks.Size]int32 // 1 + an index into simulation.placements, or 0
-	nodes    [blocks.Size]kubeapi.Host
+	latest   [blocks.Size]int32        // 1 + an index into simulation.placements, or 0
+	nodes    [blocks.Size]kubeapi.Host // only the schedulable ones mean anything
 }
 
 // cursor is where a workload's pods look next, going backwards from the last node of
@@ -48,7 +50,7 @@ type hosts struct {
 type cursor struct {
 	pools, blocks int32 // how many it has left behind, and entered in the current pool
 	block         *block
-	ahead         int32 // how many places of the block it has not passed
+	ahead         blocks.Set // the nodes of the block that it has not passed
 	// If counted is set, no more than room of the pods still fit.
 	counted bool
 	room    int64
@@ -56,19 +58,16 @@ type cursor struct {
 
 func (s *Incremental) resetSimulation() {
 	sim := &s.simulation
+	sim.used = false
 	for _, p := range sim.placements[:sim.scheduled] {
-		n := p.block.nodes[p.place]
-		n.Scheduled = kubeapi.Resources{}
-		s.touchNode(n)
+		p.block.nodes[p.place].setScheduled(kubeapi.Resources{})
 	}
 	for _, b := range sim.modified {
-		b.hostsReady = false
+		*b.hosts = *b.unmodified
 	}
-	sim.placements, sim.scheduled, sim.modified, sim.cursors = sim.placements[:0], 0, sim.modified[:0], sim.cursors[:0]
-	for i := range s.pools {
-		if u := s.pools[i].uniform; u != nil {
-			u.taken = 0
-		}
+	sim.placements, sim.scheduled, sim.modified = sim.placements[:0], 0, sim.modified[:0]
+	for _, u := range s.uniform {
+		u.taken = 0
 	}
 }
 
@@ -87,10 +86,10 @@ func (s *Incremental) makeHosts(b *block) {
 	allocatable := s.Shapes.Nodes[p.index]
 	var open blocks.Set
 	var mostFree kubeapi.Resources
-	for place := range b.present.Places() {
+	for place := range b.schedulable.Places() {
 		n, host := b.nodes[place], &h.nodes[place]
 		host.Pool, host.Free = p.index, allocatable.Minus(1, n.Used)
-		if n.Schedulable() && host.Free.Covers(p.leastRequest) {
+		if host.Free.Covers(p.leastRequest) {
 			open.Add(n.ID)
 			mostFree = mostFree.Max(host.Free)
 		}
@@ -99,27 +98,33 @@ func (s *Incremental) makeHosts(b *block) {
 	b.hostsReady = true
 }
 
-// modify is called before the block's hosts change.
+// modify is called before the block's hosts first change in an iteration.
 func (sim *simulation) modify(b *block) {
-	if !b.hosts.modified {
-		b.hosts.modified, sim.modified = true, append(sim.modified, b)
+	if b.unmodified == nil {
+		b.unmodified = new(hosts)
 	}
+	if !b.unmodifiedReady {
+		*b.unmodified, b.unmodifiedReady = *b.hosts, true
+	}
+	b.hosts.modified, sim.modified = true, append(sim.modified, b)
 }
 
-func (sim *simulation) cursorOf(workload int32) *cursor {
-	if len(sim.cursors) == 0 {
-		sim.cursors = append(sim.cursors, make([]cursor, len(sim.equivalence))...)
+// begin is called before any pod is placed.
+func (sim *simulation) begin() {
+	if !sim.used {
+		sim.used = true
+		clear(sim.cursors)
 	}
-	return &sim.cursors[sim.equivalence[workload]]
 }
 
 // SchedulePods implements [Snapshot].
 func (s *Incremental) SchedulePods(pods kubeapi.Pods) int32 {
-	sim, placed := &s.simulation, s.place(pods)
+	sim := &s.simulation
+	sim.begin()
+	placed := s.place(&sim.cursors[sim.equivalence[pods.Workload]], pods)
 	for _, p := range sim.placements[sim.scheduled:] {
 		n := p.block.nodes[p.place]
-		n.Scheduled = n.Scheduled.Plus(p.Count, s.Shapes.Workloads[p.Workload].Request)
-		s.touchNode(n)
+		n.setScheduled(n.Scheduled.Plus(p.Count, s.Shapes.Workloads[p.Workload].Request))
 		if u := p.block.pool.uniform; u != nil {
 			u.taken += int64(p.Count)
 		}
@@ -128,28 +133,43 @@ func (s *Incremental) SchedulePods(pods kubeapi.Pods) int32 {
 	return placed
 }
 
+// setScheduled leaves the revision alone, as most iterations schedule the same pods on the
+// same nodes as the last. Steps compare the placements instead.
+func (n *Node) setScheduled(requests kubeapi.Resources) {
+	n.Scheduled = requests
+	n.block.reclassify(blocks.Of(n.ID))
+}
+
 // place puts pods on hosts, and returns how many fit.
-func (s *Incremental) place(pods kubeapi.Pods) int32 {
+func (s *Incremental) place(at *cursor, pods kubeapi.Pods) int32 {
 	sim, w := &s.simulation, &s.Shapes.Workloads[pods.Workload]
-	at, left := sim.cursorOf(pods.Workload), pods.Count
+	left := pods.Count
 	for left > 0 && (at.ahead != 0 || s.nextBlock(at, w)) {
-		b, i := at.block, at.ahead-1
-		h := b.hosts
-		host, latest := &h.nodes[blocks.Place(i)], &h.latest[blocks.Place(i)]
-		count := int32(0)
-		if h.open.Has(i) && host.Free.Covers(w.Request) {
-			count = w.Fit(host, left)
+		b, h := at.block, at.block.hosts
+		ahead := at.ahead & h.open
+		for ahead != 0 && !h.nodes[blocks.Place(int32(ahead.Last()))].Free.Covers(w.Request) {
+			ahead.Remove(int32(ahead.Last()))
 		}
+		if at.ahead = ahead; ahead == 0 {
+			continue
+		}
+		i := int32(ahead.Last())
+		host, latest := &h.nodes[blocks.Place(i)], &h.latest[blocks.Place(i)]
+		count := w.Fit(host, left)
 		if count < left {
-			at.ahead = i
+			at.ahead.Remove(i)
 		}
 		if count == 0 {
 			continue
 		}
-		sim.modify(b)
-		sim.placements = append(sim.placements, placement{kubeapi.Pods{Workload: pods.Workload, Count: count}, b, i, *latest})
-		host.Free, *latest = host.Free.Minus(count, w.Request), int32(len(sim.placements))
-		if !host.Free.Covers(b.pool.leastRequest) {
+		if !h.modified {
+			sim.modify(b)
+		}
+		placed := kubeapi.Pods{Workload: pods.Workload, Count: count}
+		sim.placements = append(sim.placements, placement{placed, b, i, *latest})
+		free := host.Free.Minus(count, w.Request)
+		host.Free, *latest = free, int32(len(sim.placements))
+		if !free.Covers(b.pool.leastRequest) {
 			h.open.Remove(i)
 		}
 		left -= count
@@ -164,8 +184,11 @@ func (s *Incremental) nextBlock(at *cursor, w *kubeapi.Workload) bool {
 		for int(at.blocks) < len(list) {
 			at.blocks++
 			b := list[len(list)-int(at.blocks)]
+			if b.schedulable == 0 || b.pool.uniform != nil && b.freeSlots == 0 {
+				continue
+			}
 			if h := s.hostsOf(b); h.open != 0 && h.mostFree.Covers(w.Request) {
-				at.block, at.ahead = b, int32(h.open.Last()+1)
+				at.block, at.ahead = b, h.open
 				return true
 			}
 		}
@@ -173,46 +196,72 @@ func (s *Incremental) nextBlock(at *cursor, w *kubeapi.Workload) bool {
 	return false
 }
 
-// SimulateRemoval implements [Snapshot].
-func (s *Incremental) SimulateRemoval(n *Node, persist bool) bool {
-	if p := n.block.pool; p.uniform != nil {
-		return p.uniform.remove(p.slotsLostWith(n), persist)
+// simulateRemovals adds some nodes of a block to r.
+func (s *Incremental) simulateRemovals(b *block, nodes blocks.Set, limit int64, persist bool, r *Removals) {
+	if nodes == 0 {
+		return
 	}
-	return s.movePods(n, persist)
+	uniform, count := b.pool.uniform, int64(nodes.Len())
+	if uniform != nil && r.Removable+count <= limit && uniform.remove(b.slotsLostWith(nodes), persist) {
+		r.Removable += count
+		return
+	}
+	for place := range nodes.Places() {
+		switch n := b.nodes[place]; {
+		case r.Removable >= limit:
+			r.FirstUntried = n
+			return
+		case uniform != nil && uniform.remove(b.slotsLostWith(blocks.Of(n.ID)), persist):
+			r.Removable++
+		case uniform == nil && s.simulateRemoval(n, persist):
+			r.Removable++
+		default:
+			r.Unremovable = append(r.Unremovable, n)
+		}
+	}
 }
 
-func (s *Incremental) movePods(n *Node, persist bool) bool {
+func (s *Incremental) simulateRemoval(n *Node, persist bool) bool {
 	sim, h := &s.simulation, s.hostsOf(n.block)
 	sim.simulated = sim.simulated[:0]
 	for i := h.latest[blocks.Place(n.ID)]; i > 0; i = sim.placements[i-1].previous {
 		sim.simulated = append(sim.simulated, sim.placements[i-1].Pods)
 	}
-	sim.moving = sim.equivalence.podsToMove(sim.moving[:0], n, sim.simulated)
-	for _, pods := range sim.moving {
-		if at := sim.cursorOf(pods.Workload); at.counted && at.room-s.roomOn(h, n.ID, pods.Workload) < int64(pods.Count) {
+	if !h.modified {
+		sim.modify(n.block)
+	}
+	before, open := len(sim.placements), h.open
+	h.open.Remove(n.ID)
+	const none = -1
+	unplaced := int32(none) // the workload that searched in vain
+	allFit := sim.mayBeDrained(n, sim.simulated, func(pods kubeapi.Pods) bool {
+		at := &sim.cursors[pods.Workload]
+		if at.counted && at.room-s.roomOn(h, open, n.ID, pods.Workload) < int64(pods.Count) {
 			return false
 		}
-	}
-
-	before, open := len(sim.placements), h.open
-	sim.modify(n.block)
-	h.open.Remove(n.ID)
-	stuck := slices.IndexFunc(sim.moving, func(pods kubeapi.Pods) bool { return s.place(pods) < pods.Count })
-	if stuck < 0 && persist {
+		if s.place(at, pods) < pods.Count {
+			unplaced = pods.Workload
+		}
+		return unplaced == none
+	})
+	if allFit && persist {
 		return true
 	}
 
 	h.open = open
+	for _, p := range sim.placements[before:] {
+		sim.cursors[p.Workload].rewind()
+	}
 	s.undoPlacements(before)
-	for _, pods := range sim.moving {
-		at := sim.cursorOf(pods.Workload)
-		*at = cursor{counted: at.counted, room: at.room} // it may have passed nodes that have room again
+	if unplaced != none {
+		sim.cursors[unplaced].rewind()
+		s.countRoom(unplaced)
 	}
-	if stuck >= 0 {
-		s.countRoom(sim.moving[stuck].Workload)
-	}
-	return stuck < 0
+	return allFit
 }
+
+// rewind is for a cursor that may have passed nodes which have room again.
+func (c *cursor) rewind() { *c = cursor{counted: c.counted, room: c.room} }
 
 // undoPlacements takes back all but the first so many.
 func (s *Incremental) undoPlacements(keep int) {
@@ -229,20 +278,20 @@ func (s *Incremental) undoPlacements(keep int) {
 // countRoom notes how many of a workload's pods still fit. Without that bound every
 // node of a full cluster would search all the others.
 func (s *Incremental) countRoom(workload int32) {
-	at := s.simulation.cursorOf(workload)
+	at := &s.simulation.cursors[workload]
 	at.counted, at.room = true, 0
 	for _, pool := range s.Shapes.Workloads[workload].Pools {
 		for _, b := range s.pools[pool].blocks {
 			h := s.hostsOf(b)
 			for place := range h.open.Places() {
-				at.room += s.roomOn(h, int32(place), workload)
+				at.room += s.roomOn(h, h.open, int32(place), workload)
 			}
 		}
 	}
 }
 
-func (s *Incremental) roomOn(h *hosts, id, workload int32) int64 {
-	if !h.open.Has(id) {
+func (s *Incremental) roomOn(h *hosts, open blocks.Set, id, workload int32) int64 {
+	if !open.Has(id) {
 		return 0
 	}
 	return int64(s.Shapes.Workloads[workload].Fit(&h.nodes[blocks.Place(id)], kubeapi.AnyNumber))

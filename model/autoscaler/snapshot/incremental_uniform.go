@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/internal/blocks"
 )
 
 // uniformPools is pools on which only the pods of one equivalence group can run. Whether
 // a node's pods fit elsewhere is then a matter of counting slots, wherever each would
 // land. That holds while Workload.Fit tells nodes apart only by pool and free resources,
-// and a drain moves every pod.
+// and mayBeDrained asks only for room for every pod.
 type uniformPools struct {
 	// freeSlots is how many more pods the schedulable nodes could take.
 	freeSlots int64
@@ -39,6 +40,7 @@ func (s *Incremental) findUniformPools() {
 			continue
 		}
 		uniform := new(uniformPools)
+		s.uniform = append(s.uniform, uniform)
 		for _, pool := range w.Pools {
 			empty := kubeapi.Host{Pool: pool, Free: s.Shapes.Nodes[pool]}
 			s.pools[pool].uniform, s.pools[pool].podsPerNode = uniform, int64(w.Fit(&empty, kubeapi.AnyNumber))
@@ -62,13 +64,14 @@ func (b *block) countFreeSlots(nodes []kubeapi.Node) {
 	b.freeSlots = free
 }
 
-// slotsLostWith returns how many free slots go with the node: its own, and those that
-// its pods take elsewhere. Simulated pods on it do not change the sum.
-func (p *pool) slotsLostWith(n *Node) int64 {
-	if n.Schedulable() {
-		return p.podsPerNode
+// slotsLostWith returns how many free slots go with the nodes: their own, and those that
+// their pods take elsewhere. Simulated pods on them do not change the sum.
+func (b *block) slotsLostWith(nodes blocks.Set) int64 {
+	slots := int64((nodes & b.schedulable).Len()) * b.pool.podsPerNode
+	for place := range (nodes &^ b.schedulable).Places() {
+		slots += b.nodes[place].Used.Pods
 	}
-	return n.Used.Pods
+	return slots
 }
 
 func (u *uniformPools) remove(slots int64, persist bool) bool {

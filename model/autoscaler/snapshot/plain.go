@@ -12,22 +12,22 @@ import (
 // node's Memory.
 type Plain struct {
 	Config
-	equivalence equivalence
-	states      []GroupState
-	pools       [][]*plainNode // each in order of ID
+	drain  drainSimulator
+	states []GroupState
+	pools  [][]*plainNode // each in order of ID
 }
 
 type plainNode struct {
 	Node
 	host      kubeapi.Host   // with the simulated pods on it
 	simulated []kubeapi.Pods // latest first
-	removed   bool           // by SimulateRemoval
+	removed   bool           // by SimulateRemovals
 }
 
 // NewPlain returns an empty Plain.
 func NewPlain(c Config) *Plain {
 	return &Plain{
-		Config: c, equivalence: equivalenceOf(c.Shapes.Workloads),
+		Config: c, drain: drainSimulator{equivalence: equivalenceOf(c.Shapes.Workloads)},
 		states: make([]GroupState, len(c.Groups)), pools: make([][]*plainNode, len(c.Groups)),
 	}
 }
@@ -89,15 +89,17 @@ func (p *Plain) Node(pool int, id int32) *Node {
 	return nil
 }
 
-// WithoutNode implements [Snapshot].
-func (p *Plain) WithoutNode(pool int, instances []cloudprovider.Instance) []int {
-	var indexes []int
+// CheckInstances implements [Snapshot].
+func (p *Plain) CheckInstances(pool int, instances []cloudprovider.Instance) (withoutNode, failed []int) {
 	for i, instance := range instances {
 		if n := p.find(pool, instance.ID); n == nil || n.IDMismatch {
-			indexes = append(indexes, i)
+			withoutNode = append(withoutNode, i)
+		}
+		if instance.Failed {
+			failed = append(failed, i)
 		}
 	}
-	return indexes
+	return withoutNode, failed
 }
 
 // SchedulePods implements [Snapshot].
@@ -127,16 +129,14 @@ func (p *Plain) place(pods kubeapi.Pods) (hosts []*plainNode, left int32) {
 	return hosts, left
 }
 
-// SimulateRemoval implements [Snapshot].
-func (p *Plain) SimulateRemoval(node *Node, persist bool) bool {
-	n := p.find(node.Pool, node.ID)
+func (p *Plain) simulateRemoval(n *plainNode, persist bool) bool {
 	n.removed = true
 	var hosts []*plainNode
-	allFit := true
-	for _, pods := range p.equivalence.podsToMove(nil, node, n.simulated) {
+	allFit := p.drain.mayBeDrained(&n.Node, n.simulated, func(pods kubeapi.Pods) bool {
 		more, left := p.place(pods)
-		hosts, allFit = append(hosts, more...), allFit && left == 0
-	}
+		hosts = append(hosts, more...)
+		return left == 0
+	})
 	if allFit && persist {
 		return true
 	}
@@ -174,9 +174,28 @@ func (x *plainIndex) Update(pool int) (counts Counts) {
 	return counts
 }
 
-func (x *plainIndex) AppendNodes(list []*Node, class Class) []*Node {
+func (x *plainIndex) Next(class Class, after *Node) *Node {
 	for _, byClass := range x.pools {
-		list = append(list, byClass[class]...)
+		for _, n := range byClass[class] {
+			if after == nil || n.Pool > after.Pool || n.Pool == after.Pool && n.ID > after.ID {
+				return n
+			}
+		}
 	}
-	return list
+	return nil
+}
+
+func (x *plainIndex) SimulateRemovals(class Class, limit int64, persist bool) (r Removals) {
+	for n := range Each(x, class) {
+		switch {
+		case r.Removable >= limit:
+			r.FirstUntried = n
+			return r
+		case x.snapshot.simulateRemoval(x.snapshot.find(n.Pool, n.ID), persist):
+			r.Removable++
+		default:
+			r.Unremovable = append(r.Unremovable, n)
+		}
+	}
+	return r
 }

@@ -9,6 +9,7 @@
 package snapshot
 
 import (
+	"iter"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
@@ -30,18 +31,15 @@ type Snapshot interface {
 	// Nodes returns the pool's nodes in order of ID, and Node one of them, or nil.
 	Nodes(pool int) []*Node
 	Node(pool int, id int32) *Node
-	// WithoutNode returns the indexes of the instances whose provider ID no node has.
-	WithoutNode(pool int, instances []cloudprovider.Instance) []int
+	// CheckInstances returns the indexes of the instances whose provider ID no node has,
+	// and those of the ones with an error attached. The second may include more.
+	CheckInstances(pool int, instances []cloudprovider.Instance) (withoutNode, failed []int)
 
 	// SchedulePods puts pending pods on the nodes, and returns how many fit.
 	// Upstream tries nodes in no fixed order; here a pod takes the last that fits. For
 	// pods of one size that changes no count, and as scale-down looks at the first nodes
 	// first, few pods are moved twice.
 	SchedulePods(pods kubeapi.Pods) int32
-	// SimulateRemoval reports whether all that a drain of the node would move fits on
-	// other nodes. If it does and persist is set, later removals find the pods there and
-	// the node gone. No Node shows that, and no SchedulePods may follow before an Update.
-	SimulateRemoval(n *Node, persist bool) bool
 
 	// NewIndex sorts the nodes into classes by a rule, which may read only the Node, the
 	// Clock and what never changes.
@@ -52,20 +50,43 @@ type Snapshot interface {
 	NewStep(step func(arg int64)) func(arg int64)
 }
 
-// Index is the nodes by class.
+// Index is the nodes by class, in order of pool and ID. Each pool stays as its last
+// Update found it, and needs one in each iteration before the other methods are used.
 type Index interface {
 	// Update applies the rule to the pool's nodes as they are now, and counts each class.
 	Update(pool int) Counts
-	// AppendNodes appends the nodes that the last Update of each pool found in the class,
-	// in order of pool and ID.
-	AppendNodes(list []*Node, class Class) []*Node
+	// Next returns the class's first node after that one, or nil. After nil it returns the very first.
+	Next(class Class, after *Node) *Node
+	// SimulateRemovals finds out, for the class's nodes in turn, whether each may be drained,
+	// and stops once limit of them may. With persist, later nodes find such a node gone and
+	// its pods moved. No Node shows that, and no SchedulePods may follow in this iteration.
+	SimulateRemovals(class Class, limit int64, persist bool) Removals
+}
+
+// Each yields the nodes of a class.
+func Each(index Index, class Class) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for n := index.Next(class, nil); n != nil && yield(n); {
+			n = index.Next(class, n)
+		}
+	}
+}
+
+// Removals is the result of SimulateRemovals. It is good until the next.
+type Removals struct {
+	// Of the nodes before FirstUntried, Removable counts those that may be drained, and
+	// Unremovable lists the others in order.
+	Removable   int64
+	Unremovable []*Node
+	// FirstUntried is nil unless the limit left nodes out.
+	FirstUntried *Node
 }
 
 // Class is what a rule makes of a node. It is below [Classes].
 type Class uint8
 
 // Classes is how many classes a rule may have.
-const Classes = 8
+const Classes = 6
 
 // Counts is the number of nodes in each class.
 type Counts [Classes]int32

@@ -25,6 +25,9 @@ type Set uint32
 // Of returns the set that has only id.
 func Of(id int32) Set { return 1 << Place(id) }
 
+// UpTo returns the set of the IDs of its block up to and including id.
+func UpTo(id int32) Set { return Of(id)<<1 - 1 }
+
 // Has reports whether id, which is of the set's block, is in it.
 func (s Set) Has(id int32) bool { return s&(1<<Place(id)) != 0 }
 
