@@ -27,8 +27,9 @@ func newCompareCommand() *cobra.Command {
 		Use:   "compare SCENARIO",
 		Short: "Show which releases and settings are affected, and what to change",
 		Long: `Replay a scenario on every release, and with every combination of the --vary values.
-It ends with the nearest release and the settings that avoid the harm. A row in which
-a fault never fired reads "not exercised", and is never advised.
+It ends with the releases and settings that cure the harm, each with its price, and
+with those that only seem to. A cure is first tried on nearby timings, on other ways
+to meet the same faults, and on swings of demand.
 
 It exits 0 whatever the table shows.`,
 		Example: `  simrun compare size-drift
@@ -66,7 +67,7 @@ func (f *compareFlags) run(cmd *cobra.Command, arg string) error {
 		path, _, _ := strings.Cut(item, "=")
 		return generate.Chooses(strings.TrimSpace(path))
 	})
-	table.Args = searchable.words(arg)
+	table.RunArgs, table.SearchArgs = f.words(arg), searchable.words(arg)
 	var more []string
 	if len(f.releases) > 0 {
 		more = append(more, "--releases", strings.Join(f.releases, ","))

@@ -158,7 +158,7 @@ func TestSeedsJSON(t *testing.T) {
 }
 
 func TestTheSearchThatCompareAdvisesRuns(t *testing.T) {
-	stdout, _, _ := simrun(t, "", "compare", "size-drift", "--releases", "1.28.6",
+	stdout, _, _ := simrun(t, "", "compare", "size-drift", "--releases", "1.28.6,1.36.1",
 		"--set", "faults.stuck.until=null", "--set", "pools.workers.min=2")
 	_, command, found := strings.Cut(stdout, "To get each as a scenario: simrun ")
 	require.True(t, found, stdout)
@@ -180,9 +180,9 @@ func TestCompareJSONIsUnfolded(t *testing.T) {
 	ttl := func(seconds int) map[string]int { return map[string]int{"autoscaler.config.vmssCacheTTL": seconds} }
 	assert.Equal(t, []row{
 		{"1.28.6", ttl(10), []string{}, []string{}},
-		{"1.31.5", ttl(10), []string{}, []string{"stuck"}},
+		{"1.31.5", ttl(10), []string{}, []string{}},
 		{"1.28.6", ttl(15), []string{"size-tracks-capacity"}, []string{}},
-		{"1.31.5", ttl(15), []string{}, []string{"stuck"}},
+		{"1.31.5", ttl(15), []string{}, []string{}},
 	}, got.Rows)
 }
 

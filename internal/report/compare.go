@@ -3,7 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/explore/compare"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
@@ -18,15 +18,16 @@ func Comparison(t *compare.Table) *Report {
 	}
 	outcomes := make([]plots.Outcome, len(t.Rows))
 	for i, r := range t.Rows {
-		outcomes[i] = plots.Outcome{Broken: r.Violates, Scores: r.Scores, UnfiredFaults: r.UnfiredFaults, Ignored: r.Ignored}
+		outcomes[i] = plots.Outcome{
+			Harms: r.Harms, Broken: r.Broken(), Scores: r.Scores, UnfiredFaults: r.UnfiredFaults, Uneventful: r.Uneventful, Ignored: r.Ignored,
+		}
 	}
-	v := verdict{
-		Headline: fmt.Sprintf("%s as given: %s", t.Given.Release, t.Given.Outcome()),
-		Tone:     toneOf(len(t.Given.Violates) > 0, !t.Given.Exercised()),
-		Summary:  t.Summary(),
-	}
+	v := verdict{Headline: t.Headline(), Tone: toneOf(t.Given.Bad(), t.Given.Outcome() == compare.NotExercised), Summary: t.Summary()}
 	for _, cure := range t.Advice.Cures {
-		v.Points = append(v.Points, point{cure.Change, t.Caveat(&cure)})
+		v.Points = append(v.Points, point{cure.Change + ".", strings.Join(cure.Lines(), " · ")})
+	}
+	for _, r := range t.Advice.DoNot {
+		v.Points = append(v.Points, point{"Do not take " + r.Change + ".", r.Sentence()})
 	}
 	if probe := t.Advice.Probe; probe != nil {
 		v.Remarks = append(v.Remarks, probe.Summary())
@@ -48,12 +49,11 @@ func releaseTable(t *compare.Table) table {
 		Title: "Releases and settings", Example: "a release, a setting or an outcome",
 		Columns: []column{{Title: "releases"}, {Title: "setting"}, {Title: "outcome"}, {Title: "detail"}},
 	}
-	if slices.ContainsFunc(t.Rows, func(r compare.Row) bool { return !r.Exercised() }) {
-		out.Note = t.Notes()[0]
-	}
+	notes := t.Notes()
+	out.Note = strings.Join(notes[:len(notes)-1], " ") // the last is the basis, which has its own section
 	for _, g := range t.Groups() {
 		first := &g.Rows[0]
-		r := row{Bad: len(first.Violates) > 0, Cells: []string{g.Releases, cmp.Or(first.Set.String(), "as given"), first.Outcome(), first.Detail()}}
+		r := row{Bad: first.Bad(), Cells: []string{g.Releases, cmp.Or(first.Set.String(), "as given"), string(first.Outcome()), first.Detail()}}
 		for _, folded := range g.Rows {
 			r.Also += " " + folded.Release
 		}

@@ -122,10 +122,10 @@ func TestUsersTextStaysText(t *testing.T) {
 
 func TestAComparisonHasItsTableAndAdvice(t *testing.T) {
 	text := words(render(t, comparison(t, sizeDrift(t)), ""))
-	assert.Contains(t, text, "1.28.6 as given: 33 VMs lost")
-	assert.Contains(t, text, "1.28.4–1.28.6 as given 33 VMs lost")
-	assert.Contains(t, text, "1.31.5 as given not exercised")
-	assert.Contains(t, text, "vmssCacheTTL: 10")
+	assert.Contains(t, text, "1.28.6 as given: affected, 33 busy VMs lost")
+	assert.Contains(t, text, "1.28.4–1.28.6 as given affected 33 busy VMs lost")
+	assert.Contains(t, text, "1.31.5 as given harmed 1 pod waited")
+	assert.Contains(t, text, "Do not take the config key vmssCacheTTL: 10")
 }
 
 func TestSeedsAreListed(t *testing.T) {

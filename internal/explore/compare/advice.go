@@ -1,155 +1,333 @@
 package compare
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/explore/stress"
+	"github.com/azscalesim/azscalesim/internal/explore/trial"
+	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// Advice is the ways that were found to avoid the scenario's harm. It is empty if there is no harm.
+// Advice is what to change, and what not. It is empty if the scenario does no harm that could be avoided.
 type Advice struct {
-	// Cures has the nearest release first, if one will do, and then the settings.
+	// Cures has a patch release first, then the settings, then a release of a later minor.
 	Cures []Cure `json:"cures"`
+	// DoNot has the changes that help in the scenario as it is, and fail near it.
+	DoNot []Rejection `json:"doNot"`
 	// Tried counts the settings that were tried and that the user could make.
 	Tried int `json:"settingsTried"`
-	// Unproven has the settings that broke nothing on the given release, but left a fault unfired.
+	// Unproven has the settings that helped on the given release, but left a fault unfired.
 	Unproven []string `json:"unproven"`
 	// Probe is nil if there is no cure.
 	Probe *Probe `json:"search,omitempty"`
 }
 
-// Cure is a row that met every fault and broke nothing.
+// Cure is a change that helps in the scenario, and held under every stress.
 type Cure struct {
-	// Change says what to change, as the user would write it.
-	Change string `json:"change"`
-	Row    Row    `json:"row"`
+	// Change names it in a few words.
+	Change  string  `json:"change"`
+	Release string  `json:"release"`
+	Set     Setting `json:"set"`
+	// How has each way to make the change, as its user would write it.
+	How   []string `json:"how"`
+	Price Price    `json:"price"`
+	// Notes are what else to know before making it, a sentence each.
+	Notes []string `json:"notes"`
+	Row   Row      `json:"row"`
 }
 
-func (t *Table) advise(ctx context.Context) (Advice, error) {
-	advice := Advice{Cures: []Cure{}, Unproven: []string{}}
-	if len(t.Given.Violates) == 0 {
-		return advice, nil
-	}
-	own, err := release.Lookup(t.Given.Release)
-	if err != nil {
-		return advice, err
-	}
-	plain, varied, err := t.candidates(ctx, own)
-	if err != nil {
-		return advice, err
-	}
-	for _, row := range t.nearest(plain) {
-		advice.Cures = append(advice.Cures, Cure{"release " + row.Release, row})
-	}
-	// A setting is no cure on a release that needs none.
-	varied = slices.DeleteFunc(varied, func(row Row) bool {
-		return slices.ContainsFunc(plain, func(p Row) bool { return p.Release == row.Release && p.staysSafe() })
-	})
+// Rejection is a change that must not be taken for a cure.
+type Rejection struct {
+	Change string `json:"change"`
+	Reason string `json:"reason"`
+	// Scenario shows it, on the first of the releases if the change names several.
+	Scenario string `json:"scenario"`
 
-	// The usual remedies are tried on the user's release, and as a last resort on the newest.
-	releases := []*release.Release{own}
-	if newest := t.Releases[len(t.Releases)-1]; newest != own && len(plain) > 0 {
-		releases = append(releases, newest)
+	releases []*release.Release
+}
+
+// adviser looks for the cures of a table's scenario.
+type adviser struct {
+	*Table
+	ctx context.Context
+	own *release.Release
+	// stresses has first those that a change has failed, as the next is likely to fail them too.
+	stresses []stress.Stress
+	failed   int
+	advice   Advice
+	tried    map[string]bool
+}
+
+func (t *Table) advise(ctx context.Context, own *release.Release) (Advice, error) {
+	a := &adviser{Table: t, ctx: ctx, own: own, tried: map[string]bool{}}
+	a.advice = Advice{Cures: []Cure{}, DoNot: []Rejection{}, Unproven: []string{}}
+	if !t.curable() {
+		return a.advice, nil
 	}
-	for _, r := range releases {
-		rows, err := t.grid(ctx, []*release.Release{r}, remedies(t.Scenario, r))
-		if err != nil {
-			return advice, err
+	a.stresses = stress.For(t.Scenario, troubledPool(t.Given.Trial))
+	plain, err := a.releasesToChooseFrom()
+	if err != nil {
+		return a.advice, err
+	}
+	patches, minors := a.upgrades(plain)
+	patched := a.adviseRelease(patches, plain)
+	if err := a.adviseSettings(own); err != nil {
+		return a.advice, err
+	}
+	if !patched {
+		a.adviseRelease(minors, plain)
+	}
+	// A setting that the user's release lacks may help on a later one.
+	for _, rows := range [][]Row{patches, minors} {
+		if len(a.advice.Cures) > 0 || len(rows) == 0 {
+			continue
 		}
-		varied = append(varied, rows...)
-		cures, tried := t.settingCures(varied)
-		if advice.Cures, advice.Tried = append(advice.Cures, cures...), tried; len(advice.Cures) > 0 {
+		if newest := slices.MaxFunc(rows, byRelease); byRelease(newest, t.Given) > 0 {
+			if err := a.adviseSettings(newest.release); err != nil {
+				return a.advice, err
+			}
+		}
+	}
+	a.advice.Tried = len(a.tried)
+	return a.advice, ctx.Err()
+}
+
+func (t *Table) curable() bool { return len(t.Given.Violations)+len(t.Given.Avoidable()) > 0 }
+
+func troubledPool(t *trial.Trial) int {
+	for _, f := range t.Findings {
+		if f.Pool != history.NoPool {
+			return f.Pool
+		}
+	}
+	for _, harm := range t.Harms {
+		if harm.Pool != history.NoPool {
+			return harm.Pool
+		}
+	}
+	return 0
+}
+
+// releasesToChooseFrom returns a row for each release, with the scenario's own settings. On
+// managed AKS the release is not the user's to choose.
+func (a *adviser) releasesToChooseFrom() ([]Row, error) {
+	switch {
+	case a.Scenario.Autoscaler.Managed:
+		return nil, nil
+	case len(a.Settings[0]) == 0:
+		return a.Rows, nil
+	}
+	return a.grid(a.ctx, a.Releases, []Setting{nil})
+}
+
+// upgrades sorts the rows by how easy the move is: later patches of the user's minor, then
+// earlier ones, and apart from those the later minors. An older minor does not match the cluster.
+func (a *adviser) upgrades(rows []Row) (patches, minors []Row) {
+	var earlier []Row
+	for _, row := range rows {
+		switch order := byRelease(row, a.Given); {
+		case minorOf(row.Release) != minorOf(a.own.Name):
+			if order > 0 {
+				minors = append(minors, row)
+			}
+		case order > 0:
+			patches = append(patches, row)
+		case order < 0:
+			earlier = slices.Insert(earlier, 0, row)
+		}
+	}
+	return append(patches, earlier...), minors
+}
+
+func minorOf(name string) string { return name[:strings.LastIndex(name, ".")] }
+
+func byRelease(a, b Row) int {
+	all := release.All()
+	return cmp.Compare(slices.Index(all, a.release), slices.Index(all, b.release))
+}
+
+// adviseRelease advises the first of the rows that is a cure, and if that leaves some harm,
+// also the first that leaves none. It reports whether it found any.
+func (a *adviser) adviseRelease(rows, all []Row) (found bool) {
+	for i := range rows {
+		row := &rows[i]
+		harmless := len(row.Avoidable()) == 0
+		if found && !harmless || !a.helps(row) || !a.meetsTheFaults(row) {
+			continue
+		}
+		if rejection, rejected := a.attack(row, a.stresses); rejected {
+			a.rejectRelease(row, rejection)
+			continue
+		}
+		cure := a.cure(row)
+		if hazard := a.newHazard(row); hazard != "" {
+			cure.Notes = append(cure.Notes, "It has a fault that yours has not, "+hazard+".")
+		}
+		if again := a.affectedAfter(row, all); len(again) > 0 {
+			cure.Notes = append(cure.Notes, "Later releases that are affected again: "+release.Fold(again)+".")
+		}
+		if a.advice.Cures, found = append(a.advice.Cures, cure), true; harmless {
 			break
 		}
 	}
-	for _, row := range varied {
-		text, ok := t.spell(&row)
-		if ok && row.Release == own.Name && len(row.Violates) == 0 && !row.Exercised() && !slices.Contains(advice.Unproven, text) {
-			advice.Unproven = append(advice.Unproven, text)
-		}
-	}
-	return advice, nil
+	return found
 }
 
-// candidates returns the rows to choose from: each release with the scenario's own
-// settings, and with the varied ones. On managed AKS the release is not the user's to choose.
-func (t *Table) candidates(ctx context.Context, own *release.Release) (plain, varied []Row, err error) {
-	managed := t.Scenario.Autoscaler.Managed
-	if len(t.Settings[0]) == 0 {
-		if managed {
-			return nil, nil, nil
-		}
-		return t.Rows, nil, nil
-	}
-	if varied, err = t.grid(ctx, []*release.Release{own}, t.Settings); err != nil || managed {
-		return nil, varied, err
-	}
-	plain, err = t.grid(ctx, t.Releases, []Setting{nil})
-	return plain, append(varied, t.Rows...), err
-}
-
-// settingCures returns each setting that avoids the harm, on the release nearest
-// to the user's on which it does, and how many settings there were to choose from.
-func (t *Table) settingCures(rows []Row) (cures []Cure, tried int) {
-	var order []string
-	bySetting := map[string][]Row{}
-	for _, row := range rows {
-		text, ok := t.spell(&row)
-		if !ok || t.lacksSetting(&row) {
+// affectedAfter returns the releases after a cure that are none. It holds them only
+// against the stresses that some change has failed.
+func (a *adviser) affectedAfter(cure *Row, all []Row) (again []*release.Release) {
+	for i := range all {
+		row := &all[i]
+		if byRelease(*row, *cure) <= 0 {
 			continue
 		}
-		if bySetting[text] == nil {
-			order = append(order, text)
+		affected := !a.helps(row)
+		if !affected {
+			_, affected = a.attack(row, a.stresses[:a.failed])
 		}
-		bySetting[text] = append(bySetting[text], row)
+		if affected {
+			again = append(again, row.release)
+		}
 	}
-	for _, text := range order {
-		if near := t.nearest(bySetting[text]); len(near) > 0 {
-			cure := Cure{text, near[0]}
-			if cure.Row.Release != t.Given.Release {
-				cure.Change = "release " + cure.Row.Release + " with " + text
+	return again
+}
+
+// rejectRelease folds the releases that fail for one reason.
+func (a *adviser) rejectRelease(row *Row, rejection Rejection) {
+	i := slices.IndexFunc(a.advice.DoNot, func(o Rejection) bool { return len(o.releases) > 0 && o.Reason == rejection.Reason })
+	if i < 0 {
+		i, a.advice.DoNot = len(a.advice.DoNot), append(a.advice.DoNot, rejection)
+	}
+	folded := &a.advice.DoNot[i]
+	folded.releases = append(folded.releases, row.release)
+	folded.Change = prose.Plural(len(folded.releases), "release ", "releases ") + release.Fold(folded.releases)
+}
+
+// mostCombined bounds the remedies in one cure. Each is for what the one before it leaves.
+const mostCombined = 3
+
+// adviseSettings advises the varied settings and the remedies that are cures on a release.
+func (a *adviser) adviseSettings(r *release.Release) error {
+	start, err := runRow(a.Scenario, r, nil)
+	if err != nil {
+		return err
+	}
+	var all []remedy
+	for _, set := range a.Settings {
+		if len(set) > 0 {
+			all = append(all, remedy{steps: []Setting{set}})
+		}
+	}
+	var cures []Cure
+	for _, remedy := range slices.Concat(all, remediesOfCauses(&start), usualRemedies(&start)) {
+		cures = append(cures, a.tryRemedy(&start, remedy, mostCombined)...)
+	}
+	// Those that leave the least harm come first.
+	slices.SortStableFunc(cures, func(x, y Cure) int { return cmp.Compare(x.Price.left, y.Price.left) })
+	a.advice.Cures = append(a.advice.Cures, cures...)
+	return nil
+}
+
+// tryRemedy takes the remedy's steps on top of a row until one is a cure. If a step brings
+// another cause to light, it goes on with the remedies for that.
+func (a *adviser) tryRemedy(base *Row, remedy remedy, depth int) (cures []Cure) {
+	var rejected *Rejection
+	for _, step := range remedy.steps {
+		row, ok := a.trySetting(base, step)
+		if !ok {
+			continue
+		}
+		caveats := remedy.caveats
+		if remedy.ofCause && depth > 1 && row.Bad() {
+			for _, next := range remediesOfCauses(&row) {
+				if !slices.Contains(causesOf(base.Trial), next.cause) {
+					next.caveats = slices.Concat(caveats, next.caveats)
+					cures = append(cures, a.tryRemedy(&row, next, depth-1)...)
+				}
 			}
-			cures = append(cures, cure)
 		}
+		if !a.helps(&row) || depth < mostCombined && !lessHarm(row.Trial, base.Trial) {
+			continue
+		}
+		if !a.meetsTheFaults(&row) {
+			if row.Release == a.own.Name {
+				a.advice.Unproven = append(a.advice.Unproven, a.name(&row))
+			}
+			continue
+		}
+		if rejection, failed := a.attack(&row, a.stresses); failed {
+			rejected = cmp.Or(rejected, &rejection)
+			continue
+		}
+		cure := a.cure(&row)
+		cure.Notes = append(cure.Notes, caveats...)
+		return append(cures, cure)
 	}
-	return cures, len(order)
+	if rejected != nil && base.release == a.own {
+		a.advice.DoNot = append(a.advice.DoNot, *rejected)
+	}
+	return cures
+}
+
+// trySetting runs a step on top of a row, unless the user cannot make it, it changes
+// nothing on that release, or it has been tried.
+func (a *adviser) trySetting(base *Row, step Setting) (Row, bool) {
+	set := slices.DeleteFunc(slices.Clone(base.Set), func(c scenarios.Change) bool {
+		return slices.ContainsFunc(step, func(o scenarios.Change) bool { return o.Path == c.Path })
+	})
+	changed, err := base.asked.With(step...)
+	if err != nil || a.ctx.Err() != nil || !differs(base.asked, changed) {
+		return Row{}, false // it conflicts with the user's other settings, or is idle
+	}
+	row := Row{Release: base.Release, Set: append(set, step...), asked: changed}
+	if _, ok := a.spell(&row); !ok || a.tried[a.name(&row)] {
+		return Row{}, false
+	}
+	a.tried[a.name(&row)] = true
+	row, err = runRow(changed, base.release, row.Set)
+	return row, err == nil && !a.lacksSetting(&row)
+}
+
+// differs reports whether a change makes a difference to the release.
+func differs(a, b *scenarios.Scenario) bool {
+	before, _ := replay.Check(a)
+	after, _ := replay.Check(b)
+	x, y := *a, *b
+	x.Autoscaler.Flags, x.Autoscaler.Config, y.Autoscaler.Flags, y.Autoscaler.Config = nil, nil, nil, nil
+	return !reflect.DeepEqual(before, after) || !bytes.Equal(x.YAML(), y.YAML())
 }
 
 // lacksSetting reports whether the row's release ignores part of what the row changes.
 func (t *Table) lacksSetting(row *Row) bool {
-	given, changed := &t.Scenario.Autoscaler, &row.Scenario.Autoscaler
+	given, changed := &t.Scenario.Autoscaler, &row.asked.Autoscaler
 	names := append(differing(given.Flags, changed.Flags), differing(given.Config, changed.Config)...)
 	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(row.Ignored, name) })
 }
 
-// nearest returns the first safe row from the user's release on. An older one follows
-// if it is nearer, or stands alone if no newer one is safe. One that only ends too soon
-// to break is the last resort.
-func (t *Table) nearest(rows []Row) []Row {
-	all := release.All()
-	place := func(name string) int {
-		return slices.IndexFunc(all, func(r *release.Release) bool { return r.Name == name })
+func (a *adviser) cure(row *Row) Cure {
+	spelled, _ := a.spell(row)
+	c := Cure{Change: a.name(row), Release: row.Release, Set: row.Set, How: spelled.how, Price: a.price(row), Notes: []string{}, Row: *row}
+	if minor := minorOf(row.Release); minor != minorOf(a.own.Name) {
+		c.Notes = append(c.Notes, fmt.Sprintf("That means upgrading the cluster from Kubernetes %s to %s.", minorOf(a.own.Name), minor))
+	} else if byRelease(*row, a.Given) < 0 {
+		c.Notes = append(c.Notes, "That is an earlier patch release, which lacks the later ones' other fixes.")
 	}
-	own := place(t.Given.Release)
-	better := slices.ContainsFunc(rows, func(r Row) bool { return r.staysSafe() })
-	var newer, older *Row
-	ahead, behind := len(all), len(all)
-	for i := range rows {
-		switch distance := place(rows[i].Release) - own; {
-		case !rows[i].Safe(), rows[i].EndsTooSoon && better:
-		case distance >= 0 && distance < ahead:
-			newer, ahead = &rows[i], distance
-		case distance < 0 && -distance < behind:
-			older, behind = &rows[i], -distance
-		}
+	if left := row.Avoidable(); len(left) > 0 {
+		c.Notes = append(c.Notes, "What remains: "+left[0].Message+".")
 	}
-	var near []Row
-	if newer != nil {
-		near = append(near, *newer)
+	lacks := slices.DeleteFunc(slices.Clone(row.Ignored), func(name string) bool { return slices.Contains(a.Given.Ignored, name) })
+	if len(lacks) > 0 {
+		c.Notes = append(c.Notes, "It lacks your "+prose.List(lacks, len(lacks))+".")
 	}
-	if behind < ahead {
-		near = append(near, *older)
-	}
-	return near
+	return c
 }

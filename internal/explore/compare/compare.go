@@ -3,22 +3,16 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/azscalesim/azscalesim/internal/parallel"
-	"github.com/azscalesim/azscalesim/internal/replay"
-	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/text/secret"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
-	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
-	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -37,25 +31,9 @@ type Table struct {
 	// Watched are the scores that the scenario's expect names and that vary, beyond those
 	// of an outcome. Rows that differ in one are not folded.
 	Watched []scenarios.Score
-	// Args are the words that name the scenario to `simrun search`, for the caller to set.
-	Args []string
-}
-
-// Row is the outcome of one release with one setting.
-type Row struct {
-	Release       string                `json:"release"`
-	Set           Setting               `json:"set"`
-	Violates      []scenarios.Invariant `json:"violates"`
-	Scores        check.Scores          `json:"scores"`
-	UnfiredFaults []string              `json:"unfiredFaults"`
-	// Ignored names the flags and config keys that were given, and that the release lacks.
-	Ignored []string `json:"ignored"`
-	// EndsTooSoon says that nothing broke only because the run ended: pods that wait
-	// then go on to break pods-get-nodes.
-	EndsTooSoon bool `json:"endsTooSoon"`
-
-	// Scenario is what was run. It shares memory with other rows.
-	Scenario *scenarios.Scenario `json:"-"`
+	// RunArgs and SearchArgs are the words that name the scenario to `simrun run` and
+	// `simrun search`, for the caller to set.
+	RunArgs, SearchArgs []string
 }
 
 // Run compares the releases, or else all those that have the scenario's provider.
@@ -70,7 +48,11 @@ func Run(ctx context.Context, s *scenarios.Scenario, releases []*release.Release
 	if t.Settings, err = combine(axes); err != nil {
 		return nil, err
 	}
-	if t.Given, err = runRow(t.Scenario, s.Autoscaler.Release, nil); err != nil {
+	own, err := release.Lookup(s.Autoscaler.Release)
+	if err != nil {
+		return nil, err
+	}
+	if t.Given, err = runRow(t.Scenario, own, nil); err != nil {
 		return nil, err
 	}
 	if t.Rows, err = t.grid(ctx, t.Releases, t.Settings); err != nil {
@@ -82,11 +64,11 @@ func Run(ctx context.Context, s *scenarios.Scenario, releases []*release.Release
 			return !varies || name == scenarios.Restarts || strings.HasPrefix(string(name), "vmsLost.")
 		})
 	}
-	if t.Advice, err = t.advise(ctx); err != nil {
+	if t.Advice, err = t.advise(ctx, own); err != nil {
 		return nil, err
 	}
 	if len(t.Advice.Cures) > 0 {
-		if t.Advice.Probe, err = probe(ctx, t.Advice.Cures[0].Row.Scenario); err != nil {
+		if t.Advice.Probe, err = probe(ctx, t.Advice.Cures[0].Row.asked); err != nil {
 			return nil, err
 		}
 	}
@@ -120,101 +102,8 @@ func (t *Table) grid(ctx context.Context, releases []*release.Release, settings 
 	}
 	return parallel.Map(ctx, len(settings)*len(releases), func(i int) (Row, error) {
 		setting := i / len(releases)
-		return runRow(changed[setting], releases[i%len(releases)].Name, settings[setting])
+		return runRow(changed[setting], releases[i%len(releases)], settings[setting])
 	})
-}
-
-// runRow runs a scenario, which already has the setting, on a release.
-func runRow(changed *scenarios.Scenario, name string, set Setting) (Row, error) {
-	r, err := release.Lookup(name)
-	if err != nil {
-		return Row{}, err
-	}
-	s := *changed
-	s.Autoscaler.Release = r.Name
-	res, err := result.Run(&s, replay.Options{})
-	if err != nil {
-		return Row{}, fmt.Errorf("on %s: %w", r.Name, err)
-	}
-	row := Row{
-		Release: r.Name, Set: set, Violates: res.Verdict.Broken(), Scores: res.Verdict.Scores,
-		UnfiredFaults: append([]string{}, res.Verdict.UnfiredFaults...), Ignored: ignored(r, &s.Autoscaler), Scenario: &s,
-	}
-	if row.Safe() {
-		row.EndsTooSoon, err = starvesLater(s, res.History)
-	}
-	return row, err
-}
-
-// starvesLater runs a scenario on, for as long as the pods that wait at its end may wait.
-func starvesLater(s scenarios.Scenario, h *history.History) (bool, error) {
-	if !slices.ContainsFunc(h.Waits, func(w history.Wait) bool { return w.At >= h.End }) {
-		return false, nil
-	}
-	end := s.Duration
-	s.Duration += check.PodPatience(s.Invariants[scenarios.PodsGetNodes].Within, h.ProvisionTime, h.LongestBackoff) + time.Second
-	if s.Validate() != nil {
-		return false, nil // it is as long as a run can be
-	}
-	res, err := result.Run(&s, replay.Options{})
-	if err != nil {
-		return false, err
-	}
-	return slices.ContainsFunc(res.Verdict.Violations, func(v check.Violation) bool {
-		return v.Invariant == scenarios.PodsGetNodes && v.Since <= end
-	}), nil
-}
-
-// ignored returns the modelled flags and keys that the release leaves out: those
-// without which it has less to warn of.
-func ignored(r *release.Release, a *scenarios.Autoscaler) []string {
-	flags, config := modelled(a.Flags), modelled(a.Config)
-	names := []string{}
-	warnings := len(r.Warnings(flags, config))
-	for _, options := range []map[string]string{flags, config} {
-		for _, name := range slices.Sorted(maps.Keys(options)) {
-			value := options[name]
-			delete(options, name)
-			if warnings > 0 && len(r.Warnings(flags, config)) < warnings {
-				names = append(names, name)
-			}
-			options[name] = value
-		}
-	}
-	return names
-}
-
-func modelled(options map[string]string) map[string]string {
-	options = maps.Clone(options)
-	maps.DeleteFunc(options, func(name, _ string) bool { return !release.Modelled(name) })
-	return options
-}
-
-// Exercised reports whether every fault fired.
-func (r *Row) Exercised() bool { return len(r.UnfiredFaults) == 0 }
-
-// Safe reports whether the row met every fault and broke nothing.
-func (r *Row) Safe() bool { return r.Exercised() && len(r.Violates) == 0 }
-
-// staysSafe reports whether it is safe, and not only because the run ends.
-func (r *Row) staysSafe() bool { return r.Safe() && !r.EndsTooSoon }
-
-// Outcome says in a few words what came of the row. Rows are folded by it.
-func (r *Row) Outcome() string {
-	var harm []string
-	if lost := r.Scores.VMsLost.Autoscaler; lost > 0 {
-		harm = append(harm, prose.Count(lost, "VM")+" lost")
-	}
-	if slices.Contains(r.Violates, scenarios.AutoscalerStaysUp) {
-		harm = append(harm, prose.Count(r.Scores.Restarts, "restart"))
-	}
-	if len(harm) == 0 && len(r.Violates) > 0 {
-		harm = append(harm, "affected")
-	}
-	if !r.Exercised() {
-		harm = append(harm, "not exercised")
-	}
-	return cmp.Or(strings.Join(harm, ", "), "ok")
 }
 
 // Group is neighbouring releases that have the same outcome with one setting.
@@ -242,6 +131,7 @@ func (t *Table) alike(a, b *Row) bool {
 	if slices.ContainsFunc(t.Watched, func(name scenarios.Score) bool { return a.Scores.Get(name) != b.Scores.Get(name) }) {
 		return false
 	}
-	return a.Outcome() == b.Outcome() && a.Scores.VMsLost == b.Scores.VMsLost && slices.Equal(a.Violates, b.Violates) &&
+	sameHarm := func(x, y check.Harm) bool { return x.Kind == y.Kind && x.Cause == y.Cause && x.Count == y.Count }
+	return a.Outcome() == b.Outcome() && slices.EqualFunc(a.Harms, b.Harms, sameHarm) && slices.Equal(a.Broken(), b.Broken()) &&
 		slices.Equal(a.UnfiredFaults, b.UnfiredFaults) && slices.Equal(a.Ignored, b.Ignored) && a.EndsTooSoon == b.EndsTooSoon
 }

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/explore/trial"
 	"github.com/azscalesim/azscalesim/internal/realcode/recording"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
@@ -21,9 +23,7 @@ const (
 )
 
 func sizeDrift(t *testing.T, changes ...scenarios.Change) *scenarios.Scenario {
-	s, err := scenarios.Builtin("size-drift")
-	require.NoError(t, err)
-	s, err = s.With(changes...)
+	s, err := builtin(t, "size-drift").With(changes...)
 	require.NoError(t, err)
 	return s
 }
@@ -55,11 +55,16 @@ func table(t *testing.T, s *scenarios.Scenario, names string, vary ...string) *T
 	return result
 }
 
-func changesOf(a Advice) (changes []string) {
-	for _, cure := range a.Cures {
-		changes = append(changes, cure.Change)
-	}
-	return changes
+func builtin(t *testing.T, name string) *scenarios.Scenario {
+	s, err := scenarios.Builtin(name)
+	require.NoError(t, err)
+	return s
+}
+
+func parse(t *testing.T, text string) *scenarios.Scenario {
+	s, err := scenarios.Parse("", []byte(text))
+	require.NoError(t, err)
+	return s
 }
 
 func text(t *Table) string {
@@ -68,25 +73,50 @@ func text(t *Table) string {
 	return strings.Join(strings.Fields(b.String()), " ")
 }
 
-func TestSizeDriftOnAllReleases(t *testing.T) {
-	got, all := table(t, sizeDrift(t), ""), release.For(release.VMSS)
-	assert.Len(t, got.Rows, len(all))
-	var groups []string
+func rowsOf(got *Table) (groups []string) {
 	for _, g := range got.Groups() {
-		groups = append(groups, g.Releases+": "+g.Rows[0].Outcome())
+		groups = append(groups, fmt.Sprintf("%s: %s", g.Releases, g.Rows[0].Outcome()))
 	}
-	assert.Equal(t, []string{
-		"1.26.0–1.27.8: not exercised", "1.28.0–1.30.3: 33 VMs lost", "1.30.4–1.30.7: not exercised",
-		"1.31.0–1.31.1: 33 VMs lost", "1.31.2–" + all[len(all)-1].Name + ": not exercised",
-	}, groups)
-	assert.Equal(t, []string{"the config key vmssCacheTTL: 10", "--scan-interval=60s"}, changesOf(got.Advice),
-		"neither a release that was not exercised, nor a setting that 1.28.6 lacks")
-	assert.Contains(t, text(got), "--set faults.stuck.until=null")
+	return groups
+}
 
-	require.NotNil(t, got.Advice.Probe)
-	assert.NotEmpty(t, got.Advice.Probe.Found)
-	for _, f := range got.Advice.Probe.Found {
-		assert.Contains(t, text(got), f.Cause)
+func TestEveryReleaseMeetsTheFault(t *testing.T) {
+	got := table(t, sizeDrift(t), "")
+	assert.Equal(t, []string{
+		"1.26.0–1.27.8: harmed", "1.28.0–1.30.3: affected", "1.30.4–1.30.7: harmed",
+		"1.31.0–1.31.1: affected", "1.31.2–1.35.2: harmed", "1.36.0–1.36.1: ok",
+	}, rowsOf(got))
+
+	// What a row was extended by is all that it takes to run it again.
+	for _, row := range got.Rows {
+		again, err := row.asked.With(row.Extended...)
+		require.NoError(t, err)
+		rerun, _, err := trial.Once(again)
+		require.NoError(t, err)
+		assert.Empty(t, row.UnfiredFaults)
+		assert.Equal(t, row.Verdict, rerun.Verdict, row.Release)
+	}
+}
+
+func TestARunGoesOnWhilePodsWaitOrLoopsFail(t *testing.T) {
+	got := table(t, builtin(t, "size-drift-scale-down"), "1.30.2 1.33.5")
+	assert.True(t, got.Rows[0].EndsTooSoon)
+	assert.Equal(t, []scenarios.Invariant{scenarios.PodsGetNodes}, got.Rows[0].Broken())
+	assert.False(t, got.Rows[1].EndsTooSoon)
+
+	failing := table(t, parse(t, `{duration: 3m, pools: [{max: 3, vms: 1}], faults: [{api: listScaleSets, effect: reject, from: 30s}]}`), "1.36.1")
+	assert.Contains(t, failing.Given.Broken(), scenarios.AutoscalerStaysUp)
+}
+
+func TestAScenarioThatTestsNothingIsNotOK(t *testing.T) {
+	for want, text := range map[string]string{
+		"it tests nothing":    `{duration: 1h, pools: [{max: 3, vms: 1}], workloads: [{replicas: 1, cpu: 3}]}`,
+		"that proves nothing": `{duration: 1h, pools: [{max: 3, vms: 0}], workloads: [{replicas: 1, cpu: 3}], faults: [{api: deleteInstances, effect: fail}]}`,
+	} {
+		got := table(t, parse(t, text), "1.36.1")
+		assert.Equal(t, NotExercised, got.Given.Outcome())
+		assert.Contains(t, got.Summary(), want)
+		assert.Empty(t, got.Advice.Cures)
 	}
 }
 
@@ -108,76 +138,16 @@ func TestAgreesWithTheMeasuredReleases(t *testing.T) {
 		for i, row := range got.Rows {
 			switch want[i] {
 			case 'x':
-				assert.Contains(t, row.Violates, scenarios.ScaleUpNeverShrinks, "%s on %s with %s", c.world, row.Release, row.Set)
+				assert.Contains(t, row.Broken(), scenarios.ScaleUpNeverShrinks, "%s on %s with %s", c.world, row.Release, row.Set)
 			case '.':
-				assert.Empty(t, row.Violates, "%s on %s with %s", c.world, row.Release, row.Set)
+				assert.NotContains(t, row.Broken(), scenarios.ScaleUpNeverShrinks, "%s on %s with %s", c.world, row.Release, row.Set)
 			}
 		}
 	}
 }
 
-func TestASettingIsAdvisedOnlyWhereItExists(t *testing.T) {
-	got := table(t, sizeDrift(t, scenarios.Change{Path: fastDelete, Value: "true"}), "1.28.6 1.30.3 1.30.4 1.31.5", strict+"=true")
-	assert.Equal(t, []string{"enableFastDeleteOnFailedProvisioning", "strictCacheUpdates"}, got.Rows[0].Ignored)
-	assert.Empty(t, got.Rows[2].Ignored)
-	assert.Equal(t, "release 1.30.4 with the config key strictCacheUpdates: true", got.Advice.Cures[0].Change)
-	assert.Contains(t, text(got), "1.28.6, 1.30.3 ran without strictCacheUpdates")
-}
-
-func TestNearestRelease(t *testing.T) {
-	s := sizeDrift(t, scenarios.Change{Path: fastDelete, Value: "true"}, scenarios.Change{Path: "autoscaler.release", Value: "1.34.0"})
-	got := table(t, s, "")
-	assert.Equal(t, []string{"release 1.34.4", "release 1.33.6"}, changesOf(got.Advice)[:2], "the next newer one, then an older one that is nearer")
-	assert.Contains(t, changesOf(got.Advice), "the config key strictCacheUpdates: true")
-}
-
-func TestManagedAKSGetsOnlyTheProfile(t *testing.T) {
-	s := sizeDrift(t, scenarios.Change{Path: "autoscaler.managed", Value: "true"}, scenarios.Change{Path: "faults.stuck.until", Value: "null"})
-	got := table(t, s, "1.28.6 1.36.1", "autoscaler.flags.scan-interval=10s,2m")
-	assert.True(t, got.Rows[1].Safe(), "1.36.1 would do, but is not the user's to choose")
-	assert.Equal(t, []string{
-		"az aks update --cluster-autoscaler-profile scan-interval=120s", "az aks update --cluster-autoscaler-profile scan-interval=60s",
-	}, changesOf(got.Advice))
-	assert.Contains(t, text(got), "runs a fork")
-}
-
-func TestAChangeToTheWorldIsNoAdvice(t *testing.T) {
-	got := table(t, sizeDrift(t), "1.28.6", "faults.stuck.after=5s,55s")
-	assert.True(t, got.Rows[1].Safe())
-	assert.NotContains(t, strings.Join(changesOf(got.Advice), " "), "stuck")
-}
-
-func TestASettingThatLeavesAFaultUnfiredIsNamedButNotAdvised(t *testing.T) {
-	s, err := scenarios.Builtin("size-drift")
-	require.NoError(t, err)
-	s, err = s.Variant("removals-fail")
-	require.NoError(t, err)
-	got := table(t, s, "1.28.6")
-	assert.Empty(t, got.Advice.Cures)
-	assert.Contains(t, got.Summary(), "nothing broke, but a fault never fired: the config key vmssCacheTTL: 10")
-}
-
-func TestAReleaseOnWhichPodsGoOnWaitingIsTheLastResort(t *testing.T) {
-	s, err := scenarios.Builtin("size-drift-scale-down")
-	require.NoError(t, err)
-	got := table(t, s, "1.30.2 1.33.5")
-	assert.True(t, got.Rows[0].EndsTooSoon)
-	assert.False(t, got.Rows[1].EndsTooSoon)
-	assert.Equal(t, "release 1.33.5", got.Advice.Cures[0].Change)
-	assert.NotContains(t, changesOf(got.Advice), "release 1.30.2")
-	assert.Contains(t, text(table(t, s, "1.30.2")), "release 1.30.2 (but pods still wait")
-}
-
-func TestNoAdviceWithoutHarm(t *testing.T) {
-	got := table(t, sizeDrift(t, scenarios.Change{Path: "autoscaler.release", Value: "1.31.5"}), "1.31.5")
-	assert.Empty(t, got.Advice.Cures)
-	assert.Contains(t, got.Summary(), "that proves nothing")
-}
-
 func TestRowsAreSplitOnAnExpectedScore(t *testing.T) {
-	s, err := scenarios.Builtin("preempted-delete")
-	require.NoError(t, err)
-	got := table(t, s, "1.35.1 1.35.2 1.36.0")
+	got := table(t, builtin(t, "preempted-delete"), "1.35.1 1.35.2 1.36.0")
 	require.Len(t, got.Groups(), 2)
 	assert.Equal(t, "1.35.1–1.35.2", got.Groups()[0].Releases)
 	assert.Contains(t, text(got), "vmHours")

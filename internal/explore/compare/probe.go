@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 	"strconv"
 
 	"github.com/azscalesim/azscalesim/internal/explore/generate"
@@ -84,12 +83,6 @@ func (p *Probe) Lines() (lines []Line) {
 
 // searchCommand returns the command that repeats the probe, and writes its findings as scenarios.
 func (t *Table) searchCommand() string {
-	row, words := &t.Advice.Cures[0].Row, slices.Concat([]string{"simrun", "search"}, t.Args)
-	if row.Release != t.Given.Release {
-		words = append(words, "--release", row.Release)
-	}
-	for _, c := range row.Set {
-		words = append(words, "--set", c.Path+"="+c.Value)
-	}
+	words := t.Advice.Cures[0].Row.command("search", t.SearchArgs, &t.Given, nil)
 	return term.Command(append(words, "--runs", strconv.Itoa(t.Advice.Probe.Runs))...)
 }

@@ -1,138 +1,252 @@
 package compare
 
 import (
+	"encoding/json"
+	"fmt"
 	"maps"
-	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/internal/explore/trial"
+	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-const (
-	flagPath   = "autoscaler.flags."
-	configPath = "autoscaler.config."
-)
-
-func flag(name, value string) scenarios.Change {
-	return scenarios.Change{Path: flagPath + name, Value: value}
+// remedy is a change to try, in steps from the mildest. None of them turns scaling off.
+type remedy struct {
+	steps []Setting
+	// caveats are what the simulation cannot show of it, a sentence each.
+	caveats []string
+	// cause is what it follows from, if ofCause.
+	cause   explain.Cause
+	ofCause bool
 }
 
-func key(name, value string) scenarios.Change {
-	return scenarios.Change{Path: configPath + name, Value: value}
+func change(path string, value any) scenarios.Change {
+	return scenarios.Change{Path: path, Value: fmt.Sprint(value)}
 }
 
-// remedies returns the settings that are tried without being asked for, and that
-// make a difference to the release. None of them turns scaling off.
-func remedies(s *scenarios.Scenario, r *release.Release) []Setting {
-	given, err := resolve(s, r)
-	if err != nil {
-		return nil // the scenario's own row reports it
-	}
+func flag(name string, value any) scenarios.Change { return change("autoscaler.flags."+name, value) }
+
+func key(name string, value any) scenarios.Change { return change("autoscaler.config."+name, value) }
+
+func one(changes ...scenarios.Change) remedy { return remedy{steps: []Setting{changes}} }
+
+func (r remedy) but(caveat string) remedy {
+	r.caveats = []string{caveat}
+	return r
+}
+
+// usualRemedies are tried whatever the cause: the known workarounds for a size that
+// drifts, and each of the user's own settings back at its default.
+func usualRemedies(row *Row) []remedy {
+	settings, _ := replay.Check(row.asked) // it has been run
 	// A size that lives no longer than a loop is read again in each.
-	oneLoop := strconv.Itoa(max(1, int(given.Flags.ScanInterval/time.Second)))
-	all := []Setting{
-		{key("strictCacheUpdates", "true")},
-		{key("vmssCacheTTL", oneLoop)},
-		{key("enableVMSSEtag", "true")},
-		{key("enableFastDeleteOnFailedProvisioning", "true")},
-		{flag("scan-interval", "60s")},
-		{flag("force-delete-failed-nodes", "true")},
-		{flag("max-node-provision-time", "5m")},
-		{flag("max-total-unready-percentage", "100")},
-		{flag("max-inactivity", "1h"), flag("max-failing-time", "1h")},
-		{flag("leader-elect-lease-duration", "90s"), flag("leader-elect-renew-deadline", "60s")},
+	oneLoop := max(1, int(settings.Flags.ScanInterval/time.Second))
+	all := []remedy{
+		one(key("strictCacheUpdates", true)),
+		one(key("vmssCacheTTL", oneLoop)).but("Each read counts against the subscription's limits, which other clients share."),
+		one(key("enableVMSSEtag", true)),
+		one(key("enableFastDeleteOnFailedProvisioning", true)),
+		one(flag("scan-interval", "60s")),
+		one(flag("force-delete-failed-nodes", true)),
+		one(flag("max-inactivity", "1h"), flag("max-failing-time", "1h")),
+		one(flag("leader-elect-lease-duration", "90s"), flag("leader-elect-renew-deadline", "60s")).
+			but("A new pod then waits up to 90s for the lease."),
 	}
-	// Each of the user's own settings goes back to its default in turn.
-	for _, name := range slices.Sorted(maps.Keys(modelled(s.Autoscaler.Config))) {
-		all = append(all, Setting{key(name, "null")})
+	for _, name := range slices.Sorted(maps.Keys(modelled(row.asked.Autoscaler.Config))) {
+		all = append(all, one(key(name, "null")))
 	}
-	for _, name := range slices.Sorted(maps.Keys(modelled(s.Autoscaler.Flags))) {
-		all = append(all, Setting{flag(name, "null")})
+	for _, name := range slices.Sorted(maps.Keys(modelled(row.asked.Autoscaler.Flags))) {
+		all = append(all, one(flag(name, "null")))
 	}
-	return slices.DeleteFunc(all, func(set Setting) bool {
-		changed, err := s.With(set...)
-		if err != nil {
-			return true // it conflicts with the user's other settings
-		}
-		settings, err := resolve(changed, r)
-		return err != nil || reflect.DeepEqual(settings, given)
-	})
+	return all
 }
 
-func resolve(s *scenarios.Scenario, r *release.Release) (*release.Settings, error) {
-	return release.Resolve(r.Name, s.Autoscaler.Flags, s.Autoscaler.Config, s.Autoscaler.Patches)
+func causesOf(t *trial.Trial) (causes []explain.Cause) {
+	for _, f := range troubles(t) {
+		causes = append(causes, f.Cause)
+	}
+	return causes
 }
 
-// spell returns a row's setting as its user would have to write it. It fails for
-// a change to the world, such as a fault's, and for what managed AKS does not offer.
-func (t *Table) spell(row *Row) (text string, ok bool) {
-	given, changed := &t.Scenario.Autoscaler, &row.Scenario.Autoscaler
-	var parts, profile []string
-	for _, c := range row.Set {
-		switch path := strings.ToLower(c.Path); {
-		case strings.HasPrefix(path, "autoscaler.flags"), strings.HasPrefix(path, "autoscaler.config"):
-		case path == "autoscaler.patches" && !given.Managed:
-			if len(changed.Patches) > 0 {
-				parts = append(parts, "a build with the patch "+strings.Join(changed.Patches, " and "))
-			}
-		case strings.HasPrefix(path, "pools.") && (strings.HasSuffix(path, ".min") || strings.HasSuffix(path, ".max")) && !given.Managed:
-			parts = append(parts, c.Path+"="+c.Value)
-		default:
-			return "", false
+// mostTroubles bounds the work for a cluster in which many pools go wrong.
+const mostTroubles = 6
+
+// troubles returns the distinct causes and pools of the harms and violations, the worst first.
+func troubles(t *trial.Trial) (all []trial.Finding) {
+	add := func(cause explain.Cause, pool int) {
+		if f := (trial.Finding{Cause: cause, Pool: pool}); !slices.Contains(all, f) && len(all) < mostTroubles {
+			all = append(all, f)
 		}
 	}
-	for _, name := range differing(given.Config, changed.Config) {
-		if given.Managed {
-			return "", false
-		}
-		if value, set := changed.Config[name]; set {
-			parts = append(parts, "the config key "+name+": "+value)
-		} else {
-			parts = append(parts, "the config key "+name+" at its default")
-		}
+	for _, harm := range t.Harms {
+		add(harm.Cause, harm.Pool)
 	}
-	for _, name := range differing(given.Flags, changed.Flags) {
-		value, set := changed.Flags[name]
-		switch {
-		case given.Managed:
-			if !set {
-				value = defaultOf(row.Release, name)
-			}
-			item, err := release.SpellForAKS(name, value)
-			if err != nil {
-				return "", false
-			}
-			profile = append(profile, item)
-		case set:
-			parts = append(parts, "--"+name+"="+value)
-		default:
-			parts = append(parts, "--"+name+" at its default")
-		}
+	for _, f := range t.Findings {
+		add(f.Cause, f.Pool)
 	}
-	if len(profile) > 0 {
-		parts = append(parts, "az aks update --cluster-autoscaler-profile "+strings.Join(profile, ","))
-	}
-	return strings.Join(parts, " and "), len(parts) > 0
+	return all
 }
 
-// differing returns the sorted names that the two maps do not agree on.
-func differing(a, b map[string]string) []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return a[name] == b[name] })
-}
-
-func defaultOf(releaseName, option string) string {
-	if r, err := release.Lookup(releaseName); err == nil {
-		for _, o := range r.FlagOptions() {
-			if o.Name == option {
-				return o.Default
-			}
+// remediesOfCauses follow from why the row's pods waited, or its VMs were wasted.
+func remediesOfCauses(row *Row) (all []remedy) {
+	for _, trouble := range troubles(row.Trial) {
+		for _, r := range remediesOf(row, trouble.Cause, trouble.Pool) {
+			r.cause, r.ofCause = trouble.Cause, true
+			all = append(all, r)
 		}
 	}
-	return ""
+	return all
+}
+
+func remediesOf(row *Row, cause explain.Cause, pool int) []remedy {
+	s := row.asked
+	settings, _ := replay.Check(s) // it has been run
+	provisionTime := settings.Flags.MaxProvisionTime
+	sooner := provisionTimes(func(d time.Duration) bool { return d < provisionTime }, 5, 10).
+		but("The autoscaler then deletes any VM that takes longer to join, so check how long yours take.")
+	later := provisionTimes(func(d time.Duration) bool { return d > provisionTime }, 15, 30, 45, 60, 120, 240).
+		but("A VM that will never join then holds up its replacement for as long.")
+	switch cause {
+	case explain.PoolAtMax:
+		return higherMax(row, troubledPools(row, cause))
+	case explain.Quota:
+		return higherLimit(row, "azure.quotaCores", func(p scenarios.Pool) int { return cores(p, false) })
+	case explain.SpotQuota:
+		return higherLimit(row, "azure.spotQuotaCores", func(p scenarios.Pool) int { return cores(p, true) })
+	case explain.Subnet:
+		return higherLimit(row, "azure.subnetAddresses", func(scenarios.Pool) int { return 1 })
+	case explain.CleanUp:
+		return []remedy{later}
+	case explain.SlowProvisioning:
+		return append([]remedy{later}, secondPool(s, pool)...)
+	case explain.AllocationFailure, explain.NodesNeverCome, explain.FailedScaleUp, explain.FailedVMs, explain.UnhealthyNodes:
+		return append(secondPool(s, pool), sooner)
+	case explain.Backoff:
+		shorter := one(flag("initial-node-group-backoff-duration", "1m"), flag("max-node-group-backoff-duration", "5m"))
+		return append([]remedy{shorter}, secondPool(s, pool)...)
+	case explain.UnhealthyCluster:
+		return []remedy{one(flag("max-total-unready-percentage", 100)).
+			but("The autoscaler then also replaces nodes in an outage that new nodes would share, so find out why they are not Ready.")}
+	case explain.Template:
+		return []remedy{one(change(pathOf(s, pool)+".min", 1), flag("enforce-node-group-min-size", true))}
+	}
+	return nil
+}
+
+func provisionTimes(wanted func(time.Duration) bool, minutes ...time.Duration) (r remedy) {
+	for _, m := range minutes {
+		if wanted(m * time.Minute) {
+			r.steps = append(r.steps, Setting{flag("max-node-provision-time", fmt.Sprintf("%dm", m))})
+		}
+	}
+	return r
+}
+
+func troubledPools(row *Row, cause explain.Cause) (pools []int) {
+	for _, harm := range row.Harms {
+		if harm.Cause == cause && !slices.Contains(pools, harm.Pool) {
+			pools = append(pools, harm.Pool)
+		}
+	}
+	return pools
+}
+
+func pathOf(s *scenarios.Scenario, pool int) string { return "pools." + s.Pools[pool].Name }
+
+// higherMax finds the max that the demand needs, by a run in which the pools have room for a node to each pod.
+func higherMax(row *Row, pools []int) []remedy {
+	roomy, pods := row.Scenario.Clone(), 0
+	for _, harm := range row.Harms {
+		if harm.Kind == check.PodsWaited {
+			pods += harm.Count
+		}
+	}
+	for _, pool := range pools {
+		roomy.Pools[pool].Max += pods
+	}
+	// A limit of the subscription is the next remedy's business.
+	roomy.Azure.QuotaCores, roomy.Azure.SpotQuotaCores, roomy.Azure.SubnetAddresses = 0, 0, 0
+	var set Setting
+	for pool, peak := range peaks(roomy) {
+		if slices.Contains(pools, pool) && peak > row.asked.Pools[pool].Max {
+			set = append(set, change(pathOf(roomy, pool)+".max", peak))
+		}
+	}
+	return []remedy{one(set...)}
+}
+
+// higherLimit finds what the demand needs of a limit, by a run without it.
+func higherLimit(row *Row, path string, perVM func(scenarios.Pool) int) []remedy {
+	free, err := row.Scenario.With(change(path, "null"))
+	if err != nil || !differs(free, row.Scenario) {
+		return nil // the error was injected, so the size of the limit is not known
+	}
+	needed := 0
+	for pool, peak := range peaks(free) {
+		needed += peak * perVM(free.Pools[pool])
+	}
+	return []remedy{one(change(path, needed))}
+}
+
+func cores(p scenarios.Pool, spot bool) int {
+	if p.Spot != spot {
+		return 0
+	}
+	return int((p.CPU + 999) / 1000)
+}
+
+// peaks returns the most VMs that each pool has in a run.
+func peaks(s *scenarios.Scenario) []int {
+	h, err := replay.Run(s, replay.Options{})
+	if err != nil {
+		return nil
+	}
+	most := make([]int, len(h.Pools))
+	for i := range h.Pools {
+		for _, sample := range h.Pools[i].Samples {
+			most[i] = max(most[i], int(sample.VMs), int(sample.Capacity))
+		}
+	}
+	return most
+}
+
+// secondPool is an empty pool of like nodes, which the pods of the first may use too.
+func secondPool(s *scenarios.Scenario, pool int) []remedy {
+	if pool == history.NoPool {
+		return nil
+	}
+	p := s.Pools[pool]
+	name := p.Name + "2"
+	for s.PoolIndex(name) >= 0 {
+		name += "2"
+	}
+	set := Setting{change("pools."+name, fmt.Sprintf("{min: 0, max: %d, vms: 0, cpu: %dm, memory: %d, maxPods: %d}", p.Max, p.CPU, p.Memory, p.MaxPods))}
+	for _, w := range s.Workloads {
+		if slices.Contains(w.Pools, p.Name) {
+			pools, _ := json.Marshal(append(slices.Clone(w.Pools), name)) // strings cannot fail
+			set = append(set, change("workloads."+w.Name+".pools", string(pools)))
+		}
+	}
+	return []remedy{one(set...).but("This assumes that Azure can fill the new pool, so give it another VM size or zone.")}
+}
+
+// untested says what to do about a cause for which no setting of a scenario stands.
+var untested = map[explain.Cause]string{
+	explain.FitsNoPool:        "lower the pods' requests, or add a pool of larger VMs",
+	explain.Template:          "lower the pods' CPU request by 100m, or keep one node in the pool",
+	explain.Quota:             "ask Azure for more cores",
+	explain.SpotQuota:         "ask Azure for more Spot cores",
+	explain.Subnet:            "give the pool a larger subnet",
+	explain.AllocationFailure: "add a pool with another VM size or zone; to test that here, limit the fault to one pool",
+	explain.FailingDeletes:    "find out why Azure cannot delete those VMs, and remove them by hand",
+	explain.NodesNeverCome:    "find out why the new VMs do not join the cluster",
+	explain.Throttling:        "find what else uses up the subscription's requests",
+	explain.OutsideWriter:     "stop the other writer from setting the capacity",
+	explain.SpotEviction:      "keep pods that must not be evicted on regular VMs",
+	explain.Outage:            "mend the link to the API server",
 }

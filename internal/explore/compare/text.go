@@ -16,14 +16,12 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-const endsTooSoon = "but pods still wait, and a longer run breaks " + string(scenarios.PodsGetNodes)
-
 // WriteText prints the folded table, what it rests on, and the advice.
 func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 	p := term.NewPage(w, palette)
 	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d, on %s (* has the scenario's own, %s)",
 		t.Scenario.Name, t.Scenario.Seed, prose.Count(len(t.Releases), "release"), t.Given.Release)})
-	groups, above := t.Groups(), &Row{}
+	groups, above := t.Groups(), []scenarios.Invariant(nil)
 	for _, setting := range t.Settings {
 		if len(setting) > 0 {
 			p.Heading("With " + setting.String())
@@ -33,8 +31,8 @@ func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 		rows := [][]term.Cell{term.Plain("  RELEASES", "OUTCOME", "POD-MINUTES", "")}
 		for ; len(groups) > 0 && slices.Equal(groups[0].Rows[0].Set, setting); groups = groups[1:] {
 			rows = append(rows, t.groupRow(p, groups[0], above))
-			if row := &groups[0].Rows[0]; len(row.Violates) > 0 {
-				above = row
+			if row := &groups[0].Rows[0]; len(row.Violations) > 0 {
+				above = row.Broken()
 			}
 		}
 		p.Table("", rows)
@@ -45,11 +43,25 @@ func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 	}
 	p.Heading("Advice")
 	p.Paragraph(t.Summary())
-	var cures [][]term.Cell
-	for _, cure := range t.Advice.Cures {
-		cures = append(cures, []term.Cell{{Text: "-"}, {Text: cure.Change + t.Caveat(&cure)}})
+	for i, cure := range t.Advice.Cures {
+		rows := [][]term.Cell{{{Text: fmt.Sprintf("%d.", i+1)}, {Text: cure.Change, Paint: p.Good}}}
+		for _, line := range cure.Lines() {
+			rows = append(rows, term.Plain("", line))
+		}
+		p.Line()
+		p.Table("  ", rows)
+		if len(t.RunArgs) > 0 {
+			p.Line(term.Cell{Text: "      To see it: " + term.Command(cure.Row.command("run", t.RunArgs, &t.Given, cure.Row.Extended)...)})
+		}
 	}
-	p.Table("  ", cures)
+	if len(t.Advice.DoNot) > 0 {
+		p.Heading("Do not")
+		var rows [][]term.Cell
+		for _, r := range t.Advice.DoNot {
+			rows = append(rows, term.Plain("-", r.Change+". "+r.Sentence()))
+		}
+		p.Table("  ", rows)
+	}
 	if probe := t.Advice.Probe; probe != nil {
 		p.Line()
 		p.Paragraph(probe.Summary())
@@ -58,14 +70,14 @@ func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 			found = append(found, term.Plain(line.Invariant, line.Causes))
 		}
 		p.Table("  ", found)
-		if len(found) > 0 && len(t.Args) > 0 {
+		if len(found) > 0 && len(t.SearchArgs) > 0 {
 			p.Line(term.Cell{Text: "To get each as a scenario: " + t.searchCommand()})
 		}
 	}
 }
 
 // groupRow is brief about what the last harmed row above has already said, or the notes will.
-func (t *Table) groupRow(p *term.Page, g Group, above *Row) []term.Cell {
+func (t *Table) groupRow(p *term.Page, g Group, above []scenarios.Invariant) []term.Cell {
 	row, mark := &g.Rows[0], "  "
 	least, most := row.Scores.PodMinutesPending, row.Scores.PodMinutesPending
 	for _, r := range g.Rows {
@@ -75,14 +87,14 @@ func (t *Table) groupRow(p *term.Page, g Group, above *Row) []term.Cell {
 		}
 	}
 	pending := slices.Compact([]string{fmt.Sprintf("%.0f", least), fmt.Sprintf("%.0f", most)})
-	outcome := term.Cell{Text: row.Outcome(), Paint: p.Bad}
-	if row.staysSafe() {
+	outcome := term.Cell{Text: string(row.Outcome()), Paint: p.Bad}
+	if row.Outcome() == OK {
 		outcome.Paint = p.Good
-	} else if len(row.Violates) == 0 {
+	} else if row.Outcome() == NotExercised {
 		outcome.Paint = p.Doubt
 	}
-	broken := check.Names(row.Violates)
-	if slices.Equal(row.Violates, above.Violates) {
+	broken := check.Names(row.Broken())
+	if slices.Equal(row.Broken(), above) {
 		broken = "the same"
 	}
 	detail := row.detail(broken, prose.Count(len(row.Ignored), "setting"))
@@ -94,24 +106,26 @@ func (t *Table) groupRow(p *term.Page, g Group, above *Row) []term.Cell {
 	return []term.Cell{{Text: mark + g.Releases}, outcome, {Text: strings.Join(pending, "–")}, {Text: detail}}
 }
 
-// Detail says what broke, and what else bears on the row's outcome.
+// Detail says what harm there was, what broke, and what else bears on the row's outcome.
 func (r *Row) Detail() string {
-	return r.detail(check.Names(r.Violates), prose.List(r.Ignored, len(r.Ignored)))
+	return r.detail(check.Names(r.Broken()), prose.List(r.Ignored, len(r.Ignored)))
 }
 
 func (r *Row) detail(broken, lacking string) string {
 	var parts []string
-	if len(r.Violates) > 0 {
-		parts = append(parts, "breaks "+broken)
-	}
-	others := r.Scores.VMsLost
-	others.Autoscaler = 0
-	parts = append(parts, result.Losses(others)...)
-	if !r.Exercised() {
-		parts = append(parts, result.NeverFired(r.UnfiredFaults))
+	for _, harm := range r.Harms[:min(len(r.Harms), 2)] {
+		parts = append(parts, harm.Summary())
 	}
 	if r.EndsTooSoon {
-		parts = append(parts, endsTooSoon)
+		broken += ", once the run is made longer"
+	}
+	if len(r.Violations) > 0 {
+		parts = append(parts, "breaks "+broken)
+	}
+	if len(r.UnfiredFaults) > 0 {
+		parts = append(parts, result.NeverFired(r.UnfiredFaults))
+	} else if r.Uneventful && !r.Bad() {
+		parts = append(parts, "nothing happened")
 	}
 	if len(r.Ignored) > 0 {
 		parts = append(parts, "lacks "+lacking)
@@ -135,7 +149,7 @@ func (t *Table) Basis() []result.Claim {
 		claims = append(claims, result.Claim{Level: result.Derived, Text: rest + ", in whole or in part"})
 	}
 	for rows := range slices.Chunk(t.Rows, len(t.Releases)) {
-		for _, claim := range result.WorldBasis(rows[0].Scenario) {
+		for _, claim := range result.WorldBasis(rows[0].asked) {
 			if !slices.Contains(claims, claim) {
 				claims = append(claims, claim)
 			}
@@ -147,8 +161,12 @@ func (t *Table) Basis() []result.Claim {
 // Notes says how to read the table, a paragraph each.
 func (t *Table) Notes() []string {
 	var notes []string
-	if i := slices.IndexFunc(t.Rows, func(r Row) bool { return !r.Exercised() }); i >= 0 {
-		notes = append(notes, `"Not exercised" is no cure: no call of that release met the fault. `+t.Rows[i].howToExercise())
+	if i := slices.IndexFunc(t.Rows, func(r Row) bool { return len(r.Extended) > 0 }); i >= 0 {
+		notes = append(notes, fmt.Sprintf("Where a release had not met a fault, or pods still waited at the end, the fault or the run was made longer: "+
+			"%s has %s. --json gives this for each row.", t.Rows[i].Release, t.Rows[i].Extended))
+	}
+	if slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Outcome() == NotExercised && len(r.UnfiredFaults) > 0 }) {
+		notes = append(notes, `"Not exercised" proves nothing: no call of that release met the fault, even when it was made to last.`)
 	}
 	lacking := map[string][]*release.Release{}
 	for i, row := range t.Rows {
@@ -162,69 +180,63 @@ func (t *Table) Notes() []string {
 	return append(notes, strings.Join(result.Sentences(t.Basis()), " "))
 }
 
-func (r *Row) howToExercise() string {
-	for _, f := range r.Scenario.Faults {
-		if f.Until > 0 && slices.Contains(r.UnfiredFaults, f.Name) {
-			return "To test it, let the fault last: " + term.Command("--set", "faults."+f.Name+".until=null")
-		}
+// Headline is the verdict on the scenario as it is.
+func (t *Table) Headline() string {
+	text := fmt.Sprintf("%s as given: %s", t.Given.Release, t.Given.Outcome())
+	if t.Given.Bad() {
+		text += ", " + t.Given.Worst
 	}
-	return "To test it, give the fault or the run a longer time."
+	return text
 }
 
 // Summary opens the advice.
 func (t *Table) Summary() string {
 	given := &t.Given
+	opening := fmt.Sprintf("As given, on %s", given.Release)
 	switch {
-	case given.EndsTooSoon:
-		return fmt.Sprintf("As given, on %s, the run ends before its waiting pods break %s. For advice, give it a longer duration.", given.Release, scenarios.PodsGetNodes)
-	case given.Safe():
-		return fmt.Sprintf("As given, on %s, the scenario breaks no invariant, so no change is advised.", given.Release)
-	case len(given.Violates) == 0:
-		return fmt.Sprintf("As given, on %s, the scenario breaks no invariant, but %s, so that proves nothing.", given.Release, result.NeverFired(given.UnfiredFaults))
+	case given.Outcome() == OK:
+		return opening + ", the scenario does no harm and breaks no invariant, so no change is advised."
+	case !given.Bad() && len(given.UnfiredFaults) > 0:
+		return fmt.Sprintf("%s, the scenario does no harm, but %s, so that proves nothing.", opening, result.NeverFired(given.UnfiredFaults))
+	case !given.Bad():
+		return opening + ", nothing happens in the scenario, so it tests nothing. Give it events or faults, or run simrun search on it."
 	}
-	text := fmt.Sprintf("As given, %s is affected", given.Release)
-	if outcome := given.Outcome(); outcome != "affected" {
-		text += " (" + strings.TrimPrefix(outcome, "affected, ") + ")"
+	text := fmt.Sprintf("%s: %s. ", opening, given.Worst)
+	if !t.curable() {
+		return text + "No release or setting of the autoscaler can prevent that." + t.untestedAdvice()
 	}
-	text += ". "
 	if t.Scenario.Autoscaler.Managed {
-		text += "AKS chooses the release, so only what its autoscaler profile can set is advised. "
-	} else if !slices.ContainsFunc(t.Advice.Cures, func(c Cure) bool { return len(c.Row.Set) == 0 }) {
-		text += "No release here is shown to avoid that by itself. "
+		text += "AKS chooses the release, so only what you can set on AKS is advised. "
+	} else if !slices.ContainsFunc(t.Advice.Cures, func(c Cure) bool { return len(c.Set) == 0 }) {
+		text += "No release that you could move to is shown to cure that by itself. "
 	}
 	tried := prose.Count(t.Advice.Tried, "setting")
 	switch {
 	case len(t.Advice.Cures) > 0:
-		return text + fmt.Sprintf("With %s tried, each of these meets every fault and breaks nothing:", tried)
-	case !given.Exercised():
-		return text + fmt.Sprintf("Nothing can be advised while a fault goes untested, and %s; remove it or change its time.", result.NeverFired(given.UnfiredFaults))
+		return text + "Each of these helps, and held on nearby timings, on other ways to meet the same faults, and on swings of demand:"
 	case len(t.Advice.Unproven) > 0:
-		return text + fmt.Sprintf("Of %s tried, none is shown to avoid it. With each of these nothing broke, but a fault never fired: %s. "+
+		return text + fmt.Sprintf("Of %s tried, none is shown to cure it. Each of these helped, but a fault never fired: %s. "+
 			"If that fault only follows from the harm, remove it and compare again.", tried, strings.Join(t.Advice.Unproven, "; "))
 	}
-	return text + fmt.Sprintf("Of %s tried, none avoids it; --vary tries others.", tried)
+	return text + fmt.Sprintf("Of %s tried, none cures it; --vary tries others.", tried) + t.untestedAdvice()
 }
 
-// Caveat is what to know before taking a cure, in brackets after a space, or empty.
-func (t *Table) Caveat(c *Cure) string {
-	var notes []string
-	if c.Row.EndsTooSoon {
-		notes = append(notes, endsTooSoon)
+func (t *Table) untestedAdvice() string {
+	for _, cause := range causesOf(t.Given.Trial) {
+		if advice, ok := untested[cause]; ok {
+			return " Not tested here: " + advice + "."
+		}
 	}
-	if calls, before := c.Row.Scores.AzureCalls, t.Given.Scores.AzureCalls; 2*calls > 3*before {
-		notes = append(notes, fmt.Sprintf("%d Azure calls, up from %d", calls, before))
-	}
-	if pending, before := c.Row.Scores.PodMinutesPending, t.Given.Scores.PodMinutesPending; pending > 1.5*before+1 {
-		notes = append(notes, fmt.Sprintf("%.0f pod-minutes pending, up from %.0f", pending, before))
-	}
-	if lost := slices.DeleteFunc(slices.Clone(c.Row.Ignored), func(name string) bool { return slices.Contains(t.Given.Ignored, name) }); len(lost) > 0 {
-		notes = append(notes, "it lacks your "+prose.List(lost, len(lost)))
-	}
-	if len(notes) == 0 {
-		return ""
-	}
-	return " (" + strings.Join(notes, "; ") + ")"
+	return ""
 }
+
+// Lines are what follows a cure's name: how to make it, its price, and what else to know.
+func (c *Cure) Lines() []string {
+	return append(slices.Clone(c.How), strings.Join(append([]string{c.Price.String()}, c.Notes...), " "))
+}
+
+// Sentence gives the reason as a sentence.
+func (r *Rejection) Sentence() string { return prose.Capital(r.Reason) + "." }
 
 // MarshalJSON gives the result of `compare --json`.
 func (t *Table) MarshalJSON() ([]byte, error) {

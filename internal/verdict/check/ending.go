@@ -2,8 +2,10 @@ package check
 
 import (
 	"slices"
+	"time"
 
 	"github.com/azscalesim/azscalesim/internal/verdict/explain"
+	"github.com/azscalesim/azscalesim/internal/verdict/period"
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
@@ -22,6 +24,21 @@ func DownAtEnd(h *history.History) bool {
 	return slices.ContainsFunc(h.Spans, func(s history.Span) bool {
 		return s.StopsAutoscaler() && !explain.OfOtherClient(&s) && s.Until >= h.End
 	})
+}
+
+// SettledAt returns the first second from this one on at which no pod was pending and the
+// autoscaler was at work. It is the end of the run if there was none.
+func SettledAt(h *history.History, from time.Duration) time.Duration {
+	open := explain.New(h).Downtime()
+	for i := range h.Waits {
+		open = append(open, period.OfRow(h, history.Waits.Row(i)))
+	}
+	for _, p := range period.Union(open) {
+		if p.From <= from && from <= p.Until {
+			return min(p.Until+time.Second, h.End)
+		}
+	}
+	return from
 }
 
 // Uneventful reports whether a run gave neither the autoscaler nor a pod autoscaler anything to do or to withstand.

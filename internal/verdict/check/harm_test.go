@@ -67,6 +67,7 @@ func TestHarms(t *testing.T) {
 
 		{check.AutoscalerDown, explain.Outage, growing, []string{"faults=[{api: kubernetes, effect: refuse, from: 10m, until: 20m}]"}, `out of action for 1\dm`},
 		{check.AutoscalerDown, explain.FailedReads, growing, []string{"duration=14m", "events=[]", "faults=[{api: listScaleSets, effect: reject, from: 1m}]"}, `listScaleSets|reads of Azure`},
+		{check.AutoscalerDown, explain.FailingDeletes, "size-drift", []string{"duration=2h", "events=[]", "faults.stuck.until=null"}, `loops ended early`},
 		{check.AutoscalerDown, explain.BlockedCall, "agent-pool-stall", nil, `blocked`},
 
 		{check.VMsWasted, explain.SlowProvisioning, growing, []string{"faults=[{api: setCapacity, effect: slow, after: 20m}]"}, `deleted them before they were up`},

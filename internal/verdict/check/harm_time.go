@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/internal/verdict/period"
 	"github.com/azscalesim/azscalesim/model/history"
 )
@@ -39,34 +40,20 @@ func (a *assessor) podsWaited() (found []Harm) {
 	return found
 }
 
-const (
-	// longDowntime is more than a rollout with a long lease takes, or a failed read and its retries.
-	longDowntime = 3 * time.Minute
-	// briefRecovery is too short for a scale-up, so downtime before and after it counts as one.
-	briefRecovery = 2 * time.Minute
-)
+// longDowntime is more than a rollout with a long lease takes, or a failed read and its retries.
+const longDowntime = 3 * time.Minute
 
 // autoscalerDown is the time in which the autoscaler did not do its work, if that was long.
 func (a *assessor) autoscalerDown() []Harm {
-	if !slices.ContainsFunc(a.h.Spans, func(s history.Span) bool { return s.StopsAutoscaler() && s.Until-s.At >= time.Second }) {
+	stops := func(s history.Span) bool { return s.StopsAutoscaler() || s.Kind == history.LoopCutShort }
+	if !slices.ContainsFunc(a.h.Spans, stops) {
 		return nil
 	}
-	var long []period.Period
-	harm := Harm{Kind: AutoscalerDown}
-	for all := a.explain().Downtime(); len(all) > 0; {
-		n := 1
-		for n < len(all) && all[n].From-all[n-1].Until < briefRecovery {
-			n++
-		}
-		if period.Total(all[:n]) >= longDowntime {
-			long = append(long, all[:n]...)
-			harm.Count++
-		}
-		all = all[n:]
-	}
-	if len(long) == 0 {
+	episodes := period.Episodes(a.explain().Downtime(), explain.BriefRecovery, longDowntime)
+	if len(episodes) == 0 {
 		return nil
 	}
+	harm, long := Harm{Kind: AutoscalerDown, Count: len(episodes)}, slices.Concat(episodes...)
 	reasons, total := a.explain().Down(long...), period.Total(long)
 	harm.reason, harm.Cause, harm.Pool = reasons[0], reasons[0].Cause(), reasons[0].Pool()
 	harm.At, harm.Until, harm.Amount = long[0].From, long[len(long)-1].Until, int64(total/time.Second)

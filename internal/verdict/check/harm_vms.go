@@ -105,7 +105,8 @@ func (a *assessor) idleVMs() (found []Harm) {
 			}
 		}
 		if spare > 0 {
-			idle[pool] = append(idle[pool], spell{p, min(vms, spare), a.explain().Idle(pool, state, p), row})
+			overdue := period.Of(p.From+should, p.Until)
+			idle[pool] = append(idle[pool], spell{p, min(vms, spare), a.explain().Idle(pool, state, overdue), row})
 		}
 	}
 	for _, e := range slices.Backward(h.Empties) {

@@ -9,15 +9,17 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
+const (
+	// BriefRecovery is too short for a scale-up, so downtime before and after it counts as one.
+	BriefRecovery = 2 * time.Minute
+	// longRepair is the default max-failing-time. Loops that end early in a repair are no
+	// error to the health check, but after that long they are as bad.
+	longRepair = 15 * time.Minute
+)
+
 // Downtime returns the periods in which the autoscaler did not run, could not see the
-// cluster, was blocked or failed in every loop.
-func (e *Explainer) Downtime() []period.Period {
-	var all []period.Period
-	for _, o := range e.failures() {
-		all = append(all, o.Period)
-	}
-	return period.Union(all)
-}
+// cluster, was blocked, or never came to the end of a loop.
+func (e *Explainer) Downtime() []period.Period { return e.failures().periods() }
 
 // Down returns the reasons for parts of the downtime. The one that accounts for the most time comes first.
 func (e *Explainer) Down(during ...period.Period) []Reason { return e.failures().reasons(e.h, during) }
@@ -29,9 +31,20 @@ func (e *Explainer) failures() timeline {
 			e.held(history.StaleView, nil, e.plainly(Outage, "the autoscaler was cut off from the API server, and had no current view of the cluster")),
 			e.held(history.LoopBlocked, nil, e.blocked),
 			e.held(history.LoopsFailing, nil, e.cutShort),
+			e.endlessRepairs(),
 		)
 	}
 	return e.failing
+}
+
+func (e *Explainer) endlessRepairs() (all []obstacle) {
+	repairs := layered(slices.DeleteFunc(e.held(history.LoopCutShort, []int{}, e.cutShort), func(o obstacle) bool {
+		return o.cause == UnhealthyCluster // with no node and no pod, there is nothing to do
+	}))
+	for _, episode := range period.Episodes(repairs.periods(), BriefRecovery, longRepair) {
+		all = append(all, repairs.within(period.Of(episode[0].From, episode[len(episode)-1].Until))...)
+	}
+	return all
 }
 
 // stoppages is the time in which the autoscaler could scale no pool, neither up nor down.
@@ -115,7 +128,7 @@ func (e *Explainer) cutShort(o obstacle) []obstacle {
 		o.pool, o.say = d.Pool, saying(opening+", with an attempt to "+aim([]*history.Decision{d})+" in "+e.pool(d.Pool))
 		switch calls := e.callsOf[behind]; {
 		case d.Kind == history.DecreaseTarget:
-			return e.awaitingNodes(o) // giving up on them is how each loop ends
+			return e.throughMissingNodes(e.neverCame(d.Pool).during(o.Period), "%s, and each loop ended with an attempt to give up on the missing nodes")
 		case d.ScalesUp() && len(calls) > 0:
 			o.cause = causeOfFailure(e.h.Call(calls[len(calls)-1]))
 		case d.ScalesUp():

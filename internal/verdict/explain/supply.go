@@ -213,14 +213,8 @@ func (e *Explainer) passedAt(o obstacle) time.Duration {
 // barred is the time in which a fault, a limit or throttling kept the pool from one more VM.
 func (e *Explainer) barred(pool int) timeline {
 	if _, ok := e.bars[pool]; !ok {
-		var all []period.Period
-		for _, row := range e.spansOf[history.Barred] {
-			if p := e.h.Entry(row).Pool; p == pool || p == history.NoPool {
-				all = append(all, period.OfRow(e.h, row))
-			}
-		}
 		e.bars[pool] = timeline{}
-		for _, p := range period.Union(all) {
+		for _, p := range layered(e.held(history.Barred, []int{pool}, e.plainly("", ""))).periods() {
 			e.bars[pool] = append(e.bars[pool], obstacle{Period: p})
 		}
 	}

@@ -74,6 +74,15 @@ func (t timeline) within(p period.Period) (parts timeline) {
 	return parts
 }
 
+// periods returns the time that has an obstacle.
+func (t timeline) periods() []period.Period {
+	all := make([]period.Period, len(t))
+	for i := range t {
+		all[i] = t[i].Period
+	}
+	return period.Union(all)
+}
+
 // at returns the obstacle of an instant, whole.
 func (t timeline) at(at time.Duration) (obstacle, bool) {
 	i := sort.Search(len(t), func(i int) bool { return t[i].Until > at })

@@ -105,11 +105,15 @@ func (e *Explainer) awaitingNodes(o obstacle) []obstacle {
 
 func (e *Explainer) poolUnhealthy(o obstacle) []obstacle {
 	o.cause, o.say = UnhealthyNodes, saying(fmt.Sprintf("too many nodes of %s were missing or not Ready", e.pool(o.pool)))
+	return e.throughMissingNodes(o, "%s, so the pool counted as unhealthy and got no scale-up")
+}
+
+// throughMissingNodes tells an obstacle by why its pool's nodes were missing, where that is known.
+// The format puts that into the obstacle's own words.
+func (e *Explainer) throughMissingNodes(o obstacle, format string) []obstacle {
 	why := layered(e.missingNodes(o.pool).within(o.Period), []obstacle{o})
 	for i, part := range why {
-		why[i].say = func(at time.Duration) string {
-			return part.say(at) + ", so the pool counted as unhealthy and got no scale-up"
-		}
+		why[i].say = func(at time.Duration) string { return fmt.Sprintf(format, part.say(at)) }
 	}
 	return why
 }

@@ -65,6 +65,22 @@ func Outside(all []Period) []Period {
 	return Union(append(gaps, Period{from, tick.Floor(sim.Never)}))
 }
 
+// Episodes joins periods, which are in order, that are less than gap apart. It returns
+// the episodes whose periods add up to at least so long.
+func Episodes(all []Period, gap, least time.Duration) (episodes [][]Period) {
+	for len(all) > 0 {
+		n := 1
+		for n < len(all) && all[n].From-all[n-1].Until < gap {
+			n++
+		}
+		if Total(all[:n]) >= least {
+			episodes = append(episodes, all[:n])
+		}
+		all = all[n:]
+	}
+	return episodes
+}
+
 // While yields each unbroken period in which the pool's state met the condition.
 func While(h *history.History, pool int, holds func(history.PoolState) bool) iter.Seq[Period] {
 	return func(yield func(Period) bool) {

@@ -36,11 +36,11 @@ func (r *Result) Headline() string {
 	text := "no harm, no invariant broken"
 	switch broken := len(r.Verdict.Broken()); {
 	case broken > 0:
-		text = r.worst() + "; " + prose.Count(broken, "invariant") + " broken"
+		text = r.Worst() + "; " + prose.Count(broken, "invariant") + " broken"
 	case len(r.Verdict.Harms) > 0 && len(r.Verdict.UnfiredFaults) > 0:
-		text = r.worst() + "; not exercised, as a fault never fired"
+		text = r.Worst() + "; not exercised, as a fault never fired"
 	case len(r.Verdict.Harms) > 0:
-		text = r.worst()
+		text = r.Worst()
 	case len(r.Verdict.UnfiredFaults) > 0:
 		text += ", but not exercised"
 	case r.Unsettled():
@@ -59,10 +59,14 @@ func (r *Result) Headline() string {
 	return text + ", as expected"
 }
 
-// worst puts a violation before harm that is only to the bill.
-func (r *Result) worst() string {
+// Worst says in a clause what the worst harm or violation was. A violation comes before
+// harm that is only to the bill. It is empty if there is neither.
+func (r *Result) Worst() string {
 	if harms := r.Verdict.Harms; len(harms) > 0 && (!harms[0].CostsOnly() || len(r.Verdict.Violations) == 0) {
 		return harms[0].Summary()
+	}
+	if len(r.Verdict.Violations) == 0 {
+		return ""
 	}
 	return check.Extent(r.History, r.Verdict.Gravest())
 }
@@ -180,18 +184,4 @@ func (r *Result) restarts() string {
 		text, joint = fmt.Sprintf("%s%s at %s the autoscaler %s", text, joint, prose.List(at[reason], 3), explain.ExitReason(reason)), ";"
 	}
 	return text + "."
-}
-
-// Losses says who removed how many busy VMs. It is empty if nobody did.
-func Losses(lost check.VMsLost) []string {
-	var parts []string
-	for _, by := range []struct {
-		vms int
-		who string
-	}{{lost.Autoscaler, "the autoscaler"}, {lost.Azure, "Azure"}, {lost.Outside, "an outside writer"}} {
-		if by.vms > 0 {
-			parts = append(parts, prose.Count(by.vms, "busy VM")+" lost to "+by.who)
-		}
-	}
-	return parts
 }

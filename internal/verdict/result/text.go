@@ -203,7 +203,7 @@ func course(samples []history.Sample) string {
 
 func (r *Result) scores() string {
 	s := r.Verdict.Scores
-	parts := Losses(s.VMsLost)
+	parts := losses(s.VMsLost)
 	if len(parts) == 0 {
 		parts = []string{"no busy VM lost"}
 	}
@@ -212,6 +212,20 @@ func (r *Result) scores() string {
 		parts = append(parts, fmt.Sprintf("a believed size up to %d off Azure's capacity", s.MaxDrift))
 	}
 	return fmt.Sprintf("In %s: %s.", prose.Clock(r.History.End), strings.Join(parts, ", "))
+}
+
+// losses says who removed how many busy VMs. It is empty if nobody did.
+func losses(lost check.VMsLost) []string {
+	var parts []string
+	for _, by := range []struct {
+		vms int
+		who string
+	}{{lost.Autoscaler, "the autoscaler"}, {lost.Azure, "Azure"}, {lost.Outside, "an outside writer"}} {
+		if by.vms > 0 {
+			parts = append(parts, prose.Count(by.vms, "busy VM")+" lost to "+by.who)
+		}
+	}
+	return parts
 }
 
 // WriteTrace prints everything that happened, one line for each thing.

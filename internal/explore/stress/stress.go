@@ -1,0 +1,81 @@
+// Package stress makes the worlds that lie near a scenario: other timings, other ways to
+// meet its faults, and ordinary swings of demand. They show what one scenario hides.
+package stress
+
+import (
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// Stress turns a scenario into a nearby one. It leaves the autoscaler's settings alone, so
+// that the same stress can be put on a cluster before and after a change.
+type Stress struct {
+	Kind Kind
+	// When describes it in a clause that starts with "with" or "when".
+	When  string
+	apply func(*scenarios.Scenario)
+	// aimed asks for more pods at the moment when the believed size is lowest.
+	aimed *load
+}
+
+// Kind is how a stress departs from its scenario.
+type Kind uint8
+
+// The kinds.
+const (
+	// Timing is the same events and faults, at nearby times.
+	Timing Kind = iota
+	// Trigger is the same faults, met by other causes of scaling.
+	Trigger
+	// Swing is ordinary demand, with no fault.
+	Swing
+	// Hazard is a fault that the scenario need not have, and that is known to cost VMs.
+	Hazard
+)
+
+// For returns the stresses for a scenario, in which the trouble lies in the pool.
+func For(s *scenarios.Scenario, pool int) []Stress {
+	l := newLoad(s, pool)
+	return slices.Concat(l.triggers(s), l.swings(), timings(s), l.hazards())
+}
+
+// On returns the stressed scenario, which may not be valid.
+func (x Stress) On(s *scenarios.Scenario) *scenarios.Scenario {
+	stressed := s.Clone()
+	x.apply(stressed)
+	return stressed
+}
+
+// Aim returns a further stress if, in the history of this one, the believed size fell short of
+// the VMs: the same, with more pods just when it was lowest. A sweep of timings would rarely hit that moment.
+func (x Stress) Aim(h *history.History) (Stress, bool) {
+	if x.aimed == nil {
+		return Stress{}, false
+	}
+	var at time.Duration
+	deepest := int32(0)
+	for _, sample := range h.Pools[x.aimed.pool].Samples {
+		if short := sample.Staying() - sample.CurSize; sample.CurSize != history.NoSize && short > deepest && sample.At < h.End-settleTime {
+			at, deepest = sample.At, short
+		}
+	}
+	if deepest == 0 {
+		return Stress{}, false
+	}
+	at = max(at-aimEarly, time.Second)
+	return Stress{Kind: x.Kind, When: x.When + ", and demand rises at " + prose.Clock(at), apply: func(s *scenarios.Scenario) {
+		x.apply(s)
+		x.aimed.scale(s, at, x.aimed.size+growth)
+	}}, true
+}
+
+const (
+	// aimEarly lets the pods be old enough for a scale-up before a read mends the size.
+	aimEarly = 17 * time.Second
+	// settleTime is what a stress leaves after its last event for the effects to show.
+	settleTime = 15 * time.Minute
+)
