@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/azscalesim/azscalesim/internal/realcode/recording"
+	"github.com/azscalesim/azscalesim/internal/verdict/observed"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -121,10 +122,10 @@ func TestRunJSONIsAsInTheRecording(t *testing.T) {
 			At                       int
 		}
 		Scores struct{ VMsLost map[string]int }
-		recording.Observed
+		observed.Run
 	}
 	require.NoError(t, json.Unmarshal([]byte(stdout), &got))
-	assert.Equal(t, want.Observed, got.Observed)
+	assert.Equal(t, want.Run, got.Run)
 	assert.Equal(t, []any{"size-drift", "1.28.6", 1, true}, []any{got.Scenario, got.Release, got.Seed, got.AsExpected})
 	require.Len(t, got.Violations, 3)
 	v := got.Violations[1]

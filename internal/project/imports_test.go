@@ -1,6 +1,7 @@
 package project
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -15,10 +16,10 @@ const (
 	module = "github.com/azscalesim/azscalesim/"
 )
 
-// dependencies returns all that each of our packages imports, directly or not.
-// Our own packages are named by their folders.
-func dependencies(t *testing.T) map[string][]string {
-	list := exec.Command("go", "list", "-f", "{{.ImportPath}} {{join .Deps \" \"}}", "./...")
+// imports returns what each of our packages imports: its field Imports, or Deps for all that it
+// depends on. Our own packages are named by their folders.
+func imports(t *testing.T, field string) map[string][]string {
+	list := exec.Command("go", "list", "-f", "{{.ImportPath}} {{join ."+field+" \" \"}}", "./...")
 	list.Dir = root
 	out, err := list.Output()
 	require.NoError(t, err)
@@ -30,31 +31,80 @@ func dependencies(t *testing.T) map[string][]string {
 	return all
 }
 
-func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
+func within(path string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") })
+}
 
-func TestImportRules(t *testing.T) {
-	all := dependencies(t)
-	for _, rule := range []struct {
-		folder          string
-		mustNot, except []string
-	}{
-		{"./sim", []string{"."}, nil},
-		{"./model/autoscaler/release", []string{"."}, []string{"./internal/text/suggest", "./internal/text/secret"}},
-		{"./model/history", []string{"."}, []string{"./sim", "./model/history"}},
-		// The three models meet only in model/api. The table of releases is data, below them all.
-		{"./model/api", []string{"./model/autoscaler", "./model/azure", "./model/kube"}, []string{"./model/autoscaler/release"}},
-		{"./model/autoscaler", []string{"./model/azure", "./model/kube"}, nil},
-		{"./model/azure", []string{"./model/autoscaler", "./model/kube"}, []string{"./model/autoscaler/release"}},
-		{"./model/kube", []string{"./model/autoscaler", "./model/azure"}, []string{"./model/autoscaler/release"}},
-		{"./cmd/simrun", []string{"testing", "pgregory.net/rapid", "github.com/Azure", "github.com/chromedp"}, nil},
-	} {
-		require.DirExists(t, root+"/"+rule.folder)
-		for pkg, imports := range all {
-			for _, imported := range imports {
-				in := func(folder string) bool { return within(imported, folder) }
-				broken := within(pkg, rule.folder) && slices.ContainsFunc(rule.mustNot, in) && !slices.ContainsFunc(rule.except, in)
-				assert.False(t, broken, "%s depends on %s", pkg, imported)
+// floors are the flow, from the bottom up. The table of releases is data that a scenario is checked
+// against, and load reads scenarios, so each stands apart from its folder.
+var floors = [][]string{
+	{"./sim", "./internal/text", "./internal/files", "./internal/parallel", "./internal/proptest"},
+	{"./model/autoscaler/release"},
+	{"./scenarios", "./internal/files/load"},
+	{"./model"},
+	{"./internal/replay"},
+	{"./internal/verdict"},
+	{"./plots"},
+	{"./internal/explore", "./internal/realcode"},
+	{"./internal/importer", "./internal/report"},
+	{"./simtest", "./cmd", "./examples", "./internal/project"},
+}
+
+// floorOf goes by the most specific folder.
+func floorOf(pkg string) int {
+	floor, longest := -1, 0
+	for i, folders := range floors {
+		for _, folder := range folders {
+			if within(pkg, folder) && len(folder) > longest {
+				floor, longest = i, len(folder)
 			}
 		}
 	}
+	return floor
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	for pkg, imported := range imports(t, "Imports") {
+		require.GreaterOrEqual(t, floorOf(pkg), 0, "%s has no floor", pkg)
+		for _, other := range imported {
+			assert.LessOrEqual(t, floorOf(other), floorOf(pkg), "%s imports %s, from a floor above it", pkg, other)
+		}
+	}
+}
+
+func TestPackagesKeepApart(t *testing.T) {
+	const table = "./model/autoscaler/release"
+	models := []string{"./model/autoscaler", "./model/azure", "./model/kube"}
+	direct, all := imports(t, "Imports"), imports(t, "Deps")
+	for _, rule := range []struct {
+		imports map[string][]string
+		folder  string
+		mustNot []string
+	}{
+		// The three models meet only in model/api.
+		{all, "./model/api", models},
+		{all, "./model/history", append(models, "./model/api", "./scenarios")},
+		{all, "./model/autoscaler", []string{"./model/azure", "./model/kube"}},
+		{all, "./model/azure", []string{"./model/autoscaler", "./model/kube"}},
+		{all, "./model/kube", []string{"./model/autoscaler", "./model/azure"}},
+		// Verdicts and plots know the history, and no model. Only result runs a replay.
+		{direct, "./internal/verdict", models},
+		{all, "./internal/verdict/check", models},
+		{all, "./plots", models},
+		{all, "./cmd/simrun", []string{"testing", "pgregory.net/rapid", "github.com/Azure", "github.com/chromedp"}},
+	} {
+		require.DirExists(t, root+"/"+rule.folder)
+		for pkg, imported := range rule.imports {
+			for _, other := range imported {
+				broken := within(pkg, rule.folder) && within(other, rule.mustNot...) && other != table
+				assert.False(t, broken, "%s depends on %s", pkg, other)
+			}
+		}
+	}
+}
+
+func TestInternalHasFewFolders(t *testing.T) {
+	folders, err := os.ReadDir(root + "/internal")
+	require.NoError(t, err)
+	assert.LessOrEqual(t, len(folders), 12, "put a new package into the folder of its kind")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/realcode/recording"
 	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/internal/verdict/observed"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/model/history/tick"
@@ -35,18 +36,18 @@ func replayLoopWith(data []byte, edit func(*release.Settings)) (Result, error) {
 
 // observe runs as far as a recording does: to the end, or to the first crash,
 // whose second has no sample.
-func observe(r *recording.Loop, edit func(*release.Settings)) (recording.Observed, error) {
+func observe(r *recording.Loop, edit func(*release.Settings)) (observed.Run, error) {
 	w, err := replay.Build(r.Scenario(), replay.Options{Edit: edit})
 	if err != nil {
-		return recording.Observed{}, err
+		return observed.Run{}, err
 	}
 	crashed := func(e history.Exit) bool { return e.Reason == history.Panicked }
 	for w.Engine.Next() <= w.End() && !slices.ContainsFunc(w.History.Exits, crashed) {
 		w.Engine.RunUntil(tick.End(w.Engine.Next()))
 	}
-	got := recording.Observe(w.Finish())
+	got := observed.Of(w.Finish())
 	if got.PanicAt != nil {
-		got.Samples = slices.DeleteFunc(got.Samples, func(s recording.Sample) bool { return s.At >= *got.PanicAt })
+		got.Samples = slices.DeleteFunc(got.Samples, func(s observed.Sample) bool { return s.At >= *got.PanicAt })
 	}
 	return got, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/azscalesim/azscalesim/internal/realcode/recording"
+	"github.com/azscalesim/azscalesim/internal/verdict/observed"
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
@@ -17,7 +18,7 @@ const sizeSlack = 70
 // tolerances.
 type loopComparison struct {
 	want *recording.Loop
-	got  *recording.Observed
+	got  *observed.Run
 	// slack is two scan intervals, in seconds.
 	slack int
 
@@ -68,17 +69,17 @@ func (c *loopComparison) pools() []string {
 // exact reports whether every call, sample and count is the same to the second.
 // Which of several equal nodes goes is not fixed upstream, so IDs are left out.
 func (c *loopComparison) exact() bool {
-	same := func(a, b recording.Call) bool {
+	same := func(a, b observed.Call) bool {
 		sameCall := a.At == b.At && a.API == b.API && a.Pool == b.Pool
 		samePut := putOf(a) == putOf(b) && valueOf(a.CapacityBefore) == valueOf(b.CapacityBefore)
 		sameDeletes := a.Count == b.Count && a.Requests == b.Requests
 		return sameCall && samePut && sameDeletes
 	}
 	// Deletes that are sent side by side arrive in any order.
-	order := func(a, b recording.Call) int {
+	order := func(a, b observed.Call) int {
 		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Pool, b.Pool), cmp.Compare(a.API, b.API), cmp.Compare(a.Outcome, b.Outcome))
 	}
-	sorted := func(calls []recording.Call) []recording.Call {
+	sorted := func(calls []observed.Call) []observed.Call {
 		return slices.SortedStableFunc(slices.Values(calls), order)
 	}
 	sameCalls := c.want.Reads == c.got.Reads && slices.EqualFunc(sorted(c.want.Calls), sorted(c.got.Calls), same)
@@ -120,20 +121,20 @@ type put struct {
 	outcome           string
 }
 
-func putOf(c recording.Call) put { return put{valueOf(c.Capacity), c.Removes, c.Outcome} }
+func putOf(c observed.Call) put { return put{valueOf(c.Capacity), c.Removes, c.Outcome} }
 
 func (p put) String() string {
 	return fmt.Sprintf("setCapacity %d (removes %d, %s)", p.capacity, p.removes, p.outcome)
 }
 
-func callsOf(calls []recording.Call, pool string, keep func(recording.Call) bool) []recording.Call {
-	return slices.DeleteFunc(slices.Clone(calls), func(c recording.Call) bool { return c.Pool != pool || !keep(c) })
+func callsOf(calls []observed.Call, pool string, keep func(observed.Call) bool) []observed.Call {
+	return slices.DeleteFunc(slices.Clone(calls), func(c observed.Call) bool { return c.Pool != pool || !keep(c) })
 }
 
-func isDelete(c recording.Call) bool { return c.API == history.DeleteInstances.String() }
+func isDelete(c observed.Call) bool { return c.API == history.DeleteInstances.String() }
 
 func (c *loopComparison) comparePuts(pool string) {
-	isPut := func(c recording.Call) bool { return !isDelete(c) }
+	isPut := func(c observed.Call) bool { return !isDelete(c) }
 	want, got := callsOf(c.want.Calls, pool, isPut), callsOf(c.got.Calls, pool, isPut)
 	for i := range max(len(want), len(got)) {
 		switch {
@@ -160,12 +161,12 @@ func (c *loopComparison) compareDeletes(pool string) {
 	}
 	slices.Sort(outcomes)
 	for _, outcome := range slices.Compact(outcomes) {
-		keep := func(c recording.Call) bool { return isDelete(c) && c.Outcome == outcome }
+		keep := func(c observed.Call) bool { return isDelete(c) && c.Outcome == outcome }
 		c.compareTotals(pool, outcome, callsOf(c.want.Calls, pool, keep), callsOf(c.got.Calls, pool, keep))
 	}
 }
 
-func (c *loopComparison) compareTotals(pool, outcome string, want, got []recording.Call) {
+func (c *loopComparison) compareTotals(pool, outcome string, want, got []observed.Call) {
 	for total := 0; len(want) > 0 || len(got) > 0; {
 		what := fmt.Sprintf("instance %d of the deletes with outcome %q", total+1, outcome)
 		switch {

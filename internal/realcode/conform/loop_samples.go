@@ -3,7 +3,7 @@ package conform
 import (
 	"slices"
 
-	"github.com/azscalesim/azscalesim/internal/realcode/recording"
+	"github.com/azscalesim/azscalesim/internal/verdict/observed"
 )
 
 // series is the course of one number: a point for each change.
@@ -14,7 +14,7 @@ type point struct {
 	value int32
 }
 
-func seriesOf(samples []recording.Sample, pool string, number func(recording.State) int32) series {
+func seriesOf(samples []observed.Sample, pool string, number func(observed.State) int32) series {
 	var s series
 	for _, sample := range samples {
 		if value := number(sample.State); sample.Pool == pool && (len(s) == 0 || s[len(s)-1].value != value) {
@@ -43,13 +43,13 @@ func (c *loopComparison) compareSamples(pool string) {
 	for _, number := range []struct {
 		name  string
 		slack int
-		of    func(recording.State) int32
+		of    func(observed.State) int32
 	}{
-		{"capacity", c.slack, func(s recording.State) int32 { return s.Capacity }},
-		{"vms", c.slack, func(s recording.State) int32 { return s.VMs }},
-		{"readyNodes", c.slack, func(s recording.State) int32 { return s.ReadyNodes }},
-		{"pendingPods", c.slack, func(s recording.State) int32 { return s.PendingPods }},
-		{"curSize", sizeSlack, func(s recording.State) int32 { return s.CurSize }},
+		{"capacity", c.slack, func(s observed.State) int32 { return s.Capacity }},
+		{"vms", c.slack, func(s observed.State) int32 { return s.VMs }},
+		{"readyNodes", c.slack, func(s observed.State) int32 { return s.ReadyNodes }},
+		{"pendingPods", c.slack, func(s observed.State) int32 { return s.PendingPods }},
+		{"curSize", sizeSlack, func(s observed.State) int32 { return s.CurSize }},
 	} {
 		want, got := seriesOf(c.want.Samples, pool, number.of), seriesOf(c.got.Samples, pool, number.of)
 		if len(want) == 0 || len(got) == 0 {

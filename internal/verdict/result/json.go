@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/azscalesim/azscalesim/internal/realcode/recording"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/internal/verdict/explain"
+	"github.com/azscalesim/azscalesim/internal/verdict/observed"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -26,7 +26,7 @@ type resultJSON struct {
 	Remarks       []string        `json:"remarks"`
 	Basis         []Claim         `json:"basis"`
 	Stories       []storyJSON     `json:"stories"`
-	recording.Observed
+	observed.Run
 	Trace []stepJSON `json:"trace,omitempty"`
 }
 
@@ -59,7 +59,7 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		AsExpected: len(surprises) == 0, Harms: append([]check.Harm{}, r.Verdict.Harms...),
 		Violations: []violationJSON{}, Scores: r.Verdict.Scores,
 		UnfiredFaults: append([]string{}, r.Verdict.UnfiredFaults...), Surprises: append([]string{}, surprises...),
-		Remarks: r.Remarks(), Basis: Basis(r.Scenario), Stories: []storyJSON{}, Observed: recording.Observe(h),
+		Remarks: r.Remarks(), Basis: Basis(r.Scenario), Stories: []storyJSON{}, Run: observed.Of(h),
 	}
 	for _, v := range r.Verdict.Violations {
 		out.Violations = append(out.Violations, violationJSON{v.Invariant, nameOf(h, v.Pool), seconds(v.At), check.Message(h, v), v.Count, check.Cause(h, v)})
