@@ -98,18 +98,23 @@ func (g *group) refreshAnswers() {
 		g.revision++
 	}
 	for _, l := range g.lists {
-		l.refreshAnswers()
+		if l.refreshAnswers() {
+			g.revision++
+		}
 	}
 }
 
 // refreshAnswers copies the states that the provider has changed in a list that it
 // handed out. Upstream's main loop sees those, as it holds the provider's own slice.
-func (l list) refreshAnswers() {
+// It reports whether an error has been attached.
+func (l list) refreshAnswers() (newError bool) {
 	i := 0
 	for instance := range l.view {
 		if i < len(l.instances) && l.instances[i].ID == instance.ID {
+			newError = newError || instance.Failed && !l.instances[i].Failed
 			l.instances[i] = instance
 		}
 		i++
 	}
+	return newError
 }
