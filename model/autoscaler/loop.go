@@ -29,11 +29,7 @@ func (l *loop) start() {
 	l.processes.Go(tick.Loop, func() {
 		for {
 			l.wait()
-			l.autoscaler.Clock.Set(l.Engine.Now())
-			l.health.lastActivity = l.Engine.Now()
-			if l.skipper.skips() {
-				l.iterationEnded(true)
-			} else {
+			if !l.skipIdleIterations() {
 				l.runAutoscalerOnce()
 			}
 		}
@@ -43,16 +39,18 @@ func (l *loop) start() {
 // runAutoscalerOnce follows loop.RunAutoscalerOnce.
 func (l *loop) runAutoscalerOnce() {
 	a := l.autoscaler
+	a.Clock.Set(l.Engine.Now())
+	l.health.lastActivity = l.Engine.Now()
 	l.skipper.begin()
 	l.running = true
-	ok := a.RunOnce() != autoscaling.Failed
-	if a.scaled {
+	outcome := a.RunOnce()
+	if a.scaled && l.flags.FrequentLoops {
 		l.triggerAtOnce()
 	}
 	l.recordBlock()
-	l.iterationEnded(ok)
+	l.iterationEnded(outcome != autoscaling.Failed)
 	a.CloseUnstatedHolds()
-	l.skipper.end(ok)
+	l.skipper.end(outcome)
 	if l.History.Tracing {
 		a.checkInvariants()
 	}

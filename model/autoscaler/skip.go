@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/autoscaler/autoscaling"
 	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
 )
 
@@ -35,9 +36,18 @@ func newSkipper(a *staticAutoscaler) skipper {
 	return s
 }
 
-// skips reports whether the iteration that is due may be skipped, and if so counts it as run.
-func (s *skipper) skips() bool {
-	return s.autoscaler.Clock.Now() < s.until && s.autoscaler.planner.RepeatUpdate()
+// skipIdleIterations is called when an iteration is due. If that one may be skipped it
+// counts as run, and so do the idle ones after it, for which the clock moves on.
+func (l *loop) skipIdleIterations() bool {
+	planner, left := l.autoscaler.planner, l.skipper.until-l.Engine.Now()
+	if left <= 0 || !planner.RepeatUpdate() {
+		return false
+	}
+	if l.waitWholePeriods(left) {
+		planner.RepeatUpdate()
+	}
+	l.iterationEnded(true)
+	return true
 }
 
 // begin and end enclose each iteration that runs.
@@ -45,19 +55,18 @@ func (s *skipper) begin() {
 	s.nextEvent, s.decisions = s.autoscaler.Engine.Next(), len(s.autoscaler.History.Decisions)
 }
 
-func (s *skipper) end(succeeded bool) {
+func (s *skipper) end(outcome autoscaling.Outcome) {
 	s.until = snapshot.LongAgo
-	if s.snapshot != nil && succeeded && s.wasIdle() {
+	if s.snapshot != nil && outcome == autoscaling.Continue && s.wasIdle() {
 		s.until = min(s.nextEvent, s.autoscaler.Engine.Next(), s.provider.CachedUntil(), s.snapshot.SettledUntil())
 	}
 }
 
-// wasIdle reports whether the iteration went all the way through without doing anything,
-// and left nothing that the next one has to follow up.
+// wasIdle reports whether an iteration that went all the way through did nothing, and
+// left nothing that the next one has to follow up.
 func (s *skipper) wasIdle() bool {
 	a := s.autoscaler
 	waited, decided := a.Engine.Now() != a.Clock.Now(), len(a.History.Decisions) != s.decisions
-	endedEarly := a.planner.LastUpdate() != a.Clock.Now()
 	followsUp := a.clusterState.HasScaleUpRequests() || a.clusterState.HasCreationErrors()
-	return !waited && !decided && !endedEarly && !followsUp
+	return !waited && !decided && !followsUp
 }

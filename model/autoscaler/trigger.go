@@ -24,10 +24,10 @@ var (
 
 // trigger decides when the next iteration starts, following upstream's loop.LoopTrigger.
 type trigger struct {
-	eager  int // iterations that are still to follow with no pause
-	streak int
-	spent  int
-	spin   history.Ref
+	eager  int         // iterations that are still to follow with no pause; 0 without frequent loops
+	streak int         // those that have, in a row
+	spent  int         // of the credit; at most eagerCredit
+	spin   history.Ref // the open Spinning span, only during a streak
 }
 
 // triggerAtOnce follows an iteration that scaled up or began a scale-down.
@@ -57,6 +57,19 @@ func (l *loop) wait() {
 		e.Sleep(max((due-e.Now())%time.Second, ended-e.Now()))
 	}
 	marked.Clear()
+}
+
+// waitWholePeriods is as many calls of wait as end in less than that time, during which
+// nothing else happens. It reports whether there were any.
+func (l *loop) waitWholePeriods(within time.Duration) bool {
+	t, period := &l.trigger, l.Scenario.Autoscaler.LoopTime+l.flags.ScanInterval
+	if t.eager > 0 || t.streak > 0 || within <= period {
+		return false
+	}
+	waits := (within - 1) / period
+	t.spent -= int(min(int64(waits)*creditOfPause, int64(t.spent)))
+	l.Engine.Sleep(waits * period)
+	return true
 }
 
 func (l *loop) skipsPause() bool {

@@ -18,8 +18,8 @@ type Readiness struct {
 	// Registered is the other three, and the deleted nodes.
 	Registered, Ready, Unready, NotStarted int
 	Unregistered, LongUnregistered         int
-	// allUnready is Unready, and the unready nodes of the pool that belong to no group.
-	allUnready int
+	// allNodes and allUnready also count the nodes of the pool that belong to no group.
+	allNodes, allUnready int
 }
 
 // empty reports that upstream has no readiness record for the group.
@@ -76,6 +76,7 @@ func (r *Registry) updateReadiness(g *groupState) {
 		r.History.Reach(branchUnready)
 	}
 	g.Registered = g.Ready + g.Unready + g.NotStarted + int(count[deleted])
+	g.allNodes = g.Registered + int(count[unowned]+count[unownedUnready])
 	g.allUnready = g.Unready + int(count[unownedUnready])
 }
 
@@ -92,10 +93,10 @@ func (r *Registry) ReplacedByUpcoming(n *snapshot.Node) bool {
 func (r *Registry) IsClusterHealthy() bool {
 	unready, all := 0, 0
 	for i := range r.states {
-		unready += r.states[i].allUnready
-		all += len(r.Snapshot.Nodes(i))
+		g := &r.states[i]
+		unready, all = unready+g.allUnready, all+g.allNodes
 		if r.Settings.UnregisteredAreUnready {
-			unready += r.states[i].LongUnregistered
+			unready += g.LongUnregistered
 		}
 	}
 	return r.tolerable(unready, all)

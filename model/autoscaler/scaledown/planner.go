@@ -93,16 +93,14 @@ func (p *Planner) UpdateClusterState() {
 	}
 }
 
-// LastUpdate returns when the iteration of the last UpdateClusterState began.
-func (p *Planner) LastUpdate() time.Duration { return p.lastUpdate }
-
 // RepeatUpdate stands for an UpdateClusterState that would find the cluster as the last
 // one did. It refuses if the shorter interval would raise the limit on unneeded nodes.
 func (p *Planner) RepeatUpdate() bool {
-	if p.Clock.Now()-p.lastUpdate < p.minUpdateInterval {
+	now := p.Engine.Now()
+	if now-p.lastUpdate < p.minUpdateInterval {
 		return false
 	}
-	p.lastUpdate = p.Clock.Now()
+	p.lastUpdate = now
 	return true
 }
 

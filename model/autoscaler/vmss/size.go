@@ -20,6 +20,9 @@ var (
 
 // TargetSize follows getScaleSetSize.
 func (s *scaleSet) TargetSize() (int, error) {
+	if s.sizeIsCached() && s.curSize != unknownSize {
+		return s.curSize, nil
+	}
 	size, err := s.readSize()
 	if err != nil || size != unknownSize {
 		return size, err
