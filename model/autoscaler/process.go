@@ -127,7 +127,9 @@ func (p *Pod) startAt(at time.Duration) {
 		if start != p.starts {
 			return
 		}
-		next := &process{Config: p.config, pod: p, flags: &p.config.Settings.Flags, processes: e.NewGroup(), started: at}
+		next := &process{
+			Config: p.config, pod: p, flags: &p.config.Settings.Flags, processes: e.NewGroup(), started: at,
+		}
 		p.process = next
 		next.api = next.Connect(next.processes)
 		next.processes.Go(tick.Startup, next.main)

@@ -20,12 +20,16 @@ func (r Resources) Minus(n int32, other Resources) Resources { return r.Plus(-n,
 
 // Min returns the lesser of each resource.
 func (r Resources) Min(other Resources) Resources {
-	return Resources{min(r.CPU, other.CPU), min(r.Memory, other.Memory), min(r.Pods, other.Pods), min(r.GPUs, other.GPUs)}
+	return Resources{
+		min(r.CPU, other.CPU), min(r.Memory, other.Memory), min(r.Pods, other.Pods), min(r.GPUs, other.GPUs),
+	}
 }
 
 // Max returns the greater of each resource.
 func (r Resources) Max(other Resources) Resources {
-	return Resources{max(r.CPU, other.CPU), max(r.Memory, other.Memory), max(r.Pods, other.Pods), max(r.GPUs, other.GPUs)}
+	return Resources{
+		max(r.CPU, other.CPU), max(r.Memory, other.Memory), max(r.Pods, other.Pods), max(r.GPUs, other.GPUs),
+	}
 }
 
 // Covers reports whether r has at least as much of each resource as other.

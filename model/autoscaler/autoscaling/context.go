@@ -127,7 +127,9 @@ func (c *Context) DecreaseTarget(g *NodeGroup, nodes int) error {
 // AddGroup adds the node group of the next pool.
 func (c *Context) AddGroup(group cloudprovider.Group, pool cloudprovider.Pool) *NodeGroup {
 	index := len(c.Groups)
-	g := &NodeGroup{Group: group, Pool: pool, Index: index, Allocatable: c.Shapes.Nodes[index], Cooldown: NoCooldown, ctx: c}
+	g := &NodeGroup{
+		Group: group, Pool: pool, Index: index, Allocatable: c.Shapes.Nodes[index], Cooldown: NoCooldown, ctx: c,
+	}
 	g.Machines, _ = group.(cloudprovider.Machines)
 	c.Groups = append(c.Groups, g)
 	return g

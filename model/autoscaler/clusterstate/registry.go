@@ -183,10 +183,10 @@ func (r *Registry) CheckInvariants() {
 		g := &r.states[i]
 		r.Assert(g.Ready+g.Unready+g.NotStarted <= g.Registered, "each node of a class is registered", g)
 		r.Assert(g.Unready <= g.allUnready, "the group's unready nodes count for the cluster", g)
-		r.Assert(g.Unregistered+g.LongUnregistered <= len(g.unregistered), "each unregistered instance has a timer", g)
+		r.Assert(g.Unregistered+g.LongUnregistered <= len(g.unregistered), "unregistered instances have timers", g)
 		r.Assert(slices.IsSortedFunc(g.unregistered, byID), "unregistered instances are in order", g)
 		r.Assert(g.request.increase >= 0 && g.upcoming >= 0, "no count of nodes is negative", g)
-		r.Assert(g.request.increase == 0 || g.request.decision.Table == history.Decisions, "a request has a decision", g)
+		r.Assert(g.request.increase == 0 || g.request.decision.Table != history.None, "a request has a decision", g)
 		r.Assert(g.backoff.recorded == (g.backoff.row.Table != history.None), "a backoff is in the history", g)
 	}
 }

@@ -58,7 +58,8 @@ func (r *Registry) updateScaleRequest(g *groupState) {
 			r.removeBackoff(g)
 		}
 		if r.History.Tracing {
-			r.History.Notef(g.Index, "the scale-up counts as fulfilled: target %d, %d nodes registered", g.target, g.Registered)
+			r.History.Notef(g.Index, "the scale-up counts as fulfilled: target %d, %d nodes registered",
+				g.target, g.Registered)
 		}
 	case r.Clock.After(request.deadline):
 		r.History.Reach(branchTimedOut)

@@ -101,7 +101,8 @@ func (o *Orchestrator) ScaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeap
 	if len(plan) == 0 {
 		return pods, autoscaling.Continue
 	}
-	if outcome := o.execute(plan, history.ScaleUp, kubeapi.CountPods(best.pods), began, cause); outcome != autoscaling.Done {
+	outcome := o.execute(plan, history.ScaleUp, kubeapi.CountPods(best.pods), began, cause)
+	if outcome != autoscaling.Done {
 		return pods, outcome
 	}
 	for _, helped := range best.pods {

@@ -41,7 +41,8 @@ func (p *Plain) Update(pools []kubeapi.NodePool, inProgress []Deletion) {
 				Node: Node{Node: object, Pool: pool, Group: &p.states[pool]},
 				host: kubeapi.Host{Pool: pool, Free: p.Shapes.Nodes[pool].Minus(1, object.Used)},
 			}
-			n.Deleting = slices.ContainsFunc(inProgress, func(d Deletion) bool { return d.Pool == pool && d.ID == n.ID })
+			ofNode := func(d Deletion) bool { return d.Pool == pool && d.ID == n.ID }
+			n.Deleting = slices.ContainsFunc(inProgress, ofNode)
 			if before := p.find(pool, n.ID); before != nil {
 				n.Memory = before.Memory
 			}
