@@ -1,8 +1,8 @@
 package replay_test
 
 import (
-	"io/fs"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
