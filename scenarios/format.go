@@ -84,6 +84,7 @@ func defineScalars(c *codec.Codec) {
 	codec.Define(c, integer[Bytes](units.ParseBytes, units.FormatBytes, codec.Of("string", "number")))
 	codec.Define(c, integer[Probability](units.ParseMillionths, units.FormatMillionths, probabilitySchema()))
 	codec.Define(c, codec.Scalar(units.ParseDuration, units.FormatDuration, timeSchema(timePattern)))
+	codec.Define(c, codec.Scalar(parseLogTime, formatLogTime, codec.Of("string")))
 
 	ranges := codec.Scalar(parseRange, formatRange, timeSchema(timePattern+`(\.\.`+timePattern+`)?`))
 	ranges.Expand = expandRange

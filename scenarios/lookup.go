@@ -48,6 +48,7 @@ func (s *Scenario) Clone() *Scenario {
 	c.Invariants = maps.Clone(s.Invariants)
 	c.Expect = s.Expect.clone()
 	c.Variants = cloneEach(s.Variants, func(v *Variant) { v.Set, v.Expect = slices.Clone(v.Set), v.Expect.clone() })
+	c.Imported = s.Imported.clone()
 	return &c
 }
 

@@ -24,6 +24,7 @@ type Scenario struct {
 	Invariants map[Invariant]Bound `yaml:"invariants" doc:"Sets an invariant's bound, or turns it off."`
 	Expect     *Expect             `yaml:"expect" doc:"What a run should give. Without it, no violation is expected."`
 	Variants   []Variant           `yaml:"variants" doc:"The same world with something changed: control cases."`
+	Imported   *Imported           `yaml:"imported" doc:"What simrun import guessed, and how the replay compared with the log."`
 }
 
 // New returns a scenario with the defaults of version 1, and no duration or pool.

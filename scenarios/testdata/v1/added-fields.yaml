@@ -4,3 +4,7 @@ azure: {spotQuotaCores: 40}
 kubernetes: {tolerationTime: 0s}
 pools: [{max: 3}]
 events: [{at: 1m, do: restart, samePod: true}]
+imported:
+  guesses: [pools.pool.min]
+  caveats: [A constraint was left out.]
+  log: {start: "2026-11-17 09:00:00", compared: 4, followed: 3, departs: 5m, difference: the log scales up, checksum: "0"}
