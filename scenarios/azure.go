@@ -5,7 +5,8 @@ import "time"
 // Azure is how the cloud behaves when no fault applies.
 type Azure struct {
 	CreateTime      Range         `yaml:"createTime" doc:"How long a new VM takes until it runs."`
-	DeleteTime      Range         `yaml:"deleteTime" doc:"How long a delete takes."`
+	DeleteTime      Range         `yaml:"deleteTime" doc:"How long a delete or a deallocation takes."`
+	StartTime       Range         `yaml:"startTime" doc:"How long a deallocated VM takes until it runs again."`
 	CallTime        Range         `yaml:"callTime" doc:"The round trip of each request, which lands half-way."`
 	Client          Client        `yaml:"client" doc:"The layer under the provider: sdk polls, retries and locks out as the release does, and instant does not."`
 	CapacityDrops   CapacityDrops `yaml:"capacityDrops" doc:"When a delete lowers the capacity."`
@@ -33,6 +34,7 @@ func defaultAzure() Azure {
 	return Azure{
 		CreateTime:      Exactly(90 * time.Second),
 		DeleteTime:      Exactly(60 * time.Second),
+		StartTime:       Exactly(60 * time.Second),
 		Client:          SDK,
 		CapacityDrops:   OnCompletion,
 		SurvivorsCount:  true,
@@ -100,6 +102,8 @@ type Pool struct {
 	Max                 int            `yaml:"max" doc:"The node group's maximum size."`
 	VMs                 int            `yaml:"vms" doc:"The VMs that run at the start, with Ready nodes."`
 	FailedVMs           int            `yaml:"failedVMs" doc:"The VMs that have failed at the start, on top of vms."`
+	DeallocatedVMs      int            `yaml:"deallocatedVMs" doc:"In Deallocate mode: the VMs that are parked at the start, on top of vms."`
+	ScaleDownMode       ScaleDownMode  `yaml:"scaleDownMode" doc:"On managed AKS: whether a scale-down deletes a VM or parks it."`
 	CPU                 MilliCPU       `yaml:"cpu" doc:"The allocatable CPU of a node; rounded up, also the cores of quota that its VM takes."`
 	Memory              Bytes          `yaml:"memory" doc:"The allocatable memory of a node."`
 	MaxPods             int            `yaml:"maxPods" doc:"The pod slots of a node."`

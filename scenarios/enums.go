@@ -4,12 +4,12 @@ import "slices"
 
 // Actions returns everything that an event can do.
 func Actions() []Action {
-	return []Action{DoScale, DoSetCapacity, DoNotReady, DoReady, DoEvict, DoRestart}
+	return []Action{DoScale, DoSetCapacity, DoNotReady, DoReady, DoEvict, DoRestart, DoSetBounds, DoUpgrade}
 }
 
 // APIs returns every kind of call that a fault can touch.
 func APIs() []API {
-	return []API{ListScaleSets, GetScaleSet, ListVMs, SetCapacity, DeleteInstances, Poll, KubernetesAPI}
+	return []API{ListScaleSets, GetScaleSet, ListVMs, SetCapacity, DeleteInstances, Deallocate, Start, Poll, KubernetesAPI}
 }
 
 // Effects returns the effects that a fault can have on calls of one kind.
@@ -23,6 +23,10 @@ func Effects(api API) []Effect {
 		return []Effect{Reject, Reset, Slow, Hang, LostReply, Fail, Preempt, NeverRegister}
 	case DeleteInstances:
 		return []Effect{Reject, Reset, Slow, Hang, LostReply, Fail, Preempt}
+	case Deallocate:
+		return []Effect{Reject, Reset, Slow, Hang, LostReply, Fail}
+	case Start:
+		return []Effect{Reject, Reset, Slow, Hang, LostReply, Fail, NeverRegister}
 	case Poll:
 		return []Effect{Reject, Reset, Slow, Hang}
 	case KubernetesAPI:
@@ -38,6 +42,7 @@ var (
 	capacityDrops    = []CapacityDrops{OnCompletion, OnAccept}
 	evictionPolicies = []EvictionPolicy{EvictDelete, EvictDeallocate}
 	scaleInPolicies  = []ScaleInPolicy{ScaleInDefault, ScaleInNewestVM, ScaleInOldestVM}
+	scaleDownModes   = []ScaleDownMode{ScaleDownDelete, ScaleDownDeallocate}
 	leftovers        = []Leaves{LeavesNothing, LeavesSurvivors, LeavesStopped, LeavesUnseen, LeavesRunning, LeavesCapacity}
 	preemptions      = []Preemption{PreemptNever, PreemptByPut, PreemptByAnyWrite}
 	triggers         = []Trigger{OnScaleOperation}

@@ -51,9 +51,16 @@ const (
 	ListVMs         API = "listVMs"
 	SetCapacity     API = "setCapacity"
 	DeleteInstances API = "deleteInstances"
+	Deallocate      API = "deallocate"
+	Start           API = "start"
 	Poll            API = "poll"
 	KubernetesAPI   API = "kubernetes"
 )
+
+// IsWrite reports whether such a call changes a scale set.
+func (api API) IsWrite() bool {
+	return api == SetCapacity || api == DeleteInstances || api == Deallocate || api == Start
+}
 
 // Effect is what a fault does to a call.
 type Effect string

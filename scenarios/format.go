@@ -29,6 +29,7 @@ var format = sync.OnceValue(func() *codec.Codec {
 	codec.Enum(c, preemptions...)
 	codec.Enum(c, evictionPolicies...)
 	codec.Enum(c, scaleInPolicies...)
+	codec.Enum(c, scaleDownModes...)
 	codec.DependentEnum(c, leftovers...)
 	codec.Enum(c, triggers...)
 	codec.Enum(c, scores...)
@@ -44,6 +45,7 @@ var format = sync.OnceValue(func() *codec.Codec {
 	})
 	codec.Define(c, codec.Type[Autoscaler]{
 		Kept:   []string{"release"},
+		Expand: refuseUnmanagedAKS,
 		Finish: func(a *Autoscaler, n *tree.Node) { a.respell(n) },
 		Schema: autoscalerSchema,
 	})
@@ -85,6 +87,7 @@ func defineScalars(c *codec.Codec) {
 	codec.Define(c, integer[Probability](units.ParseMillionths, units.FormatMillionths, probabilitySchema()))
 	codec.Define(c, codec.Scalar(units.ParseDuration, units.FormatDuration, timeSchema(timePattern)))
 	codec.Define(c, codec.Scalar(parseLogTime, formatLogTime, codec.Of("string")))
+	codec.Define(c, codec.Scalar(parseSurge, Surge.String, codec.Of("string", "integer")))
 
 	ranges := codec.Scalar(parseRange, formatRange, timeSchema(timePattern+`(\.\.`+timePattern+`)?`))
 	ranges.Expand = expandRange

@@ -50,6 +50,10 @@ func (s *Scenario) ignoredKeys() []string {
 		setting{"azure.quotaCores", az.QuotaCores > 0})
 	ignore(!anyPool(func(p Pool) bool { return p.Spot }), "no pool has spot: true",
 		setting{"azure.spotQuotaCores", az.SpotQuotaCores > 0})
+	ignore(!s.Deallocates(), "no pool has scaleDownMode: Deallocate",
+		setting{"azure.startTime", az.StartTime != usual.StartTime})
+	ignore(true, "AKS removes the parked VMs of a pool whose scaleDownMode is Delete",
+		setting{"a pool's deallocatedVMs", anyPool(func(p Pool) bool { return p.DeallocatedVMs > p.Parked() })})
 
 	mesh, usualMesh := &s.Kubernetes.Mesh, defaultKubernetes().Mesh
 	ignore(len(mesh.Sidecars) == 0, "there are no sidecars",
@@ -81,6 +85,8 @@ func (s *Scenario) neverCalls(api API) string {
 	switch {
 	case isRead && s.Autoscaler.Provider == ClusterAPI:
 		return "the provider clusterAPI reads nothing from Azure"
+	case (api == Deallocate || api == Start) && !s.Deallocates():
+		return "no pool has scaleDownMode: Deallocate"
 	case api == Poll && s.Azure.Client == Instant:
 		return "the client instant does not poll"
 	}

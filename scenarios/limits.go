@@ -69,7 +69,7 @@ func (v *validator) totals(settings *release.Settings) {
 	var vms, room, nodeMiB, pods, podMiB, asked int64
 	for i := range s.Pools {
 		p := &s.Pools[i]
-		start := int64(max(p.VMs+p.FailedVMs, p.Min))
+		start := int64(max(p.VMs+p.FailedVMs+p.Parked(), p.Min))
 		vms += start
 		room += max(0, int64(p.Max)-start)
 		nodeMiB += max(start, int64(p.Max)) * int64(p.Memory>>20)
@@ -83,6 +83,9 @@ func (v *validator) totals(settings *release.Settings) {
 		case DoScale:
 			w := v.workloads.index(e.Workload)
 			replicas[w] = max(replicas[w], e.Replicas)
+		case DoSetBounds, DoUpgrade:
+			p := v.pools.index(e.Pool)
+			capacities[p] = max(capacities[p], e.mostAdded(&s.Pools[p]))
 		case DoSetCapacity:
 			p := v.pools.index(e.Pool)
 			capacities[p] = max(capacities[p], e.Capacity-s.Pools[p].VMs)

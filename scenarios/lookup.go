@@ -41,7 +41,9 @@ func (s *Scenario) Clone() *Scenario {
 	c.Pools = cloneEach(s.Pools, func(p *Pool) { p.Zones = slices.Clone(p.Zones) })
 	c.Workloads = cloneEach(s.Workloads, func(w *Workload) { w.Pools, w.Load = slices.Clone(w.Pools), slices.Clone(w.Load) })
 	c.Kubernetes.Mesh.Sidecars = cloneEach(s.Kubernetes.Mesh.Sidecars, func(s *Sidecar) { s.Ranges = slices.Clone(s.Ranges) })
-	c.Events = cloneEach(s.Events, func(e *Event) { e.IDs = slices.Clone(e.IDs) })
+	c.Events = cloneEach(s.Events, func(e *Event) {
+		e.IDs, e.Min, e.Max = slices.Clone(e.IDs), clonePointer(e.Min), clonePointer(e.Max)
+	})
 	c.Faults = cloneEach(s.Faults, func(f *Fault) {
 		f.Status, f.After, f.IDs = clonePointer(f.Status), clonePointer(f.After), slices.Clone(f.IDs)
 	})

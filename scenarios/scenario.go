@@ -40,14 +40,14 @@ func New() *Scenario {
 
 // Autoscaler is the cluster-autoscaler and its settings.
 type Autoscaler struct {
-	Release       string            `yaml:"release" doc:"The upstream release. A bare 1.31 is its newest patch."`
+	Release       string            `yaml:"release" doc:"The upstream release. A bare 1.31 is its newest patch, and aks-1.31 what AKS ships for that minor."`
 	Provider      Provider          `yaml:"provider" doc:"The kind of node group."`
 	Flags         map[string]string `yaml:"flags" doc:"Command-line flags, as upstream spells them."`
 	Config        map[string]string `yaml:"config" doc:"Keys of the Azure provider's config file."`
 	Patches       []string          `yaml:"patches" doc:"Candidate fixes, on top of the release."`
 	LoopTime      time.Duration     `yaml:"loopTime" doc:"How long an iteration takes, apart from its calls."`
 	LivenessProbe bool              `yaml:"livenessProbe" doc:"Whether the Helm chart's probe runs: three failures, 10 s apart."`
-	Managed       bool              `yaml:"managed" doc:"AKS runs the autoscaler, so only the profile's keys can be changed."`
+	Managed       bool              `yaml:"managed" doc:"AKS runs the autoscaler: its fork of the release, with its settings."`
 }
 
 // Provider is the kind of node group.
@@ -106,6 +106,9 @@ type Event struct {
 	IDs      []int32       `yaml:"ids" doc:"The instance ids of the nodes or VMs to change."`
 	Count    int           `yaml:"count" doc:"In place of ids: that many of those that it can change, highest ids first." zero:"or else leave the event out"`
 	SamePod  bool          `yaml:"samePod" doc:"For restart: only the container restarts, so it need not wait for the lease as a new pod does."`
+	Min      *int          `yaml:"min" doc:"For setBounds: the pool's new minimum size."`
+	Max      *int          `yaml:"max" doc:"For setBounds: the pool's new maximum size."`
+	Surge    Surge         `yaml:"surge" doc:"For upgrade: the VMs that are added meanwhile, as a number or a percentage, if not 10%."`
 }
 
 // Action is what an event does.
@@ -119,4 +122,6 @@ const (
 	DoReady       Action = "ready"
 	DoEvict       Action = "evict"
 	DoRestart     Action = "restart"
+	DoSetBounds   Action = "setBounds"
+	DoUpgrade     Action = "upgrade"
 )

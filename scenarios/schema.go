@@ -31,7 +31,7 @@ func scenarioSchema(s codec.Schema) codec.Schema {
 
 func autoscalerSchema(s codec.Schema) codec.Schema {
 	releases := s.Properties["release"]
-	for _, r := range release.All() {
+	for _, r := range append(release.All(), release.AKSVersions()...) {
 		releases.Examples = append(releases.Examples, r.Name)
 	}
 	s.Properties["release"] = releases

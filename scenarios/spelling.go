@@ -75,7 +75,7 @@ func speller[T any](items []T, name func(*T) string) func(*string) {
 // spelling. What is unknown stays as it is, for validation to report.
 func (a *Autoscaler) respell(n *tree.Node) {
 	if r, err := release.Lookup(a.Release); err == nil {
-		a.Release = r.Name
+		a.Release, a.Managed = r.Name, a.Managed || r.Managed
 	}
 	for i, typed := range a.Patches[:min(len(a.Patches), maxSettings)] {
 		if name, err := release.CheckPatch(typed); err == nil {

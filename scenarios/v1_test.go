@@ -30,6 +30,7 @@ func TestVersion1Defaults(t *testing.T) {
 		Azure: Azure{
 			CreateTime: Exactly(90 * time.Second), DeleteTime: Exactly(time.Minute), Client: "sdk", CapacityDrops: "onCompletion",
 			SurvivorsCount: true, DeletesMoveETag: true, Preemption: "never", PutRetryAfter: 10 * time.Second,
+			StartTime: Exactly(time.Minute),
 		},
 		Kubernetes: Kubernetes{
 			RegisterTime: Exactly(30 * time.Second), TolerationTime: 5 * time.Minute,
@@ -87,6 +88,7 @@ func TestVersion1Fields(t *testing.T) {
 			},
 			ListDelay: 20 * second, ForceDeleteTime: &Range{10 * second, 10 * second}, RejectUnknownIDs: true, UnhealthyFirst: true,
 			Preemption: PreemptByPut, FinishPreempted: true, PollRetryAfter: 15 * second, PageSize: 50,
+			StartTime: Exactly(minute),
 		},
 		Kubernetes: Kubernetes{
 			RegisterTime: Exactly(45 * second), TolerationTime: 5 * minute, GhostTime: 2 * minute,

@@ -71,6 +71,7 @@ func (s *Scenario) flaws() []flaw {
 		v.expect(s.Variants[i].Expect)
 	}
 	v.controlPlane()
+	v.boundsStayInOrder()
 	if len(v.flaws) == 0 {
 		v.totals(settings)
 	}
@@ -105,7 +106,7 @@ func (v *validator) autoscaler(a *Autoscaler) *release.Settings {
 			v.fail("autoscaler.provider", "%v", err)
 		}
 	}
-	settings, err := release.Resolve(a.Release, a.Flags, a.Config, a.Patches)
+	settings, err := a.Settings()
 	if err == nil {
 		return settings
 	}
@@ -173,14 +174,18 @@ func (v *validator) event(e *Event) {
 		return
 	}
 	picks := e.Do == DoNotReady || e.Do == DoReady || e.Do == DoEvict
+	ofPool := picks || e.Do == DoSetCapacity || e.Do == DoSetBounds || e.Do == DoUpgrade
 	for _, k := range [...]keyUse{
 		{"workload", e.Workload != "", e.Do == DoScale},
 		{"replicas", e.Replicas != 0, e.Do == DoScale},
-		{"pool", e.Pool != "", picks || e.Do == DoSetCapacity},
+		{"pool", e.Pool != "", ofPool},
 		{"capacity", e.Capacity != 0, e.Do == DoSetCapacity},
 		{"ids", len(e.IDs) > 0, picks},
 		{"count", e.Count != 0, picks},
 		{"samePod", e.SamePod, e.Do == DoRestart},
+		{"min", e.Min != nil, e.Do == DoSetBounds},
+		{"max", e.Max != nil, e.Do == DoSetBounds},
+		{"surge", e.Surge != Surge{}, e.Do == DoUpgrade},
 	} {
 		if k.given && !k.allowed {
 			v.fail(k.key, "has no meaning in a %s event", e.Do)
@@ -190,9 +195,10 @@ func (v *validator) event(e *Event) {
 	v.count("capacity", e.Capacity, maxPoolSize)
 	v.count("count", e.Count, maxPoolSize)
 	v.ids(e.IDs)
+	v.poolEdit(e)
 	if e.Do == DoScale {
 		v.refer("workload", e.Workload, &v.workloads)
-	} else if picks || e.Do == DoSetCapacity {
+	} else if ofPool {
 		v.refer("pool", e.Pool, &v.pools)
 	}
 	if picks && (len(e.IDs) > 0) == (e.Count != 0) {

@@ -11,6 +11,7 @@ import (
 func (v *validator) azure(a *Azure) {
 	v.timeRange("azure.createTime", a.CreateTime)
 	v.timeRange("azure.deleteTime", a.DeleteTime)
+	v.timeRange("azure.startTime", a.StartTime)
 	v.timeRange("azure.callTime", a.CallTime)
 	oneOf(v, "azure.client", a.Client, clients)
 	oneOf(v, "azure.capacityDrops", a.CapacityDrops, capacityDrops)
@@ -74,6 +75,7 @@ func (v *validator) pool(p *Pool) {
 	if v.count("maxPods", p.MaxPods, maxPodsOnNode); p.MaxPods == 0 {
 		v.fail("maxPods", "must be above 0")
 	}
+	v.scaleDownMode(p)
 	oneOf(v, "evictionPolicy", p.EvictionPolicy, evictionPolicies)
 	oneOf(v, "scaleInPolicy", p.ScaleInPolicy, scaleInPolicies)
 	if p.ExpanderPriority < math.MinInt32 || p.ExpanderPriority > math.MaxInt32 {

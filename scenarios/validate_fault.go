@@ -19,7 +19,7 @@ func (f Fault) required() []string {
 
 // keyUses is the table of which keys go with which api and effect.
 func (f *Fault) keyUses() [8]keyUse {
-	link, write := f.API == KubernetesAPI, f.API == SetCapacity || f.API == DeleteInstances
+	link, write := f.API == KubernetesAPI, f.API.IsWrite()
 	fails, lingers := f.Effect == Fail || f.Effect == Preempt, f.Effect == Slow || f.Effect == Hang
 	triggered := link && f.Trigger != ""
 	return [...]keyUse{

@@ -6,14 +6,13 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/files/tree"
 	"github.com/azscalesim/azscalesim/internal/text/term"
-	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios/internal/units"
 )
 
 // Warnings lists what in a valid scenario has no effect, or looks like a slip.
 func (s *Scenario) Warnings() []string {
 	var all []string
-	if r, err := release.Lookup(s.Autoscaler.Release); err == nil {
+	if r, err := s.Autoscaler.Build(); err == nil {
 		config := s.Autoscaler.Config
 		if s.Autoscaler.Provider == ClusterAPI && len(config) > 0 {
 			config, all = nil, append(all, "autoscaler.config is ignored: the provider clusterAPI reads none of Azure's keys")

@@ -72,8 +72,7 @@ func Check(s *scenarios.Scenario) (*release.Settings, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
-	a := &s.Autoscaler
-	settings, err := release.Resolve(a.Release, a.Flags, a.Config, a.Patches)
+	settings, err := s.Autoscaler.Settings()
 	if err != nil {
 		return nil, fmt.Errorf("autoscaler: %w", err)
 	}

@@ -68,7 +68,7 @@ workloads: [{name: service, replicas: 1, cpu: 1, load: [{at: 1m, requests: 500},
 func TestDrawsAreValid(t *testing.T) {
 	noWorkload := parse(t, "duration: 1m\npools: [{name: a, max: 1}]")
 	for _, given := range []*scenarios.Scenario{nil, parse(t, ownCluster), parse(t, loaded), noWorkload} {
-		for _, s := range draws(space(t, given, "1.36.1"), 3000) {
+		for _, s := range append(draws(space(t, given, "1.36.1"), 2000), draws(space(t, given, "aks-1.35"), 1000)...) {
 			if err := s.Validate(); err != nil {
 				require.NoError(t, err, "%s", s.YAML())
 			}
@@ -101,7 +101,7 @@ func constants(t *testing.T, typeName string) []string {
 
 func TestEveryKindIsDrawn(t *testing.T) {
 	seen := map[string]bool{}
-	for _, s := range draws(space(t, nil, "1.36.1"), 5000) {
+	for _, s := range draws(space(t, nil, "aks-1.35"), 5000) {
 		for _, f := range s.Faults {
 			seen[string(f.API)+" "+string(f.Effect)] = true
 		}
@@ -137,7 +137,7 @@ func TestEveryFieldOfTheCloudAndOfFaultsIsDrawn(t *testing.T) {
 			seen[name] = seen[name] || !reflect.DeepEqual(v.Field(i).Interface(), u.Field(i).Interface())
 		}
 	}
-	for _, s := range append(draws(space(t, nil, "1.36.1"), 2000), draws(space(t, parse(t, loaded), "1.36.1"), 200)...) {
+	for _, s := range append(draws(space(t, nil, "aks-1.35"), 2000), draws(space(t, parse(t, loaded), "1.36.1"), 200)...) {
 		note(s.Azure, scenarios.New().Azure)
 		for _, f := range s.Faults {
 			note(f, scenarios.NewFault("", ""))
@@ -153,7 +153,7 @@ func TestEveryFieldOfTheCloudAndOfFaultsIsDrawn(t *testing.T) {
 
 func TestWithout(t *testing.T) {
 	kindsOf := func(names ...string) map[string]bool {
-		sp := space(t, nil, "1.36.1")
+		sp := space(t, nil, "aks-1.35")
 		require.NoError(t, sp.Without(names...))
 		seen := map[string]bool{}
 		for _, s := range draws(sp, 1000) {

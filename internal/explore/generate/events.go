@@ -91,6 +91,8 @@ func (d *drawer) event(do scenarios.Action) {
 			e.Pool = p.Name
 		}
 		e.IDs, e.Count = d.someVMs(p)
+	case scenarios.DoSetBounds, scenarios.DoUpgrade:
+		d.poolEdit(&e)
 	case scenarios.DoRestart:
 		e.SamePod = percent(d, 50)
 	}

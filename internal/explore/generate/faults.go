@@ -20,7 +20,7 @@ func (d *drawer) faults() {
 
 // apiWeight favours the writes, which have the most ways to go wrong.
 func apiWeight(k apiFaults) int {
-	if isWrite(k.api) {
+	if k.api.IsWrite() {
 		return 6
 	}
 	return 1
@@ -32,10 +32,6 @@ func effectWeight(e scenarios.Effect) int {
 		return 6
 	}
 	return 1
-}
-
-func isWrite(api scenarios.API) bool {
-	return api == scenarios.SetCapacity || api == scenarios.DeleteInstances
 }
 
 func (d *drawer) fault(api scenarios.API, effect scenarios.Effect) {
@@ -134,6 +130,9 @@ func (d *drawer) failure(f *scenarios.Fault, p *scenarios.Pool) {
 		if f.Leaves != scenarios.LeavesSurvivors {
 			f.Count = oneOf(d, 0, 0, 1, 2)
 		}
+		return
+	}
+	if f.API != scenarios.DeleteInstances {
 		return
 	}
 	f.Leaves = oneOf(d, "", scenarios.LeavesUnseen, scenarios.LeavesStopped)

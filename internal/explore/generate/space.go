@@ -47,8 +47,7 @@ func NewSpace(given *scenarios.Scenario, changes ...scenarios.Change) (*Space, e
 		base.Pools = nil
 	}
 
-	a := base.Autoscaler
-	settings, err := release.Resolve(a.Release, a.Flags, a.Config, a.Patches)
+	settings, err := base.Autoscaler.Settings()
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +125,9 @@ func (sp *Space) Draw(src Source, pools []scenarios.Pool) *scenarios.Scenario {
 	}
 	if len(s.Pools) == 0 {
 		d.pools()
+		d.scaleDownModes()
 	}
+	d.kinds = d.kinds.possibleIn(&s)
 	if len(s.Workloads) == 0 {
 		d.workloads()
 	}

@@ -10,6 +10,7 @@ import (
 func (d *drawer) world() {
 	d.s.Azure.Client = oneOf(d, scenarios.SDK, scenarios.Instant)
 	d.timing()
+	d.startTime()
 	if percent(d, 15) {
 		d.limits()
 	}

@@ -51,6 +51,7 @@ func azureFields(az, def *scenarios.Azure) []field {
 	return []field{
 		timeRange(&az.CreateTime, def.CreateTime),
 		timeRange(&az.DeleteTime, def.DeleteTime),
+		timeRange(&az.StartTime, def.StartTime),
 		timeRange(&az.CallTime, def.CallTime),
 		plain(&az.Client, def.Client),
 		plain(&az.CapacityDrops, def.CapacityDrops),
@@ -117,6 +118,9 @@ func eventFields(e *scenarios.Event) []field {
 		ids(&e.IDs),
 		count(&e.Count, 0),
 		plain(&e.SamePod, false),
+		plain(&e.Min, nil),
+		plain(&e.Max, nil),
+		plain(&e.Surge, scenarios.Surge{}),
 	}
 }
 
@@ -137,6 +141,8 @@ func poolFields(p *scenarios.Pool) []field {
 		count(&p.Max, def.Max),
 		count(&p.VMs, def.VMs),
 		count(&p.FailedVMs, def.FailedVMs),
+		count(&p.DeallocatedVMs, def.DeallocatedVMs),
+		plain(&p.ScaleDownMode, def.ScaleDownMode),
 		plain(&p.CPU, def.CPU),
 		plain(&p.Memory, def.Memory),
 		count(&p.MaxPods, def.MaxPods),

@@ -55,7 +55,7 @@ type stepJSON struct {
 func (r *Result) MarshalJSON() ([]byte, error) {
 	h, surprises := r.History, r.Surprises()
 	out := resultJSON{
-		Scenario: r.Scenario.Name, Release: r.Scenario.Autoscaler.Release, Seed: r.Scenario.Seed, Digest: h.Digest(),
+		Scenario: r.Scenario.Name, Release: r.Scenario.Autoscaler.Tag(), Seed: r.Scenario.Seed, Digest: h.Digest(),
 		AsExpected: len(surprises) == 0, Harms: append([]check.Harm{}, r.Verdict.Harms...),
 		Violations: []violationJSON{}, Scores: r.Verdict.Scores,
 		UnfiredFaults: append([]string{}, r.Verdict.UnfiredFaults...), Surprises: append([]string{}, surprises...),

@@ -2,93 +2,192 @@ package release
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
-// The AKS profile has only the first of these, which upstream has since replaced by the second.
+// AKSTableDate is the day up to which AKS's release notes were read for the table below.
+const AKSTableDate = "2026-08-31"
+
+// announcements are the autoscalers that AKS's release notes name, oldest first within each
+// Kubernetes minor. One without a date is the autoscaler with which that minor started.
+var announcements = []announcement{
+	{"1.29", "2025-04-06", "1.29.5"},
+	{"1.30", "2025-04-06", "1.30.3"},
+	{"1.30", "2026-03-05", "1.30.7"},
+	{"1.31", "2025-04-06", "1.31.1"},
+	{"1.31", "2025-09-21", "1.31.5"},
+	{"1.32", "2025-09-21", "1.32.2"},
+	{"1.32", "2026-03-05", "1.32.3"},
+	{"1.33", "", "1.32.1"},
+	{"1.33", "2025-07-20", "1.33.0"},
+	{"1.33", "2026-03-05", "1.33.1"},
+	{"1.33", "2026-07-17", "1.33.5"},
+	{"1.34", "", "1.33.1"},
+	{"1.34", "2026-01-04", "1.34.1"},
+	{"1.34", "2026-07-17", "1.34.4"},
+	{"1.35", "2026-04-02", "1.35.0"},
+	{"1.35", "2026-07-17", "1.35.1"},
+	{"1.36", "", "1.35.0"},
+}
+
+type announcement struct{ kubernetes, date, tag string }
+
+// fastDeleteSince is when AKS announced that it deletes failed VMs at once.
+const fastDeleteSince = "2025-09-21"
+
 const (
-	bulkDelete           = "max-empty-bulk-delete"
-	scaleDownParallelism = "max-scale-down-parallelism"
+	aksPrefix     = "aks-"
+	fastDeleteKey = "enableFastDeleteOnFailedProvisioning"
 )
 
-// AKSKeys lists the modelled flags that an AKS profile can set. Its keys have the same names.
-func AKSKeys() []string {
-	var keys []string
-	for _, o := range flagTable().options {
-		if _, ok := o.field.Tag.Lookup("aks"); ok {
-			keys = append(keys, o.name)
+// aksVersions has a release for the last announcement of each minor.
+var aksVersions = sync.OnceValue(func() []*Release {
+	var all []*Release
+	for i, a := range announcements {
+		if i+1 < len(announcements) && announcements[i+1].kubernetes == a.kubernetes {
+			continue
+		}
+		r := *a.build()
+		r.Name, r.Kubernetes = aksPrefix+a.kubernetes, a.kubernetes
+		all = append(all, &r)
+	}
+	return all
+})
+
+// build returns AKS's build of the tag. The table is written in this package, so a slip in it panics.
+func (a announcement) build() *Release { return In(a.tag)[0].OnAKS() }
+
+// AKSVersions returns what AKS last announced for each Kubernetes minor, oldest first.
+func AKSVersions() []*Release { return slices.Clone(aksVersions()) }
+
+// lookupAKS finds the release for "1.33" or "1.33.2": the minor decides, not the patch.
+func lookupAKS(kubernetes string) (*Release, error) {
+	if s, ok := parseVersion(trimPrefixes(kubernetes)); ok {
+		for _, r := range aksVersions() {
+			if parseSpans(r.Kubernetes).has(s.from) {
+				return r, nil
+			}
 		}
 	}
-	return keys
+	return nil, fmt.Errorf("unknown AKS version; as of %s the table has %s. "+
+		"For another, give an upstream release and managed: true", AKSTableDate, Fold(aksVersions()))
 }
 
-// FlagOfAKSKey returns the flag that a key of the profile sets in this release. The key may be
-// in kebab, camel or snake case. That AKS passes on max-empty-bulk-delete under its new name is assumed.
-func (r *Release) FlagOfAKSKey(key string) (flag string, ok bool) {
-	bare := strings.NewReplacer("-", "", "_", "").Replace
-	key = bare(key)
-	for _, o := range flagTable().options {
-		switch {
-		case !strings.EqualFold(bare(o.name), key):
-		case o.name == bulkDelete && !o.in.has(r.version):
-			return scaleDownParallelism, true
-		default:
-			return o.name, true
-		}
-	}
-	return "", false
-}
-
-// SpellForAKS returns a flag as `az aks update --cluster-autoscaler-profile` takes
-// it, such as "scan-interval=60s", or says why the profile cannot hold it.
-func SpellForAKS(flag, value string) (string, error) {
-	t := flagTable()
-	o, err := t.find(flag)
+// lookupAKSRange reads "aks-1.31–aks-1.33" or "aks-1.31-1.33".
+func lookupAKSRange(text string) ([]*Release, error) {
+	from, to, _ := strings.Cut(strings.NewReplacer(aksPrefix, "", "–", "-").Replace(strings.ToLower(text)), "-")
+	first, err := lookupAKS(from)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	if o.name == scaleDownParallelism {
-		o = t.get(bulkDelete)
+	last, err := lookupAKS(to)
+	if err != nil {
+		return nil, err
 	}
-	unit, ok := o.field.Tag.Lookup("aks")
-	if !ok {
-		return "", fmt.Errorf("the AKS profile has no %s", o.name)
+	all := AKSVersions()
+	if i, j := slices.Index(all, first), slices.Index(all, last); i <= j {
+		return all[i : j+1], nil
 	}
-	var s Settings
-	if err := t.set(&s, o, value); err != nil {
-		return "", err
-	}
-	text, want := spellForAKS(t.field(&s, o).Interface(), unit)
-	if want != "" {
-		return "", fmt.Errorf("the AKS profile takes only %s for %s", want, o.name)
-	}
-	return o.name + "=" + text, nil
+	return nil, fmt.Errorf("the range %s–%s runs backwards", first.Name, last.Name)
 }
 
-// spellForAKS returns the value's text, or else what AKS wants in its place.
-func spellForAKS(value any, unit string) (text, want string) {
-	switch v := value.(type) {
-	case time.Duration:
-		step, name := time.Second, "whole seconds"
-		if unit == "m" {
-			step, name = time.Minute, "whole minutes"
-		}
-		if v%step != 0 {
-			return "", name
-		}
-		return strconv.FormatInt(int64(v/step), 10) + unit, ""
-	case Decimal:
-		if unit == "%" && v%One != 0 {
-			return "", "a whole number"
-		}
-		return strconv.FormatFloat(float64(v)/float64(One), 'f', -1, 64), ""
-	case []Expander:
-		if len(v) > 1 || v[0] == LeastNodes {
-			return "", "one of random, least-waste, most-pods and priority"
-		}
-		return string(v[0]), ""
-	}
-	return fmt.Sprint(value), ""
+// Shipped is the autoscaler of a managed cluster.
+type Shipped struct {
+	// Release has the name to give in a scenario, beside managed: true. That is
+	// "aks-1.33" for what AKS announced last, and otherwise a tag.
+	Release *Release
+	// Config has the keys that differed at the time from what managed brings.
+	Config map[string]string
+	// Guess says that no announcement covers that minor at that time.
+	Guess bool
+	// Reason is a sentence that says how the release was chosen.
+	Reason string
 }
+
+// ShippedByAKS returns the autoscaler that AKS ran on a version of Kubernetes, such as
+// "1.33" or "v1.33.2", at a time. The zero time asks for the last that it announced.
+func ShippedByAKS(kubernetes string, at time.Time) (Shipped, error) {
+	s, ok := parseVersion(trimPrefixes(kubernetes))
+	if !ok {
+		return Shipped{}, fmt.Errorf("%.40q is no version of Kubernetes: write it as 1.33 or 1.33.2", kubernetes)
+	}
+	minor := strings.TrimSuffix((s.from.minor() * radix).String(), ".0")
+	day := "9999"
+	if !at.IsZero() {
+		day = at.UTC().Format(time.DateOnly)
+	}
+	shipped := shippedOn(minor, day)
+	if day < fastDeleteSince && shipped.Release.defaults().Config.FastDelete {
+		shipped.Config = map[string]string{fastDeleteKey: "false"}
+	}
+	return shipped, nil
+}
+
+func shippedOn(minor, day string) Shipped {
+	known := slices.DeleteFunc(slices.Clone(announcements), func(a announcement) bool { return a.kubernetes != minor })
+	if len(known) == 0 {
+		before, after := around(For(VMSS), parseSpans(minor)[0].to)
+		if before == nil {
+			before = after
+		}
+		const format = "AKS's release notes, read up to %s, name no autoscaler for Kubernetes %s; %s is the nearest."
+		return Shipped{Release: before.OnAKS(), Guess: true, Reason: fmt.Sprintf(format, AKSTableDate, minor, before.Name)}
+	}
+	i := 0
+	for i+1 < len(known) && known[i+1].date <= day {
+		i++
+	}
+	a := known[i]
+	shipped := Shipped{Release: a.build(), Guess: a.date > day}
+	if i == len(known)-1 {
+		shipped.Release, _ = lookupAKS(minor)
+	}
+	switch {
+	case shipped.Guess:
+		shipped.Reason = fmt.Sprintf("The first autoscaler that AKS announced for Kubernetes %s is %s, on %s, "+
+			"which is after %s.", minor, a.tag, a.date, day)
+	case a.date == "":
+		shipped.Reason = fmt.Sprintf("AKS started Kubernetes %s on autoscaler %s (release notes up to %s).",
+			minor, a.tag, AKSTableDate)
+	default:
+		shipped.Reason = fmt.Sprintf("AKS announced autoscaler %s for Kubernetes %s on %s (release notes up to %s).",
+			a.tag, minor, a.date, AKSTableDate)
+	}
+	return shipped
+}
+
+// OnAKS returns AKS's build of the release: the fork's behaviours and AKS's settings on top of it.
+func (r *Release) OnAKS() *Release {
+	if r.Managed || !r.Serves(VMSS) {
+		return r
+	}
+	return r.fork()
+}
+
+func (r *Release) newFork() *Release {
+	fork := r.with(r.Name, func() overrides {
+		o := overrides{
+			behaviors: map[string]bool{},
+			defaults: map[string]string{
+				"enforce-node-group-min-size": "true",
+				"expander":                    string(Random),
+				delayAfterDelete:              r.defaults().Flags.ScanInterval.String(),
+			},
+		}
+		if configTable().get(fastDeleteKey).in.has(r.version) {
+			o.defaults[fastDeleteKey] = "true"
+		}
+		return o
+	})
+	fork.Managed, fork.Provider, fork.Loop, fork.Providers = true, Derived, Derived, []Provider{VMSS}
+	return fork
+}
+
+// Tag returns the upstream release, which for an AKS version is not its name.
+func (r *Release) Tag() string { return r.version.String() }
+
+// delayAfterDelete follows the scan interval on AKS, unless it is given.
+const delayAfterDelete = "scale-down-delay-after-delete"

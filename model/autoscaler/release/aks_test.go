@@ -1,55 +1,59 @@
 package release
 
 import (
-	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-func TestSpellForAKS(t *testing.T) {
-	for given, want := range map[string]string{
-		"scan-interval=1m":                     "scan-interval=60s",
-		"scale-down-delay-after-add=0s":        "scale-down-delay-after-add=0m",
-		"max-node-provision-time=1h30m":        "max-node-provision-time=90m",
-		"max-scale-down-parallelism=3":         "max-empty-bulk-delete=3",
-		"scale-down-utilization-threshold=.60": "scale-down-utilization-threshold=0.6",
-		"max-total-unready-percentage=45":      "max-total-unready-percentage=45",
-		"--balance-similar-node-groups=":       "balance-similar-node-groups=true",
-		"expander=Priority":                    "expander=priority",
+func TestShippedByAKS(t *testing.T) {
+	for _, c := range []struct {
+		kubernetes, day, name, tag string
+		guess, slowDelete          bool
+	}{
+		{kubernetes: "1.35.6", name: "aks-1.35", tag: "1.35.1"},
+		{kubernetes: "v1.33", name: "aks-1.33", tag: "1.33.5"},
+		{kubernetes: "1.36.0", name: "aks-1.36", tag: "1.35.0"},
+		{kubernetes: "1.33.2", day: "2026-07-17", name: "aks-1.33", tag: "1.33.5"},
+		{kubernetes: "1.33.2", day: "2026-07-16", name: "1.33.1", tag: "1.33.1"},
+		{kubernetes: "1.33.0", day: "2025-06-01", name: "1.32.1", tag: "1.32.1", slowDelete: true},
+		{kubernetes: "1.32.4", day: "2025-06-01", name: "1.32.2", tag: "1.32.2", slowDelete: true, guess: true},
+		{kubernetes: "1.28.9", name: "1.28.7", tag: "1.28.7", guess: true},
 	} {
-		flag, value, _ := strings.Cut(given, "=")
-		got, err := SpellForAKS(flag, value)
+		at, _ := time.Parse(time.DateOnly, c.day)
+		got, err := ShippedByAKS(c.kubernetes, at)
 		require.NoError(t, err)
-		assert.Equal(t, want, got)
+		assert.True(t, got.Release.Managed, c)
+		assert.Equal(t, []any{c.name, c.tag, c.guess, c.slowDelete},
+			[]any{got.Release.Name, got.Release.Tag(), got.Guess, got.Config[fastDeleteKey] == "false"}, c)
 	}
-	for given, want := range map[string]string{
-		"scale-down-delay-after-failure=30s": "whole minutes",
-		"scan-interval=1500ms":               "whole seconds",
-		"max-total-unready-percentage=4.5":   "whole number",
-		"expander=priority,random":           "one of",
-		"expander=least-nodes":               "one of",
-		"max-inactivity=1h":                  "has no max-inactivity",
-		"v=4":                                "has no v",
-		"scan-interval=soon":                 "with its unit",
-	} {
-		flag, value, _ := strings.Cut(given, "=")
-		_, err := SpellForAKS(flag, value)
-		assert.ErrorContains(t, err, want, given)
+	_, err := ShippedByAKS("latest", time.Time{})
+	assert.ErrorContains(t, err, "no version of Kubernetes")
+}
+
+func TestAKSVersionsByName(t *testing.T) {
+	assert.Equal(t, "aks-1.33", mustLookup(t, " AKS-v1.33.2").Name)
+	_, err := Lookup("aks-1.20")
+	assert.ErrorContains(t, err, "the table has aks-1.29–aks-1.")
+	for _, text := range []string{"aks-1.30–aks-1.32", "aks-1.30-1.32"} {
+		some, err := LookupRange(VMSS, text)
+		require.NoError(t, err)
+		assert.Equal(t, "aks-1.30–aks-1.32", Fold(some))
 	}
 }
 
-func TestFlagOfAKSKey(t *testing.T) {
-	for _, c := range []struct{ release, key, want string }{
-		{"1.28.6", "scaleDownDelayAfterAdd", "scale-down-delay-after-add"},
-		{"1.28.6", "skip_nodes_with_system_pods", "skip-nodes-with-system-pods"},
-		{"1.32.7", "maxEmptyBulkDelete", "max-empty-bulk-delete"},
-		{"1.33.0", "maxEmptyBulkDelete", "max-scale-down-parallelism"},
-		{"1.33.0", "nothing", ""},
-	} {
-		flag, ok := mustLookup(t, c.release).FlagOfAKSKey(c.key)
-		assert.Equal(t, c.want, flag)
-		assert.Equal(t, c.want != "", ok)
-	}
+func TestManagedBringsTheSettingsOfAKS(t *testing.T) {
+	s, err := Resolve("aks-1.35", map[string]string{"scan-interval": "30s"}, nil, nil)
+	require.NoError(t, err)
+	assert.True(t, s.Flags.EnforceMinSize)
+	assert.True(t, s.Config.FastDelete)
+	assert.Equal(t, []Expander{Random}, s.Flags.Expanders)
+	assert.Equal(t, 30*time.Second, s.Flags.DelayAfterDelete)
+
+	s, err = Resolve("aks-1.35", map[string]string{"scan-interval": "30s", delayAfterDelete: "2m"}, nil, nil)
+	require.NoError(t, err)
+	assert.Equal(t, 2*time.Minute, s.Flags.DelayAfterDelete)
+	assert.False(t, mustLookup(t, "1.35.1").Defaults().Flags.EnforceMinSize, "upstream is left alone")
 }

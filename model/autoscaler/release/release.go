@@ -56,12 +56,17 @@ type Release struct {
 	Provider, Loop Evidence
 	// Providers are the kinds of node group that are modelled for this release.
 	Providers []Provider
+	// Managed says that this is AKS's build. Kubernetes is the minor for which AKS
+	// announced it, in those of [AKSVersions].
+	Managed    bool
+	Kubernetes string
 
 	// version is the upstream tag, which decides what flags and config keys there are.
 	version   version
 	base      *Release
 	overrides func() overrides
 	defaults  func() *Settings
+	fork      func() *Release
 }
 
 var releases = sync.OnceValue(func() []*Release {
@@ -71,6 +76,7 @@ var releases = sync.OnceValue(func() []*Release {
 		for v := s.from; v <= s.to; v++ {
 			r := base.with(v.String(), func() overrides { return overridesOfTag(v) })
 			r.version, r.Provider, r.Loop = v, evidence(withProvider, v), evidence(withLoop, v)
+			r.fork = sync.OnceValue(r.newFork)
 			all = append(all, r)
 		}
 	}
@@ -113,11 +119,15 @@ func (r *Release) CheckProvider(p Provider) error {
 }
 
 // Lookup finds a release by a name such as "1.28.6", "v1.28.6" or
-// "cluster-autoscaler-1.28.6". A bare "1.31" is the newest patch of that line.
+// "cluster-autoscaler-1.28.6". A bare "1.31" is the newest patch of that line,
+// and "aks-1.31" what AKS last announced for that minor of Kubernetes.
 func Lookup(name string) (*Release, error) { return LookupFor(VMSS, name) }
 
 // LookupFor is [Lookup] for a scenario of the provider p: its error suggests only releases that serve p.
 func LookupFor(p Provider, name string) (*Release, error) {
+	if kubernetes, ok := strings.CutPrefix(trimPrefixes(name), aksPrefix); ok {
+		return lookupAKS(kubernetes)
+	}
 	s, ok := parseVersion(trimPrefixes(name))
 	if !ok {
 		const format = "unknown release %.40q: write it as major.minor or major.minor.patch; the known ones are %s"
@@ -152,6 +162,9 @@ func LookupRange(p Provider, text string) ([]*Release, error) {
 	if err == nil {
 		return []*Release{one}, nil
 	}
+	if strings.HasPrefix(trimPrefixes(text), aksPrefix) {
+		return lookupAKSRange(text)
+	}
 	from, to, _ := strings.Cut(strings.Replace(text, "–", "-", 1), "-")
 	start, ok := parseVersion(trimPrefixes(from))
 	if !ok || to == "" {
@@ -180,14 +193,17 @@ func trimPrefixes(name string) string {
 // Fold names the releases, joining neighbours in the table: "1.28.7, 1.30.3–1.36.1".
 func Fold(some []*Release) string {
 	var runs []string
-	all := releases()
+	all := slices.Concat(releases(), aksVersions())
+	has := func(r *Release) bool {
+		return slices.ContainsFunc(some, func(o *Release) bool { return o.Name == r.Name })
+	}
 	for i := 0; i < len(all); i++ {
-		if !slices.Contains(some, all[i]) {
+		if !has(all[i]) {
 			continue
 		}
 		run := all[i].Name
 		first := i
-		for i+1 < len(all) && slices.Contains(some, all[i+1]) && all[i].isFollowedBy(all[i+1]) {
+		for i+1 < len(all) && has(all[i+1]) && all[i].isFollowedBy(all[i+1]) {
 			i++
 		}
 		if i > first {
@@ -201,6 +217,9 @@ func Fold(some []*Release) string {
 // isFollowedBy reports whether next is the following patch or starts the following
 // line, so that a range over the two claims nothing of releases that we lack.
 func (r *Release) isFollowedBy(next *Release) bool {
+	if r.Managed || next.Managed {
+		return r.Managed && next.Managed
+	}
 	return next.version == r.version+1 || next.version.minor() == r.version.minor()+1
 }
 

@@ -15,6 +15,11 @@ func Resolve(name string, flags, config map[string]string, patches []string) (*S
 	if err != nil {
 		return nil, err
 	}
+	return r.Resolve(flags, config, patches)
+}
+
+// Resolve is [Resolve] for a release that is at hand.
+func (r *Release) Resolve(flags, config map[string]string, patches []string) (*Settings, error) {
 	res := resolver{release: r, settings: r.Defaults()}
 	if err := res.resolve(flags, config); err != nil {
 		return nil, err
@@ -80,6 +85,9 @@ func (res *resolver) resolve(flags, config map[string]string) error {
 	given, err := res.apply(flagTable(), flags)
 	if err != nil {
 		return err
+	}
+	if f := &res.settings.Flags; res.release.Managed && !slices.Contains(given, flagTable().get(delayAfterDelete)) {
+		f.DelayAfterDelete = f.ScanInterval
 	}
 	res.checkExpanders()
 	res.pairParallelism(given)
