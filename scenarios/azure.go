@@ -97,22 +97,29 @@ const (
 
 // Pool is a node group and the scale set behind it.
 type Pool struct {
-	Name                string         `yaml:"name" doc:"The name of the node group and its scale set."`
-	Min                 int            `yaml:"min" doc:"The node group's minimum size."`
-	Max                 int            `yaml:"max" doc:"The node group's maximum size."`
-	VMs                 int            `yaml:"vms" doc:"The VMs that run at the start, with Ready nodes."`
-	FailedVMs           int            `yaml:"failedVMs" doc:"The VMs that have failed at the start, on top of vms."`
-	DeallocatedVMs      int            `yaml:"deallocatedVMs" doc:"In Deallocate mode: the VMs that are parked at the start, on top of vms."`
-	ScaleDownMode       ScaleDownMode  `yaml:"scaleDownMode" doc:"On managed AKS: whether a scale-down deletes a VM or parks it."`
-	CPU                 MilliCPU       `yaml:"cpu" doc:"The allocatable CPU of a node; rounded up, also the cores of quota that its VM takes."`
-	Memory              Bytes          `yaml:"memory" doc:"The allocatable memory of a node."`
-	MaxPods             int            `yaml:"maxPods" doc:"The pod slots of a node."`
-	Spot                bool           `yaml:"spot" doc:"Whether the VMs are Spot VMs."`
-	EvictionPolicy      EvictionPolicy `yaml:"evictionPolicy" doc:"What becomes of an evicted Spot VM."`
-	Zones               Zones          `yaml:"zones" doc:"The availability zones over which the VMs are spread."`
-	ScaleInPolicy       ScaleInPolicy  `yaml:"scaleInPolicy" doc:"How Azure picks the VMs that a lower capacity removes."`
-	ExpanderPriority    int            `yaml:"expanderPriority" doc:"The pool's rank for the priority expander; the highest wins."`
-	CapacityAnnotations bool           `yaml:"capacityAnnotations" doc:"For clusterAPI: the MachineDeployment states its CPU and memory, so that it needs no node as a template."`
+	Name                string            `yaml:"name" doc:"The name of the node group and its scale set."`
+	Min                 int               `yaml:"min" doc:"The node group's minimum size."`
+	Max                 int               `yaml:"max" doc:"The node group's maximum size."`
+	VMs                 int               `yaml:"vms" doc:"The VMs that run at the start, with Ready nodes."`
+	FailedVMs           int               `yaml:"failedVMs" doc:"The VMs that have failed at the start, on top of vms."`
+	DeallocatedVMs      int               `yaml:"deallocatedVMs" doc:"In Deallocate mode: the VMs that are parked at the start, on top of vms."`
+	ScaleDownMode       ScaleDownMode     `yaml:"scaleDownMode" doc:"On managed AKS: whether a scale-down deletes a VM or parks it."`
+	VMSize              string            `yaml:"vmSize" doc:"The size of its VMs, such as Standard_D4s_v3. cpu, memory and gpus follow from it, unless they are given."`
+	CPU                 MilliCPU          `yaml:"cpu" doc:"The allocatable CPU of a node. Without a vmSize it is, rounded up, also the cores of quota that its VM takes."`
+	Memory              Bytes             `yaml:"memory" doc:"The allocatable memory of a node."`
+	MaxPods             int               `yaml:"maxPods" doc:"The pod slots of a node."`
+	GPUs                int               `yaml:"gpus" doc:"The allocatable GPUs of a node."`
+	GPUTime             time.Duration     `yaml:"gpuTime" doc:"How long a new node is Ready before it has its GPUs."`
+	Labels              map[string]string `yaml:"labels" doc:"The labels of its nodes, besides the usual ones."`
+	Taints              []Taint           `yaml:"taints" doc:"The taints of its nodes, as key=value:NoSchedule."`
+	Tags                map[string]string `yaml:"tags" doc:"The tags of its scale set, from which the autoscaler guesses what a node of an empty pool is like."`
+	Price               float64           `yaml:"price" doc:"What one VM costs for an hour."`
+	Spot                bool              `yaml:"spot" doc:"Whether the VMs are Spot VMs."`
+	EvictionPolicy      EvictionPolicy    `yaml:"evictionPolicy" doc:"What becomes of an evicted Spot VM."`
+	Zones               Zones             `yaml:"zones" doc:"The availability zones over which the VMs are spread."`
+	ScaleInPolicy       ScaleInPolicy     `yaml:"scaleInPolicy" doc:"How Azure picks the VMs that a lower capacity removes."`
+	ExpanderPriority    int               `yaml:"expanderPriority" doc:"The pool's rank for the priority expander; the highest wins."`
+	CapacityAnnotations bool              `yaml:"capacityAnnotations" doc:"For clusterAPI: the MachineDeployment states its CPU and memory, so that it needs no node as a template."`
 }
 
 // NewPool returns an empty pool of the default machines.

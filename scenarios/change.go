@@ -53,7 +53,7 @@ func (s *Scenario) Variant(name string) (*Scenario, error) {
 
 // apply puts each value at the path that is its key.
 func (s *Scenario) apply(values []*tree.Node) (*Scenario, []tree.Problem) {
-	root := format().Encode(s)
+	root := s.encode()
 	var problems []tree.Problem
 	for _, value := range values {
 		if err := codec.Set[Scenario](format(), root, value.Key, value); err != nil {
@@ -71,7 +71,7 @@ func (s *Scenario) checkVariants(list *tree.Node) []tree.Problem {
 	}
 	base := *s
 	base.Expect, base.Variants = nil, nil
-	if size := format().Encode(&base).Size(); size*len(s.Variants) > maxVariantValues {
+	if size := base.encode().Size(); size*len(s.Variants) > maxVariantValues {
 		cause := fmt.Sprintf("%d variants of a scenario with %d values are past the limit of %d values in all", len(s.Variants), size, maxVariantValues)
 		return []tree.Problem{{Line: list.Line, Where: "variants", Cause: cause}}
 	}

@@ -45,6 +45,9 @@ var (
 	scaleDownModes   = []ScaleDownMode{ScaleDownDelete, ScaleDownDeallocate}
 	leftovers        = []Leaves{LeavesNothing, LeavesSurvivors, LeavesStopped, LeavesUnseen, LeavesRunning, LeavesCapacity}
 	preemptions      = []Preemption{PreemptNever, PreemptByPut, PreemptByAnyWrite}
+	wakeUps          = []WakeUps{Informers, Merged}
+	kinds            = []Kind{Deployment, DaemonSet, BarePod}
+	taintEffects     = []TaintEffect{NoSchedule, NoExecute, PreferNoSchedule}
 	triggers         = []Trigger{OnScaleOperation}
 	scores           = []Score{VMsLostToAutoscaler, VMsLostToAzure, VMsLostToOutside, PodMinutesPending, VMHours, MaxDrift, Restarts, AzureCalls}
 )

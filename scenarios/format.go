@@ -32,6 +32,8 @@ var format = sync.OnceValue(func() *codec.Codec {
 	codec.Enum(c, scaleDownModes...)
 	codec.DependentEnum(c, leftovers...)
 	codec.Enum(c, triggers...)
+	codec.Enum(c, wakeUps...)
+	codec.Enum(c, kinds...)
 	codec.Enum(c, scores...)
 	codec.Enum(c, podAutoscalers...)
 
@@ -40,7 +42,7 @@ var format = sync.OnceValue(func() *codec.Codec {
 		Required: func(Scenario) []string { return []string{"duration", "pools"} },
 		Kept:     []string{"version", "autoscaler"},
 		Expand:   dropExtensions,
-		Finish:   func(s *Scenario, _ *tree.Node) { s.settleNames() },
+		Finish:   func(s *Scenario, n *tree.Node) { s.settleNames(); s.settleSizes(n) },
 		Schema:   scenarioSchema,
 	})
 	codec.Define(c, codec.Type[Autoscaler]{
@@ -52,7 +54,7 @@ var format = sync.OnceValue(func() *codec.Codec {
 	codec.Define(c, codec.Type[Pool]{
 		Default:  NewPool(""),
 		Required: func(Pool) []string { return []string{"max"} },
-		Kept:     []string{"vms"},
+		Kept:     []string{"vms", "cpu", "memory", "gpus"}, // see Scenario.encode
 		Finish: func(p *Pool, n *tree.Node) {
 			if vms := n.Get("vms"); vms == nil || vms.Kind == tree.Null {
 				p.VMs = max(0, min(p.Min, maxPoolSize))
@@ -88,6 +90,9 @@ func defineScalars(c *codec.Codec) {
 	codec.Define(c, codec.Scalar(units.ParseDuration, units.FormatDuration, timeSchema(timePattern)))
 	codec.Define(c, codec.Scalar(parseLogTime, formatLogTime, codec.Of("string")))
 	codec.Define(c, codec.Scalar(parseSurge, Surge.String, codec.Of("string", "integer")))
+
+	codec.Define(c, codec.Scalar(ParseTaint, Taint.String, codec.Of("string")))
+	codec.Define(c, codec.Scalar(parsePodCount, PodCount.String, codec.Of("integer", "string")))
 
 	ranges := codec.Scalar(parseRange, formatRange, timeSchema(timePattern+`(\.\.`+timePattern+`)?`))
 	ranges.Expand = expandRange

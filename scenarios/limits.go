@@ -17,7 +17,7 @@ const (
 	maxWorkloads = 10_000
 	maxEvents    = 25_000
 	maxFaults    = 5_000
-	maxSettings  = 500   // flags, config keys, patches or sidecars
+	maxSettings  = 500   // flags, config keys, patches or sidecars; labels, taints, tags or tolerations
 	maxName      = 1_000 // bytes
 
 	maxVariants      = 200
@@ -30,6 +30,8 @@ const (
 	maxPods       = 5_000_000
 	maxRequests   = 1_000_000
 	maxPodsOnNode = 2_000 // so that the slots of all nodes fit 32 bits
+	maxGPUs       = 1_000
+	maxPrice      = 1_000_000_000
 	maxCPU        = MilliCPU(100_000_000)
 	maxMemory     = Bytes(64 << 40)
 	minMemory     = Bytes(1 << 20) // of a node: less is a unit left out

@@ -38,8 +38,11 @@ func (s *Scenario) Clone() *Scenario {
 	c.Autoscaler.Config = maps.Clone(s.Autoscaler.Config)
 	c.Autoscaler.Patches = slices.Clone(s.Autoscaler.Patches)
 	c.Azure.ForceDeleteTime = clonePointer(s.Azure.ForceDeleteTime)
-	c.Pools = cloneEach(s.Pools, func(p *Pool) { p.Zones = slices.Clone(p.Zones) })
-	c.Workloads = cloneEach(s.Workloads, func(w *Workload) { w.Pools, w.Load = slices.Clone(w.Pools), slices.Clone(w.Load) })
+	c.Pools = cloneEach(s.Pools, func(p *Pool) {
+		p.Zones, p.Taints = slices.Clone(p.Zones), slices.Clone(p.Taints)
+		p.Labels, p.Tags = maps.Clone(p.Labels), maps.Clone(p.Tags)
+	})
+	c.Workloads = cloneEach(s.Workloads, (*Workload).detach)
 	c.Kubernetes.Mesh.Sidecars = cloneEach(s.Kubernetes.Mesh.Sidecars, func(s *Sidecar) { s.Ranges = slices.Clone(s.Ranges) })
 	c.Events = cloneEach(s.Events, func(e *Event) {
 		e.IDs, e.Min, e.Max = slices.Clone(e.IDs), clonePointer(e.Min), clonePointer(e.Max)

@@ -66,8 +66,20 @@ type Kubernetes struct {
 	TolerationTime time.Duration `yaml:"tolerationTime" doc:"How long pods stay on a NotReady node before they are replaced."`
 	GhostTime      time.Duration `yaml:"ghostTime" doc:"How long the node of a VM that was deleted or evicted stays, NotReady."`
 	ProviderIDs    ProviderIDs   `yaml:"providerIDs" doc:"How provider IDs begin, for the providers agentPool and clusterAPI."`
+	WakeUps        WakeUps       `yaml:"wakeUps" doc:"How unschedulable pods wake a loop with frequent-loops-enabled."`
 	Mesh           Mesh          `yaml:"mesh" doc:"The sidecars that can stand between a client and the API server."`
 }
+
+// WakeUps is how unschedulable pods wake the main loop. If empty, it is Informers.
+type WakeUps string
+
+// The ways to wake it.
+const (
+	// Informers: a burst of pods wakes two iterations, and a start is woken by pods that were just marked.
+	Informers WakeUps = "informers"
+	// Merged: a burst wakes one iteration and a start none, as in the recordings.
+	Merged WakeUps = "merged"
+)
 
 // Range is a time that is drawn anew at each use, from Min to Max.
 type Range struct{ Min, Max time.Duration }
@@ -80,18 +92,6 @@ type MilliCPU int64
 
 // Bytes is an amount of memory.
 type Bytes int64
-
-// Workload is a ReplicaSet.
-type Workload struct {
-	Name            string        `yaml:"name" doc:"What events and paths call it. A lone workload needs none."`
-	Replicas        int           `yaml:"replicas" doc:"Its pods at the start."`
-	CPU             MilliCPU      `yaml:"cpu" doc:"Each pod's CPU request, such as 3 or 900m."`
-	Memory          Bytes         `yaml:"memory" doc:"Each pod's memory request, such as 512Mi."`
-	Pools           []string      `yaml:"pools" doc:"The pools that its pods may run in; none means any."`
-	TerminationTime time.Duration `yaml:"terminationTime" doc:"How long an evicted pod takes to go."`
-	Load            []LoadStep    `yaml:"load" doc:"Its concurrent requests over time. With a load, a pod autoscaler sets the replicas."`
-	PodAutoscaler   PodAutoscaler `yaml:"podAutoscaler" doc:"The version of Knative's autoscaler, if not v0.2.0."`
-}
 
 // Event is something that happens at a given time. An empty Pool or Workload
 // means the only one.

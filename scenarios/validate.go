@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -20,7 +21,7 @@ func (s *Scenario) Validate() error {
 	if len(flaws) == 0 {
 		return nil
 	}
-	root := format().Encode(s)
+	root := s.encode()
 	var problems []tree.Problem
 	for _, f := range flaws {
 		problems = append(problems, f.locate(root))
@@ -47,6 +48,7 @@ func (s *Scenario) flaws() []flaw {
 	v.timeRange("kubernetes.registerTime", s.Kubernetes.RegisterTime)
 	v.time("kubernetes.tolerationTime", s.Kubernetes.TolerationTime, maxTime)
 	v.time("kubernetes.ghostTime", s.Kubernetes.GhostTime, maxTime)
+	oneOf(&v, "kubernetes.wakeUps", cmp.Or(s.Kubernetes.WakeUps, Informers), wakeUps)
 	v.bounds(s.Invariants)
 	v.expect(s.Expect)
 
@@ -144,19 +146,6 @@ func (v *validator) settings(key string, given map[string]string, check func(nam
 	}
 }
 
-func (v *validator) workload(w *Workload) {
-	v.count("replicas", w.Replicas, maxPods)
-	v.resources(w.CPU, w.Memory)
-	v.time("terminationTime", w.TerminationTime, maxTime)
-	for _, name := range w.Pools {
-		if name == "" {
-			v.fail("pools", "a pool's name is empty")
-		} else {
-			v.refer("pools", name, &v.pools)
-		}
-	}
-}
-
 // required lists the keys that a file must give, as 0 is a value for each.
 func (e Event) required() []string {
 	switch e.Do {
@@ -198,6 +187,9 @@ func (v *validator) event(e *Event) {
 	v.poolEdit(e)
 	if e.Do == DoScale {
 		v.refer("workload", e.Workload, &v.workloads)
+		if w := v.workloads.index(e.Workload); w >= 0 && v.s.Workloads[w].Kind == DaemonSet {
+			v.fail("workload", "a DaemonSet cannot be scaled: it has one pod on each node")
+		}
 	} else if ofPool {
 		v.refer("pool", e.Pool, &v.pools)
 	}

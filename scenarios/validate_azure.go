@@ -65,26 +65,21 @@ func (v *validator) pool(p *Pool) {
 	}
 	v.count("vms", p.VMs, maxPoolSize)
 	v.count("failedVMs", p.FailedVMs, maxPoolSize)
-	v.resources(p.CPU, p.Memory)
-	if p.CPU == 0 {
-		v.fail("cpu", "must be above 0")
-	}
-	if p.Memory >= 0 && p.Memory < minMemory {
-		v.fail("memory", "%s bytes is too little for a node; give a unit, as in 16Gi", units.FormatBytes(int64(p.Memory)))
-	}
-	if v.count("maxPods", p.MaxPods, maxPodsOnNode); p.MaxPods == 0 {
-		v.fail("maxPods", "must be above 0")
-	}
+	v.node(p)
 	v.scaleDownMode(p)
 	oneOf(v, "evictionPolicy", p.EvictionPolicy, evictionPolicies)
 	oneOf(v, "scaleInPolicy", p.ScaleInPolicy, scaleInPolicies)
 	if p.ExpanderPriority < math.MinInt32 || p.ExpanderPriority > math.MaxInt32 {
 		v.fail("expanderPriority", "%d is past the limit of 32 bits", p.ExpanderPriority)
 	}
-	for i, zone := range p.Zones {
-		if zone < 1 || zone > MaxZone || slices.Contains(p.Zones[:i], zone) {
+	v.zones(p.Zones)
+}
+
+func (v *validator) zones(zones []int) {
+	for i, zone := range zones {
+		if zone < 1 || zone > MaxZone || slices.Contains(zones[:i], zone) {
 			v.fail("zones", "zones are numbers from 1 to %d, each listed once", MaxZone)
-			break
+			return
 		}
 	}
 }

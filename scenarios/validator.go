@@ -80,6 +80,13 @@ func (v *validator) count(key string, n, limit int) {
 	}
 }
 
+// few bounds the length of an item's own list.
+func (v *validator) few(key string, length int) {
+	if length > maxSettings {
+		v.fail(key, "%d items are past the limit of %d", length, maxSettings)
+	}
+}
+
 func (v *validator) time(key string, d, limit time.Duration) {
 	switch {
 	case d < 0:

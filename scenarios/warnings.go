@@ -41,6 +41,11 @@ func (s *Scenario) Warnings() []string {
 			warn("workloads", i, w.Name, "its pods ask for more than a node of any pool has, so they never run")
 		}
 	}
+	for i := range s.Pools {
+		for _, key := range s.Pools[i].TemplateTags().Unread {
+			warn("pools", i, s.Pools[i].Name, "the autoscaler cannot read the tag %s, and ignores it", term.Line(key))
+		}
+	}
 	regular := map[string]bool{"": len(s.Pools) == 1 && !s.Pools[0].Spot}
 	for _, p := range s.Pools {
 		regular[p.Name] = !p.Spot

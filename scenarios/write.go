@@ -50,7 +50,7 @@ func (s *Scenario) document() *tree.Node {
 	shown := *s // one that was built in Go may still hold secrets
 	shown.Autoscaler.Config = maps.Clone(s.Autoscaler.Config)
 	blankIgnoredKeys(shown.Autoscaler.Config)
-	root := format().Encode(&shown)
+	root := shown.encode()
 	autoscaler := root.Get("autoscaler")
 	if r, err := release.Lookup(s.Autoscaler.Release); err == nil {
 		autoscaler.Get("release").Text = r.Name

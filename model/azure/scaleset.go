@@ -80,7 +80,7 @@ func (s *scaleSet) capacity() int {
 }
 
 // cores is the quota that one VM takes.
-func (s *scaleSet) cores() int64 { return (int64(s.spec.CPU) + 999) / 1000 }
+func (s *scaleSet) cores() int64 { return s.spec.Cores() }
 
 func (s *scaleSet) summary() azureapi.ScaleSet {
 	state := azureapi.Succeeded

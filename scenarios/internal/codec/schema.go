@@ -52,9 +52,12 @@ func (c *Codec) describe(v reflect.Value) Schema {
 		items := c.describe(c.initial(t.Elem()))
 		s = Schema{Type: []string{"array", "null"}, Items: &items}
 	case t.Kind() == reflect.Map:
-		s = Object(map[string]Schema{})
-		for _, key := range c.describe(c.initial(t.Key())).Enum {
-			s.Properties[key] = c.describe(c.initial(t.Elem()))
+		s = Of("object", "null")
+		if keys := c.describe(c.initial(t.Key())).Enum; len(keys) > 0 {
+			s = Object(map[string]Schema{})
+			for _, key := range keys {
+				s.Properties[key] = c.describe(c.initial(t.Elem()))
+			}
 		}
 	default:
 		s = Object(map[string]Schema{})
