@@ -54,6 +54,20 @@ func refuseUnmanagedAKS(n *tree.Node) error {
 	return nil
 }
 
+// reservedCPU is what AKS keeps of a node for itself (Microsoft Learn, "Node resource reservations in AKS").
+func reservedCPU(cores int64) MilliCPU {
+	if cores <= 1 {
+		return 60
+	}
+	return MilliCPU(60 + 20*min(cores, 4) + 10*max(cores-4, 0))
+}
+
+// reservedMemory follows the same page, for Kubernetes 1.29 on. It includes the threshold of eviction.
+func reservedMemory(memory Bytes, maxPods int) Bytes {
+	const mi = 1 << 20
+	return min(Bytes(20*min(maxPods, maxPodsOnNode)+50)*mi, memory/4/mi*mi) + 100*mi
+}
+
 // ScaleDownMode is what a scale-down does with a VM. None means Delete.
 type ScaleDownMode string
 

@@ -60,7 +60,11 @@ func (s *Scenario) Allocatable(p *Pool) (cpu MilliCPU, memory Bytes, gpus int) {
 		return usual.CPU, usual.Memory, 0
 	}
 	size, _ := vmsize.Lookup(p.VMSize)
-	return MilliCPU(size.CPUs * 1000), Bytes(size.Memory), int(size.GPUs)
+	cpu, memory = MilliCPU(size.CPUs*1000), Bytes(size.Memory)
+	if cpu > 0 && s.Autoscaler.OnAKS() {
+		cpu, memory = cpu-reservedCPU(size.CPUs), memory-reservedMemory(memory, p.MaxPods)
+	}
+	return cpu, memory, int(size.GPUs)
 }
 
 // settleSizes gives each pool that was read from root what follows from its vmSize.

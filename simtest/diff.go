@@ -67,7 +67,7 @@ func actsOf(h *history.History) [][]act {
 			continue
 		}
 		what := fmt.Sprint(c.API, " ", c.Capacity)
-		if c.API == history.DeleteInstances {
+		if c.API != history.SetCapacity {
 			what = fmt.Sprint(c.API, " ", c.IDs)
 		}
 		acts[c.Pool] = append(acts[c.Pool], act{c.At, what + " (" + strings.TrimSpace(c.Outcome.String()+" "+c.Code) + ")"})

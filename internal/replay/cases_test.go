@@ -163,6 +163,11 @@ func story(h *history.History) []string {
 	for _, c := range (run{h}).deletes() {
 		note(c.Entry, fmt.Sprint("delete ", len(c.IDs)))
 	}
+	for _, c := range h.Calls {
+		if c.API == history.Deallocate || c.API == history.Start {
+			note(c.Entry, fmt.Sprint(c.API, " ", c.IDs))
+		}
+	}
 	for _, b := range h.Backoffs {
 		note(b.Entry, fmt.Sprint("backoff to ", b.Until.Truncate(time.Second)))
 	}

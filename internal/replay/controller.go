@@ -20,6 +20,8 @@ import (
 type Controller interface {
 	// Restart carries out a restart event.
 	Restart(samePod bool, cause history.Ref)
+	// SetBounds carries out a setBounds event, and records the bounds once they apply.
+	SetBounds(pool int, bounds history.Bounds, cause history.Ref)
 	// Finish is called as the run ends, while the history is still open.
 	Finish()
 }

@@ -17,6 +17,8 @@ type growsOnRestart struct {
 	finished bool
 }
 
+func (*growsOnRestart) SetBounds(int, history.Bounds, history.Ref) {}
+
 func (c *growsOnRestart) Restart(bool, history.Ref) {
 	wanted, _ := c.world.Cluster.Connect(scenarios.AutoscalerClient, c.world.Engine.NewGroup()).Replicas(0)
 	c.world.Cloud.SetCapacity(0, wanted, 0, history.Ref{})

@@ -42,8 +42,26 @@ func (w *World) Apply(event *scenarios.Event) {
 		for _, removal := range h.Removals[before:] {
 			h.Inputs[input.Index].To += len(removal.IDs)
 		}
+	case scenarios.DoSetBounds:
+		w.setBounds(pool, event)
 	case scenarios.DoRestart:
 		pool = history.NoPool
 		w.controller.Restart(event.SamePod, record(history.Restart, 0, 0))
 	}
+}
+
+// setBounds edits a pool. A bound that the event leaves out stays as the last edit left it.
+func (w *World) setBounds(pool int, event *scenarios.Event) {
+	h := w.History
+	b := history.Bounds{Min: h.Pools[pool].Min, Max: h.Pools[pool].Max}
+	for _, in := range h.Inputs {
+		if in.Kind == history.SetBounds && in.Pool == pool {
+			b = history.Bounds{Min: in.From, Max: in.To}
+		}
+	}
+	b.Min, b.Max = event.Bounds(b.Min, b.Max)
+	input := h.AddInput(history.Input{
+		Entry: history.Because(pool, history.Ref{}), Kind: history.SetBounds, From: b.Min, To: b.Max,
+	})
+	w.controller.SetBounds(pool, b, input)
 }

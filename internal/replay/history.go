@@ -19,7 +19,7 @@ func newHistory(e *sim.Engine, s *scenarios.Scenario, settings *release.Settings
 	h.RegisterTime = s.Kubernetes.RegisterTime.Max
 	h.Pools = make([]history.Pool, len(s.Pools))
 	for i, p := range s.Pools {
-		h.Pools[i] = history.Pool{Name: p.Name, Min: p.Min, Max: p.Max}
+		h.Pools[i] = history.Pool{Name: p.Name, Min: p.Min, Max: p.Max, Deallocates: p.Deallocates()}
 	}
 	h.Faults = make([]history.Fault, len(s.Faults))
 	for i := range s.Faults {
@@ -45,8 +45,12 @@ func scaleUpTime(s *scenarios.Scenario) time.Duration {
 	for i := range s.Workloads {
 		termination = max(termination, s.Workloads[i].TerminationTime)
 	}
+	boot := s.Azure.CreateTime.Max
+	if s.Deallocates() {
+		boot = max(boot, s.Azure.StartTime.Max)
+	}
 	iterations := time.Duration(1+len(s.Pools)) * (iteration + callsPerIteration*s.Azure.CallTime.Max)
-	return termination + s.Azure.DeleteTime.Max + iterations + s.Azure.CreateTime.Max + s.Kubernetes.RegisterTime.Max
+	return termination + s.Azure.DeleteTime.Max + iterations + boot + s.Kubernetes.RegisterTime.Max
 }
 
 func scaleDownSettings(s *scenarios.Scenario, settings *release.Settings) history.ScaleDownSettings {

@@ -78,9 +78,10 @@ func (c *loggingClient) DeleteInstances(pool int, ids []int32, force bool, cause
 
 func (c *loggingClient) Wait(op azureapi.Operation, deadline time.Duration) (azureapi.ETag, error) {
 	etag, err := c.Client.Wait(op, deadline)
-	r := c.ends[op.ID]
+	r, logged := c.ends[op.ID]
 	delete(c.ends, op.ID)
 	switch {
+	case !logged:
 	case err == nil:
 		c.history.Tell(r)
 	case r.Topic == history.PutDone:

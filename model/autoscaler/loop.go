@@ -29,6 +29,7 @@ func (l *loop) start() {
 	l.processes.Go(tick.Loop, func() {
 		for {
 			l.wait()
+			l.exitIfEdited()
 			if !l.skipIdleIterations() {
 				l.runAutoscalerOnce()
 			}

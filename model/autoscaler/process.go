@@ -52,9 +52,9 @@ type Config struct {
 // Pod is the autoscaler's pod: its process, and the kubelet that restarts it.
 type Pod struct {
 	config  Config
-	pools   []cloudprovider.Pool
-	process *process // nil between two
-	starts  int      // counts planned starts, so that a restart can overtake one
+	pools   []cloudprovider.Pool // for the next process; an edit replaces the slice
+	process *process             // nil between two
+	starts  int                  // counts planned starts, so that a restart can overtake one
 	delay   time.Duration
 	down    history.Ref
 	timing  sim.Rand // where the probe and the lease fall within their periods
@@ -73,6 +73,8 @@ type process struct {
 	Config
 	pod       *Pod
 	flags     *release.Flags
+	pools     []cloudprovider.Pool
+	edit      history.Ref // of a pool, since it started
 	processes *sim.Group
 	api       kubeapi.Client
 	started   time.Duration
@@ -94,6 +96,7 @@ func Start(c Config) *Pod {
 	}
 	for i, pool := range c.Scenario.Pools {
 		p.pools[i] = cloudprovider.Pool{Name: pool.Name, Min: pool.Min, Max: pool.Max, Spot: pool.Spot}
+		p.pools[i].Deallocates = pool.Deallocates() && c.Settings.CanDeallocate
 	}
 	p.startAt(0)
 	return p
@@ -129,6 +132,10 @@ func (p *Pod) startAt(at time.Duration) {
 		}
 		next := &process{
 			Config: p.config, pod: p, flags: &p.config.Settings.Flags, processes: e.NewGroup(), started: at,
+			pools: p.pools,
+		}
+		for i, pool := range p.pools {
+			next.History.SetBounds(i, history.Bounds{Min: pool.Min, Max: pool.Max})
 		}
 		p.process = next
 		next.api = next.Connect(next.processes)
@@ -151,7 +158,7 @@ func (p *process) main() {
 	}
 	p.api.Watch(kubeapi.Informers{FixedRetry: p.Settings.EarlyClientGo})
 	provider, err := p.Provider(cloudprovider.Env{
-		Engine: p.Engine, Processes: p.processes, History: p.History, Settings: p.Settings, Pools: p.pod.pools,
+		Engine: p.Engine, Processes: p.processes, History: p.History, Settings: p.Settings, Pools: p.pools,
 		Crash: func(pool int, cause history.Ref) { p.exit(history.Panicked, pool, cause) },
 	})
 	if err != nil {
@@ -183,7 +190,7 @@ func (p *process) exit(reason history.ExitReason, pool int, cause history.Ref) {
 		p.loop.closeRecords()
 	}
 	pod.process = nil
-	if reason == history.Restarted {
+	if reason == history.Restarted || reason == history.PoolEdited && !p.Settings.ExitsOnPoolEdit {
 		pod.startAt(now)
 	} else {
 		pod.startAt(tick.After(now, pod.nextDelay(now-p.started)))

@@ -77,6 +77,9 @@ func (a *staticAutoscaler) removeUnregistered(g *autoscaling.NodeGroup, overdue 
 			Cause: a.Decide(g, history.RemoveUnregistered, len(ids), 0, cause),
 		})
 		a.clusterState.InvalidateInstances(g.Index)
+		if a.Settings.RemovalRestartsTimer {
+			a.clusterState.RestartTimers(g.Index, ids)
+		}
 		if err != nil {
 			return removed, err
 		}

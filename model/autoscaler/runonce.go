@@ -59,7 +59,7 @@ func newStaticAutoscaler(p *process, provider cloudprovider.Provider) *staticAut
 	}}
 	ctx := &a.Context
 	config := snapshot.Config{Shapes: p.Shapes, Clock: &a.Clock}
-	for i, pool := range p.pod.pools {
+	for i, pool := range p.pools {
 		config.Groups = append(config.Groups, ctx.AddGroup(provider.Group(i), pool))
 	}
 	if p.PlainSnapshot {
@@ -87,6 +87,9 @@ func (a *staticAutoscaler) RunOnce() autoscaling.Outcome {
 	if !a.initialized {
 		a.cleanUp()
 	}
+	if !a.reachesAPIServer() {
+		return a.Abort(a.API.Outage())
+	}
 	a.obtainNodeLists()
 	if !a.Flags.ScaleUpFromZero && a.ReadyNodes() == 0 { // actOnEmptyCluster
 		a.History.Reach(branchEmptyCluster)
@@ -103,6 +106,7 @@ func (a *staticAutoscaler) RunOnce() autoscaling.Outcome {
 		a.planner.CleanUpUnneededNodes()
 		return a.Abort(a.History.Last(history.BadReads))
 	}
+	a.untaintParkedNodes()
 
 	outcome := a.removeOldUnregisteredNodes()
 	if outcome == autoscaling.Continue {

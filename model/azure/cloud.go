@@ -17,7 +17,7 @@ import (
 )
 
 // Observer is how the cluster learns of VMs. A pool's first VMs have the ids from
-// 0 up, and its failed ones follow. Lists of ids ascend, and are only lent.
+// 0 up, and its failed and then its parked ones follow. Lists of ids ascend, and are only lent.
 type Observer interface {
 	// Booted says that the VM runs, so that its node may register.
 	Booted(pool int, id int32)
@@ -86,6 +86,7 @@ func (c *Cloud) populate(pool int, spec *scenarios.Pool, kind Kind) {
 		kind:       kind,
 		pool:       pool,
 		asked:      spec.VMs + spec.FailedVMs,
+		startTime:  newTimer(c.engine, c.settings.StartTime, "startTime", spec.Name),
 		spec:       spec,
 		etag:       1,
 		vms:        make([]vm, 0, 2*(spec.VMs+spec.FailedVMs)+8),
@@ -100,6 +101,7 @@ func (c *Cloud) populate(pool int, spec *scenarios.Pool, kind Kind) {
 		set.add(spec.FailedVMs, azureapi.Failed, azureapi.PowerUnknown)
 		c.mishap(set, history.FailedAtStart, idRange(first, set.nextID), history.Ref{})
 	}
+	set.add(spec.Parked(), azureapi.Succeeded, azureapi.Deallocated)
 	c.limits.largestVM = max(c.limits.largestVM, set.cores())
 }
 
@@ -134,6 +136,7 @@ func (c *Cloud) publish(set *scaleSet) {
 	}
 	sample := c.history.Sample(set.pool)
 	sample.Capacity, sample.VMs, sample.Deleting = int32(set.capacity()), int32(set.count), int32(set.deleting)
+	sample.Parked = int32(set.parkedVMs())
 	c.charge(set)
 }
 

@@ -111,7 +111,7 @@ func failureOf(f *scenarios.Fault) *azureapi.Failure {
 		name = codeReset
 	case f.Effect == scenarios.Missing:
 		name = azureapi.CodeResourceNotFound
-	case ofOperation && f.API == scenarios.DeleteInstances:
+	case ofOperation && (f.API == scenarios.DeleteInstances || f.API == scenarios.Deallocate):
 		name = codeExecutionError
 	case ofOperation && f.Leaves == scenarios.LeavesSurvivors:
 		name = codeCannotRemove

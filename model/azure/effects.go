@@ -76,7 +76,7 @@ func (f *fault) misreadVMs(set *scaleSet, now time.Duration) []azureapi.VM {
 // operation's main batch has the VMs that it creates, or else those that it removes.
 func (f *fault) alter(op *operation) bool {
 	// A PUT's removals are out of reach of any fault that does not ask for them.
-	reachable := op.API == history.DeleteInstances || op.main.outcome == boots || f.Leaves == scenarios.LeavesSurvivors
+	reachable := op.API != history.SetCapacity || op.main.outcome == boots || f.Leaves == scenarios.LeavesSurvivors
 	switch f.Effect {
 	case scenarios.LostReply:
 		op.replyLost = true
@@ -88,10 +88,14 @@ func (f *fault) alter(op *operation) bool {
 		}
 		return op.takes != usual || op.hit.unseen
 	case scenarios.NeverRegister:
-		if op.main.outcome != boots || len(op.main.ids) == 0 {
+		switch {
+		case len(op.main.ids) == 0 || op.main.outcome.ofDeletion():
 			return false
+		case op.API == history.Start:
+			f.setOutcome(op, resumesWithoutNode, op.takes)
+		default:
+			f.setOutcome(op, neverRegisters, op.takes)
 		}
-		f.setOutcome(op, neverRegisters, op.takes)
 	case scenarios.Fail:
 		if changesNothing := op.API == history.SetCapacity && len(op.main.ids) == 0; !reachable || changesNothing {
 			return false
@@ -120,7 +124,12 @@ func (f *fault) fail(op *operation) {
 		return
 	}
 	to := survives
-	if f.Leaves == scenarios.LeavesStopped {
+	switch {
+	case op.API == history.Start:
+		to = failsToStart
+	case op.API == history.Deallocate:
+		to = failsToPark
+	case f.Leaves == scenarios.LeavesStopped:
 		to = survivesStopped
 	}
 	f.setOutcome(op, to, op.takes)

@@ -50,6 +50,13 @@ const (
 	rolledBack
 	leavesCapacity
 
+	// The outcomes of a deallocation, and of a start.
+	parks
+	failsToPark
+	resumes
+	resumesWithoutNode
+	failsToStart
+
 	// The outcomes of a VM that is being deleted.
 	vanishes
 	survives
@@ -57,6 +64,8 @@ const (
 )
 
 func (f outcome) ofDeletion() bool { return f >= vanishes }
+
+func (f outcome) ofPower() bool { return parks <= f && f <= failsToStart }
 
 func (c *Cloud) newOperation(set *scaleSet, call *history.Call) *operation {
 	op := new(operation)
@@ -87,7 +96,7 @@ func (c *Cloud) accept(op *operation, call *history.Call, f *fault) (azureapi.Op
 	}
 	c.schedule(op)
 
-	call.Ends, call.Leaves = op.Due, set.count-set.deleting
+	call.Ends, call.Leaves, call.Parked = op.Due, set.count-set.deleting, set.parkedVMs()
 	switch {
 	case op.replyLost:
 		call.Outcome, call.Code, reply.Err = history.LostReply, f.failure.Code, f.failure
@@ -167,8 +176,14 @@ func (c *Cloud) advance(op *operation) {
 // complete applies the batch's outcome to those of its VMs that are still there.
 func (c *Cloud) complete(op *operation, b *batch) {
 	set := op.set
-	ids := set.keep(b.ids, func(v *vm) bool { return b.outcome.ofDeletion() || v.Provisioning == azureapi.Creating })
+	ids := set.keep(b.ids, func(v *vm) bool {
+		return b.outcome.ofDeletion() || v.Provisioning == azureapi.Creating || v.poweredBy == op.id
+	})
 	if b.ids = nil; len(ids) == 0 {
+		return
+	}
+	if b.outcome.ofPower() {
+		c.completePower(op, b.outcome, ids)
 		return
 	}
 	switch b.outcome {

@@ -17,7 +17,7 @@ type scaleSet struct {
 	// asked is the capacity of the last PUT.
 	asked int
 
-	createTime, deleteTime, forceDeleteTime timer
+	createTime, deleteTime, forceDeleteTime, startTime timer
 
 	// vms is in id order. Those that are gone stay until they are half of it, so
 	// that removing one costs no more in a large set than in a small one.
@@ -26,6 +26,8 @@ type scaleSet struct {
 	// count is the VMs listed. Of these, deleting are on their way out, and
 	// uncounted are no part of the capacity.
 	count, deleting, uncounted int
+	// parked is those that are, and are not being deleted.
+	parked int
 	// unfilled is capacity that a failed PUT left without VMs.
 	unfilled int
 	// unsettled has the VMs whose delete began or failed since the last PUT.
@@ -54,6 +56,9 @@ type vm struct {
 	unlisted  bool  // lists leave it out while it is being created
 	uncounted bool
 	gone      bool
+	// poweredBy is the operation that is starting or deallocating it, and before its state until then.
+	poweredBy int32
+	before    azureapi.VM
 }
 
 func (v *vm) deleting() bool { return v.deletedBy != 0 }
@@ -161,6 +166,7 @@ func (s *scaleSet) add(n int, state azureapi.Provisioning, power azureapi.Power)
 		s.past.noteVM(azureapi.VM{ID: s.nextID})
 		s.vms = append(s.vms, vm{VM: azureapi.VM{ID: s.nextID, Provisioning: state, Power: power, Zone: zone}})
 		s.staying[zone]++
+		s.parked += delta(false, s.vms[len(s.vms)-1].parked())
 		s.nextID++
 	}
 	s.count += n
@@ -171,7 +177,9 @@ func (s *scaleSet) setState(ids []int32, state azureapi.Provisioning, power azur
 	for _, id := range ids {
 		v := s.find(id)
 		s.touch(v)
+		was := v.parked()
 		v.Provisioning, v.Power = state, power
+		s.parked += delta(was, v.parked())
 	}
 }
 
@@ -193,7 +201,9 @@ func (s *scaleSet) setDeletion(v *vm, operation int32, unseen bool) {
 	if endsUnseen := v.unseen && operation == 0; !unseen && !endsUnseen {
 		s.touch(v)
 	}
+	was := v.parked()
 	v.deletedBy, v.unseen = operation, unseen
+	s.parked += delta(was, v.parked())
 	if n := len(s.unsettled); n == 0 || s.unsettled[n-1] != v.ID {
 		s.unsettled = append(s.unsettled, v.ID)
 	}
@@ -225,6 +235,7 @@ func (s *scaleSet) remove(ids []int32) {
 		} else {
 			s.staying[v.Zone]--
 		}
+		s.parked += delta(v.parked(), false)
 		v.gone = true
 	}
 	s.count -= len(ids)

@@ -49,7 +49,9 @@ func (t *throttle) buckets(api history.API, pool int) [3]*bucket {
 		return [3]*bucket{&t.reads, &t.gets, &t.getsPerSet[pool]}
 	case history.SetCapacity:
 		return [3]*bucket{&t.writes, &t.puts, &t.putsPerSet[pool]}
-	case history.DeleteInstances:
+	case history.Start:
+		return [3]*bucket{&t.writes, &t.puts}
+	case history.DeleteInstances, history.Deallocate:
 		return [3]*bucket{&t.writes, &t.deletes}
 	case history.Poll:
 		return [3]*bucket{&t.reads, &t.polls}

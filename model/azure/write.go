@@ -117,13 +117,8 @@ func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history
 		IDs: slices.Clone(ids), CapacityBefore: set.capacity(),
 	}
 	f := c.match(call.API, pool, ids)
-	if reply := c.admitWrite(&call, f); reply.Err != nil {
+	if reply := c.admitInstances(set, &call, f); reply.Err != nil {
 		return azureapi.Operation{}, reply
-	}
-	if c.settings.RejectUnknownIDs && slices.ContainsFunc(ids, func(id int32) bool { return set.find(id) == nil }) {
-		failure := known(azureapi.CodeInvalidParameter)
-		failure.Target = "instanceIds"
-		return azureapi.Operation{}, c.refuse(&call, failure)
 	}
 	if c.settings.Preemption == scenarios.PreemptByAnyWrite {
 		c.displaceDeletes(set)
@@ -146,6 +141,18 @@ func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history
 	return c.accept(op, &call, f)
 }
 
+// admitInstances is admitWrite for a call that names VMs.
+func (c *Cloud) admitInstances(set *scaleSet, call *history.Call, f *fault) azureapi.Reply {
+	reply := c.admitWrite(call, f)
+	unknown := func(id int32) bool { return set.find(id) == nil }
+	if reply.Err == nil && c.settings.RejectUnknownIDs && slices.ContainsFunc(call.IDs, unknown) {
+		failure := known(azureapi.CodeInvalidParameter)
+		failure.Target = "instanceIds"
+		return c.refuse(call, failure)
+	}
+	return reply
+}
+
 // admitWrite refuses a write that a fault or throttling keeps from landing.
 func (c *Cloud) admitWrite(call *history.Call, f *fault) azureapi.Reply {
 	if f.refuses() {
@@ -154,7 +161,7 @@ func (c *Cloud) admitWrite(call *history.Call, f *fault) azureapi.Reply {
 		return c.refuse(call, f.failure)
 	}
 	if empty := c.spend(call.API, call.Pool, len(call.IDs)); empty != nil {
-		if empty != &c.throttle.deletes {
+		if !call.API.ScalesDown() || empty == &c.throttle.writes {
 			c.recordEmpty(empty, history.Barred, history.Ref{})
 		}
 		return c.refuse(call, empty.refusal(c.engine.Now()))
@@ -165,7 +172,7 @@ func (c *Cloud) admitWrite(call *history.Call, f *fault) azureapi.Reply {
 func (c *Cloud) refuse(call *history.Call, failure *azureapi.Failure) azureapi.Reply {
 	set := &c.sets[call.Pool]
 	call.Outcome, call.Code, call.Status, call.Ends = history.Rejected, failure.Code, failure.Status, c.engine.Now()
-	call.Leaves = set.count - set.deleting
+	call.Leaves, call.Parked = set.count-set.deleting, set.parkedVMs()
 	return azureapi.Reply{Err: failure, Cause: c.history.AddCall(*call)}
 }
 
@@ -191,7 +198,7 @@ func (c *Cloud) Evict(pool int, ids []int32, count int, cause history.Ref) {
 		set.etag++
 	}
 	if set.spec.EvictionPolicy == scenarios.EvictDeallocate {
-		removal := c.recordRemoval(set, ids, history.Azure, cause)
+		removal := c.history.AddRemoval(c.newRemoval(set, ids, history.Azure, cause))
 		set.setState(ids, azureapi.Succeeded, azureapi.Deallocated)
 		c.mishap(set, history.LeftStopped, ids, cause)
 		c.observer.Stopped(pool, ids, removal)
@@ -202,22 +209,29 @@ func (c *Cloud) Evict(pool int, ids []int32, count int, cause history.Ref) {
 }
 
 func (c *Cloud) remove(set *scaleSet, ids []int32, by history.Actor, cause history.Ref) {
-	removal := c.recordRemoval(set, ids, by, cause)
+	removal := c.history.AddRemoval(c.newRemoval(set, ids, by, cause))
 	set.remove(ids)
 	c.observer.Removed(set.pool, ids, removal)
 }
 
-func (c *Cloud) recordRemoval(set *scaleSet, ids []int32, by history.Actor, cause history.Ref) history.Ref {
+func (c *Cloud) newRemoval(set *scaleSet, ids []int32, by history.Actor, cause history.Ref) history.Removal {
 	busy, pods := c.observer.Busy(set.pool, ids)
 	var unused []int32
 	for _, id := range ids {
 		v := set.find(id)
-		allocated := v.Provisioning != azureapi.Failed || v.Power == azureapi.Running
+		state := v.VM
+		if v.poweredBy != 0 {
+			state = v.before
+		}
+		allocated := state.Provisioning != azureapi.Failed || state.Power == azureapi.Running
+		if set.spec.Deallocates() && state.IsParked() {
+			continue // it counted when it was parked
+		}
 		if allocated && int(id) >= set.spec.VMs+set.spec.FailedVMs && !c.observer.HasNode(set.pool, id) {
 			unused = append(unused, id)
 		}
 	}
-	return c.history.AddRemoval(history.Removal{
+	return history.Removal{
 		Entry: history.Because(set.pool, cause), By: by, IDs: slices.Clone(ids), Busy: busy, Pods: pods, Unused: unused,
-	})
+	}
 }

@@ -122,7 +122,11 @@ const (
 	LostLease                          // the Outage span
 	KilledInactive                     // by the liveness probe, as an iteration blocked; the last Decision
 	KilledFailing                      // by the liveness probe, as iterations kept failing; the BadRead or Decision
+	PoolEdited                         // to take up new bounds; the Input
 )
+
+// Planned reports whether the exit is no failure.
+func (r ExitReason) Planned() bool { return r == Restarted || r == PoolEdited }
 
 // Exit is the end of one life of the autoscaler. The Down span that names it as
 // its cause lasts until the next process runs.

@@ -12,12 +12,22 @@ const (
 	ListVMs
 	SetCapacity
 	DeleteInstances
+	Deallocate
+	Start
 	Poll
 )
 
 func (a API) String() string {
-	return [...]string{"listScaleSets", "getScaleSet", "listVMs", "setCapacity", "deleteInstances", "poll"}[a]
+	return [...]string{
+		"listScaleSets", "getScaleSet", "listVMs", "setCapacity", "deleteInstances", "deallocate", "start", "poll",
+	}[a]
 }
+
+// IsWrite reports whether such a request changes a scale set.
+func (a API) IsWrite() bool { return SetCapacity <= a && a <= Start }
+
+// ScalesDown reports whether such a request takes the VMs that it names out of service.
+func (a API) ScalesDown() bool { return a == DeleteInstances || a == Deallocate }
 
 // Actor is who did something to a scale set.
 type Actor uint8
@@ -78,14 +88,15 @@ type Call struct {
 	// Limit is the limit of the subscription for which Azure refused it, if any.
 	Limit Limit
 
-	IDs            []int32 // the instances that a delete names
+	IDs            []int32 // the instances that it names, unless it is a PUT
 	Capacity       int     // what a PUT asks for
 	CapacityBefore int
 	Creates        int   // VMs that it began to create
 	FirstNew       int32 // the id of the first of those; the others follow it
 	Removes        int   // VMs that it began to remove
-	RemovesWorking int   // those of them that were running and had not failed
+	RemovesWorking int   // those of them, or of those that it parks, that were running and had not failed
 	Leaves         int   // VMs that are not being deleted afterwards
+	Parked         int   // those of them that are parked
 }
 
 // AddCall records a write.
@@ -122,6 +133,7 @@ const (
 	NeverRegisters                   // it runs, but no node will come
 	LeftStopped                      // a failed delete or an eviction left it stopped
 	IDMismatch                       // its node has another spelling of its provider ID
+	FailedToStart                    // it was parked, and its start failed
 )
 
 // Mishap is VMs going wrong. Its cause is the Call or Input that led to it.
@@ -138,8 +150,8 @@ func (h *History) AddMishap(m Mishap) Ref {
 	return add(h, Mishaps, &h.Mishaps, m)
 }
 
-// Removal is VMs that vanish together, or that an eviction stops. Its cause is
-// the Call or Input that removed them.
+// Removal is VMs that vanish together, or that an eviction or a deallocation stops. Its
+// cause is the Call or Input that removed them.
 type Removal struct {
 	Entry
 	By   Actor
@@ -149,12 +161,18 @@ type Removal struct {
 	// Unused are those that were bought during the run and never became a node. A VM
 	// that Azure failed to allocate was not bought.
 	Unused []int32
+	// Parked says that they were deallocated, and can be started again.
+	Parked bool
+	// Surge is those of them that an upgrade had added or renewed, and still counted on.
+	Surge int
 }
 
 // AddRemoval records VMs vanishing.
 func (h *History) AddRemoval(r Removal) Ref {
 	h.stamp(&r.Entry)
 	h.Keep(idBytes * (len(r.IDs) + len(r.Unused)))
-	h.keepVMs(-len(r.IDs))
+	if !r.Parked {
+		h.keepVMs(-len(r.IDs))
+	}
 	return add(h, Removals, &h.Removals, r)
 }

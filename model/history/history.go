@@ -80,7 +80,11 @@ const NoPool = -1
 // Pool is a node group and the course of its numbers.
 type Pool struct {
 	Name     string
-	Min, Max int
+	Min, Max int // at the start
+	// Deallocates says that it is in Deallocate mode.
+	Deallocates bool
+	// Edits are the later bounds, in order.
+	Edits []Bounds
 	// SizeLife is how long the provider keeps a size, as configured. It is zero
 	// for a provider that keeps none.
 	SizeLife time.Duration

@@ -116,6 +116,9 @@ func (d *Decision) CleansUp() bool {
 // StayingBefore returns the VMs that were not being deleted when the call landed.
 func (c *Call) StayingBefore() int { return c.Leaves + c.Removes - c.Creates }
 
+// Grows reports whether the call began to create VMs, or asked to start some.
+func (c *Call) Grows() bool { return c.Creates > 0 || c.API == Start }
+
 // Troubled reports whether the call did not succeed, or met a fault.
 func (c *Call) Troubled() bool { return c.Outcome != Succeeded || c.Fault.Table != None }
 
@@ -139,6 +142,8 @@ func (h *History) Believed(c *Call) (size int, ok bool) {
 	switch {
 	case c.API == SetCapacity && d != nil && d.ScalesUp():
 		return c.Capacity - d.Nodes, true
+	case c.API == Deallocate && d != nil:
+		return d.Target, true
 	case c.Size.Table == Sizes:
 		return h.Sizes[c.Size.Index].To, true
 	}

@@ -21,6 +21,8 @@ type PoolState struct {
 	ReadyNodes   int32
 	PendingPods  int32 // those that may run in the pool
 	TaintedNodes int32
+	Parked       int32 // the VMs of a pool in Deallocate mode that are deallocated or deallocating
+	Edits        int32 // how many of the pool's Edits have been made
 }
 
 // Sample returns the pool's state in this second, for the caller to change at once.

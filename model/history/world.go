@@ -18,7 +18,10 @@ const (
 	Ready                         // To is the number of nodes
 	Evict                         // To is the number of VMs
 	Restart
-	Load // From and To are concurrent requests
+	Load         // From and To are concurrent requests
+	SetBounds    // From and To are the new min and max
+	Upgrade      // From is the nodes to replace, and To the surge
+	UpgradeEnded // From is the nodes that it replaced, and To those that it gave up on
 )
 
 // Input is an event of the scenario, or a pod autoscaler's write.

@@ -26,8 +26,7 @@ type Cluster struct {
 	pools     []kubeapi.NodePool
 	pending   kubeapi.PendingPods
 	workloads []workload
-	podLists  []kubeapi.Pods  // the chunk from which Node.Pods are cut
-	stopped   map[nodeID]bool // those whose VM no longer runs
+	podLists  []kubeapi.Pods // the chunk from which Node.Pods are cut
 
 	scheduler scheduler
 	links     []*link
@@ -51,6 +50,7 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 		}
 		c.pools[i].Nodes = nodes
 		h.Sample(i).ReadyNodes = int32(len(nodes))
+		c.addParkedNodes(i)
 	}
 	h.Workloads = make([]history.Workload, len(s.Workloads))
 	for i, w := range s.Workloads {

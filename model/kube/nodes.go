@@ -21,7 +21,7 @@ func (c *Cluster) HasNode(pool int, id int32) bool { return c.node(pool, id) != 
 
 // recordEmpty is called before a node gets a pod, goes or loses its VM.
 func (c *Cluster) recordEmpty(pool int, n *kubeapi.Node) {
-	if len(n.Pods) == 0 && !c.stopped[nodeID{pool, n.ID}] {
+	if len(n.Pods) == 0 && !n.Shutdown {
 		c.history.AddEmpty(pool, n.EmptySince, n.Ready)
 	}
 }
@@ -33,8 +33,9 @@ func (c *Cluster) changed(pool int, id int32) {
 	c.wakeScheduler()
 }
 
-// Register adds a Ready node for a VM.
+// Register adds a Ready node for a VM, or brings back the one that it had before it stopped.
 func (c *Cluster) Register(pool int, id int32) {
+	c.resume(pool, id)
 	p, now := &c.pools[pool], tick.Floor(c.engine.Now())
 	if i, found := p.Find(id); !found {
 		p.Nodes = slices.Insert(p.Nodes, i, kubeapi.Node{ID: id, Ready: true, Created: now, ReadyChanged: now, EmptySince: now})
@@ -70,29 +71,19 @@ func (c *Cluster) Remove(pool int, ids []int32, cause history.Ref) {
 		c.setReady(pool, n, false, cause)
 		c.setTaint(pool, n, kubeapi.ToBeDeleted, false)
 		c.changed(pool, n.ID)
-		delete(c.stopped, nodeID{pool, n.ID})
 	}
 	p.Nodes = p.Nodes[:kept]
 }
 
-type nodeID struct {
-	pool int
-	id   int32
-}
-
-// Stop makes the nodes NotReady for good, as no kubelet runs on them any more.
+// Stop makes the nodes NotReady until they register again, as no kubelet runs on them.
 func (c *Cluster) Stop(pool int, ids []int32, cause history.Ref) {
 	for _, id := range ids {
 		if n := c.node(pool, id); n != nil {
 			c.recordEmpty(pool, n)
+			c.setReady(pool, n, false, cause)
+			n.Shutdown = true
+			c.changed(pool, id)
 		}
-	}
-	c.SetReady(pool, ids, 0, false, cause)
-	if c.stopped == nil {
-		c.stopped = map[nodeID]bool{}
-	}
-	for _, id := range ids {
-		c.stopped[nodeID{pool, id}] = true
 	}
 }
 
@@ -115,7 +106,7 @@ func (c *Cluster) SetReady(pool int, ids []int32, count int, ready bool, cause h
 }
 
 func (c *Cluster) setReady(pool int, n *kubeapi.Node, ready bool, cause history.Ref) bool {
-	if n.Ready == ready || c.stopped[nodeID{pool, n.ID}] {
+	if n.Ready == ready || n.Shutdown {
 		return false
 	}
 	n.Ready, n.ReadyChanged = ready, tick.Floor(c.engine.Now())
@@ -171,7 +162,7 @@ func (c *Cluster) setTaint(pool int, n *kubeapi.Node, taint kubeapi.Taint, on bo
 // pods of a NotReady node count unless its VM has stopped: they may well be serving.
 func (c *Cluster) Busy(pool int, ids []int32) (nodes, pods int) {
 	for _, id := range ids {
-		if n := c.node(pool, id); n != nil && len(n.Pods) > 0 && !c.stopped[nodeID{pool, id}] {
+		if n := c.node(pool, id); n != nil && len(n.Pods) > 0 && !n.Shutdown {
 			nodes++
 			for _, p := range n.Pods {
 				pods += int(p.Count)

@@ -19,6 +19,8 @@ var scriptAPIs = []string{
 // script is an Azure that gives a recording's replies, for as long as it gets the
 // recording's requests.
 type script struct {
+	// Client is nil: no recording has the calls of Deallocate mode.
+	azureapi.Client
 	env        cloudprovider.Env
 	calls      []providerCall // of the current step
 	made       int

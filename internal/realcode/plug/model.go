@@ -144,6 +144,16 @@ func (c gatedClient) DeleteInstances(pool int, ids []int32, force bool, cause hi
 	return c.client.DeleteInstances(pool, ids, force, cause)
 }
 
+func (c gatedClient) Deallocate(pool int, ids []int32, cause history.Ref) (azureapi.Operation, error) {
+	defer c.occupy()()
+	return c.client.Deallocate(pool, ids, cause)
+}
+
+func (c gatedClient) Start(pool int, ids []int32, cause history.Ref) (azureapi.Operation, error) {
+	defer c.occupy()()
+	return c.client.Start(pool, ids, cause)
+}
+
 func (c gatedClient) Wait(op azureapi.Operation, deadline time.Duration) (azureapi.ETag, error) {
 	c.watchers++
 	watcher := c.watchers

@@ -70,6 +70,9 @@ func (r *Runner) Run(s *scenarios.Scenario) (*history.History, error) {
 	if err := cloudconfig.Check(s); err != nil {
 		return nil, err
 	}
+	if s.Deallocates() {
+		return nil, errors.New("a pool's scaleDownMode is Deallocate, which a plugged-in provider cannot be told of")
+	}
 	//nolint:staticcheck // The SDKs draw their retries' jitter from the global source.
 	rand.Seed(int64(s.Seed))
 
@@ -184,8 +187,12 @@ func (r *Runner) newLiveProvider(d *driver, w *replay.World, env cloudprovider.E
 
 // begin starts the user's provider.
 func (r *Runner) begin(l *liveProvider, s *scenarios.Scenario) error {
+	pools := slices.Clone(s.Pools)
+	for i, edited := range l.env.Pools {
+		pools[i].Min, pools[i].Max = edited.Min, edited.Max
+	}
 	env := Env{
-		Config: cloudconfig.Provider(l.env.Settings.Config, secret), NodeGroups: cloudconfig.NodeGroups(s.Pools),
+		Config: cloudconfig.Provider(l.env.Settings.Config, secret), NodeGroups: cloudconfig.NodeGroups(pools),
 		URL: url, Transport: l, Span: l.startSpan,
 	}
 	var provider Provider

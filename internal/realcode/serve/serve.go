@@ -48,6 +48,10 @@ func (c remoteClient) Restart(bool, history.Ref) {
 	c.server.logLine(c.server.world.Engine.Now(), "a restart event is left out: serve cannot restart its client")
 }
 
+func (c remoteClient) SetBounds(int, history.Bounds, history.Ref) {
+	c.server.logLine(c.server.world.Engine.Now(), "a setBounds event is left out: serve cannot change its client's flags")
+}
+
 func (remoteClient) Finish() {}
 
 // Listen takes the address, which must be one of loopback. Call Serve or Close next.

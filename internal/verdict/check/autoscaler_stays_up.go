@@ -8,7 +8,7 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-// autoscalerStaysUp breaks when the process ends, unless the scenario restarted it.
+// autoscalerStaysUp breaks when the process ends, unless the scenario restarted it or edited a pool.
 type autoscalerStaysUp struct{}
 
 var exitLabels = [...]string{
@@ -22,7 +22,7 @@ var exitLabels = [...]string{
 
 func (autoscalerStaysUp) find(j *judge) {
 	for i, e := range j.h.Exits {
-		if e.Reason != history.Restarted {
+		if !e.Reason.Planned() {
 			j.report(Violation{Pool: e.Pool, At: e.At - e.Lingered, Row: history.Exits.Row(i)})
 		}
 	}

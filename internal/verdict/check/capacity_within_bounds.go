@@ -14,11 +14,18 @@ import (
 type capacityWithinBounds struct{}
 
 func aboveMax(h *history.History, c *history.Call) bool {
-	return c.API == history.SetCapacity && c.Capacity > h.Pools[c.Pool].Max
+	switch most := h.BoundsFor(c.Entry).Max; c.API {
+	case history.SetCapacity:
+		return c.Capacity-c.Parked > most
+	case history.Start:
+		return c.Active() > most
+	default:
+		return false
+	}
 }
 
 func takesBelowMin(h *history.History, c *history.Call) bool {
-	return c.RemovesWorking > 0 && c.Leaves < h.Pools[c.Pool].Min
+	return c.RemovesWorking > 0 && c.Active() < h.BoundsFor(c.Entry).Min
 }
 
 // Shortfall returns by how many VMs at most the autoscaler took a pool below its min.
@@ -26,7 +33,7 @@ func Shortfall(h *history.History, pool int) (vms int) {
 	for i := range h.Calls {
 		c := &h.Calls[i]
 		if c.Pool == pool && c.By == history.Autoscaler && c.Outcome != history.Rejected && takesBelowMin(h, c) {
-			vms = max(vms, h.Pools[pool].Min-c.Leaves)
+			vms = max(vms, h.BoundsFor(c.Entry).Min-c.Active())
 		}
 	}
 	return vms
@@ -45,17 +52,24 @@ func (capacityWithinBounds) find(j *judge) {
 }
 
 func (capacityWithinBounds) words(h *history.History, v Violation) (message, label string) {
-	c, pool := h.Call(v.Row), &h.Pools[v.Pool]
+	c, pool := h.Call(v.Row), h.BoundsFor(h.Entry(v.Row))
+	if aboveMax(h, c) && (c.Parked > 0 || c.API == history.Start) {
+		return fmt.Sprintf("a scale-up left %s that were not parked, above the maximum of %d",
+			prose.Count(c.Active(), "VM"), pool.Max), fmt.Sprintf("ran %d, max %d", c.Active(), pool.Max)
+	}
 	if aboveMax(h, c) {
 		return fmt.Sprintf("Azure accepted a capacity of %d, above the maximum of %d", c.Capacity, pool.Max),
 			fmt.Sprintf("sent %d, max %d", c.Capacity, pool.Max)
 	}
 	what := "a delete"
-	if c.API == history.SetCapacity {
+	switch c.API {
+	case history.Deallocate:
+		what = "a deallocation"
+	case history.SetCapacity:
 		what = fmt.Sprintf("a capacity of %d", c.Capacity)
 	}
-	return fmt.Sprintf("%s took %s and left %d, below the minimum of %d", what, prose.Count(c.RemovesWorking, "working VM"), c.Leaves, pool.Min),
-		fmt.Sprintf("left %d, min %d", c.Leaves, pool.Min)
+	return fmt.Sprintf("%s took %s and left %d, below the minimum of %d", what, prose.Count(c.RemovesWorking, "working VM"), c.Active(), pool.Min),
+		fmt.Sprintf("left %d, min %d", c.Active(), pool.Min)
 }
 
 func (capacityWithinBounds) gather(c *explain.Chain, h *history.History, v Violation) {
@@ -70,12 +84,15 @@ func (capacityWithinBounds) gather(c *explain.Chain, h *history.History, v Viola
 func (capacityWithinBounds) cause(h *history.History, v Violation) explain.Cause {
 	c := h.Call(v.Row)
 	if aboveMax(h, c) {
-		if lastOutsideGrowth(h, v.Row).Table == history.None {
-			return explain.UncheckedScaleUp
+		switch {
+		case lastOutsideGrowth(h, v.Row).Table != history.None:
+			return explain.OutsideGrowth
+		case h.Pools[v.Pool].Deallocates:
+			return explain.ParkedMiscounted
 		}
-		return explain.OutsideGrowth
+		return explain.UncheckedScaleUp
 	}
-	if size, ok := h.Believed(c); c.API == history.DeleteInstances && ok && size-len(c.IDs) < h.Pools[v.Pool].Min {
+	if size, ok := h.Believed(c); c.API.ScalesDown() && ok && size-len(c.IDs) < h.BoundsFor(c.Entry).Min {
 		return causeOfCrossing(c) // it crossed by its own count too
 	}
 	return explain.DriftBehind(h, c).Cause()

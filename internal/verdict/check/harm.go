@@ -54,7 +54,7 @@ type Harm struct {
 // harms returns those of a run, the worst first.
 func harms(h *history.History) []Harm {
 	a := assessor{h: h}
-	all := slices.Concat(a.busyVMsLost(), a.podsWaited(), a.autoscalerDown(), a.vmsWasted(), a.idleVMs())
+	all := slices.Concat(a.busyVMsLost(), a.podsWaited(), a.autoscalerDown(), a.vmsWasted(), a.surgeRemoved(), a.idleVMs())
 	slices.SortStableFunc(all, func(a, b Harm) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.Amount, a.Amount))
 	})

@@ -68,6 +68,28 @@ func (a *assessor) vmsWasted() (found []Harm) {
 	return found
 }
 
+// surgeRemoved has a harm for each pool in which the autoscaler took nodes away from an upgrade.
+func (a *assessor) surgeRemoved() (found []Harm) {
+	for i, r := range a.h.Removals {
+		if r.Surge == 0 {
+			continue
+		}
+		k := slices.IndexFunc(found, func(h Harm) bool { return h.Pool == r.Pool })
+		if row := history.Removals.Row(i); k < 0 {
+			harm := Harm{Kind: VMsWasted, Pool: r.Pool, At: r.At, reason: a.explain().Surge(row), row: row}
+			k, found = len(found), append(found, harm)
+		}
+		found[k].Until, found[k].Count = r.At, found[k].Count+r.Surge
+	}
+	for i := range found {
+		h := &found[i]
+		h.Cause, h.Amount = h.reason.Cause(), int64(h.Count)
+		h.Brief = "the autoscaler removed " + prose.Count(h.Count, "surge node")
+		h.Message = fmt.Sprintf("%s %s: %s", h.Brief, when(h.At, h.Until), h.reason)
+	}
+	return found
+}
+
 // How many times as long as its removal should take a VM must be idle to count as harm.
 const (
 	// idleForGood is for one that is still there when the run ends. Time in which
@@ -98,7 +120,7 @@ func (a *assessor) idleVMs() (found []Harm) {
 			}
 		}
 		// Of those that are idle together, only as many as the pool has above its min could go.
-		spare := int(h.StateAt(pool, p.Until-time.Second).VMs) - h.Pools[pool].Min
+		spare := overMin(&h.Pools[pool], h.StateAt(pool, p.Until-time.Second))
 		for _, other := range idle[pool] {
 			if other.From < p.Until && p.Until <= other.Until {
 				spare -= other.count
@@ -135,12 +157,17 @@ func (a *assessor) idleVMs() (found []Harm) {
 	return found
 }
 
+// overMin returns by how many the VMs that are not parked exceed the pool's min.
+func overMin(pool *history.Pool, s history.PoolState) int {
+	return int(s.VMs-s.Parked) - pool.BoundsIn(s).Min
+}
+
 // aboveMin returns the last unbroken part of the period in which the pool had more VMs than its min.
 func aboveMin(h *history.History, pool int, p period.Period) period.Period {
 	samples, last := h.Pools[pool].Samples, period.Of(p.Until, p.Until)
 	for i := h.Pools[pool].SampleAt(p.Until - time.Second); i >= 0 && last.From > p.From; i-- {
 		switch s := &samples[i]; {
-		case int(s.VMs) > h.Pools[pool].Min:
+		case overMin(&h.Pools[pool], s.PoolState) > 0:
 			last.From = s.At
 		case last.Length() > 0:
 			return last.Within(p)
@@ -156,9 +183,9 @@ func scaleDownBusy(h *history.History) (busy []period.Period) {
 	for i := range h.Calls {
 		switch c := &h.Calls[i]; {
 		case c.By != history.Autoscaler || c.Troubled():
-		case c.API == history.DeleteInstances:
+		case c.API.ScalesDown():
 			busy = append(busy, period.Seconds(c.At, c.Ends+h.ScanInterval+h.ScaleDown.DelayAfterDelete))
-		case c.Creates > 0:
+		case c.Grows():
 			busy = append(busy, period.Seconds(c.At, max(c.Ends, c.At+h.ScaleDown.DelayAfterAdd)))
 		}
 	}

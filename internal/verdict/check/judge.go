@@ -92,11 +92,11 @@ func Cause(h *history.History, v Violation) explain.Cause { return ruleOf(v).cau
 // Extent is [Message] with the time, or for a pool that fell below its min, how far and for how long.
 func Extent(h *history.History, v Violation) string {
 	if v.Invariant == scenarios.CapacityWithinBounds && !aboveMax(h, h.Call(v.Row)) {
-		pool := &h.Pools[v.Pool]
-		below := period.While(h, v.Pool, func(s history.PoolState) bool { return int(s.Staying()) < pool.Min })
+		pool, least := &h.Pools[v.Pool], h.BoundsFor(h.Entry(v.Row)).Min
+		below := period.While(h, v.Pool, func(s history.PoolState) bool { return int(s.Active()) < pool.BoundsIn(s).Min })
 		if lasted := period.Total(slices.Collect(below)); lasted > 0 {
 			return fmt.Sprintf("pool %q was below its min of %d for %s, with as few as %s",
-				pool.Name, pool.Min, prose.Clock(lasted), prose.Count(pool.Min-Shortfall(h, v.Pool), "VM"))
+				pool.Name, least, prose.Clock(lasted), prose.Count(least-Shortfall(h, v.Pool), "VM"))
 		}
 	}
 	return fmt.Sprintf("at %s %s", prose.Clock(v.At), Message(h, v))

@@ -68,13 +68,12 @@ func (c *growthClock) of(workload int) *period.Stopwatch {
 // slow to create VMs, unless the autoscaler throws them away before they come.
 func (c *growthClock) ofPool(pool int) *period.Stopwatch {
 	if c.pools[pool] == nil {
-		full := func(s history.PoolState) bool { return int(s.Capacity) >= c.h.Pools[pool].Max }
 		excused := c.spansOf(pool, history.Barred)
-		excused = slices.AppendSeq(excused, period.While(c.h, pool, full))
+		excused = slices.AppendSeq(excused, period.While(c.h, pool, c.h.Pools[pool].IsFull))
 		var discarded []period.Period
 		for i := range c.h.Calls {
 			switch call := &c.h.Calls[i]; {
-			case call.Pool != pool || call.Creates == 0 || call.Outcome != history.Succeeded:
+			case call.Pool != pool || !call.Grows() || call.Outcome != history.Succeeded:
 			case c.explainer.DeletedTooSoon(call):
 				// Those VMs fill the pool, but a full pool is no excuse for that either.
 				discarded = append(discarded, period.Seconds(call.At, call.At+c.h.ProvisionTime))

@@ -96,7 +96,7 @@ func vmSeconds(h *history.History) (sum int64) {
 	for p := range h.Pools {
 		samples, until := h.Pools[p].Samples, h.End
 		for i := len(samples) - 1; i >= 0; i-- {
-			sum += int64(samples[i].VMs) * int64((until-samples[i].At)/time.Second)
+			sum += int64(samples[i].VMs-samples[i].Parked) * int64((until-samples[i].At)/time.Second)
 			until = samples[i].At
 		}
 	}

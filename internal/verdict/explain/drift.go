@@ -38,12 +38,21 @@ type Drift struct {
 	changes []history.Ref
 	// missed are the calls and evictions of which it knew nothing, and the bad reads that kept it so.
 	missed []history.Ref
+	// ofParked, if set, is what went wrong between the size and a target that leaves parked VMs out.
+	ofParked Cause
 }
 
 // DriftBehind explains the size on which the autoscaler based a call.
 func DriftBehind(h *history.History, c *history.Call) Drift {
-	if c.API == history.DeleteInstances {
-		return DriftOf(h, c.Pool, c.Size, c.At, TooHigh)
+	if c.API.ScalesDown() {
+		d := DriftOf(h, c.Pool, c.Size, c.At, TooHigh)
+		if c.API == history.Deallocate && d.Cause() == WrongSize {
+			d.ofParked = ParkedMiscounted
+		}
+		return d
+	}
+	if leftOutParked(h, c) > 0 {
+		return Drift{h: h, pool: c.Pool, Period: period.Of(c.At, c.At), ofParked: ParkedLeftOut}
 	}
 	// While a PUT is on its way, a read can put the size right without helping it.
 	size := c.Size
@@ -273,6 +282,8 @@ func (d *Drift) frozen() bool {
 // Cause returns the kind of cause that accounts for the most VMs of the drift.
 func (d Drift) Cause() Cause {
 	switch {
+	case d.ofParked != "":
+		return d.ofParked
 	case d.miscounted() && d.side == TooHigh:
 		return FailedScaleUp
 	case d.miscounted():

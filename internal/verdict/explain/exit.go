@@ -13,6 +13,7 @@ var exits = [...]struct {
 	cause Cause
 }{
 	history.Restarted:        {"was restarted by the scenario", Restart},
+	history.PoolEdited:       {"restarted to take up a pool's new bounds", PoolEdit},
 	history.Panicked:         {"panicked", FailedReads},
 	history.ProviderFailed:   {"exited at start, as its provider could not read Azure", FailedReads},
 	history.APIServerMissing: {"exited at start, as it could not reach the API server", Outage},

@@ -21,6 +21,7 @@ type Explainer struct {
 	mishapOf     map[vm]history.Ref            // the first
 	mishapOfCall map[history.Ref]history.Ref
 	removalOf    map[vm]history.Ref    // the last: an evicted VM can stay listed, and be deleted later
+	removalsOf   map[vm][]history.Ref  // all, with each time that it was parked
 	creationsOf  map[int][]history.Ref // by pool, the calls that created VMs
 	spansOf      map[history.SpanKind][]history.Ref
 
@@ -43,6 +44,7 @@ func New(h *history.History) *Explainer {
 	e := &Explainer{
 		h: h, callsOf: map[history.Ref][]history.Ref{}, sizeOf: map[history.Ref]history.Ref{},
 		mishapOf: map[vm]history.Ref{}, mishapOfCall: map[history.Ref]history.Ref{}, removalOf: map[vm]history.Ref{},
+		removalsOf:  map[vm][]history.Ref{},
 		creationsOf: map[int][]history.Ref{}, spansOf: map[history.SpanKind][]history.Ref{},
 		missing: map[int]timeline{}, bars: map[int]timeline{}, falselyFull: map[int]timeline{},
 		waitsIn: map[string]timeline{}, idleIn: map[idleKey]timeline{}, rowsOf: map[history.Table]map[kind][]history.Ref{},
@@ -58,6 +60,9 @@ func New(h *history.History) *Explainer {
 	for i, r := range h.Removals {
 		for _, id := range r.IDs {
 			e.removalOf[vm{r.Pool, id}] = history.Removals.Row(i)
+			if h.Pools[r.Pool].Deallocates {
+				e.removalsOf[vm{r.Pool, id}] = append(e.removalsOf[vm{r.Pool, id}], history.Removals.Row(i))
+			}
 		}
 	}
 	for i := range h.Calls {
@@ -82,8 +87,12 @@ func New(h *history.History) *Explainer {
 	return e
 }
 
-// goneAt returns the second in which a VM left the scale set, or else the end of the run.
-func (e *Explainer) goneAt(pool int, id int32) time.Duration {
+// goneAfter returns the second in which a VM of a row left the scale set or was parked, or else the end of the run.
+func (e *Explainer) goneAfter(after history.Entry, id int32) time.Duration {
+	pool := after.Pool
+	if e.h.Pools[pool].Deallocates {
+		return e.outOfServiceAfter(after, id)
+	}
 	row, ok := e.removalOf[vm{pool, id}]
 	if !ok {
 		return e.h.End
@@ -99,7 +108,7 @@ func (e *Explainer) goneAt(pool int, id int32) time.Duration {
 // Unregistered returns the time for which each VM of a mishap ran with no node.
 func (e *Explainer) Unregistered(m *history.Mishap) (lives []period.Period) {
 	for _, id := range m.IDs {
-		lives = append(lives, period.Seconds(m.At, e.goneAt(m.Pool, id)))
+		lives = append(lives, period.Seconds(m.At, e.goneAfter(m.Entry, id)))
 	}
 	return lives
 }

@@ -188,6 +188,9 @@ func (e *Explainer) kindOf(r history.Ref) kind {
 		k.variety = int(h.Mishaps[i].Kind)
 	case history.Removals:
 		k.variety, k.shade = int(h.Removals[i].By), min(1, h.Removals[i].Busy)
+		if h.Removals[i].Parked {
+			k.name = "parked"
+		}
 	case history.Backoffs:
 		k.variety = int(h.Backoffs[i].Reason)
 	case history.Exits:

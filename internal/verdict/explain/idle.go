@@ -45,7 +45,7 @@ func (e *Explainer) obstaclesToRemoval(pool int, state Idleness) timeline {
 		bySettings = e.always(UtilizationThreshold, pool, "scale-down-utilization-threshold is 0, and this release removes a node only if it is below that")
 	}
 	atMin := e.wrongSize(pool)
-	say, least := atMin.say, e.h.Pools[pool].Min
+	say := atMin.say
 	atMin.say = func(at time.Duration) string { return say(at) + ", and so took it to be at its min" }
 	var cooldowns []obstacle
 	if state != NoNode {
@@ -55,8 +55,10 @@ func (e *Explainer) obstaclesToRemoval(pool int, state Idleness) timeline {
 		bySettings,
 		e.failedDeletes(pool),
 		e.stoppages(),
+		e.upgrades(pool),
 		e.while(atMin, func(s history.PoolState) bool {
-			return s.CurSize != history.NoSize && int(s.CurSize) <= least && int(s.Staying()) > least
+			least := e.h.Pools[pool].BoundsIn(s).Min
+			return s.CurSize != history.NoSize && int(s.CurSize-s.Parked) <= least && int(s.Active()) > least
 		}),
 		cooldowns,
 		e.always(NoScaleDown, pool, "the autoscaler did not try to remove any"),
@@ -68,7 +70,7 @@ func (e *Explainer) failedDeletes(pool int) (failed []obstacle) {
 	open := false
 	for i := range e.h.Calls {
 		c := &e.h.Calls[i]
-		if c.Pool != pool || c.API != history.DeleteInstances || c.By != history.Autoscaler {
+		if c.Pool != pool || !c.API.ScalesDown() || c.By != history.Autoscaler {
 			continue
 		}
 		p := period.Seconds(c.At, e.h.End)
@@ -81,7 +83,10 @@ func (e *Explainer) failedDeletes(pool int) (failed []obstacle) {
 			continue
 		}
 		o := obstacle{p, FailingDeletes, pool, history.Calls.Row(i), saying(fmt.Sprintf("deletes in %s failed%s", e.pool(pool), aside(c.Code)))}
-		if c.Outcome == history.Hung {
+		if c.API == history.Deallocate {
+			o.cause = FailingDeallocates
+			o.say = saying(fmt.Sprintf("deallocations in %s did not succeed%s", e.pool(pool), aside(c.Code)))
+		} else if c.Outcome == history.Hung {
 			o.cause, o.say = UnseenDeletes, saying(fmt.Sprintf("deletes in %s never ended", e.pool(pool)))
 		}
 		failed = append(failed, o)

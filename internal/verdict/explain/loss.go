@@ -12,16 +12,22 @@ func (e *Explainer) Remover(row history.Ref) string {
 	switch call := e.h.Call(removal.Cause); {
 	case removal.By == history.Azure:
 		return "Azure evicted Spot VMs"
+	case byUpgrade(e.h, call):
+		return "AKS's upgrade removed them"
 	case removal.By == history.Outside:
 		return "someone other than the autoscaler shrank the scale set"
 	case call == nil:
 		return "the autoscaler removed VMs"
+	case e.h.Shrinks(call) && leftOutParked(e.h, call) > 0:
+		return "a scale-up sent a capacity that left out the parked VMs"
 	case e.h.Shrinks(call):
 		return "a scale-up sent a capacity below the number of VMs"
 	case call.API == history.SetCapacity:
 		return "the autoscaler sent a capacity below the number of VMs"
 	case e.h.Decision(call.Cause).CleansUp():
 		return "the autoscaler took working VMs for failed or unregistered ones, and deleted them"
+	case removal.Parked:
+		return "scale-down deallocated nodes that had pods on them by then"
 	}
 	return "scale-down deleted nodes that had pods on them by then"
 }
@@ -58,6 +64,8 @@ func CauseOfLoss(h *history.History, row history.Ref) Cause {
 		return LostReply
 	case len(exitsDuringDelete(h, removal)) > 0:
 		return Restart
+	case call.API == history.Deallocate && call.Troubled():
+		return FailingDeallocates
 	case call.Outcome == history.Failed:
 		return FailingDeletes
 	case call.Fault.Table != history.None:
@@ -77,7 +85,7 @@ func (c *Chain) AddLoss(row history.Ref) {
 // exitsDuringDelete returns the exits between a delete and its end. A new process
 // takes the taints off, so that pods come back to the doomed nodes.
 func exitsDuringDelete(h *history.History, r *history.Removal) (exits []history.Ref) {
-	if call := h.Call(r.Cause); call != nil && call.API == history.DeleteInstances {
+	if call := h.Call(r.Cause); call != nil && call.API.ScalesDown() {
 		for i, e := range h.Exits {
 			if call.At <= e.At && e.At <= r.At {
 				exits = append(exits, history.Exits.Row(i))
@@ -90,7 +98,7 @@ func exitsDuringDelete(h *history.History, r *history.Removal) (exits []history.
 // staleViews returns the spans in which the autoscaler, as it decided on a delete, could not see the node's pods.
 func staleViews(h *history.History, r *history.Removal) []history.Ref {
 	call := h.Call(r.Cause)
-	if call == nil || call.API != history.DeleteInstances {
+	if call == nil || !call.API.ScalesDown() {
 		return nil
 	}
 	decided := call.At
@@ -107,7 +115,7 @@ func untainted(h *history.History, r *history.Removal) bool {
 		return false
 	}
 	d := h.Decision(call.Cause)
-	if d == nil || d.Kind != history.ScaleDown || call.API != history.DeleteInstances {
+	if d == nil || d.Kind != history.ScaleDown || !call.API.ScalesDown() {
 		return false
 	}
 	samples := h.Pools[r.Pool].Samples

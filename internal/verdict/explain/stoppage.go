@@ -138,6 +138,10 @@ func (e *Explainer) cutShort(o obstacle) []obstacle {
 		default:
 			o.cause = CleanUp
 		}
+	case history.Spans:
+		if e.h.Spans[behind.Index].Kind == history.Outage {
+			o.cause, o.say = Outage, saying(opening+", as it was cut off from the API server")
+		}
 	case history.Mishaps:
 		o.cause, o.pool = CleanUp, e.h.Entry(behind).Pool
 		o.say = saying(opening + ", with the clean-up of VMs in " + e.pool(o.pool))

@@ -16,7 +16,8 @@ func (e *Explainer) missingNodes(pool int) timeline {
 	if t, ok := e.missing[pool]; ok {
 		return t
 	}
-	var troubled, healthy, broken []obstacle
+	var broken []obstacle
+	troubled, healthy := e.starts(pool)
 	for i := range e.h.Calls {
 		switch c := &e.h.Calls[i]; {
 		case c.Pool != pool || c.Creates == 0 || c.Outcome == history.Rejected:
@@ -38,12 +39,12 @@ func (e *Explainer) missingNodes(pool int) timeline {
 	}}
 	unready := obstacle{cause: UnhealthyNodes, pool: pool, say: func(at time.Duration) string {
 		s := e.h.StateAt(pool, at)
-		return fmt.Sprintf("%s had %s with no Ready node", e.pool(pool), prose.Count(int(s.Staying()-s.ReadyNodes), "VM"))
+		return fmt.Sprintf("%s had %s with no Ready node", e.pool(pool), prose.Count(int(s.Active()-s.ReadyNodes), "VM"))
 	}}
-	e.missing[pool] = layered(troubled, healthy, broken,
+	e.missing[pool] = layered(troubled, healthy, broken, e.upgrades(pool),
 		e.while(e.wrongSize(pool), TooHigh.holds),
 		e.while(undeleted, func(s history.PoolState) bool { return s.TaintedNodes > s.Deleting }),
-		e.while(unready, func(s history.PoolState) bool { return s.Staying() > s.ReadyNodes }))
+		e.while(unready, func(s history.PoolState) bool { return s.Active() > s.ReadyNodes }))
 	return e.missing[pool]
 }
 
@@ -52,7 +53,7 @@ func (e *Explainer) creation(row history.Ref) obstacle {
 	c := e.h.Call(row)
 	var lastGone time.Duration
 	for id := c.FirstNew; c.Created(id); id++ {
-		lastGone = max(lastGone, e.goneAt(c.Pool, id))
+		lastGone = max(lastGone, e.goneAfter(c.Entry, id))
 	}
 	p := period.Seconds(c.At, min(min(c.Ends, e.h.End)+e.h.RegisterTime, lastGone))
 	if m, ok := e.mishapOfCall[row]; ok {
@@ -119,11 +120,15 @@ func (e *Explainer) mishap(row history.Ref) obstacle {
 	m := &e.h.Mishaps[row.Index]
 	o := obstacle{Period: period.Seconds(m.At, m.At), cause: FailedVMs, pool: m.Pool, row: row}
 	for _, id := range m.IDs {
-		o.Until = max(o.Until, e.goneAt(m.Pool, id))
+		o.Until = max(o.Until, e.goneAfter(m.Entry, id))
 	}
 	switch call := e.h.Call(m.Cause); {
 	case m.Kind == history.FailedToCreate && call != nil:
 		o.cause, o.say = causeOfFailure(call), e.failure(m.Cause).say
+	case m.Kind == history.FailedToStart:
+		o.cause, o.say = FailedStart, e.failedStart(m.Cause).say
+	case m.Kind == history.NeverRegisters && call != nil && call.API == history.Start:
+		o.cause, o.say = FailedStart, saying(fmt.Sprintf("parked VMs of %s started, and their nodes never became Ready", e.pool(m.Pool)))
 	case m.Kind == history.NeverRegisters:
 		o.cause, o.say = NodesNeverCome, saying(fmt.Sprintf("new VMs of %s came up and never joined the cluster", e.pool(m.Pool)))
 	case m.Kind == history.LeftStopped:

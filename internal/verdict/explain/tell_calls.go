@@ -93,23 +93,32 @@ func (e *Explainer) calls(calls []*history.Call) string {
 	return e.request(calls) + ". That was a request to " + prose.List(work, 2) + ". " + e.answer(calls)
 }
 
+var callNouns = map[history.API]string{
+	history.DeleteInstances: "delete", history.Deallocate: "deallocation", history.Start: "start",
+}
+
 // request says what was sent.
 func (e *Explainer) request(calls []*history.Call) string {
 	first, n := calls[0], len(calls)
-	if first.API == history.DeleteInstances {
+	who := "the autoscaler"
+	if byUpgrade(e.h, first) {
+		who = "AKS's upgrade"
+	} else if first.By != history.Autoscaler {
+		who = "someone else"
+	}
+	if noun, namesVMs := callNouns[first.API]; namesVMs {
 		ids := slices.Concat(each(calls, func(c *history.Call) []int32 { return c.IDs })...)
-		who := "the autoscaler"
-		if first.By != history.Autoscaler {
-			who = "someone else"
-		}
 		if n == 1 {
-			return who + " sent a delete of " + vmNames(ids)
+			return who + " sent a " + noun + " of " + vmNames(ids)
 		}
-		return fmt.Sprintf("%s sent %d deletes of %s%s", who, n, vmNames(ids), pace(calls))
+		return fmt.Sprintf("%s sent %d %ss of %s%s", who, n, noun, vmNames(ids), pace(calls))
 	}
 	sent := numbers(calls, func(c *history.Call) int { return c.Capacity })
 	if first.By != history.Autoscaler {
-		return fmt.Sprintf("someone else set the capacity from %d to %s", first.CapacityBefore, sent)
+		return fmt.Sprintf("%s set the capacity from %d to %s", who, first.CapacityBefore, sent)
+	}
+	if leftOutParked(e.h, first) > 0 {
+		return e.parkedRequest(calls)
 	}
 	had := strconv.Itoa(first.StayingBefore())
 	if going := first.CapacityBefore - first.StayingBefore(); going > 0 {
@@ -244,11 +253,11 @@ func needless(calls []*history.Call) string {
 // shortfall tells of deletes that left less than the minimum, in words that follow the calls' own.
 func (e *Explainer) shortfall(rows []history.Ref) string {
 	last := e.h.Call(rows[len(rows)-1])
-	least := e.h.Pools[last.Pool].Min
-	if last.API != history.DeleteInstances || last.Removes == 0 || last.Leaves >= least {
+	least := e.h.BoundsFor(last.Entry).Min
+	if !last.API.ScalesDown() || last.Removes+last.RemovesWorking == 0 || last.Active() >= least {
 		return ""
 	}
-	text := fmt.Sprintf(". That left %s, below the minimum of %d", prose.Count(last.Leaves, "VM"), least)
+	text := fmt.Sprintf(". That left %s, below the minimum of %d", prose.Count(last.Active(), "VM"), least)
 	if size, ok := e.h.Believed(last); ok && size > last.StayingBefore() {
 		text += fmt.Sprintf("; the autoscaler believed that it had %d to take from", size)
 	}
@@ -266,7 +275,7 @@ func (e *Explainer) bookkeeping(rows []history.Ref) string {
 	}
 	if len(changes) == 0 {
 		removed := sum(calls, func(c *history.Call) int { return c.Removes })
-		if calls[0].API == history.DeleteInstances && removed > 0 && calls[0].Size.Table == history.Sizes {
+		if calls[0].API == history.DeleteInstances && calls[0].By == history.Autoscaler && removed > 0 && calls[0].Size.Table == history.Sizes {
 			return ". Nothing was taken off the believed size"
 		}
 		return ""

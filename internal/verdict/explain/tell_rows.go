@@ -27,6 +27,13 @@ func (e *Explainer) inputs(ins []*history.Input) string {
 		return prose.Count(sum(ins, to), "node") + " became Ready again"
 	case history.Evict:
 		return "Azure evicted " + prose.Count(sum(ins, to), "Spot VM")
+	case history.SetBounds:
+		last := ins[len(ins)-1]
+		return fmt.Sprintf("the pool was edited%s, to a min of %d and a max of %d", times(len(ins)), last.From, last.To)
+	case history.Upgrade:
+		return fmt.Sprintf("AKS began to upgrade %s, with a surge of %d", prose.Count(first.From, "node"), first.To)
+	case history.UpgradeEnded:
+		return UpgradeEnd(first)
 	default:
 		return "the scenario called for a restart" + times(len(ins))
 	}
@@ -99,6 +106,8 @@ func (e *Explainer) mishaps(mishaps []*history.Mishap) string {
 		return vms + " had failed before the run began, and still counted in the capacity"
 	case history.FailedToCreate:
 		return vms + " failed to provision" + why + ", and still counted in the capacity"
+	case history.FailedToStart:
+		return vms + " failed to start" + why + ", and as a failed VM no longer counted as parked"
 	case history.NeverRegisters:
 		return vms + " came up, but would never join the cluster" + why
 	case history.LeftStopped:
@@ -115,6 +124,14 @@ func (e *Explainer) removals(rs []*history.Removal) string {
 	went := [...]string{
 		history.Autoscaler: " went", history.Azure: " went, taken by Azure", history.Outside: " went, removed by someone else",
 	}[rs[0].By]
+	if rs[0].Parked {
+		went = prose.Plural(vms, " was parked", " were parked")
+	} else if byUpgrade(e.h, e.h.Call(rs[0].Cause)) {
+		went = " went, removed by AKS's upgrade"
+	}
+	if surge := sum(rs, func(r *history.Removal) int { return r.Surge }); surge > 0 {
+		went += fmt.Sprintf(" (%s of the upgrade)", prose.Count(surge, "surge node"))
+	}
 	text := fmt.Sprintf("%s%s, %d of them busy, with %s still running", prose.Count(vms, "VM"), went, busy, pods)
 	switch busy {
 	case 0:
@@ -285,5 +302,5 @@ func (d *Drift) tell() string {
 // poolWasFull reports whether a pool that was believed to be at its max was so until the belief ended.
 func poolWasFull(h *history.History, s *history.Span) bool {
 	last := max(s.At, min(s.Until, h.End)-time.Minute)
-	return int(h.StateAt(s.Pool, last).Capacity) >= h.Pools[s.Pool].Max
+	return h.Pools[s.Pool].IsFull(h.StateAt(s.Pool, last))
 }

@@ -39,6 +39,9 @@ func Trace(h *history.History) []Step {
 		for _, s := range h.Pools[pool].Samples {
 			text := fmt.Sprintf("= believed %d, capacity %d, VMs %d, deleting %d, Ready %d, tainted %d, pending pods %d",
 				s.CurSize, s.Capacity, s.VMs, s.Deleting, s.ReadyNodes, s.TaintedNodes, s.PendingPods)
+			if h.Pools[pool].Deallocates {
+				text += fmt.Sprintf(", parked %d", s.Parked)
+			}
 			lines = append(lines, line{Step{tick.End(s.At), tick.End(s.At), pool, text}, math.MaxInt32})
 		}
 	}

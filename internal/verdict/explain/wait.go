@@ -28,7 +28,7 @@ func (e *Explainer) obstaclesToPods(pools []int) timeline {
 	if len(pools) == 0 {
 		return layered(e.always(FitsNoPool, history.NoPool, "such a pod fits no pool: none that it may run in has a node that is large enough"))
 	}
-	var backoffs, awaited, onTheirWay, full, missing []obstacle
+	var backoffs, awaited, onTheirWay, full, missing, idle []obstacle
 	for i, b := range e.h.Backoffs {
 		if slices.Contains(pools, b.Pool) {
 			backoffs = append(backoffs, e.backoff(history.Backoffs.Row(i))...)
@@ -43,13 +43,15 @@ func (e *Explainer) obstaclesToPods(pools []int) timeline {
 	}
 	for _, pool := range pools {
 		missing = append(missing, e.missingNodes(pool)...)
-		full = append(full, e.while(e.atMax(pool), func(s history.PoolState) bool { return int(s.Capacity) >= e.h.Pools[pool].Max })...)
+		full = append(full, e.while(e.atMax(pool), e.h.Pools[pool].IsFull)...)
+		idle = append(idle, e.idleScaleUps(pool)...)
 	}
 	return layered(
 		e.stoppages(),
 		e.held(history.ClusterAtLimit, pools, e.plainly(ClusterLimit, "the cluster was at max-nodes-total, cores-total or memory-total")),
 		awaited,
 		backoffs,
+		idle,
 		e.held(history.PoolUnhealthy, pools, e.poolUnhealthy),
 		e.held(history.LoopCutShort, pools, e.plainly(FailedReads, "the autoscaler could not read the size of %s")),
 		e.held(history.NoTemplate, nil, e.plainly(NoTemplate, "%s had no node to serve as a template, which fails every scale-up")),
@@ -60,7 +62,9 @@ func (e *Explainer) obstaclesToPods(pools []int) timeline {
 		e.held(history.BelievedAtMax, pools, e.believedAtMax),
 		e.held(history.PodsDelayed, pools, e.plainly(ScaleUpDelay, "the pods were younger than new-pod-scale-up-delay")),
 		// The rest is for the time of which the main loop said nothing.
-		slices.DeleteFunc(missing, func(o obstacle) bool { return o.cause != Provisioning && o.cause != SlowProvisioning }),
+		slices.DeleteFunc(missing, func(o obstacle) bool {
+			return !slices.Contains([]Cause{Provisioning, SlowProvisioning, FailedStart}, o.cause)
+		}),
 		e.whileAll(full, pools),
 		e.betweenLoops(),
 		e.always(NoScaleUp, history.NoPool, "the autoscaler asked for no node"),
@@ -91,11 +95,11 @@ func (e *Explainer) awaitingNodes(o obstacle) []obstacle {
 	for i, part := range why {
 		why[i].say = func(at time.Duration) string {
 			text := part.say(at)
-			if part.cause == FailedVMs || part.cause == FailingDeletes || part.cause == WrongSize || part.cause == UnhealthyNodes {
+			if part.cause == FailedVMs || part.cause == FailedStart || part.cause == FailingDeletes || part.cause == WrongSize || part.cause == UnhealthyNodes {
 				text += ", and the autoscaler took the missing nodes to be on their way"
 			}
-			if most := e.h.Pools[o.pool].Max; int(e.h.StateAt(o.pool, at).Capacity) >= most {
-				text += fmt.Sprintf("; the pool was also at its max of %d", most)
+			if e.h.Pools[o.pool].IsFull(e.h.StateAt(o.pool, at)) {
+				text += fmt.Sprintf("; the pool was also at its max of %d", e.h.BoundsAt(o.pool, at).Max)
 			}
 			return text
 		}
@@ -125,7 +129,8 @@ func (e *Explainer) believedAtMax(o obstacle) []obstacle {
 		say := wrong.say
 		wrong.say = func(at time.Duration) string { return say(at) + ", and so took it to be at its max" }
 		e.falselyFull[o.pool] = e.while(wrong, func(s history.PoolState) bool {
-			return int(s.CurSize) >= pool.Max && int(s.Staying()) < pool.Max
+			most := pool.BoundsIn(s).Max
+			return int(s.CurSize-s.Parked) >= most && int(s.Active()) < most
 		})
 	}
 	return layered(e.falselyFull[o.pool].within(o.Period), []obstacle{e.atMax(o.pool).during(o.Period)})
@@ -133,10 +138,10 @@ func (e *Explainer) believedAtMax(o obstacle) []obstacle {
 
 func (e *Explainer) atMax(pool int) obstacle {
 	return obstacle{cause: PoolAtMax, pool: pool, say: func(at time.Duration) string {
-		text := fmt.Sprintf("%s was at its max of %d", e.pool(pool), e.h.Pools[pool].Max)
+		text := fmt.Sprintf("%s was at its max of %d", e.pool(pool), e.h.BoundsAt(pool, at).Max)
 		switch s := e.h.StateAt(pool, at); {
-		case s.Staying() > s.ReadyNodes:
-			text += fmt.Sprintf(", counting %s with no Ready node", prose.Count(int(s.Staying()-s.ReadyNodes), "VM"))
+		case s.Active() > s.ReadyNodes:
+			text += fmt.Sprintf(", counting %s with no Ready node", prose.Count(int(s.Active()-s.ReadyNodes), "VM"))
 		case s.TaintedNodes > s.Deleting:
 			text += fmt.Sprintf(", counting %s that the autoscaler had tainted for deletion", prose.Count(int(s.TaintedNodes-s.Deleting), "node"))
 		}

@@ -21,8 +21,8 @@ type Run struct {
 	Samples []Sample `json:"samples"`
 }
 
-// Call is a write of the autoscaler's. The deletes of one second, pool and
-// outcome are merged into one.
+// Call is a write of the autoscaler's. Those that name VMs, and have one second, pool, api and
+// outcome, are merged into one.
 type Call struct {
 	At   int    `json:"at"`
 	API  string `json:"api"`
@@ -60,6 +60,7 @@ type State struct {
 	ReadyNodes   int32 `json:"readyNodes"`
 	PendingPods  int32 `json:"pendingPods"`
 	TaintedNodes int32 `json:"taintedNodes"`
+	ParkedVMs    int32 `json:"parkedVMs,omitempty"`
 }
 
 // Of returns a history as a recording shows a run.
@@ -77,6 +78,7 @@ func seconds(d time.Duration) int { return int(d / time.Second) }
 func callsOf(h *history.History) []Call {
 	type key struct {
 		at, pool int
+		api      history.API
 		outcome  history.Outcome
 	}
 	calls, deletes := []Call{}, map[key]int{}
@@ -91,7 +93,7 @@ func callsOf(h *history.History) []Call {
 			calls = append(calls, call)
 			continue
 		}
-		k := key{call.At, c.Pool, c.Outcome}
+		k := key{call.At, c.Pool, c.API, c.Outcome}
 		if _, found := deletes[k]; !found {
 			deletes[k] = len(calls)
 			calls = append(calls, call)
@@ -109,7 +111,7 @@ func samplesOf(h *history.History) []Sample {
 	samples := []Sample{}
 	for _, pool := range h.Pools {
 		for i, s := range pool.Samples {
-			state := State{s.CurSize, s.Capacity, s.VMs, s.ReadyNodes, s.PendingPods, s.TaintedNodes}
+			state := State{s.CurSize, s.Capacity, s.VMs, s.ReadyNodes, s.PendingPods, s.TaintedNodes, s.Parked}
 			if i == 0 || state != samples[len(samples)-1].State {
 				samples = append(samples, Sample{seconds(s.At), pool.Name, state})
 			}

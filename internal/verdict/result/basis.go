@@ -35,9 +35,17 @@ func Basis(s *scenarios.Scenario) []Claim {
 
 // ReleaseBasis is the part of [Basis] that depends on the release.
 func ReleaseBasis(s *scenarios.Scenario) []Claim {
-	r, err := release.Lookup(s.Autoscaler.Release)
+	r, err := s.Autoscaler.Build()
 	if err != nil {
 		return nil // no result comes of such a scenario
+	}
+	if r.Managed {
+		claims := []Claim{{Derived, "AKS's fork of " + r.Tag() + ", which was read in part and never run"}}
+		if r.Kubernetes != "" {
+			claims = append(claims, Claim{Assumed, fmt.Sprintf("that AKS ships %s for Kubernetes %s, as it did on %s",
+				r.Tag(), r.Kubernetes, release.AKSTableDate)})
+		}
+		return claims
 	}
 	provider, loop := Level(r.Provider), Level(r.Loop)
 	name := "scale-set provider"
@@ -70,7 +78,10 @@ func WorldBasis(s *scenarios.Scenario) []Claim {
 	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoRestart }), Derived, "what a restart does")
 	add(slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool { return len(w.Load) > 0 }), Derived, "the pod autoscaler and its link to the API server")
 	add(true, Assumed, "the rules and timings of Azure and Kubernetes")
-	add(a.Managed, Assumed, "that AKS behaves as upstream does, although it runs a fork")
+	add(a.OnAKS(), Assumed, "the settings that AKS deploys")
+	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoUpgrade }),
+		Assumed, "the steps of an upgrade, which follow AKS's documentation")
+	add(a.Managed && !a.OnAKS(), Assumed, "that AKS behaves as upstream does, although it runs a fork")
 	return claims
 }
 

@@ -199,5 +199,5 @@ func (s *Spread) MarshalJSON() ([]byte, error) {
 		Broke      map[scenarios.Invariant]int    `json:"broke"`
 		FirstSeed  map[scenarios.Invariant]uint64 `json:"firstSeed"`
 		Unfired    map[string]int                 `json:"unfired"`
-	}{s.Scenario.Name, s.Scenario.Autoscaler.Release, s.Scenario.Seed, len(s.Runs), s.AsExpected(), harms, broke, first, s.unfired()})
+	}{s.Scenario.Name, s.Scenario.Autoscaler.Tag(), s.Scenario.Seed, len(s.Runs), s.AsExpected(), harms, broke, first, s.unfired()})
 }

@@ -168,7 +168,11 @@ func (r *Result) stepRows(steps []explain.Step, namePools bool) [][]term.Cell {
 func (r *Result) writeCapacities(p *term.Page) {
 	var rows [][]term.Cell
 	for _, pool := range r.History.Pools[:min(len(r.History.Pools), mostPools)] {
-		rows = append(rows, term.Plain(pool.Name, "capacity "+course(pool.Samples)))
+		text := "capacity " + course(pool.Samples, func(s history.Sample) int32 { return s.Capacity })
+		if pool.Deallocates {
+			text += "; parked " + course(pool.Samples, func(s history.Sample) int32 { return s.Parked })
+		}
+		rows = append(rows, term.Plain(pool.Name, text))
 	}
 	if rest := len(r.History.Pools) - mostPools; rest > 0 {
 		rows = append(rows, term.Plain("…", prose.Count(rest, "more pool")))
@@ -176,16 +180,16 @@ func (r *Result) writeCapacities(p *term.Page) {
 	p.Table("  ", rows)
 }
 
-// course gives the turning points of a pool's capacity.
-func course(samples []history.Sample) string {
+// course gives the turning points of one of a pool's numbers.
+func course(samples []history.Sample, number func(history.Sample) int32) string {
 	var turns []int32
 	for _, s := range samples {
-		switch n := len(turns); {
-		case n > 0 && s.Capacity == turns[n-1]:
-		case n > 1 && (s.Capacity > turns[n-1]) == (turns[n-1] > turns[n-2]):
-			turns[n-1] = s.Capacity
+		switch n, value := len(turns), number(s); {
+		case n > 0 && value == turns[n-1]:
+		case n > 1 && (value > turns[n-1]) == (turns[n-1] > turns[n-2]):
+			turns[n-1] = value
 		default:
-			turns = append(turns, s.Capacity)
+			turns = append(turns, value)
 		}
 	}
 	texts := make([]string, len(turns))

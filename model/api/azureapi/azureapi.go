@@ -22,6 +22,8 @@ type Client interface {
 	// SetCapacity is the PUT. An ifMatch of zero sends no precondition.
 	SetCapacity(pool, capacity int, ifMatch ETag, cause history.Ref) (Operation, error)
 	DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (Operation, error)
+	Deallocate(pool int, ids []int32, cause history.Ref) (Operation, error)
+	Start(pool int, ids []int32, cause history.Ref) (Operation, error)
 	// Wait returns when the client learns that the operation has ended, with the
 	// ETag of its result if it has one, or fails with CodePollingTimeout at the
 	// deadline.
@@ -61,6 +63,11 @@ type VM struct {
 	Provisioning Provisioning
 	Power        Power
 	Zone         uint8 // 0 in a scale set without zones
+}
+
+// IsParked reports whether the VM is deallocated or deallocating, and has not failed.
+func (vm VM) IsParked() bool {
+	return vm.Provisioning != Failed && (vm.Power == Deallocating || vm.Power == Deallocated)
 }
 
 // Provisioning is a VM's provisioningState.

@@ -31,6 +31,8 @@ type Pool struct {
 	Name     string
 	Min, Max int
 	Spot     bool
+	// Deallocates says that a scale-down parks its VMs.
+	Deallocates bool
 }
 
 // Provider is a cloud provider.
@@ -98,7 +100,12 @@ const (
 	Running
 	Creating
 	Deleting
+	Deallocating
+	Deallocated
 )
+
+// IsParked reports whether the state is one of the last two, which only AKS's fork has.
+func (s State) IsParked() bool { return s == Deallocating || s == Deallocated }
 
 // Presence is the answer of HasInstance.
 type Presence uint8

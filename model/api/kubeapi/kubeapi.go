@@ -99,6 +99,8 @@ type Node struct {
 	Taints       Taint
 	Created      time.Duration
 	ReadyChanged time.Duration
+	// Shutdown is the taint of a node whose VM is stopped or deallocated.
+	Shutdown bool
 	// TaintedAt and CandidateAt are the timestamps in its two taints.
 	TaintedAt, CandidateAt time.Duration
 	// EmptySince is when it came or last lost a pod, for the record of empty nodes.

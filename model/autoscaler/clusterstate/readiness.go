@@ -15,7 +15,7 @@ var (
 
 // Readiness follows clusterstate.Readiness. It counts the nodes and instances that a group owns.
 type Readiness struct {
-	// Registered is the other three, and the deleted nodes.
+	// Registered is the other three, and the deleted and the parked nodes.
 	Registered, Ready, Unready, NotStarted int
 	Unregistered, LongUnregistered         int
 	// allNodes and allUnready also count the nodes of the pool that belong to no group.
@@ -33,6 +33,7 @@ const (
 	unready
 	unowned
 	unownedUnready
+	parked
 )
 
 // classify follows ClusterStateRegistry.updateReadinessStats.
@@ -41,6 +42,8 @@ func (r *Registry) classify(n *snapshot.Node) snapshot.Class {
 	switch {
 	case isDeleted(n):
 		class = deleted
+	case !n.Ready && n.Owned && r.Groups[n.Pool].Deallocates && r.Settings.ParkedNodesAreNotUnready:
+		class = parked // or crashed: the fork goes by taints that both have
 	case n.Ready:
 		class = ready
 	case r.Clock.Before(n.Created + r.Flags.MaxNodeStartupTime):
@@ -75,7 +78,7 @@ func (r *Registry) updateReadiness(g *groupState) {
 	if g.Unready > 0 {
 		r.History.Reach(branchUnready)
 	}
-	g.Registered = g.Ready + g.Unready + g.NotStarted + int(count[deleted])
+	g.Registered = g.Ready + g.Unready + g.NotStarted + int(count[deleted]+count[parked])
 	g.allNodes = g.Registered + int(count[unowned]+count[unownedUnready])
 	g.allUnready = g.Unready + int(count[unownedUnready])
 }
@@ -105,6 +108,9 @@ func (r *Registry) IsClusterHealthy() bool {
 // IsNodeGroupHealthy follows ClusterStateRegistry.IsNodeGroupHealthy.
 func (r *Registry) IsNodeGroupHealthy(pool int) bool {
 	g := &r.states[pool]
+	if g.Deallocates && r.Settings.ParkingPoolIsHealthy {
+		return true
+	}
 	least := g.leastAcceptable()
 	if g.empty() {
 		return g.target == 0 || least == 0 && g.target > 0

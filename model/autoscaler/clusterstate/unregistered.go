@@ -19,6 +19,8 @@ var (
 type unregisteredInstance struct {
 	id    int32
 	since time.Duration
+	// forgotten says that since holds only for this iteration.
+	forgotten bool
 }
 
 func byID(a, b unregisteredInstance) int { return cmp.Compare(a.id, b.id) }
@@ -37,7 +39,7 @@ func (r *Registry) updateUnregistered(g *groupState, withoutNode []int) {
 		for len(before) > 0 && before[0].id < u.id {
 			before = before[1:]
 		}
-		if len(before) > 0 && before[0].id == u.id {
+		if len(before) > 0 && before[0].id == u.id && !before[0].forgotten {
 			u.since = before[0].since
 		}
 		switch {
@@ -61,7 +63,7 @@ func (r *Registry) findUnregistered(g *groupState, withoutNode []int) []unregist
 		}
 		if r.expectedToRegister(instance) {
 			sorted = sorted && (len(found) == 0 || found[len(found)-1].id < instance.ID)
-			found = append(found, unregisteredInstance{instance.ID, r.Clock.Now()})
+			found = append(found, unregisteredInstance{id: instance.ID, since: r.Clock.Now()})
 		}
 	}
 	if !sorted {
@@ -120,4 +122,14 @@ func (r *Registry) LongUnregistered(pool int) []int32 {
 		}
 	}
 	return ids
+}
+
+// RestartTimers follows the fork's RemoveUnregisteredNodesFromList: the next iteration finds
+// the instances, whose IDs ascend, unregistered anew.
+func (r *Registry) RestartTimers(pool int, ids []int32) {
+	unregistered := r.states[pool].unregistered
+	for i := range unregistered {
+		_, named := slices.BinarySearch(ids, unregistered[i].id)
+		unregistered[i].forgotten = unregistered[i].forgotten || named
+	}
 }

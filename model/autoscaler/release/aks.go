@@ -9,7 +9,7 @@ import (
 )
 
 // AKSTableDate is the day up to which AKS's release notes were read for the table below.
-const AKSTableDate = "2026-08-31"
+const AKSTableDate = "2026-08-07"
 
 // announcements are the autoscalers that AKS's release notes name, oldest first within each
 // Kubernetes minor. One without a date is the autoscaler with which that minor started.
@@ -176,6 +176,11 @@ func (r *Release) newFork() *Release {
 				"expander":                    string(Random),
 				delayAfterDelete:              r.defaults().Flags.ScanInterval.String(),
 			},
+		}
+		for _, b := range behaviors() {
+			if b.onAKS.has(r.version) {
+				o.behaviors[b.Name] = true
+			}
 		}
 		if configTable().get(fastDeleteKey).in.has(r.version) {
 			o.defaults[fastDeleteKey] = "true"

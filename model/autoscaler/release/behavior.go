@@ -19,6 +19,7 @@ const (
 	ProviderPart Part = "provider"
 	MachinePart  Part = "machine"
 	ClientPart   Part = "client"
+	ForkPart     Part = "fork"
 )
 
 // Behavior is one field of Behaviors.
@@ -28,8 +29,9 @@ type Behavior struct {
 	// Patches are the candidate fixes that turn it on.
 	Patches []string
 
-	in    spans
-	index []int
+	// in has the upstream releases that have it, and onAKS those whose build for AKS does.
+	in, onAKS spans
+	index     []int
 }
 
 var behaviors = sync.OnceValue(func() []Behavior {
@@ -45,7 +47,9 @@ var behaviors = sync.OnceValue(func() []Behavior {
 			Patches: strings.Fields(f.Tag.Get("patch")),
 			index:   f.Index,
 		}
-		if in := f.Tag.Get("in"); in != "" || len(b.Patches) == 0 {
+		if in, ok := f.Tag.Lookup("fork"); ok {
+			b.onAKS = parseIn(in)
+		} else if in := f.Tag.Get("in"); in != "" || len(b.Patches) == 0 {
 			b.in = parseIn(in)
 		}
 		all = append(all, b)

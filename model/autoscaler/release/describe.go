@@ -61,7 +61,7 @@ func (r *Release) note(o *option) string {
 
 // The behaviours' comments are their only description, so that the two cannot part.
 //
-//go:embed loop.go provider.go client.go
+//go:embed loop.go provider.go client.go fork.go
 var sources embed.FS
 
 var comments = sync.OnceValue(func() map[string]string {

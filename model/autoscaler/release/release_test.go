@@ -111,7 +111,7 @@ func TestBehaviors(t *testing.T) {
 	for _, b := range AllBehaviors() {
 		s := mustLookup(t, "1.31.5").Defaults()
 		require.Equal(t, reflect.Bool, b.field(s).Kind(), b.Name)
-		assert.Contains(t, []Part{LoopPart, ProviderPart, MachinePart, ClientPart}, b.Part, b.Name)
+		assert.Contains(t, []Part{LoopPart, ProviderPart, MachinePart, ClientPart, ForkPart}, b.Part, b.Name)
 		assert.NotEmpty(t, b.About(), "%s needs a comment, in a file that describe.go embeds", b.Name)
 		assert.NotEqual(t, All(), b.Releases(), "%s is no difference between releases", b.Name)
 

@@ -9,6 +9,7 @@
 //	         "1.28.0-1.28.6", "1.29.5-1.29", "-1.30.2" or "1.35.2-", or a name from
 //	         ranges.go; without it, all have it
 //	patch    the candidate fixes that turn a behaviour on; without "in", no release has it
+//	fork     in place of "in": the releases whose build for AKS has a behaviour
 //	flag     the name of a flag
 //	key      the name of a config key; "env" is its variable and "alias" its weaker spelling
 //	default  a value, then the exceptions: "random;1.33.0-=least-waste"
@@ -34,4 +35,5 @@ type Behaviors struct {
 	ProviderBehaviors
 	MachineBehaviors
 	ClientBehaviors
+	ForkBehaviors
 }

@@ -53,6 +53,8 @@ func (p *Planner) isEligible(n *snapshot.Node) bool {
 	switch {
 	case !n.Group.Shrinkable, !n.Owned, n.Deleting && p.Flags.ParallelDrain:
 		return false
+	case n.Shutdown && p.Groups[n.Pool].Deallocates && p.Settings.ParkedNodesStay:
+		return false
 	case !p.isBelowUtilizationThreshold(n):
 		p.History.Reach(branchAboveThreshold)
 		return false

@@ -86,7 +86,7 @@ type Removals struct {
 type Class uint8
 
 // Classes is how many classes a rule may have.
-const Classes = 6
+const Classes = 7
 
 // Counts is the number of nodes in each class.
 type Counts [Classes]int32

@@ -50,6 +50,9 @@ func (s *scaleSet) deleteNodes(d cloudprovider.Deletion) error {
 			return cloudprovider.ErrUnknownInstance
 		}
 	}
+	if s.parks(d) {
+		return s.deallocateInstances(d)
+	}
 	if d.IDs = s.notDeleting(d.IDs); len(d.IDs) == 0 {
 		return nil
 	}
@@ -70,7 +73,7 @@ func (s *scaleSet) noteTrimmed(from, to int) {
 func (s *scaleSet) notDeleting(ids []int32) []int32 {
 	left := make([]int32, 0, len(ids))
 	for _, id := range ids {
-		if !s.isDeleting(id) {
+		if !s.hasState(id, cloudprovider.Deleting) {
 			left = append(left, id)
 			continue
 		}
@@ -94,7 +97,7 @@ func (s *scaleSet) deleteInstances(d cloudprovider.Deletion) error {
 	}
 	if !s.config.Strict {
 		for _, id := range d.IDs {
-			s.markDeleting(id)
+			s.mark(id, cloudprovider.Deleting)
 			if s.does.HasInstanceSeesDeleting {
 				s.flagDeleting(id)
 			}
@@ -121,6 +124,10 @@ func (s *scaleSet) beginDelete(d *cloudprovider.Deletion) (azureapi.Operation, e
 
 // sendDelete follows deleteInstances.
 func (s *scaleSet) sendDelete(d cloudprovider.Deletion) (azureapi.Operation, error) {
+	if s.parks(d) {
+		s.noteDeallocate(d.IDs)
+		return s.client.Deallocate(s.pool, d.IDs, d.Cause)
+	}
 	s.doom(d.IDs...)
 	force := s.config.ForceDelete
 	op, err := s.client.DeleteInstances(s.pool, d.IDs, force, d.Cause)

@@ -32,6 +32,9 @@ type count struct {
 	// going has the listed VMs that least leaves out.
 	going map[int32]bool
 	set   azureapi.ScaleSet
+	// Of the other VMs, parked surely are, and maybeParked may be. Both least and most include them.
+	parked      int
+	maybeParked map[int32]bool
 }
 
 // A reading is the replies to the two reads of a count.
@@ -67,9 +70,14 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 	}
 	set, vms := r.set, r.vms
 	c := count{set: set, going: map[int32]bool{}}
+	if s.deallocates {
+		c.maybeParked = map[int32]bool{}
+	}
 	for _, vm := range vms {
 		if vm.Provisioning == azureapi.Deleting || s.doomed[vm.ID] {
 			c.going[vm.ID] = true
+		} else if s.deallocates {
+			s.addParked(&c, vm)
 		}
 	}
 	// Nothing says whether the capacity still includes the VMs that are going.
@@ -112,7 +120,7 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 			s.History.Reach(branchLargeEnough)
 			s.expireVMs()
 			s.setCurSize(read.capacity)
-		case c.most > s.max:
+		case max(target, c.most)-c.parked > s.max:
 			err = cloudprovider.ErrMaxSize
 		default:
 			err = s.setCapacity(&increase{target: max(target, c.most), cause: cause, entry: read})
@@ -141,10 +149,10 @@ func (s *scaleSet) spareVMs(ids []int32) ([]int32, error) {
 	if err != nil {
 		return nil, err
 	}
-	room, spare := c.least-s.min, make([]int32, 0, len(ids))
+	room, spare := c.least-len(c.maybeParked)-s.min, make([]int32, 0, len(ids))
 	for _, id := range ids {
 		switch {
-		case c.going[id] && room >= 0:
+		case (c.going[id] || c.maybeParked[id]) && room >= 0:
 			spare = append(spare, id)
 		case room > 0:
 			spare, room = append(spare, id), room-1
@@ -174,7 +182,7 @@ func (s *scaleSet) doom(ids ...int32) {
 func (s *scaleSet) keepsTaint(d cloudprovider.Deletion) bool {
 	keeps := !d.Unregistered && slices.ContainsFunc(d.IDs, func(id int32) bool {
 		vm := s.vm(id)
-		return s.doomed[id] && (vm == nil || !vm.Failed)
+		return (s.doomed[id] || s.sentPower[id] == sentDeallocate) && (vm == nil || !vm.Failed)
 	})
 	if keeps {
 		s.note("the delete has failed, but may go on in Azure; it is reported as begun, so that the taint stays")
@@ -186,7 +194,8 @@ func (s *scaleSet) keepsTaint(d cloudprovider.Deletion) bool {
 // one pass over leftover taints.
 func (s *scaleSet) disownDeleting() {
 	s.own(slices.DeleteFunc(slices.Clone(s.owned), func(in cloudprovider.Instance) bool {
-		return s.vm(in.ID).State == cloudprovider.Deleting
+		i := s.indexOf(in.ID)
+		return s.vms[i].State == cloudprovider.Deleting || s.source[i].Power == azureapi.Deallocating
 	}))
 }
 

@@ -42,10 +42,17 @@ func (s *scaleSet) IncreaseSize(delta int, cause history.Ref) error {
 	case !s.isListed():
 		return cloudprovider.ErrNoScaleSet
 	}
-	if s.does.ScaleUpCountsFirst {
+	switch {
+	case s.does.ScaleUpCountsFirst && s.deallocates:
+		return s.countAndResume(delta, cause)
+	case s.does.ScaleUpCountsFirst:
 		return s.countAndIncrease(size+delta, cause)
 	}
 	inc := &increase{target: size + delta, cause: cause, entry: s.keepEntry()}
+	// What starts leave over goes in a PUT whose target lacks the VMs that stay parked.
+	if s.deallocates && s.startParked(delta, cause) == 0 {
+		return nil
+	}
 	s.sizeMu.Lock(s.Engine)
 	err = s.setCapacity(inc)
 	s.sizeMu.Unlock(s.Engine)

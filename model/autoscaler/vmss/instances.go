@@ -43,11 +43,14 @@ func (s *scaleSet) Nodes() ([]cloudprovider.Instance, error) {
 // renewStaleVMs renews a stale VM list for a delete, in the releases that do
 // (validateInstanceCacheWithoutLock). The caller holds vmsMu.
 func (s *scaleSet) renewStaleVMs() error {
-	if !s.does.DeleteTopsUpVMs || s.fresh(s.vmsAt, s.config.VMListLife) {
+	if !s.topsUpVMs() || s.fresh(s.vmsAt, s.config.VMListLife) {
 		return nil
 	}
 	return s.fetchVMs()
 }
+
+// topsUpVMs also holds in Deallocate mode: the fork had this before upstream did.
+func (s *scaleSet) topsUpVMs() bool { return s.does.DeleteTopsUpVMs || s.deallocates }
 
 // fetchVMs follows updateInstanceCache. The caller holds vmsMu.
 func (s *scaleSet) fetchVMs() error {
@@ -62,6 +65,7 @@ func (s *scaleSet) fetchVMs() error {
 	if err == nil {
 		s.History.Reach(branchVMsListed)
 		s.replaceVMs(vms)
+		s.countParked()
 		s.vmsAt = at
 		return nil
 	}
@@ -86,7 +90,7 @@ func (s *scaleSet) replaceVMs(listed []azureapi.VM) {
 	}
 	vms, ascend, last := make([]cloudprovider.Instance, len(listed)), true, int32(-1)
 	for i, vm := range listed {
-		if vm.Provisioning == azureapi.Succeeded { // nearly all are
+		if vm.Provisioning == azureapi.Succeeded && !s.deallocates { // nearly all are
 			vms[i] = cloudprovider.Instance{ID: vm.ID, State: cloudprovider.Running}
 		} else {
 			vms[i] = s.instanceOf(vm)
@@ -120,6 +124,9 @@ func (s *scaleSet) marksChanged() {
 
 // instanceOf follows instanceStatusFromVM.
 func (s *scaleSet) instanceOf(vm azureapi.VM) cloudprovider.Instance {
+	if s.deallocates && (vm.Provisioning == azureapi.Succeeded || vm.Provisioning == azureapi.Failed) {
+		return s.parkingInstanceOf(vm)
+	}
 	in := cloudprovider.Instance{ID: vm.ID, State: cloudprovider.Running}
 	switch vm.Provisioning {
 	case azureapi.Creating:
@@ -136,7 +143,7 @@ func (s *scaleSet) instanceOf(vm azureapi.VM) cloudprovider.Instance {
 			in.State = cloudprovider.Unset
 		}
 	case azureapi.Updating, azureapi.ProvisioningAbsent:
-		if s.does.UpdatingVMKeepsState {
+		if s.does.UpdatingVMKeepsState || s.deallocates {
 			if old := s.vm(vm.ID); old != nil {
 				return *old
 			}
@@ -148,27 +155,33 @@ func (s *scaleSet) instanceOf(vm azureapi.VM) cloudprovider.Instance {
 	return in
 }
 
-// isDeleting reports whether the VM list shows the VM as Deleting. A list that
+// hasState reports whether the VM list shows the VM in that state. A list that
 // could not be renewed shows nothing (getInstanceByProviderID).
-func (s *scaleSet) isDeleting(id int32) bool {
+func (s *scaleSet) hasState(id int32, state cloudprovider.State) bool {
 	s.vmsMu.Lock(s.Engine)
 	err := s.renewStaleVMs()
 	vm := s.vm(id)
 	s.vmsMu.Unlock(s.Engine)
-	return err == nil && vm != nil && vm.State == cloudprovider.Deleting
+	return err == nil && vm != nil && vm.State == state
 }
 
-// markDeleting writes into the slice that Nodes has handed out
+// mark writes into the slice that Nodes has handed out
 // (setInstanceStatusByProviderID).
-func (s *scaleSet) markDeleting(id int32) {
+func (s *scaleSet) mark(id int32, state cloudprovider.State) {
 	s.vmsMu.Lock(s.Engine)
 	_ = s.renewStaleVMs() // an old list is marked all the same
-	if i := s.indexOf(id); i >= 0 && s.vms[i].State != cloudprovider.Deleting {
-		s.vms[i].State, s.vms[i].Failed = cloudprovider.Deleting, false
+	if i := s.indexOf(id); i >= 0 && s.vms[i].State != state {
+		if s.vms[i].State.IsParked() {
+			s.parked--
+		}
+		if state.IsParked() {
+			s.parked++
+		}
+		s.vms[i].State, s.vms[i].Failed = state, false
 		s.marked = append(s.marked, i)
 		s.marksChanged()
 	}
-	if !s.does.DeleteTopsUpVMs {
+	if !s.topsUpVMs() {
 		s.vmsAt = s.now()
 	}
 	s.vmsMu.Unlock(s.Engine)

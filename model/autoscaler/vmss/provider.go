@@ -78,10 +78,14 @@ type scaleSet struct {
 	marked    []int         // where in vms the provider has written since
 	jitter    sim.Rand
 
+	deallocates bool
+	parked      int // those of vms that are, if it deallocates
+
 	deleteMu sim.Mutex
 	doomed   map[int32]bool // nil unless a rule of guarded needs it
 	// subtracted has the VMs that were taken off the size, and is nil likewise.
 	subtracted map[int32]bool
+	sentPower  map[int32]lastPower // nil likewise
 
 	ownership
 	revisions blocks.Revisions
@@ -120,6 +124,7 @@ func (p *provider) addScaleSet(i int, pool cloudprovider.Pool) {
 		provider: p, pool: i, min: pool.Min, max: pool.Max,
 		listed: &entry{}, curSize: unknownSize, sizeAt: never, vmsAt: never,
 		sizeLife: p.config.ListLife, spot: pool.Spot && p.does.SpotSizeFromGet,
+		deallocates: pool.Deallocates,
 	}
 	ownLife := s.spot && p.config.SpotSizeLife != 0
 	if ownLife {
@@ -131,7 +136,7 @@ func (p *provider) addScaleSet(i int, pool cloudprovider.Pool) {
 		p.History.Pools[i].SizeLifeOverflows = s.sizeLife > 0
 	}
 	if p.does.DeleteCountsFirst || p.does.DoomedNodesStayTainted {
-		s.doomed = map[int32]bool{}
+		s.doomed, s.sentPower = map[int32]bool{}, map[int32]lastPower{}
 	}
 	if p.does.SubtractionIsBounded {
 		s.subtracted = map[int32]bool{}

@@ -20,6 +20,15 @@ var (
 
 // TargetSize follows getScaleSetSize.
 func (s *scaleSet) TargetSize() (int, error) {
+	size, err := s.checkedSize()
+	if !s.deallocates || err != nil || size == unknownSize {
+		return size, err
+	}
+	return s.lessParked(size)
+}
+
+// checkedSize is readSize, and what the release makes of a size of -1.
+func (s *scaleSet) checkedSize() (int, error) {
 	if s.sizeIsCached() && s.curSize != unknownSize {
 		return s.curSize, nil
 	}

@@ -26,6 +26,12 @@ func (p *provider) CachedUntil() time.Duration {
 			return p.Engine.Now()
 		}
 		left = min(left, p.lifeLeft(s.sizeAt, s.sizeLife))
+		if s.deallocates {
+			if s.vmsMu.Held() {
+				return p.Engine.Now()
+			}
+			left = min(left, p.lifeLeft(s.vmsAt, p.config.VMListLife))
+		}
 	}
 	return p.Engine.Now() + left
 }

@@ -171,6 +171,8 @@ func (w *world) calls() string {
 
 // fakeAzure answers each call after callTime. Its operations end when a test says so.
 type fakeAzure struct {
+	azureapi.Client // nil: Deallocate mode has its cases in package replay
+
 	engine   *sim.Engine
 	history  *history.History
 	callTime time.Duration

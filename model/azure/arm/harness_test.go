@@ -56,6 +56,8 @@ pools:
 // theTest stands for the autoscaler, since the test itself sends the calls.
 type theTest struct{}
 
+func (theTest) SetBounds(int, history.Bounds, history.Ref) {}
+
 func (theTest) Restart(bool, history.Ref) {}
 func (theTest) Finish()                   {}
 

@@ -100,12 +100,15 @@ func (s *Server) routeScaleSet(r request, name string, path segments) (call, *re
 		return onlyGet(r.Request, s.getScaleSet(pool))
 	case path.is("virtualMachines"):
 		return onlyGet(r.Request, s.listVMs(r, pool))
-	case path.is("delete") && r.Method == http.MethodPost:
-		return s.deleteInstances(r, pool)
-	case path.is("delete"):
-		return call{}, unknownMethod(r.Request)
 	}
-	return call{}, unknownPath(r.Request)
+	switch api, known := instanceActions[strings.ToLower(strings.Join(path, "/"))]; {
+	case !known:
+		return call{}, unknownPath(r.Request)
+	case r.Method != http.MethodPost:
+		return call{}, unknownMethod(r.Request)
+	default:
+		return s.actOnInstances(r, api, pool)
+	}
 }
 
 func readBody(r *http.Request) ([]byte, *reply) {

@@ -51,7 +51,12 @@ func precondition(h http.Header) azureapi.ETag {
 	return azureapi.ETag(n)
 }
 
-func (s *Server) deleteInstances(r request, pool int) (call, *reply) {
+// instanceActions are the POSTs that name VMs, by the last segment of their path.
+var instanceActions = map[string]history.API{
+	"delete": history.DeleteInstances, "deallocate": history.Deallocate, "start": history.Start,
+}
+
+func (s *Server) actOnInstances(r request, api history.API, pool int) (call, *reply) {
 	var body struct{ InstanceIDs []string }
 	if refused := r.decode(&body); refused != nil {
 		return call{}, refused
@@ -68,10 +73,19 @@ func (s *Server) deleteInstances(r request, pool int) (call, *reply) {
 		ids[i] = int32(id)
 	}
 	force := strings.EqualFold(r.URL.Query().Get("forceDeletion"), "true")
-	name := fmt.Sprintf("%s %.200s", s.callName(history.DeleteInstances, pool), strings.Join(body.InstanceIDs, ","))
+	name := fmt.Sprintf("%s %.200s", s.callName(api, pool), strings.Join(body.InstanceIDs, ","))
 	return call{name, func() *reply {
-		op, from := s.config.Cloud.DeleteInstances(pool, ids, force, s.cause())
-		return s.answer(history.DeleteInstances, pool, from, func() *reply {
+		var op azureapi.Operation
+		var from azureapi.Reply
+		switch cloud := s.config.Cloud; api {
+		case history.Deallocate:
+			op, from = cloud.Deallocate(pool, ids, s.cause())
+		case history.Start:
+			op, from = cloud.Start(pool, ids, s.cause())
+		default:
+			op, from = cloud.DeleteInstances(pool, ids, force, s.cause())
+		}
+		return s.answer(api, pool, from, func() *reply {
 			answer := newReply(http.StatusAccepted, nil)
 			answer.header.Set("Location", s.begin(answer, r, op)+"&monitor=true")
 			return answer

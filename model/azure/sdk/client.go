@@ -61,9 +61,7 @@ type request struct {
 	ofWait   bool // it is a poll, or the read that follows the last poll
 }
 
-func (r request) writes() bool {
-	return r.api == history.SetCapacity || r.api == history.DeleteInstances
-}
+func (r request) writes() bool { return r.api.IsWrite() }
 
 // A sender makes a request land in Azure, and keeps its result.
 type sender func() azureapi.Reply
@@ -103,6 +101,22 @@ func (c *client) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, cause hi
 func (c *client) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (op azureapi.Operation, err error) {
 	err = c.call(history.DeleteInstances, pool, func() (reply azureapi.Reply) {
 		op, reply = c.cloud.DeleteInstances(pool, ids, force, cause)
+		return reply
+	})
+	return result(op, err)
+}
+
+func (c *client) Deallocate(pool int, ids []int32, cause history.Ref) (op azureapi.Operation, err error) {
+	err = c.call(history.Deallocate, pool, func() (reply azureapi.Reply) {
+		op, reply = c.cloud.Deallocate(pool, ids, cause)
+		return reply
+	})
+	return result(op, err)
+}
+
+func (c *client) Start(pool int, ids []int32, cause history.Ref) (op azureapi.Operation, err error) {
+	err = c.call(history.Start, pool, func() (reply azureapi.Reply) {
+		op, reply = c.cloud.Start(pool, ids, cause)
 		return reply
 	})
 	return result(op, err)

@@ -1,0 +1,63 @@
+package vmss
+
+// This file has what the rules of guarded mean in Deallocate mode.
+
+import (
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
+	"github.com/azscalesim/azscalesim/model/history"
+)
+
+// lastPower is the last call that the provider sent about a VM's power. A list may not show it yet.
+type lastPower uint8
+
+const (
+	sentNothing lastPower = iota
+	sentDeallocate
+	sentStart
+	// triedStart is a start whose call failed, and which may have landed.
+	triedStart
+)
+
+func (s *scaleSet) noteDeallocate(ids []int32) {
+	if s.sentPower != nil {
+		for _, id := range ids {
+			s.sentPower[id] = sentDeallocate
+		}
+	}
+}
+
+func (s *scaleSet) noteStart(id int32, accepted bool) {
+	if s.sentPower != nil {
+		if s.sentPower[id] = triedStart; accepted {
+			s.sentPower[id] = sentStart
+		}
+	}
+}
+
+// addParked enters a listed VM that is not being deleted in a count.
+func (s *scaleSet) addParked(c *count, vm azureapi.VM) {
+	sent := s.sentPower[vm.ID]
+	if vm.IsParked() || sent == sentDeallocate || sent == triedStart {
+		c.maybeParked[vm.ID] = true
+	}
+	if vm.IsParked() && sent != sentStart {
+		c.parked++
+	}
+}
+
+// countAndResume is a scale-up that starts what the max has room for, and adds the shortfall
+// to a capacity that includes the VMs that stay parked.
+func (s *scaleSet) countAndResume(delta int, cause history.Ref) error {
+	c, err := s.count(increaseCountLimit)
+	if err != nil {
+		return err
+	}
+	if delta = min(delta, s.max-(c.most-c.parked)); delta <= 0 {
+		return cloudprovider.ErrMaxSize
+	}
+	if delta = s.startParked(delta, cause); delta == 0 {
+		return nil
+	}
+	return s.countAndIncrease(c.most+delta, cause)
+}
