@@ -35,7 +35,7 @@ func TestEveryBuiltinWithASourceIsDocumented(t *testing.T) {
 func TestIncidentsPageLinksEachSource(t *testing.T) {
 	page, err := os.ReadFile("../docs/incidents.md")
 	require.NoError(t, err)
-	rows := regexp.MustCompile("(?m)^\\| `simrun run ([a-z-]+)` \\|.*$").FindAllStringSubmatch(string(page), -1)
+	rows := regexp.MustCompile("(?m)^\\| `simrun run ([a-z0-9-]+)` \\|.*$").FindAllStringSubmatch(string(page), -1)
 	require.NotEmpty(t, rows)
 	for _, row := range rows {
 		s, err := Builtin(row[1])

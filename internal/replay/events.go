@@ -44,6 +44,8 @@ func (w *World) Apply(event *scenarios.Event) {
 		}
 	case scenarios.DoSetBounds:
 		w.setBounds(pool, event)
+	case scenarios.DoUpgrade:
+		w.startUpgrade(pool, event.Surge)
 	case scenarios.DoRestart:
 		pool = history.NoPool
 		w.controller.Restart(event.SamePod, record(history.Restart, 0, 0))

@@ -40,10 +40,12 @@ func (k *kubelets) Booted(pool int, id int32) {
 }
 
 func (k *kubelets) Stopped(pool int, ids []int32, cause history.Ref) {
+	k.noteRemoval(pool, ids, cause)
 	k.Cluster.Stop(pool, ids, cause)
 }
 
 func (k *kubelets) Removed(pool int, ids []int32, cause history.Ref) {
+	k.noteRemoval(pool, ids, cause)
 	if k.deployments != nil {
 		k.deployments[pool].Reconcile()
 	}

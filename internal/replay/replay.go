@@ -50,6 +50,7 @@ type World struct {
 	plainSnapshot bool
 	controller    Controller
 	deployments   []*capi.Deployment // by pool, with Cluster API
+	upgrades      []upgrades         // by pool, from the first upgrade on
 }
 
 // Run replays a scenario to its end. It refuses a run that would take too much memory.

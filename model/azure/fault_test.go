@@ -258,6 +258,8 @@ func TestEveryEffectOfTheFormatFires(t *testing.T) {
 			w.Poll(1)
 			w.SetCapacity(0, 5, 0, noCause)
 			w.DeleteInstances(0, []int32{0}, false, noCause)
+			w.Deallocate(0, []int32{1}, noCause)
+			w.Start(0, []int32{1, 3}, noCause)
 			assert.Equal(t, api != scenarios.KubernetesAPI, w.history.Faults[0].Fired == 1, "effects.go must carry out %s %s", api, effect)
 		}
 	}

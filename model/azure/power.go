@@ -4,8 +4,6 @@ package azure
 // quota and its address, so a start needs neither.
 
 import (
-	"slices"
-
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/history"
 )
@@ -36,10 +34,7 @@ func (c *Cloud) Start(pool int, ids []int32, cause history.Ref) (azureapi.Operat
 func (c *Cloud) changePower(
 	api history.API, set *scaleSet, ids []int32, cause history.Ref,
 ) (azureapi.Operation, azureapi.Reply) {
-	call := history.Call{
-		Entry: history.Because(set.pool, cause), API: api, By: actorOf(cause),
-		IDs: slices.Clone(ids), CapacityBefore: set.capacity(),
-	}
+	call := c.newInstanceCall(api, set, ids, cause)
 	f := c.match(api, set.pool, nil)
 	if reply := c.admitInstances(set, &call, f); reply.Err != nil {
 		return azureapi.Operation{}, reply

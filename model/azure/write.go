@@ -52,6 +52,26 @@ func (c *Cloud) SetCapacityFromOutside(pool, capacity int, cause history.Ref) {
 	c.put(&c.sets[pool], &call, capacity, nil)
 }
 
+// GrowFromOutside is such a PUT for n more VMs. It returns the call.
+func (c *Cloud) GrowFromOutside(pool, n int, cause history.Ref) history.Ref {
+	set := &c.sets[pool]
+	c.SetCapacityFromOutside(pool, set.count-set.deleting+c.wouldSurvive(set)+n, cause)
+	return c.history.Last(history.Calls)
+}
+
+// DeleteFromOutside is someone else's delete. No fault or throttling touches it.
+func (c *Cloud) DeleteFromOutside(pool int, ids []int32, cause history.Ref) {
+	call := c.newInstanceCall(history.DeleteInstances, &c.sets[pool], ids, cause)
+	c.delete(&c.sets[pool], &call, false, nil)
+}
+
+func (c *Cloud) newInstanceCall(api history.API, set *scaleSet, ids []int32, cause history.Ref) history.Call {
+	return history.Call{
+		Entry: history.Because(set.pool, cause), API: api, By: actorOf(cause),
+		IDs: slices.Clone(ids), CapacityBefore: set.capacity(),
+	}
+}
+
 func (c *Cloud) newPut(set *scaleSet, capacity int, by history.Actor, cause history.Ref) history.Call {
 	return history.Call{
 		Entry: history.Because(set.pool, cause), API: history.SetCapacity, By: by,
@@ -112,24 +132,25 @@ func (c *Cloud) create(set *scaleSet, n int) []int32 {
 // (VirtualMachineScaleSets_DeleteInstances). It passes over those that are gone or going.
 func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (azureapi.Operation, azureapi.Reply) {
 	set := &c.sets[pool]
-	call := history.Call{
-		Entry: history.Because(pool, cause), API: history.DeleteInstances, By: actorOf(cause),
-		IDs: slices.Clone(ids), CapacityBefore: set.capacity(),
-	}
+	call := c.newInstanceCall(history.DeleteInstances, set, ids, cause)
 	f := c.match(call.API, pool, ids)
 	if reply := c.admitInstances(set, &call, f); reply.Err != nil {
 		return azureapi.Operation{}, reply
 	}
+	return c.delete(set, &call, force, f)
+}
+
+func (c *Cloud) delete(set *scaleSet, call *history.Call, force bool, f *fault) (azureapi.Operation, azureapi.Reply) {
 	if c.settings.Preemption == scenarios.PreemptByAnyWrite {
 		c.displaceDeletes(set)
 	}
 
-	op, deleteTime := c.newOperation(set, &call), &set.deleteTime
+	op, deleteTime := c.newOperation(set, call), &set.deleteTime
 	if force && c.settings.ForceDeleteTime != nil {
 		deleteTime = &set.forceDeleteTime
 	}
 	op.plan(vanishes, set.keep(ascending(call.IDs), func(v *vm) bool { return !v.deleting() }), deleteTime.draw())
-	if len(op.main.ids) < len(ids) {
+	if len(op.main.ids) < len(call.IDs) {
 		c.history.Reach(deleteIgnored)
 	}
 	if c.settings.DeletesMoveETag {
@@ -138,7 +159,7 @@ func (c *Cloud) DeleteInstances(pool int, ids []int32, force bool, cause history
 	if c.settings.Preemption != scenarios.PreemptNever && set.kind != SingleVMs {
 		set.deletes = append(set.deletes, op)
 	}
-	return c.accept(op, &call, f)
+	return c.accept(op, call, f)
 }
 
 // admitInstances is admitWrite for a call that names VMs.

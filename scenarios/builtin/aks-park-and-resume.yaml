@@ -4,7 +4,6 @@
 version: 1
 name: aks-park-and-resume
 about: AKS parks three idle VMs, and later starts them again before it creates a new one.
-source: https://learn.microsoft.com/azure/aks/scale-down-mode
 duration: 30m
 
 autoscaler:

@@ -144,9 +144,13 @@ func byUpgrade(h *history.History, c *history.Call) bool {
 
 // Surge tells of a removal by the autoscaler of nodes that an upgrade counted on.
 func (e *Explainer) Surge(row history.Ref) Reason {
-	pool := e.h.Entry(row).Pool
-	text := fmt.Sprintf("while AKS upgraded %s, its new nodes stood idle for scale-down-unneeded-time, "+
-		"and the upgrade had to do without them or add others", e.pool(pool))
+	pool, why := e.h.Entry(row).Pool, e.Remover(row)
+	if call := e.h.Call(e.h.Entry(row).Cause); call != nil {
+		if d := e.h.Decision(call.Cause); d != nil && d.Kind == history.ScaleDown {
+			why = "its new nodes counted as unneeded for scale-down-unneeded-time"
+		}
+	}
+	text := fmt.Sprintf("while AKS upgraded %s, %s", e.pool(pool), why)
 	return Reason{h: e.h, longest: obstacle{cause: SurgeRemoved, pool: pool, row: row, say: saying(text)}}
 }
 

@@ -42,7 +42,7 @@ func ReleaseBasis(s *scenarios.Scenario) []Claim {
 	if r.Managed {
 		claims := []Claim{{Derived, "AKS's fork of " + r.Tag() + ", which was read in part and never run"}}
 		if r.Kubernetes != "" {
-			claims = append(claims, Claim{Assumed, fmt.Sprintf("that AKS ships %s for Kubernetes %s, as it did on %s",
+			claims = append(claims, Claim{Assumed, fmt.Sprintf("that AKS ships %s for Kubernetes %s, as last announced by %s",
 				r.Tag(), r.Kubernetes, release.AKSTableDate)})
 		}
 		return claims

@@ -115,6 +115,12 @@ func (r *Result) Remarks() []string {
 	if text := r.idleEvents(); text != "" {
 		remarks = append(remarks, text)
 	}
+	for _, in := range r.History.Inputs {
+		if in.Kind == history.UpgradeEnded {
+			const format = "In pool %q, at %s, %s."
+			remarks = append(remarks, fmt.Sprintf(format, nameOf(r.History, in.Pool), prose.Clock(in.At), explain.UpgradeEnd(&in)))
+		}
+	}
 	var off []scenarios.Invariant
 	for _, name := range scenarios.Invariants() {
 		if r.Scenario.Invariants[name].Off {

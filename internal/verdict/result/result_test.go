@@ -111,7 +111,9 @@ func TestBasis(t *testing.T) {
 	} {
 		assert.Equal(t, []string{want}, derived(set))
 	}
-	assert.Contains(t, Sentences(Basis(sizeDrift(t, "autoscaler.managed=true")))[1], "runs a fork")
+	managed := Sentences(Basis(sizeDrift(t, "autoscaler.release=aks-1.33")))
+	assert.Contains(t, managed[0], "Derived from source, not recorded: AKS's fork of 1.33.5")
+	assert.Contains(t, managed[1], "as last announced by 2026-")
 }
 
 func TestRecordedFlagsAreThoseOfTheRecordings(t *testing.T) {

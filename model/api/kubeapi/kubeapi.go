@@ -101,6 +101,8 @@ type Node struct {
 	ReadyChanged time.Duration
 	// Shutdown is the taint of a node whose VM is stopped or deallocated.
 	Shutdown bool
+	// Cordoned and the annotation ScaleDownDisabled come from an upgrade.
+	Cordoned, ScaleDownDisabled bool
 	// TaintedAt and CandidateAt are the timestamps in its two taints.
 	TaintedAt, CandidateAt time.Duration
 	// EmptySince is when it came or last lost a pod, for the record of empty nodes.
@@ -113,7 +115,7 @@ type Node struct {
 }
 
 // Schedulable reports whether a pod may be put on the node.
-func (n *Node) Schedulable() bool { return n.Ready && n.Taints&ToBeDeleted == 0 }
+func (n *Node) Schedulable() bool { return n.Ready && !n.Cordoned && n.Taints&ToBeDeleted == 0 }
 
 // Taint is a set of the autoscaler's taints.
 type Taint uint8

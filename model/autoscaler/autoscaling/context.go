@@ -70,7 +70,7 @@ func (c *Context) Draining() bool {
 
 // Usable reports whether the node is ready and not cordoned.
 func (c *Context) Usable(n *snapshot.Node) bool {
-	cordoned := c.Flags.Cordon && n.Taints&kubeapi.ToBeDeleted != 0
+	cordoned := n.Cordoned || c.Flags.Cordon && n.Taints&kubeapi.ToBeDeleted != 0
 	return n.Ready && !cordoned
 }
 

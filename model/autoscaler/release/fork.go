@@ -31,4 +31,7 @@ type ForkBehaviors struct {
 	// RemovalRestartsTimer: an attempt to remove unregistered VMs gives them another
 	// max-node-provision-time (RemoveUnregisteredNodesFromList).
 	RemovalRestartsTimer bool `fork:"-1.34"`
+	// SurgeFallsBackToOne: an upgrade whose surge is refused goes on with a surge of one. AKS
+	// does this itself, from Kubernetes 1.35.
+	SurgeFallsBackToOne bool `fork:"1.35.0-"`
 }

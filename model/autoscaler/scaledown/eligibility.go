@@ -53,7 +53,7 @@ func (p *Planner) isEligible(n *snapshot.Node) bool {
 	switch {
 	case !n.Group.Shrinkable, !n.Owned, n.Deleting && p.Flags.ParallelDrain:
 		return false
-	case n.Shutdown && p.Groups[n.Pool].Deallocates && p.Settings.ParkedNodesStay:
+	case n.ScaleDownDisabled, n.Shutdown && p.Groups[n.Pool].Deallocates && p.Settings.ParkedNodesStay:
 		return false
 	case !p.isBelowUtilizationThreshold(n):
 		p.History.Reach(branchAboveThreshold)

@@ -276,3 +276,30 @@ func TestAHungReadEndsWithTheClientsDeadline(t *testing.T) {
 		assert.ErrorIs(t, err, context.DeadlineExceeded)
 	})
 }
+
+func TestDeallocateAndStart(t *testing.T) {
+	bothWays(t, "faults: [{api: start, effect: fail, times: 1}]", func(t *testing.T, e *endpoint) {
+		sets, _ := e.sdk(t)
+		ids := &armcompute.VirtualMachineScaleSetVMInstanceIDs{InstanceIDs: instances("1").InstanceIDs}
+		power := func() (p azureapi.Power) {
+			e.locked(func() { p = e.Cloud.PeekVMs(0)[1].Power })
+			return p
+		}
+		parking, err := sets.BeginDeallocate(t.Context(), group, "workers",
+			&armcompute.VirtualMachineScaleSetsClientBeginDeallocateOptions{VMInstanceIDs: ids})
+		require.NoError(t, err)
+		_, _, err = finish(t, e, parking)
+		require.NoError(t, err)
+		assert.Equal(t, 6, e.capacity())
+
+		for _, fails := range []bool{true, false} {
+			assert.Equal(t, azureapi.Deallocated, power())
+			starting, err := sets.BeginStart(t.Context(), group, "workers",
+				&armcompute.VirtualMachineScaleSetsClientBeginStartOptions{VMInstanceIDs: ids})
+			require.NoError(t, err)
+			_, _, err = finish(t, e, starting)
+			assert.Equal(t, fails, err != nil, err)
+		}
+		assert.Equal(t, azureapi.Running, power())
+	})
+}

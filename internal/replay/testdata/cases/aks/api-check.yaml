@@ -1,8 +1,10 @@
 # No iteration acts on frozen informers, so a VM whose node registers in an outage is not deleted.
 #
-#> reaches: []
+#> reaches:
+#>   - "loop: it ends as the API server is out of reach"
 #> dependsOn: [ChecksAPIServer]
-#> story: []
+#> story:
+#>   - 10s put 2
 autoscaler:
   release: aks-1.33
   flags: {leader-elect: false}

@@ -1,8 +1,12 @@
 # From 1.35.1 a VM that failed to start is parked again, and another is started, with no backoff.
 #
-#> reaches: []
+#> reaches:
+#>   - "vmss: an accepted start or deallocation fails"
 #> dependsOn: [ReportsFailedStart]
-#> story: []
+#> story:
+#>   - 10s start [2]
+#>   - 2m0s deallocate [2]
+#>   - 2m0s start [3]
 autoscaler:
   release: aks-1.35
 azure:

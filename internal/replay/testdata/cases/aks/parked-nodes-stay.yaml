@@ -1,10 +1,13 @@
-# A parked node is empty and NotReady, and yet no candidate for scale-down.
+# A parked node is empty and NotReady, and yet no candidate for scale-down. So it starts no cool-down.
 #
-#> reaches: []
+#> reaches:
+#>   - "vmss: VMs are deallocated"
 #> dependsOn: [ParkedNodesStay]
-#> story: []
+#> story:
+#>   - 25m15s deallocate [1]
 autoscaler:
   release: aks-1.33
+  flags: {scale-down-delay-after-delete: 10m}
 azure:
   client: instant
 duration: 30m
@@ -13,4 +16,4 @@ pools:
 workloads:
   - {name: web, replicas: 2, cpu: 3}
 events:
-  - {at: 25m3s, do: scale, replicas: 3}
+  - {at: 15m3s, do: scale, replicas: 1}

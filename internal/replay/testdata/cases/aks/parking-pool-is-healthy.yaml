@@ -1,8 +1,16 @@
 # A pool in Deallocate mode is scaled up although most of its nodes are missing.
 #
-#> reaches: []
+#> reaches:
+#>   - "vmss: a parked VM is started"
 #> dependsOn: [ParkingPoolIsHealthy]
-#> story: []
+#> story:
+#>   - 10s start [1]
+#>   - 10s start [2]
+#>   - 10s start [3]
+#>   - 10s start [4]
+#>   - 10s start [5]
+#>   - 10s start [6]
+#>   - 40s start [7]
 autoscaler:
   release: aks-1.33
 azure:

@@ -1,8 +1,11 @@
 # An edit of a pool ends the process before its next iteration. Its successor fills the new minimum.
 #
-#> reaches: []
+#> reaches:
+#>   - "process: it exits as a pool was edited"
 #> dependsOn: [ExitsOnPoolEdit]
-#> story: []
+#> story:
+#>   - 1m10s exit
+#>   - 1m21s put 4
 autoscaler:
   release: aks-1.33
 azure:

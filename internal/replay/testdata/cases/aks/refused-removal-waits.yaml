@@ -1,8 +1,11 @@
 # A refused delete of an unregistered VM is not tried again for another max-node-provision-time.
 #
-#> reaches: []
+#> reaches:
+#>   - "repair: long-unregistered VMs are deleted"
 #> dependsOn: [RemovalRestartsTimer]
-#> story: []
+#> story:
+#>   - 15m10s delete 1
+#>   - 30m20s delete 1
 autoscaler:
   release: aks-1.33
   config: {enableFastDeleteOnFailedProvisioning: false}

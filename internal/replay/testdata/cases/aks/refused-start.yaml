@@ -1,8 +1,14 @@
 # A refused start is passed over, and what is left goes in a PUT that lacks the parked VMs.
 #
-#> reaches: []
+#> reaches:
+#>   - "vmss: a start is refused, and the next VM is tried"
+#>   - "vmss: starts do not meet a scale-up, and a PUT follows"
 #> dependsOn: [CanDeallocate]
-#> story: []
+#> story:
+#>   - 10s start [2]
+#>   - 10s start [3]
+#>   - 10s start [4]
+#>   - 10s put 4
 autoscaler:
   release: aks-1.33
 azure:

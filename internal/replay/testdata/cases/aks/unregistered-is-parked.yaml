@@ -1,8 +1,12 @@
 # From 1.35 a VM that never registers is parked, not deleted.
 #
-#> reaches: []
+#> reaches:
+#>   - "vmss: VMs are deallocated"
 #> dependsOn: [ParksUnregistered]
-#> story: []
+#> story:
+#>   - 10s put 2
+#>   - 15m10s backoff to 20m10s
+#>   - 15m10s deallocate [1]
 autoscaler:
   release: aks-1.35
 azure:
