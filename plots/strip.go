@@ -28,6 +28,7 @@ var exitWords = map[history.ExitReason]string{
 	history.LostLease:        "lost its lease",
 	history.KilledInactive:   "killed: blocked",
 	history.KilledFailing:    "killed: kept failing",
+	history.Crashed:          "crashed",
 }
 
 // spanLanes are the states of the main loop that get a lane.

@@ -106,6 +106,7 @@ type Event struct {
 	IDs      []int32       `yaml:"ids" doc:"The instance ids of the nodes or VMs to change."`
 	Count    int           `yaml:"count" doc:"In place of ids: that many of those that it can change, highest ids first." zero:"or else leave the event out"`
 	SamePod  bool          `yaml:"samePod" doc:"For restart: only the container restarts, so it need not wait for the lease as a new pod does."`
+	Crash    bool          `yaml:"crash" doc:"For restart: the process crashed, which breaks autoscaler-stays-up. Its pod stays."`
 	Min      *int          `yaml:"min" doc:"For setBounds: the pool's new minimum size."`
 	Max      *int          `yaml:"max" doc:"For setBounds: the pool's new maximum size."`
 	Surge    Surge         `yaml:"surge" doc:"For upgrade: the VMs that are added meanwhile, as a number or a percentage, if not 10%."`

@@ -138,7 +138,7 @@ func TestVersion1ControlPlane(t *testing.T) {
 
 func TestVersion1AddedFields(t *testing.T) {
 	s := parse(t, read(t, "testdata/v1/added-fields.yaml"))
-	assert.Equal(t, []Event{{At: time.Minute, Do: DoRestart, SamePod: true}}, s.Events)
+	assert.Equal(t, []Event{{At: time.Minute, Do: DoRestart, SamePod: true, Crash: true}}, s.Events)
 	assert.Equal(t, 40, s.Azure.SpotQuotaCores)
 	assert.Zero(t, s.Kubernetes.TolerationTime)
 }

@@ -172,6 +172,7 @@ func (v *validator) event(e *Event) {
 		{"ids", len(e.IDs) > 0, picks},
 		{"count", e.Count != 0, picks},
 		{"samePod", e.SamePod, e.Do == DoRestart},
+		{"crash", e.Crash, e.Do == DoRestart},
 		{"min", e.Min != nil, e.Do == DoSetBounds},
 		{"max", e.Max != nil, e.Do == DoSetBounds},
 		{"surge", e.Surge != Surge{}, e.Do == DoUpgrade},

@@ -48,7 +48,7 @@ func (w *World) Apply(event *scenarios.Event) {
 		w.startUpgrade(pool, event.Surge)
 	case scenarios.DoRestart:
 		pool = history.NoPool
-		w.controller.Restart(event.SamePod, record(history.Restart, 0, 0))
+		w.restart(event, record(history.Restart, 0, 0))
 	}
 }
 
@@ -66,4 +66,16 @@ func (w *World) setBounds(pool int, event *scenarios.Event) {
 		Entry: history.Because(pool, history.Ref{}), Kind: history.SetBounds, From: b.Min, To: b.Max,
 	})
 	w.controller.SetBounds(pool, b, input)
+}
+
+func (w *World) restart(event *scenarios.Event, input history.Ref) {
+	h, exits := w.History, len(w.History.Exits)
+	w.controller.Restart(event.SamePod || event.Crash, input)
+	if len(h.Exits) == exits {
+		return // it was down already
+	}
+	if event.Crash {
+		h.Exits[exits].Reason = history.Crashed
+	}
+	h.Tell(history.Remark{Topic: history.Exiting, Pool: history.NoPool, Exit: h.Exits[exits].Reason})
 }

@@ -37,7 +37,20 @@ func (c *loggingClient) ListScaleSets() ([]azureapi.ScaleSet, error) {
 	if err != nil {
 		c.fail(history.ReloadFailed, history.Remark{Pool: history.NoPool}, err)
 	}
+	for pool, set := range sets {
+		if set.Missing {
+			c.history.Tell(history.Remark{Topic: history.SetMissing, Pool: pool})
+		}
+	}
 	return sets, err
+}
+
+func (c *loggingClient) GetScaleSet(pool int) (azureapi.ScaleSet, error) {
+	set, err := c.Client.GetScaleSet(pool)
+	if err != nil {
+		c.fail(history.GetFailed, history.Remark{Pool: pool}, err)
+	}
+	return set, err
 }
 
 func (c *loggingClient) ListVMs(pool int) ([]azureapi.VM, error) {
@@ -66,6 +79,8 @@ func (c *loggingClient) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, c
 
 func (c *loggingClient) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (azureapi.Operation, error) {
 	r := history.Remark{Topic: history.Deleting, Pool: pool, Count: len(ids), VM: int(slices.Max(ids)), IDs: ids}
+	c.history.Tell(r)
+	r.Topic = history.DeleteSent
 	c.history.Tell(r)
 	op, err := c.Client.DeleteInstances(pool, ids, force, cause)
 	if err != nil {
@@ -103,7 +118,7 @@ func (c *loggingClient) fail(topic history.Topic, r history.Remark, err error) {
 	r.Topic = topic
 	var failure *azureapi.Failure
 	if errors.As(err, &failure) {
-		r.Status, r.Code = failure.Status, failure.Code
+		r.Status, r.Code, r.Message = failure.Status, failure.Code, failure.Message
 	}
 	c.history.Tell(r)
 }

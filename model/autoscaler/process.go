@@ -193,6 +193,7 @@ func (p *process) exit(reason history.ExitReason, pool int, cause history.Ref) {
 	if reason == history.Restarted || reason == history.PoolEdited && !p.Settings.ExitsOnPoolEdit {
 		pod.startAt(now)
 	} else {
+		h.Tell(history.Remark{Topic: history.Exiting, Pool: history.NoPool, Exit: reason})
 		pod.startAt(tick.After(now, pod.nextDelay(now-p.started)))
 	}
 	p.processes.Kill()

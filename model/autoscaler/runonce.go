@@ -169,6 +169,7 @@ func (a *staticAutoscaler) checkClusterHealth() autoscaling.Outcome {
 		return autoscaling.Continue
 	}
 	a.History.Reach(branchClusterUnhealthy)
+	a.History.Say(history.Unhealthy)
 	a.planner.CleanUpUnneededNodes()
 	a.Hold(history.NoPool, history.ClusterUnhealthy)
 	return autoscaling.Done

@@ -123,6 +123,7 @@ const (
 	KilledInactive                     // by the liveness probe, as an iteration blocked; the last Decision
 	KilledFailing                      // by the liveness probe, as iterations kept failing; the BadRead or Decision
 	PoolEdited                         // to take up new bounds; the Input
+	Crashed                            // by the scenario, of a cause that is not modelled; the Input
 )
 
 // Planned reports whether the exit is no failure.

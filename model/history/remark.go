@@ -11,37 +11,46 @@ const (
 
 	// Of the main loop.
 
-	Iteration      // one begins
+	Iteration      // one begins, with Count pods pending if it says so
 	Woken          // an unschedulable pod ends the pause
 	Unregistered   // Count instances have no node
+	Unhealthy      // too many nodes are not Ready, so the iteration ends
 	DeletingFailed // Count instances with creation errors
 	DeletingAbsent // Count instances that never registered
-	PodsAwaitNodes // some pending pods fit on nodes that are there or on their way
+	PodsAwaitNodes // pending pods, Count if it says so, fit on nodes that are there or on their way
 	NoPods         // no pod needs a new node
 	PodsTooNew     // so the scale-up waits
-	PodsNeedNodes  // Count pods
+	PodsNeedNodes  // Count pods of the Workload
+	AtMax          // so the pool is no option
 	NoOption       // no pool can grow for them
 	Growing        // From one size to Size, under Max
 	GrowingToMin   // the same
 	BackingOff     // For so long
 	Unneeded       // VM's node, For so long
 	RemovingNode   // VM's node
+	Undrainable    // a pod of the Workload keeps VM's node
+	Bounded        // the min is Count, and the max is Max
+	AtMin          // so its nodes are no candidates; the min is Count
 
 	// Of the provider, and the refresh that runs beside the loop.
 
 	Starting
+	Exiting // for the reason Exit
 	Refreshing
 	SizeKept       // Size is answered from memory
 	SizeRenewed    // From becomes Size
 	Reloaded       // the list is good For so long
 	ReloadFailed   // Status and Code
+	SetMissing     // the list of scale sets lacks the pool
+	GetFailed      // Status and Code
 	VMListFailed   // Status and Code
 	VMFailed       // VM is listed as failed; FastDelete
 	PutAccepted    // Operation
-	PutRefused     // Status and Code
+	PutRefused     // Status and Code; a Limit of Max has From in use, and no room for Size more
 	PutDone        // Operation
 	PutFailed      // the same, and Code
 	Deleting       // Count VMs, which are IDs; VM is the highest
+	DeleteSent     // the same
 	DeleteAccepted // the same, and Operation
 	DeleteRefused  // the same, with Status and Code
 	DeleteDone     // as DeleteAccepted
@@ -51,18 +60,21 @@ const (
 // Remark is what one line of the autoscaler's log says. There are too many to
 // keep, so they go to the history's Listener, if it has one.
 type Remark struct {
-	At, For time.Duration
-	Topic   Topic
-	Pool    int
+	At, For    time.Duration
+	Topic      Topic
+	Exit       ExitReason
+	Limit      Limit
+	FastDelete bool
+	Workload   int32
+	Pool       int
 
 	From, Size, Max int
 	Count, VM       int
 	IDs             []int32
-	FastDelete      bool
 
-	Operation int
-	Status    int
-	Code      string
+	Operation     int
+	Status        int
+	Code, Message string
 }
 
 // Say makes a remark that has only a topic.

@@ -117,7 +117,7 @@ func eventFields(e *scenarios.Event) []field {
 		count(&e.Capacity, 0),
 		ids(&e.IDs),
 		count(&e.Count, 0),
-		plain(&e.SamePod, false),
+		plain(&e.SamePod, false), plain(&e.Crash, false),
 		plain(&e.Min, nil),
 		plain(&e.Max, nil),
 		plain(&e.Surge, scenarios.Surge{}),

@@ -58,7 +58,7 @@ type increase struct {
 const sameLoop = 900 * time.Millisecond
 
 func ofLoop(t history.Topic) bool {
-	return history.Iteration <= t && t <= history.RemovingNode && t != history.Unneeded
+	return history.Iteration <= t && t <= history.RemovingNode && !klog.IsSpan(t)
 }
 
 func newActivity(remarks []history.Remark, pools int) *activity {
@@ -133,7 +133,10 @@ func (c *activity) addToPool(p *poolActivity, r history.Remark) {
 	case history.Unneeded:
 		p.unneeded = append(p.unneeded, r)
 	case history.RemovingNode:
-		p.removals = append(p.removals, r)
+		// Two lines tell of each.
+		if !slices.ContainsFunc(between(p.removals, r.At-sameLoop, forever), func(o history.Remark) bool { return o.VM == r.VM }) {
+			p.removals = append(p.removals, r)
+		}
 	case history.VMFailed:
 		p.failedVMs = append(p.failedVMs, r)
 	case history.VMListFailed:

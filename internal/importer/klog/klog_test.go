@@ -50,7 +50,7 @@ func TestEachSetOfWordingsIsReadAsItWasWritten(t *testing.T) {
 	}
 	ofCalls := func(remarks []history.Remark) (facts []fact) {
 		for _, r := range remarks {
-			if r.Topic >= history.PutAccepted || r.Topic == history.VMListFailed || r.Topic == history.SizeRenewed {
+			if r.Topic >= history.PutAccepted && r.Topic != history.DeleteSent || r.Topic == history.VMListFailed || r.Topic == history.SizeRenewed {
 				facts = append(facts, fact{r.At, r.Topic, r.Status, r.Code})
 			}
 		}
@@ -99,6 +99,7 @@ func TestLines(t *testing.T) {
 		require.NoError(t, log.Read(strings.NewReader("I1101 00:00:00.000000 1 file.go:1] "+line)))
 		for i := range want {
 			w := &want[i]
+			w.Workload = NoWorkload
 			for _, number := range []*int{&w.From, &w.Size, &w.Max, &w.Count, &w.VM, &w.Operation} {
 				*number = cmp.Or(*number, Unknown)
 			}
@@ -120,23 +121,105 @@ func TestColourDoesNoHarm(t *testing.T) {
 	}
 }
 
+func logOf(t *testing.T, files ...string) *Log {
+	var log Log
+	for _, text := range files {
+		require.NoError(t, log.Read(strings.NewReader(text)))
+	}
+	return &log
+}
+
 func TestTimesOfWrappers(t *testing.T) {
-	for _, stamp := range []string{"11/28/2019, 1:11:50.500 PM", "28.11.2019, 13:11:50.5", "28/11/2019 13:11:50.500", "2019-11-28T13:11:50.5Z", "{ts:1574946710500.0,"} {
-		d, timeOfDay, ok := wrapperTime(stamp)
-		assert.True(t, ok, stamp)
-		assert.Equal(t, date{11, 28}, d, stamp)
-		assert.Equal(t, 13*time.Hour+11*time.Minute+50500*time.Millisecond, timeOfDay, stamp)
+	for _, stamp := range []string{
+		"11/28/2019, 1:11:50.500 PM", "28.11.2019, 13:11:50.5", "28/11/2019 1:11:50.500 pm", "28-11-2019 13:11:50.5",
+		"2019-11-28T13:11:50.5Z", "{ts:1574946710500.0", "2019-11-28T18:41:50.5+05:30", "2019-11-29 00:11:50,500 +1100",
+		"2019/11/28 08:11:50.5 -05:00", "Nov 28, 2019 @ 13:11:50.500", "28 Nov 2019 13:11:50.5",
+	} {
+		log := logOf(t, stamp+",No unschedulable pods")
+		assert.Equal(t, time.Date(2019, 11, 28, 13, 11, 50, 5e8, time.UTC), log.Began(), stamp)
 	}
 }
 
-func TestCalendar(t *testing.T) {
-	for _, days := range [][]date{{{12, 31}, {1, 1}, {1, 2}}, {{2, 28}, {2, 29}, {3, 1}}, {{2, 27}, {2, 28}, {3, 1}}} {
-		var forward, back calendar
-		for i := range days {
-			assert.Equal(t, time.Duration(i)*day, forward.place(days[i], 0), days)
-			assert.Equal(t, time.Duration(-i)*day, back.place(days[2-i], 0), days)
+func TestTheDaysOfALogFollowEachOther(t *testing.T) {
+	for _, stamps := range [][]string{
+		{"I1231 23:00:00.000000 1 a.go:1] ", "I0101 23:00:00.000000 1 a.go:1] "},
+		{"I0228 23:00:00.000000 1 a.go:1] ", "I0229 23:00:00.000000 1 a.go:1] ", "I0301 23:00:00.000000 1 a.go:1] "},
+		{"I0227 23:00:00.000000 1 a.go:1] ", "I0228 23:00:00.000000 1 a.go:1] ", "I0301 23:00:00.000000 1 a.go:1] "},
+		{"01/11/2024 23:00:00,", "02/11/2024 23:00:00,", "03/11/2024 23:00:00,"},
+		{"11/01/2024 23:00:00,", "11/02/2024 23:00:00,", "11/03/2024 23:00:00,"},
+		{"10/11/2024 23:00:00,", "11/11/2024 23:00:00,", "12/11/2024 23:00:00,", "13/11/2024 23:00:00,"},
+		{"31/10/2024 23:00:00,", "01/11/2024 23:00:00,", "02/11/2024 23:00:00,"},
+		{"2024-10-26T12:00:00+02:00,", "2024-10-27T11:00:00+01:00,"},
+	} {
+		for range 2 {
+			log := logOf(t, strings.Join(stamps, "No unschedulable pods\n")+"No unschedulable pods")
+			require.Len(t, log.Remarks, len(stamps))
+			assert.Equal(t, time.Duration(len(stamps)-1)*day, log.Remarks[len(stamps)-1].At-log.Remarks[0].At, stamps)
+			slices.Reverse(stamps)
 		}
 	}
+}
+
+func TestADateIsGivenOnlyIfItIsSure(t *testing.T) {
+	const line = "01/11/2024 10:00:00,Refreshed Azure VM and VMSS list, next refresh after "
+	assert.Zero(t, logOf(t, line).Began())
+	assert.Equal(t, time.Date(2024, 11, 1, 10, 0, 0, 0, time.UTC), logOf(t, line+"2024-11-01 10:01:00 +0000 UTC").Began())
+	assert.Zero(t, logOf(t, "I1101 10:00:00.000000 1 a.go:1] No unschedulable pods").Began())
+	headed := logOf(t, "2025-01-01T00:30:00+01:00 I1231 23:30:00.000000 1 a.go:1] No unschedulable pods")
+	assert.Equal(t, time.Date(2024, 12, 31, 23, 30, 0, 0, time.UTC), headed.Began())
+}
+
+func TestErrorsKeepTheirCodeAndLimit(t *testing.T) {
+	type kept struct {
+		status            int
+		code              string
+		limit             history.Limit
+		size, used, asked int
+	}
+	for text, want := range map[string]kept{
+		`StatusCode=0 -- Original Error: Status=400 Code="InvalidIdentityValues" Message="x"`: {
+			400, "InvalidIdentityValues", 0, Unknown, Unknown, Unknown,
+		},
+		"PUT x\n---\nRESPONSE 409: 409 Conflict\nERROR CODE: OperationNotAllowed\n{\n  \"error\": {\n    \"message\": " +
+			"\"exceeding approved standardDSv3Family Cores quota. Current Limit: 100, Current Usage: 96, Additional Required: 8,\"\n}": {
+			409, "OperationNotAllowed", history.CoreQuota, 100, 96, 8,
+		},
+		`Code="OperationNotAllowed" Message="quota limits of Core. Maximum allowed: 10, Current in use: 9, Additional requested: 2."`: {
+			0, "OperationNotAllowed", history.CoreQuota, 10, 9, 2,
+		},
+		`Code="OperationNotAllowed" Message="exceeding approved LowPriorityCores quota"`: {
+			0, "OperationNotAllowed", history.SpotQuota, Unknown, Unknown, Unknown,
+		},
+		`HTTPStatusCode: 400, RawError: {"error":{"code":"SubnetIsFull"}}`: {400, "SubnetIsFull", history.Subnet, Unknown, Unknown, Unknown},
+		`Code="aB3dEf9QwErTy"`: {0, "", 0, Unknown, Unknown, Unknown},
+	} {
+		r := logOf(t, "E1101 00:00:00.000000 1 a.go:1] Failed to update the capacity for vmss a with error "+text).Remarks[0]
+		assert.Equal(t, want, kept{r.Status, r.Code, r.Limit, r.Max, r.From, r.Size}, text)
+	}
+}
+
+func TestWhatLinesSayOfPodsAndPools(t *testing.T) {
+	const header = "\nI1101 00:00:00.000000 1 a.go:1] "
+	log := logOf(t, header+strings.Join([]string{
+		"Pod shop/cache-rfwl8zff4m-7kn8w can't be scheduled on mem, predicate checking error: " +
+			`node(s) had untolerated taint {workload: memory}; debugInfo=v1.Taint{Key:"workload", Value:"memory", Effect:"NoExecute"}`,
+		"Pod cache-rfwl8zff4m-6xxwp can't be scheduled on small, predicate failed: Insufficient memory",
+		"Fast evaluation: node mem000002 cannot be removed: pod with local storage present: db-0",
+		"Node mem000003 cannot be removed: shop/debug is not replicated",
+		"Setting node small-asg-1 labels to: map[kubernetes.azure.com/scalesetpriority:spot node.kubernetes.io/instance-type:Standard_D2s_v3]",
+		"Found: 9 instances in deallocated state, returning target size: 0 for scaleSet mem",
+	}, header))
+	assert.Equal(t, []Workload{
+		{Name: "cache", Namespace: "shop", Misfits: map[int]Misfit{0: Taint, 1: Memory}},
+		{Name: "db", Misfits: map[int]Misfit{}, Blocker: LocalStorage},
+		{Name: "debug", Namespace: "shop", Misfits: map[int]Misfit{}, Blocker: BarePod},
+	}, log.Workloads)
+	taints := []scenarios.Taint{{Key: "workload", Value: "memory", Effect: scenarios.NoExecute}}
+	assert.Equal(t, []Pool{
+		{Name: "mem", Taints: taints, Deallocates: true, Parked: 9, counted: true},
+		{Name: "small", VMSize: "Standard_D2s_v3", Spot: true},
+	}, log.Pools)
+	assert.True(t, log.OfAKS)
 }
 
 func FuzzRead(f *testing.F) {

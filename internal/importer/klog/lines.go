@@ -10,13 +10,13 @@ import (
 const maxLine = 1 << 20
 
 // splitLines is a bufio.SplitFunc that never gives up. It ends a line at a lone CR
-// too, and between the objects of a JSON array. A longer line comes in pieces.
+// too, and between the objects or rows of a JSON array. A longer line comes in pieces.
 func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	const near = 4096 // spares a file with one kind of end the search of a whole buffer for the others
 	for from := 0; from < len(data); from += near {
 		part := data[from:min(len(data), from+near+2)]
 		end := len(part)
-		for _, mark := range [...]string{"\n", "\r", "},{", "}, {"} {
+		for _, mark := range [...]string{"\n", "\r", "},{", "}, {", `],["`, `], ["`} {
 			if i := bytes.Index(part[:end], []byte(mark)); i >= 0 {
 				end = i
 			}
@@ -29,6 +29,12 @@ func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 		return len(data), data, nil
 	}
 	return 0, nil, nil
+}
+
+// isField reports whether a line is one of a record that is printed a value to a line.
+func isField(line []byte) bool {
+	value := bytes.TrimLeft(line, " \t")
+	return len(value) < len(line) && bytes.HasPrefix(value, []byte(`"`)) && !bytes.HasSuffix(value, []byte("["))
 }
 
 // Every wrapper is taken off alike: no message needs its quotes, so the quoting of
@@ -77,10 +83,10 @@ func findMessage(line string) (m message, text string, ok bool) {
 	const mostFields = 40
 	for range mostFields {
 		line = strings.TrimLeft(line, " ")
-		if m, ok = parseMessage(line); ok || strings.HasPrefix(line, flagPrefix) || strings.HasPrefix(line, versionPrefix) {
+		if m, ok = parseMessage(line); ok || isStartUp(line) {
 			return m, line, ok
 		}
-		i := strings.IndexAny(line, ",;\t :")
+		i := strings.IndexAny(line, ",;\t :|[")
 		if i < 0 {
 			break
 		}

@@ -2,15 +2,10 @@ package klog
 
 import (
 	"hash/crc32"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/azscalesim/azscalesim/model/api/azureapi"
-	"github.com/azscalesim/azscalesim/model/azure"
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
@@ -34,9 +29,10 @@ type message struct {
 	pool    string
 	// byNode says that pool is only what a node's name starts with.
 	byNode bool
-	// until is a time of day, if hasUntil.
-	until    time.Duration
-	hasUntil bool
+	pod    string
+	until  stamp
+	// rest is the text of a value that only the reader's record of facts can take in.
+	rest string
 }
 
 // parseMessage matches the start of the text, which must be free of quotes.
@@ -45,6 +41,7 @@ func parseMessage(text string) (m message, ok bool) {
 	for i := range all {
 		if p := &all[i]; strings.HasPrefix(text, p.literals[0]) {
 			m = message{pattern: p, Remark: blank(p.topic)}
+			m.Exit = p.exit
 			if m.match(text[len(p.literals[0]):]) {
 				return m, true
 			}
@@ -55,7 +52,10 @@ func parseMessage(text string) (m message, ok bool) {
 
 // blank returns a remark of which no number is known yet.
 func blank(topic history.Topic) history.Remark {
-	return history.Remark{Topic: topic, From: Unknown, Size: Unknown, Max: Unknown, Count: Unknown, VM: Unknown, Operation: Unknown}
+	return history.Remark{
+		Topic: topic, Workload: NoWorkload,
+		From: Unknown, Size: Unknown, Max: Unknown, Count: Unknown, VM: Unknown, Operation: Unknown,
+	}
 }
 
 func (m *message) match(text string) bool {
@@ -97,7 +97,14 @@ func (m *message) take(name, text string) (ok bool) {
 	case "$fast":
 		m.FastDelete, ok = strings.HasPrefix(text, "true"), true
 	case "$pod":
-		m.Count, ok = 1, true
+		m.pod, m.Count, ok = word(text), 1, true
+	case "$some":
+		m.Count, ok = number(text)
+		ok = ok && m.Count > 0
+	case "$parked":
+		m.Count, ok = number(text)
+	case "$misfit", "$blocker", "$options", "$labels", "$taints":
+		m.rest, ok = text, true
 	case "$pool":
 		m.pool = word(text)
 		ok = m.pool != ""
@@ -107,14 +114,13 @@ func (m *message) take(name, text string) (ok bool) {
 		d, err := time.ParseDuration(word(text))
 		m.For, ok = min(max(d, 0), 24*time.Hour), err == nil
 	case "$until":
-		_, m.until, m.hasUntil = isoTime(text)
-		ok = true
-	case "$uri", "$uris":
+		m.until, ok = isoTime(text), true
+	case "$uri", "$uris", "$parking":
 		ok = m.takeURIs(text)
 	case "$ids":
 		ok = m.takeIDs(text)
 	case "$err":
-		m.Status, m.Code = parseFailure(text)
+		parseFailure(text, &m.Remark)
 		ok = true
 	default:
 		ok = true
@@ -143,6 +149,7 @@ func word(text string) string {
 
 func (m *message) takeNode(name string) bool {
 	m.byNode = true
+	name = strings.TrimSuffix(name, ":")
 	if cut := len(name) - nodeDigits; cut > 0 {
 		if id, err := strconv.ParseUint(name[cut:], 36, 31); err == nil {
 			m.pool, m.VM = name[:cut], int(id)
@@ -183,35 +190,4 @@ func (m *message) takeIDs(text string) bool {
 		m.Count++
 	}
 	return m.Count > 0
-}
-
-var (
-	statusField = regexp.MustCompile(`(?:StatusCode[:=] ?|RESPONSE |&\{(?:true|false) )(\d{1,3})\b`)
-	codeField   = regexp.MustCompile(`(?:\b[Cc]ode ?[=:] ?|ERROR CODE: )([A-Za-z]+)`)
-	// codeShape is the form of Azure's other codes. No key or ID has it.
-	codeShape = regexp.MustCompile(`^(?:[A-Z]{1,4}[a-z]{1,15}){1,7}(?:Failed|Failure|Error|Exceeded|Reached|NotAllowed|NotFound|NotAvailable|Timeout|TimedOut|Throttled|Disabled)$`)
-	codes     = sync.OnceValue(azure.Codes)
-)
-
-// parseFailure returns all that is kept of an error's text.
-func parseFailure(text string) (status int, code string) {
-	text = text[:min(len(text), 2000)]
-	if m := statusField.FindStringSubmatch(text); m != nil {
-		if n, _ := strconv.Atoi(m[1]); 400 <= n && n <= 599 {
-			status = n
-		}
-	}
-	if m := codeField.FindStringSubmatch(text); m != nil && codeShape.MatchString(m[1]) {
-		return status, strings.Clone(m[1])
-	}
-	first := len(text)
-	for _, known := range codes() {
-		if i := strings.Index(text, known); i >= 0 && i < first {
-			first, code = i, known
-		}
-	}
-	if code == "" && slices.ContainsFunc([]string{"throttled", "rate limited"}, func(s string) bool { return strings.Contains(text, s) }) {
-		code = azureapi.CodeTooManyRequests
-	}
-	return status, code
 }

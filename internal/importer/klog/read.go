@@ -3,84 +3,26 @@ package klog
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
 const (
-	// hidden stands for every name that was blanked out.
-	hidden = "*"
-	// maxPools bounds the pools of a log. Lines about any more are passed over.
-	maxPools = 1000
 	// A text is searched for its first line of a log within so many lines and bytes.
 	patientLines, patientBytes = 20_000, 32 << 20
+	// opening is how many lines are searched for a year, and for the names of columns.
+	opening = 200
 	// detail is the topic of a line that goes on with the error of the line before.
 	detail = history.NoTopic
 )
 
 // ErrNoLog says that a text has no line that is known.
 var ErrNoLog = errors.New("no line of a cluster-autoscaler's log")
-
-// Log is what one or more files of a cluster's log say.
-type Log struct {
-	// Remarks are in order of time, and folded as a Journal folds them. They count
-	// from the midnight before the first line that was read.
-	Remarks []history.Remark
-	Pools   []Pool
-	// Flags are those that start-up printed, and Version the release that it named.
-	// They are text of the log's: check them before showing them.
-	Flags   map[string]string
-	Version string
-	// Triggered says that the lines of frequent loops were seen.
-	Triggered bool
-	// OfAKS says that it has a line of AKS's fork, or the columns of its control plane's logs.
-	OfAKS bool
-	// Untimed says that lines had no time, and were put one scan interval an iteration apart.
-	Untimed bool
-	// Full says that the log has more than MaxRemarks, and the rest was left out.
-	Full bool
-
-	calendar calendar
-	poolOf   map[string]int
-	seen     map[*pattern]bool
-}
-
-// Pool is a name that a log's remarks refer to by its index.
-type Pool struct {
-	Name string
-	// OnlyNodes says that no line names such a pool, but the names of nodes start so.
-	OnlyNodes bool
-	// Hidden says that its name was blanked out.
-	Hidden bool
-}
-
-// Releases returns those that have the most of the wordings that were seen, and
-// whether they have all.
-func (l *Log) Releases() (best []*release.Release, all bool) {
-	most := 0
-	for _, r := range release.For(release.VMSS) {
-		has := 0
-		for p := range l.seen {
-			if p.has(r) {
-				has++
-			}
-		}
-		if has > most {
-			best, most = nil, has
-		}
-		if has == most {
-			best = append(best, r)
-		}
-	}
-	return best, most == len(l.seen)
-}
 
 // Is reports whether a text, of which this is the start, is a log.
 func Is(head []byte) bool {
@@ -92,7 +34,7 @@ func Is(head []byte) bool {
 		if _, _, found := cutHeader(line); found {
 			return true
 		}
-		if _, _, found := findMessage(line); found {
+		if m, _, found := findMessage(line); found && m.Topic != history.Exiting {
 			return true
 		}
 	}
@@ -103,10 +45,18 @@ func Is(head []byte) bool {
 type file struct {
 	*Log
 	journal    Journal
+	lines      int
 	recognized bool
 	// headed says that a line had a whole header. Those without one then only go on with it.
 	headed, timed bool
-	now           time.Duration
+	// failing says that the last line with a header told of a call that failed.
+	failing bool
+	// early has the later lines of an error whose first is yet to come, as the newest line is first.
+	early history.Remark
+	// columns has the names of AKS's columns that were seen.
+	columns map[string]bool
+	now     stamp
+	at      time.Duration
 	// iteration and step are when the last iteration of an untimed log began, and how far it came.
 	iteration time.Duration
 	step      history.Topic
@@ -116,127 +66,228 @@ type file struct {
 // before an error counts.
 func (l *Log) Read(text io.Reader) error {
 	if l.seen == nil {
-		l.Flags, l.poolOf, l.seen = map[string]string{}, map[string]int{}, map[*pattern]bool{}
+		l.Flags, l.Options, l.seen = map[string]string{}, map[string]string{}, map[*pattern]bool{}
+		l.poolOf, l.workloadOf = map[string]int{}, map[string]int32{}
 	}
-	f := file{Log: l}
+	f := file{Log: l, columns: map[string]bool{}, early: blank(detail)}
 	lines := bufio.NewScanner(text)
 	lines.Buffer(make([]byte, 64<<10), 2*maxLine)
 	lines.Split(splitLines)
+	var record []byte
 	for n, size := 0, 0; n < patientLines && size < patientBytes && !f.journal.Full && lines.Scan(); {
-		if f.line(lines.Text()); !f.recognized && !f.headed {
+		switch line := lines.Bytes(); {
+		case len(line) == 0:
+		case isField(line) && len(record) < maxLine:
+			record = append(record, line...)
+		default:
+			f.line(string(record))
+			f.line(string(line))
+			record = record[:0]
+		}
+		if !f.recognized && !f.headed {
 			n, size = n+1, size+len(lines.Bytes())
 		}
 	}
-	if !f.recognized && lines.Err() == nil {
+	if f.line(string(record)); !f.recognized && lines.Err() == nil {
 		return ErrNoLog
 	}
-	l.Full = l.Full || f.journal.Full
-	l.merge(withDetails(f.journal.Remarks()))
+	l.OfAKS = l.OfAKS || f.columns["category:"] || f.columns["category"] && f.columns["timegenerated"]
+	f.flush()
 	return lines.Err()
 }
 
+func (f *file) flush() {
+	f.Full = f.Full || f.journal.Full
+	f.merge(withDetails(f.journal.Remarks()))
+	f.journal = Journal{}
+}
+
+var (
+	columnOfAKS = regexp.MustCompile(`(?i)(category:) ?cluster-autoscaler|(category)\b|(time)[ _]?(generated)`)
+	// otherProgram matches the other categories of a control plane's logs, which have flags and fatal lines too.
+	otherProgram = regexp.MustCompile(`(?:^|[ ,;\t\[])(?:kube-(?:apiserver|scheduler|audit)|(?:kube|cloud)-controller-manager|csi-[a-z-]+)[,;\t]`)
+)
+
 func (f *file) line(line string) {
+	if line == "" {
+		return
+	}
 	line = unwrap(line)
-	before, text, hasHeader := cutHeader(line)
-	f.OfAKS = f.OfAKS || strings.HasPrefix(text, "Found: ") && strings.Contains(text, " instances in deallocated state") ||
-		!f.recognized && len(line) < 1000 && !hasHeader && columnsOfAKS.MatchString(line)
-	var m message
-	var known bool
-	switch {
-	case hasHeader:
-		m, known = parseMessage(text)
-	case !f.headed:
-		m, text, known = findMessage(line)
-	}
-	if !known && hasHeader && f.headed && !isStartUp(text) {
-		return
-	}
-	d, timeOfDay, timed := headerTime(before)
-	if f.headed = f.headed || timed; !timed && (known || !f.headed && isDetail(line)) {
-		// A time within the message is not that of the line.
-		if d, timeOfDay, timed = wrapperTime(line[:len(line)-len(text)]); !timed && known && !m.hasUntil && m.Code == "" {
-			d, timeOfDay, timed = wrapperTime(text)
+	if f.lines++; f.lines <= opening {
+		for _, m := range columnOfAKS.FindAllStringSubmatch(line[:min(len(line), 4000)], -1) {
+			f.columns[strings.ToLower(strings.Join(m[1:], ""))] = true
 		}
 	}
-	if timed {
-		f.now, f.timed = f.calendar.place(d, timeOfDay), true
+	if before, text, found := cutHeader(line); found {
+		f.headedLine(before, text)
+	} else {
+		f.bareLine(line)
 	}
-	switch {
-	case known:
+	if f.lines <= opening && f.calendar.year == 0 {
+		f.calendar.learn(wrapperTime(line))
+	}
+}
+
+func (f *file) headedLine(before, text string) {
+	m, known := parseMessage(text)
+	s, severity := headerTime(before)
+	if f.headed = f.headed || s.valid(); !s.valid() && known {
+		s = timeAround(before, &m, text)
+	}
+	f.setTime(s)
+	isOwn := func() bool { return !otherProgram.MatchString(before) }
+	if f.failing = known && isFailure(m.Topic); f.failing {
+		completeFailure(&m.Remark, &f.early)
+	}
+	switch f.early = blank(detail); {
+	case known && (m.Topic != history.Exiting || isOwn()):
 		f.add(m, text)
-	case isStartUp(text):
+	case isStartUp(text) && isOwn():
 		f.startUp(text)
-	case !hasHeader && isDetail(line):
-		status, code := parseFailure(line)
-		f.journal.Add(history.Remark{At: f.now, Topic: detail, Status: status, Code: code})
+	case strings.Contains(text, "scale down mode:"):
+		f.OfAKS = true
+	case severity == 'F' && isOwn():
+		r := blank(history.Exiting)
+		r.At, r.Pool, r.Exit = f.at, history.NoPool, history.Crashed
+		f.journal.Add(r)
 	}
 }
 
-var columnsOfAKS = regexp.MustCompile(`(?i)time[ _]?generated.*category|category.*time[ _]?generated`)
-
-func isStartUp(text string) bool {
-	return strings.HasPrefix(text, flagPrefix) || strings.HasPrefix(text, versionPrefix)
-}
-
-func isDetail(line string) bool {
-	return strings.Contains(line, "ERROR CODE: ") || strings.Contains(line, "RESPONSE ")
-}
-
-var versionWord = regexp.MustCompile(`^v?\d{1,3}\.\d{1,3}\.\d{1,3}`)
-
-func (f *file) startUp(text string) {
-	const mostFlags = 1000
-	if version, ok := strings.CutPrefix(text, versionPrefix); ok {
-		if version = versionWord.FindString(version); version != "" {
-			f.Version, f.recognized = strings.Clone(version), true
+func (f *file) bareLine(line string) {
+	// Klog's files of each severity repeat the lines of the graver ones, and may have been joined.
+	if strings.HasPrefix(line, "Log file created at: ") {
+		f.flush()
+		return
+	}
+	if !f.headed || strings.Contains(line, "panic: ") || strings.Contains(line, "fatal error: ") {
+		m, text, known := findMessage(line)
+		if known {
+			if !f.headed {
+				f.setTime(timeAround(line[:len(line)-len(text)], &m, text))
+			}
+			f.failing = isFailure(m.Topic)
+			f.add(m, text)
+			return
 		}
-		return
+		if isStartUp(text) && !otherProgram.MatchString(line) {
+			f.startUp(text)
+			return
+		}
 	}
-	name, value, _ := strings.Cut(strings.TrimPrefix(text, flagPrefix), "=")
-	switch {
-	case name == "nodes":
-		value, _, _ = strings.Cut(strings.TrimPrefix(value, "["), "]")
-	case name == "expander":
-		value = expanders.FindString(value)
-	case release.Modelled(name):
-		value = word(value)
-	default:
-		return
-	}
-	if f.recognized = true; len(f.Flags) < mostFlags {
-		f.Flags[strings.Clone(name)] = strings.Clone(value)
+	if isDetail(line) {
+		f.detail(line)
 	}
 }
 
-var expanders = regexp.MustCompile(`^[a-z-]+(,(random|most-pods|least-waste|least-nodes|price|priority|grpc))*`)
+// timeAround reads a collector's time. One within the message is not that of the line.
+func timeAround(before string, m *message, text string) stamp {
+	s := wrapperTime(before)
+	if !s.valid() && !m.until.valid() && m.Code == "" {
+		return wrapperTime(text)
+	}
+	if all := isoStamp.FindAllString(text, -1); !s.valid() && len(all) > 1 {
+		return isoTime(all[len(all)-1])
+	}
+	return s
+}
+
+func (f *file) setTime(s stamp) {
+	if s.valid() {
+		f.now, f.at, f.timed = s, f.calendar.place(s), true
+	}
+}
+
+// detail keeps a later line of an error. If it has a time of its own, it may stand anywhere.
+func (f *file) detail(line string) {
+	r := blank(detail)
+	r.At = f.at
+	if s := wrapperTime(line); s.valid() && !f.headed {
+		r.At = f.calendar.place(s)
+	} else if f.journal.direction < 0 && !s.valid() {
+		parseFailure(line, &f.early)
+		return
+	} else if since := s.clock - f.now.clock; s.date == f.now.date && since.Abs() < time.Minute {
+		r.At += since
+	} else if !f.failing {
+		return
+	}
+	parseFailure(line, &r)
+	f.journal.Add(r)
+}
 
 func (f *file) add(m message, text string) {
-	f.recognized, f.seen[m.pattern] = true, true
-	f.Triggered = f.Triggered || m.pattern.file == trigger
-	if m.pattern.use >= echo {
+	if m.Topic != history.Exiting || m.Exit == history.ProviderFailed { // any program may panic
+		f.recognized, f.seen[m.pattern] = true, true
+	}
+	f.Triggered, f.OfAKS = f.Triggered || m.pattern.file == trigger, f.OfAKS || m.pattern.file == fork
+	if m.pattern.use == echo || m.pattern.use == sign {
 		return
 	}
 	if !f.timed {
 		f.Untimed = true
 		f.inventTime(m.pattern)
-	} else if m.hasUntil {
-		// Both are times of day in one zone, unless the line's is a collector's.
-		if m.For = ((m.until-f.now)%day + day) % day; !f.headed {
-			m.For %= time.Hour
-		}
+	} else if m.until.valid() {
+		f.calendar.learn(m.until)
+		m.For = f.until(m.until)
 	}
 	for ok := true; ok; {
-		if m.At, m.Pool = f.now, history.NoPool; m.pool != "" {
+		if m.At, m.Pool = f.at, history.NoPool; m.pool != "" {
 			if m.Pool = f.pool(m.pool, m.byNode); m.Pool == history.NoPool {
 				return
 			}
 		}
-		f.journal.Add(m.Remark)
+		if f.note(&m) {
+			f.journal.Add(m.Remark)
+		}
 		// A plan may go on with more pools.
 		if _, text, ok = strings.Cut(text, ")} {"); ok {
 			ok = (m.Topic == history.Growing || m.Topic == history.GrowingToMin) && m.match(text)
 		}
 	}
+}
+
+// until returns how long it is until a time that a message names, which is in the zone of klog's header.
+func (f *file) until(s stamp) time.Duration {
+	left, span := s.clock-f.now.clock, day
+	if f.now.zoned {
+		left += f.now.offset - s.offset
+	} else if !f.headed {
+		span = 30 * time.Minute // the collector's zone is not known
+	}
+	return (left%span + span) % span
+}
+
+// note takes in what a message says of a pool or a workload, and reports whether it is a remark as well.
+func (f *file) note(m *message) bool {
+	has := func(value string) bool { return slices.Contains(m.pattern.values, value) }
+	if m.pod != "" {
+		m.Workload = f.workload(m.pod)
+	}
+	switch {
+	case has("$blocker"):
+		blocker, pod := parseBlocker(m.rest)
+		if pod == "" {
+			return false
+		}
+		if m.Workload = f.workload(pod); m.Workload != NoWorkload {
+			f.Workloads[m.Workload].Blocker = blocker
+		}
+	case m.pattern.use != fact:
+	case has("$options"):
+		f.options(m.rest)
+	case has("$misfit"):
+		f.noteMisfit(m.Workload, m.Pool, m.rest)
+	case has("$labels"):
+		f.Pools[m.Pool].addLabels(m.rest)
+	case has("$taints"):
+		f.Pools[m.Pool].addTaints(m.rest)
+	case has("$parking"):
+		f.Pools[m.Pool].Deallocates = true
+	case has("$parked") && !f.Pools[m.Pool].counted:
+		p := &f.Pools[m.Pool]
+		p.Deallocates, p.Parked, p.counted = true, max(0, m.Count), true
+	}
+	return m.pattern.use != fact
 }
 
 // inventTime begins an iteration at each line that names its trigger. Without those,
@@ -247,82 +298,18 @@ func (f *file) inventTime(p *pattern) {
 	switch topic := p.topic; {
 	case strings.Contains(p.format, "triggered immediately"):
 		f.iteration += time.Millisecond
-		f.now = max(f.now, f.iteration)
+		f.at = max(f.at, f.iteration)
 	case p.file == trigger:
 		f.iteration += interval
-		f.now = f.iteration
+		f.at = f.iteration
 	case topic == history.PutDone, topic == history.PutFailed, topic == history.DeleteDone, topic == history.DeleteFailed:
-		f.now = f.iteration.Truncate(time.Second) + 5*time.Second
-	case !f.Triggered && topic <= history.Unneeded && topic != history.BackingOff:
-		repeats := topic == history.PodsNeedNodes || topic == history.Growing || topic == history.Unneeded || topic == history.DeletingAbsent
+		f.at = f.iteration.Truncate(time.Second) + 5*time.Second
+	case !f.Triggered && p.use != fact && topic <= history.Unneeded && topic != history.BackingOff:
+		repeats := topic == history.PodsNeedNodes || topic == history.Growing || topic == history.Unneeded ||
+			topic == history.DeletingAbsent || topic == history.AtMax || topic == history.PodsAwaitNodes
 		if f.step == history.NoTopic || topic < f.step || topic == f.step && !repeats {
 			f.iteration += interval
 		}
-		f.now, f.step = max(f.now, f.iteration), topic
+		f.at, f.step = max(f.at, f.iteration), topic
 	}
-}
-
-func (l *Log) pool(name string, byNode bool) int {
-	key, isHidden := strings.ToLower(name), strings.ContainsAny(name, "<*")
-	if isHidden {
-		key, name = hidden, "pool"
-	}
-	i, found := l.poolOf[key]
-	if !found {
-		if len(l.Pools) == maxPools {
-			return history.NoPool
-		}
-		i, l.poolOf[strings.Clone(key)] = len(l.Pools), len(l.Pools)
-		l.Pools = append(l.Pools, Pool{strings.Clone(name), true, isHidden})
-	}
-	if !byNode && l.Pools[i].OnlyNodes {
-		l.Pools[i] = Pool{strings.Clone(name), false, isHidden}
-	}
-	return i
-}
-
-// withDetails moves the later lines of each error into its first.
-func withDetails(remarks []history.Remark) []history.Remark {
-	kept := remarks[:0]
-	var open *history.Remark
-	for _, r := range remarks {
-		switch r.Topic {
-		case detail:
-			if open != nil && open.Status == 0 {
-				open.Status = r.Status
-			}
-			if open != nil && open.Code == "" {
-				open.Code = r.Code
-			}
-			continue
-		case history.ReloadFailed, history.VMListFailed, history.PutRefused, history.PutFailed, history.DeleteRefused, history.DeleteFailed:
-			open = &remarks[len(kept)]
-		}
-		kept = append(kept, r)
-	}
-	return kept
-}
-
-// merge adds a file's remarks, less those of a time that earlier files cover.
-func (l *Log) merge(remarks []history.Remark) {
-	if len(l.Remarks) == 0 {
-		l.Remarks = remarks
-		return
-	}
-	byTime := func(r history.Remark, at time.Duration) int { return int(max(-1, min(r.At-at, 1))) }
-	remarks = slices.DeleteFunc(remarks, func(r history.Remark) bool {
-		i, same := slices.BinarySearchFunc(l.Remarks, r.At, byTime)
-		return same || i > 0 && i < len(l.Remarks) && l.Remarks[i].At-l.Remarks[i-1].At < pause
-	})
-	if room := MaxRemarks - len(l.Remarks); len(remarks) > room {
-		remarks, l.Full = remarks[:room], true
-	}
-	l.Remarks = append(l.Remarks, remarks...)
-	slices.SortStableFunc(l.Remarks, func(a, b history.Remark) int { return byTime(a, b.At) })
-}
-
-// Clock shows a remark's time as the log does, to the second.
-func Clock(at time.Duration) string {
-	at = (at%day + day) % day
-	return fmt.Sprintf("%02d:%02d:%02d", at/time.Hour, at/time.Minute%60, at/time.Second%60)
 }

@@ -1,8 +1,8 @@
 // Package klog reads and writes the cluster-autoscaler's log. One table of
 // upstream's wordings serves both ways.
 //
-// Of a log it keeps only numbers, the names of pools and flags, and error codes
-// of a known form. The text of an error, and the rest of a resource ID, are dropped
+// Of a log it keeps only numbers, the names of pools, workloads, taints and flags, and
+// error codes of a known form. The text of an error, and the rest of a resource ID, are dropped
 // where they are read.
 package klog
 
@@ -24,6 +24,7 @@ const (
 	readOnly     // another wording of its topic is written
 	echo         // it is written with its topic, but read only as a sign of the release
 	sign         // it is only a sign of the release
+	fact         // it tells of a pool, a workload or a setting, and not of a moment
 )
 
 // A wording is one of upstream's messages. In its format, a $word stands for a
@@ -51,6 +52,11 @@ const (
 	mainLoop  = "static_autoscaler.go"
 	trigger   = "trigger.go"
 	planner   = "orchestrator.go"
+	prefilter = "pre_filtering_processor.go"
+	template  = "azure_template.go"
+	builder   = "autoscaler_builder.go"
+	// fork stands for the file of a line that only AKS's fork has.
+	fork      = "aks"
 	vmssCalls = "virtualMachineScaleSetsClient."
 )
 
@@ -60,12 +66,12 @@ var wordings = []wording{
 	{history.Iteration, readOnly, 'I', trigger, "1.30.0-", "Autoscaler loop triggered by a $any timer"},
 	{history.Iteration, readOnly, 'I', trigger, "1.30.0-1.31", "Autoscaler loop triggered immediately after a productive"},
 	{history.Iteration, readOnly, 'I', trigger, "1.32.0-", "Autoscaler loop triggered immediately after a scale"},
-	{history.Iteration, readOnly, 'I', mainLoop, "1.36.0-", "Found $any pods in the cluster: $any scheduled, $any with nominated node"},
-	{history.Iteration, readOnly, 'I', mainLoop, "1.35", "Found $any pods in the cluster: $any ignored by allowed schedulers"},
-	{history.Iteration, readOnly, 'I', mainLoop, "1.33.0-", "Found $any pods in the cluster:"},
+	{history.Iteration, readOnly, 'I', mainLoop, "1.36.0-", "Found $any pods in the cluster: $any scheduled, $any with nominated node, $count unschedulable"},
+	{history.Iteration, readOnly, 'I', mainLoop, "1.35", "Found $any pods in the cluster: $any scheduled, $count unschedulable, $any ignored by allowed schedulers"},
+	{history.Iteration, readOnly, 'I', mainLoop, "1.33.0-", "Found $any pods in the cluster: $any scheduled, $count unschedulable"},
 	{history.Iteration, readOnly, 'E', mainLoop, "", "Failed to refresh cloud provider config"},
 	{history.Iteration, readOnly, 'E', mainLoop, "", "Failed to update cluster state"},
-	{history.Iteration, readOnly, 'W', mainLoop, "", "Cluster is not ready for autoscaling"},
+	{history.Unhealthy, both, 'W', mainLoop, "", "Cluster is not ready for autoscaling"},
 	{history.Woken, both, 'I', trigger, "1.30.0-", "Autoscaler loop triggered by unschedulable pod¦ appearing"},
 	{history.Unregistered, both, 'I', mainLoop, "", "$count unregistered nodes present"},
 	{history.DeletingFailed, both, 'I', mainLoop, "", "Deleting $count from $pool node group because¦ of create errors"},
@@ -74,10 +80,13 @@ var wordings = []wording{
 	{history.DeletingAbsent, both, 'I', mainLoop, "1.28.0-", "Removing $count unregistered nodes for node group $pool"},
 	{history.DeletingAbsent, both, 'I', mainLoop, "-1.27", "Removing unregistered node $uris"},
 	{history.PodsAwaitNodes, both, 'I', "filter_out_schedulable.go", "", "Schedulable pods present"},
+	{history.PodsAwaitNodes, readOnly, 'I', "filter_out_schedulable.go", "", "$some pods marked as unschedulable can be scheduled"},
 	{history.NoPods, both, 'I', mainLoop, "", "No unschedulable pods"},
 	{history.PodsTooNew, both, 'I', mainLoop, "", "Unschedulable pods are very new¦, waiting one iteration for more"},
 	{history.PodsNeedNodes, both, 'I', "klogx.go", "", "Pod $pod is unschedulable"},
 	{history.PodsNeedNodes, both, 'I', "klogx.go", "", "$count other pods are also unschedulable"},
+	{history.NoTopic, fact, 'I', planner, "", "Pod $pod can't be scheduled on $pool, $misfit"},
+	{history.AtMax, readOnly, 'I', planner, "", "Skipping node group $pool - max size reached"},
 	{history.NoOption, both, 'I', planner, "", "No expansion options"},
 	{history.NoTopic, sign, 'W', planner, "1.29.0-", "Node group $any is not ready for scaleup - backoff with status"},
 	{history.Growing, both, 'I', planner, "", "Final scale-up plan: [{$pool $from->$size (max: $max)¦}]"},
@@ -92,6 +101,24 @@ var wordings = []wording{
 	{history.NoTopic, sign, 'I', "cluster.go", "-1.28", "$node for removal"},
 	{history.RemovingNode, both, 'I', "actuator.go", "", `Scale-down: removing empty node "$node"`},
 	{history.RemovingNode, readOnly, 'I', "actuator.go", "", "Scale-down: removing node $node,"},
+	{history.RemovingNode, readOnly, 'I', "taints.go", "", "Successfully added ToBeDeleted$any on node $node"},
+	{history.Undrainable, readOnly, 'I', "cluster.go", "-1.32", "node $node cannot be removed: $blocker"},
+	{history.Undrainable, readOnly, 'I', "cluster.go", "1.33.0-", "Node $node cannot be removed: $blocker"},
+	{history.Undrainable, readOnly, 'I', "cluster.go", "", "$any evaluation: node $node cannot be removed: $blocker"},
+	{history.AtMin, both, 'I', prefilter, "", "Skipping $node - node group min size reached (current: $size, min: $count¦)"},
+	{history.AtMin, readOnly, 'I', prefilter, "", "Skipping $node - node group min size reached"},
+	{history.Bounded, readOnly, 'I', planner, "",
+		"ScaleUpToNodeGroupMinSize: NodeGroup $pool, TargetSize $size, MinSize $count, MaxSize $max"},
+	{history.Bounded, fact, 'I', mainLoop, "", "Creating new static autoscaler with opts: $options"},
+	{history.Bounded, fact, 'I', builder, "", "Updating autoscaling options to: $options"},
+	{history.NoTopic, fact, 'I', template, "", "Setting node $pool-asg-$any labels to: $labels"},
+	{history.NoTopic, fact, 'I', template, "", "Setting node $pool-asg-$any taints to: $taints"},
+	{history.NoTopic, fact, 'I', "azure_cache.go", "", "Registering Node Group $pool"},
+
+	{history.NoTopic, fact, 'I', fork, "", "Found: $parked instances in deallocated state, $any for scaleSet $pool"},
+	{history.NoTopic, fact, 'I', fork, "", "Deallocating vmss instances [$parking"},
+	{history.NoTopic, fact, 'I', fork, "", "Attempting to start:"},
+	{history.NoTopic, fact, 'I', fork, "", "newNodes: $any, currentTarget: $any, deallocated:"},
 
 	{history.Starting, both, 'I', manager, "", `Starting azure manager¦ with subscription ID "sim"`},
 	{history.Starting, echo, 'W', manager, "1.28.7 1.29.5 1.30.3-1.30 1.31.1-", "No VM SKU info loaded, using only static SKU list"},
@@ -99,6 +126,10 @@ var wordings = []wording{
 	{history.SizeKept, both, 'I', scaleSet, "", "VMSS: $pool, returning in-memory size: $size"},
 	{history.SizeRenewed, both, 'I', scaleSet, "", "VMSS: $pool, in-memory size: $from, new size: $size"},
 	{history.Reloaded, both, 'I', manager, "", "Refreshed Azure VM and VMSS list, next refresh after $until"},
+	{history.SetMissing, both, 'E', scaleSet, "", "failed to get information for VMSS: $pool, error: could not find vmss¦: $pool"},
+	{history.SetMissing, readOnly, 'E', scaleSet, "", "Failed to get current size for vmss $pool: could not find vmss"},
+	{history.SetMissing, readOnly, 'E', manager, "", "Failed to regenerate Azure cache: could not find vmss: $pool"},
+	{history.GetFailed, both, 'E', scaleSet, "", "failed to get information for VMSS: $pool, error: $err"},
 	{history.ReloadFailed, both, 'E', manager, "", "Failed to regenerate Azure cache: $err"},
 	{history.VMListFailed, both, 'E', scaleSet, "-1.34", "VirtualMachineScaleSetVMsClient.List failed for $pool: $err"},
 	{history.VMListFailed, both, 'E', scaleSet, azcore, "virtualMachineScaleSetVMsClient.ListVMInstanceView failed for $pool: $err"},
@@ -124,7 +155,7 @@ var wordings = []wording{
 
 	{history.Deleting, both, 'I', scaleSet, "", "Deleting vmss instances [$uris¦]"},
 	{history.NoTopic, sign, 'I', scaleSet, "1.30.0-1.30.2", "Calling " + vmssCalls + "DeleteInstancesAsync($any), force delete"},
-	{history.DeleteAccepted, echo, 'I', scaleSet, "-1.28.6 1.29.0-1.29.4", "Calling " + vmssCalls + "DeleteInstancesAsync($ids)"},
+	{history.DeleteSent, both, 'I', scaleSet, "-1.28.6 1.29.0-1.29.4", "Calling " + vmssCalls + "DeleteInstancesAsync($ids)"},
 	{history.DeleteAccepted, both, 'I', scaleSet, "-1.34", "Calling " + vmssCalls + "WaitForDeleteInstancesResult($ids) for $pool"},
 	{history.DeleteAccepted, both, 'I', scaleSet, azcore, "Calling PollUntilDone for DeleteInstances($ids) for $pool"},
 	{history.DeleteRefused, both, 'E', scaleSet, late, vmssCalls + "DeleteInstancesAsync for instances $ids for $pool failed: $err"},
@@ -137,10 +168,29 @@ var wordings = []wording{
 	{history.DeleteFailed, both, 'E', scaleSet, azcore, "PollUntilDone for DeleteInstances($ids) for $pool failed with error: $err"},
 }
 
+// farewells are the last lines of a process. A liveness probe ends it by a signal, as a rollout does.
+var farewells = []struct {
+	exit         history.ExitReason
+	severity     byte
+	file, format string
+}{
+	{history.Restarted, 'I', "main.go", "Received signal, attempting cleanup"},
+	{history.PoolEdited, 'I', fork, "NodeGroups config has changed"},
+	{history.LostLease, 'F', "main.go", "lost master"},
+	{history.ProviderFailed, 'F', "azure_cloud_provider.go", "Failed to create Azure Manager:¦ simulated"},
+	{history.APIServerMissing, 'F', "main.go", "Failed to get nodes from apiserver:¦ simulated"},
+	{history.Panicked, bare, "", "panic: ¦runtime error: invalid memory address or nil pointer dereference"},
+	{history.Crashed, bare, "", "fatal error: ¦simulated"},
+}
+
+// bare is the severity of what Go's runtime prints, which has no header.
+const bare = 0
+
 // The lines of start-up that hold settings.
 const (
 	flagPrefix    = "FLAG: --"
 	versionPrefix = "Cluster Autoscaler "
+	forkSuffix    = "-aks"
 )
 
 // Pods are named up to this number in each iteration (klogx.MaxPodsLogged).
@@ -153,16 +203,27 @@ type pattern struct {
 	*wording
 	literals, values []string
 	releases         []*release.Release
+	exit             history.ExitReason
 }
 
-var patterns = sync.OnceValue(func() []pattern {
-	all := make([]pattern, len(wordings))
+var patterns = sync.OnceValue(func() (all []pattern) {
 	for i := range wordings {
-		w := &wordings[i]
-		needed, _, _ := strings.Cut(strings.ReplaceAll(w.format, `"`, ""), "¦")
-		all[i] = pattern{w, placeholder.Split(needed, -1), placeholder.FindAllString(needed, -1), release.In(w.in)}
+		all = append(all, compile(&wordings[i]))
+	}
+	for _, f := range farewells {
+		p := compile(&wording{history.Exiting, both, f.severity, f.file, "", f.format})
+		p.exit = f.exit
+		all = append(all, p)
 	}
 	return all
 })
+
+func compile(w *wording) pattern {
+	needed, _, _ := strings.Cut(strings.ReplaceAll(w.format, `"`, ""), "¦")
+	return pattern{
+		wording: w, releases: release.In(w.in),
+		literals: placeholder.Split(needed, -1), values: placeholder.FindAllString(needed, -1),
+	}
+}
 
 func (p *pattern) has(r *release.Release) bool { return slices.Contains(p.releases, r) }

@@ -2,6 +2,7 @@ package klog
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -27,7 +28,7 @@ type writer struct {
 	s       *scenarios.Scenario
 	byTopic map[history.Topic][]*pattern
 	azcore  bool
-	pod     int // the number of the one that is being named
+	named   int // the pods that this iteration has named
 }
 
 // Write replays a scenario, and writes the lines about sizes that its release would log, as they come.
@@ -35,7 +36,7 @@ func Write(out io.Writer, s *scenarios.Scenario) error {
 	if s.Autoscaler.Provider != scenarios.VMSS {
 		return fmt.Errorf("a log is written only for the provider %s, not %s", scenarios.VMSS, s.Autoscaler.Provider)
 	}
-	r, err := release.Lookup(s.Autoscaler.Release)
+	r, err := release.Lookup(s.Autoscaler.Tag())
 	if err != nil {
 		return err
 	}
@@ -65,30 +66,40 @@ func (w *writer) startUp(r *release.Release) {
 		}
 	}
 	flag("nodes", fmt.Sprint(cloudconfig.NodeGroups(w.s.Pools)))
-	w.line('I', 0, "main.go", versionPrefix+r.Name)
+	version := r.Name
+	if w.s.Autoscaler.OnAKS() {
+		version += forkSuffix
+	}
+	w.line('I', 0, "main.go", versionPrefix+version)
 }
 
 // line numbers every line 1, as those of upstream's files vary with the build.
 func (w *writer) line(severity byte, at time.Duration, file, message string) {
-	stamp := epoch.Add(at).Format("0102 15:04:05.000000")
-	if _, err := fmt.Fprintf(w.out, "%c%s       1 %s:1] %s\n", severity, stamp, file, message); err != nil {
+	if severity != bare {
+		fmt.Fprintf(w.out, "%c%s       1 %s:1] ", severity, epoch.Add(at).Format("0102 15:04:05.000000"), file)
+	}
+	if _, err := fmt.Fprintln(w.out, message); err != nil {
 		w.halt()
 	}
 }
 
 func (w *writer) remark(r history.Remark) {
 	lines := w.byTopic[r.Topic]
-	if r.Topic == history.PodsNeedNodes {
-		for w.pod = range min(r.Count, podsNamed) {
+	switch r.Topic {
+	case history.PodsNeedNodes:
+		for ; r.Count > 0 && w.named < podsNamed; r.Count, w.named = r.Count-1, w.named+1 {
 			w.say(lines[0], r)
 		}
-		if r.Count -= podsNamed; r.Count > 0 {
+		if r.Count > 0 {
 			w.say(lines[1], r)
 		}
-		return
-	}
-	for _, p := range lines {
-		w.say(p, r)
+	case history.Exiting:
+		w.say(lines[max(0, slices.IndexFunc(lines, func(p *pattern) bool { return p.exit == r.Exit }))], r)
+	default:
+		w.named = 0
+		for _, p := range lines {
+			w.say(p, r)
+		}
 	}
 }
 
@@ -123,7 +134,7 @@ func (w *writer) value(name string, r history.Remark) string {
 	case "$until":
 		return epoch.Add(r.At + r.For).String()
 	case "$pod":
-		return "default/pod-" + strconv.Itoa(w.pod)
+		return fmt.Sprintf("default/%s-%d", word(cmp.Or(term.Line(w.s.Workloads[r.Workload].Name), "pod")), w.named)
 	case "$power":
 		return "PowerState/unknown"
 	case "$node":
@@ -147,15 +158,16 @@ func (w *writer) value(name string, r history.Remark) string {
 
 // failure prints an error as the release's SDK does.
 func (w *writer) failure(r history.Remark) string {
-	code := term.Line(r.Code)
+	code, message := term.Line(r.Code), term.Line(r.Message)
 	switch {
 	case w.azcore:
 		rule := strings.Repeat("-", 80)
-		return fmt.Sprintf("Request information not available\n%s\nRESPONSE %d: \nERROR CODE: %s\n%[1]s", rule, r.Status, code)
+		return fmt.Sprintf("Request information not available\n%s\nRESPONSE %d: \nERROR CODE: %s\n%[1]s\n{\"message\": %[4]q}\n%[1]s",
+			rule, r.Status, code, message)
 	case r.Topic == history.PutFailed || r.Topic == history.DeleteFailed:
-		return fmt.Sprintf(`Code=%q Message="simulated"`, code)
+		return fmt.Sprintf(`Code=%q Message=%q`, code, message)
 	default:
-		return fmt.Sprintf(`&{false %d %v Code=%q Message="simulated"}`, r.Status, time.Time{}, code)
+		return fmt.Sprintf(`&{false %d %v Code=%q Message=%q}`, r.Status, time.Time{}, code, message)
 	}
 }
 

@@ -18,6 +18,7 @@ var exitLabels = [...]string{
 	history.LostLease:        "lease lost",
 	history.KilledInactive:   "killed: blocked",
 	history.KilledFailing:    "killed: failing",
+	history.Crashed:          "crash",
 }
 
 func (autoscalerStaysUp) find(j *judge) {

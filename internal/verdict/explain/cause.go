@@ -81,6 +81,7 @@ const (
 	Outage       Cause = "API server outage"
 	SlowStart    Cause = "slow start"
 	Restart      Cause = "restart"
+	Crash        Cause = "crash"
 	// SlowPodAutoscaler is for one that could reach the API server all along.
 	SlowPodAutoscaler Cause = "slow pod autoscaler"
 	// UncheckedScaleUp is a capacity above the max that no other writer led to.

@@ -20,6 +20,7 @@ var exits = [...]struct {
 	history.LostLease:        {"lost its lease and exited", Outage},
 	history.KilledInactive:   {"was killed by its liveness probe, as a loop had blocked for too long", BlockedCall},
 	history.KilledFailing:    {"was killed by its liveness probe, as no loop had succeeded for too long", FailingLoops},
+	history.Crashed:          {"crashed", Crash},
 }
 
 // ExitReason says why the process ended, in words that follow "the autoscaler".

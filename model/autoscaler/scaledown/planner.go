@@ -75,6 +75,9 @@ func NewPlanner(ctx *autoscaling.Context, state *clusterstate.Registry) *Planner
 func (p *Planner) UpdateClusterState() {
 	for i, g := range p.Groups {
 		size, err := g.TargetSize()
+		if p.History.Listener != nil && err == nil && size <= g.Min && len(p.Snapshot.Nodes(i)) > 0 {
+			p.History.Tell(history.Remark{Topic: history.AtMin, Pool: i, Size: size, Count: g.Min})
+		}
 		inCooldown := p.Flags.DelayTypeLocal && p.Clock.BeforeAt(p.Engine.Now(), g.Cooldown.End(p.Flags))
 		if inCooldown {
 			p.History.Reach(branchGroupCooldown)

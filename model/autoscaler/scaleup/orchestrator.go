@@ -79,7 +79,11 @@ func (o *Orchestrator) ScaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeap
 		o.Hold(g.Index, history.NoTemplate)
 		return pods, o.Fail(o.HeldBy(g.Index))
 	}
-	o.History.Tell(history.Remark{Topic: history.PodsNeedNodes, Pool: history.NoPool, Count: kubeapi.CountPods(pods)})
+	for _, p := range pods {
+		o.History.Tell(history.Remark{
+			Topic: history.PodsNeedNodes, Pool: history.NoPool, Workload: p.Workload, Count: int(p.Count),
+		})
+	}
 	left, err := o.resourcesLeft()
 	if err != nil {
 		return pods, o.Abort(o.History.Last(history.BadReads))

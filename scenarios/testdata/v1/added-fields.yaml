@@ -3,7 +3,7 @@ duration: 1h
 azure: {spotQuotaCores: 40}
 kubernetes: {tolerationTime: 0s}
 pools: [{max: 3}]
-events: [{at: 1m, do: restart, samePod: true}]
+events: [{at: 1m, do: restart, samePod: true, crash: true}]
 imported:
   guesses: [pools.pool.min]
   caveats: [A constraint was left out.]
