@@ -67,7 +67,7 @@ variants:
 		assert.NotEqual(t, exitBadInput, status, "%q: %s", args, stderr)
 	}
 	_, status := requireNoLeak(t, `{"vmType": "vmss", "aadClientSecret": "`+canary+`"}`,
-		slices.Concat([]string{"import", "s.yaml", "--set", "pools.a={max: 3}"}, set)...)
+		slices.Concat([]string{"import", "s.yaml", "--release", "1.33", "--set", "pools.a={max: 3}"}, set)...)
 	assert.Equal(t, exitExpected, status)
 }
 

@@ -32,7 +32,23 @@ func importConfig(t *testing.T, release string, names ...string) *Result {
 	if release == "" {
 		return importTexts(t, nil, texts...)
 	}
-	return importTexts(t, []scenarios.Change{{Path: releasePath, Value: release}}, texts...)
+	return importTexts(t, onRelease(release), texts...)
+}
+
+func onRelease(name string) []scenarios.Change {
+	return []scenarios.Change{{Path: releasePath, Value: name}}
+}
+
+// failure returns what keeps the texts from being imported.
+func failure(texts ...string) error {
+	var im Importer
+	for _, text := range texts {
+		if err := im.Add("file", strings.NewReader(text)); err != nil {
+			return err
+		}
+	}
+	_, err := im.Scenario()
+	return err
 }
 
 func poolOf(name string, least, most, vms int, edit ...func(*scenarios.Pool)) scenarios.Pool {
@@ -44,8 +60,18 @@ func poolOf(name string, least, most, vms int, edit ...func(*scenarios.Pool)) sc
 	return p
 }
 
-func sized(cpus scenarios.MilliCPU, gib scenarios.Bytes) func(*scenarios.Pool) {
-	return func(p *scenarios.Pool) { p.CPU, p.Memory = cpus*1000, gib<<30 }
+// sized is a pool of managed AKS. Call it after a change to maxPods.
+func sized(vmSize string) func(*scenarios.Pool) {
+	return func(p *scenarios.Pool) {
+		s := scenarios.New()
+		s.Autoscaler.Managed, p.VMSize = true, vmSize
+		p.CPU, p.Memory, p.GPUs = s.Allocatable(p)
+	}
+}
+
+func gpuPool(p *scenarios.Pool) {
+	p.MaxPods, p.Zones = 30, []int{1, 3}
+	sized("Standard_NC6s_v3")(p)
 }
 
 func ranked(rank int) func(*scenarios.Pool) {
@@ -57,7 +83,6 @@ func TestEachShapeOfConfiguration(t *testing.T) {
 	guessed := pools{poolOf("pool", 1, 10, 1)}
 	profile := settings{
 		"scan-interval": "20s", "scale-down-unneeded-time": "7m", "max-scale-down-parallelism": "4",
-		"expander": "random", "scale-down-delay-after-delete": "20s",
 	}
 	cases := map[string]struct {
 		release       string
@@ -77,35 +102,48 @@ func TestEachShapeOfConfiguration(t *testing.T) {
 		},
 		"values-inline.yaml": {"1.30.7", false, settings{"scan-interval": "30s"}, nil, guessed},
 		"aks-show.json": {
-			"1.29.5", true, settings{
+			"aks-1.29", true, settings{
 				"balance-similar-node-groups": "false", "expander": "random", "max-empty-bulk-delete": "10", "max-graceful-termination-sec": "600",
 				"max-node-provision-time": "15m", "max-total-unready-percentage": "45", "new-pod-scale-up-delay": "0s", "ok-total-unready-count": "3",
 				"scale-down-delay-after-add": "10m", "scale-down-delay-after-delete": "10s", "scale-down-delay-after-failure": "3m",
 				"scale-down-unneeded-time": "7m", "scale-down-unready-time": "20m", "scale-down-utilization-threshold": "0.5", "scan-interval": "10s",
 			}, nil,
-			pools{poolOf("gpupool", 2, 30, 4, sized(6, 112), func(p *scenarios.Pool) { p.MaxPods, p.Zones = 30, []int{1, 3} })},
+			pools{poolOf("system", 3, 3, 3, sized("Standard_DS2_v2")), poolOf("gpupool", 2, 30, 4, gpuPool)},
 		},
 		"nodepool-list.json": {
-			"1.31.2", true, settings{"scale-down-delay-after-delete": "10s"}, nil,
-			pools{poolOf("spot", 0, 40, 6, sized(8, 64), func(p *scenarios.Pool) { p.Spot, p.EvictionPolicy = true, scenarios.EvictDeallocate })},
+			"aks-1.31", true, nil, nil,
+			pools{poolOf("spot", 0, 40, 6, sized("Standard_E8as_v5"), func(p *scenarios.Pool) {
+				const key = "kubernetes.azure.com/scalesetpriority"
+				p.Spot, p.EvictionPolicy = true, scenarios.EvictDeallocate
+				p.Labels, p.Taints = settings{key: "spot"}, []scenarios.Taint{{Key: key, Value: "spot", Effect: scenarios.NoSchedule}}
+				name, value := scenarios.TaintTag(p.Taints[0])
+				p.Tags = settings{scenarios.LabelTag(key): "spot", name: value}
+			})},
 		},
-		"nodepool.yaml":    {"1.33.6", true, settings{"scale-down-delay-after-delete": "10s", "expander": "random"}, nil, pools{poolOf("apps", 1, 9, 5, sized(16, 32))}},
+		"nodepool.yaml":    {"aks-1.33", true, nil, nil, pools{poolOf("apps", 1, 9, 5, sized("Standard_F16s_v2"))}},
 		"profile-cli.json": {"1.36.1", true, profile, nil, guessed},
 		"profile-arm.json": {"1.36.1", true, profile, nil, guessed},
 		"profile.txt":      {"1.36.1", true, profile, nil, guessed},
-		"profile.tf":       {"1.36.1", true, profile, nil, pools{poolOf("apps", 2, 12, 2, sized(8, 32), func(p *scenarios.Pool) { p.Zones = []int{1, 2} })}},
+		"profile.tf": {"aks-1.36", true, profile, nil, pools{poolOf("apps", 2, 12, 2, sized("Standard_D8s_v5"), func(p *scenarios.Pool) {
+			p.Zones, p.Labels = []int{1, 2}, settings{"kubernetes.azure.com/mode": "system"}
+		})}},
 		"azure.json":       {"1.36.1", false, nil, settings{"vmssCacheTTL": "120", "vmssVmsCacheTTL": "600"}, guessed},
 		"variables.env":    {"1.36.1", false, nil, settings{"enableFastDeleteOnFailedProvisioning": "true", "vmssVmsCacheTTL": "90"}, guessed},
 		"priorities.yaml":  {"1.36.1", false, nil, nil, pools{poolOf("pool", 1, 10, 1, ranked(10))}},
-		"status.yaml":      {"1.36.1", false, nil, nil, pools{poolOf("aks-gpupool-29545764-vmss", 1, 25, 7)}},
-		"status-text.yaml": {"1.36.1", false, nil, nil, pools{poolOf("aks-gpupool-29545764-vmss", 1, 25, 7)}},
+		"status.yaml":      {"1.36.1", true, nil, nil, pools{poolOf("aks-gpupool-29545764-vmss", 1, 25, 7)}},
+		"status-text.yaml": {"1.36.1", true, nil, nil, pools{poolOf("aks-gpupool-29545764-vmss", 1, 25, 7)}},
 	}
 	files, err := os.ReadDir("testdata/config")
 	require.NoError(t, err)
 	require.Len(t, files, len(cases))
 	for name, want := range cases {
 		t.Run(name, func(t *testing.T) {
-			r := importConfig(t, "", name)
+			var asked []scenarios.Change
+			if want.release == "1.36.1" { // the file names none
+				require.ErrorIs(t, failure(read(t, "config", name)), errNoRelease)
+				asked = onRelease(want.release)
+			}
+			r := importTexts(t, asked, read(t, "config", name))
 			s, err := scenarios.Parse(name, r.YAML)
 			require.NoError(t, err)
 			assert.Equal(t, want.release, s.Autoscaler.Release)
@@ -117,7 +155,7 @@ func TestEachShapeOfConfiguration(t *testing.T) {
 			_, err = replay.Run(s, replay.Options{})
 			require.NoError(t, err)
 			for how, text := range resaved(t, read(t, "config", name)) {
-				assert.Equal(t, string(r.YAML), string(importTexts(t, nil, text).YAML), how)
+				assert.Equal(t, string(r.YAML), string(importTexts(t, asked, text).YAML), how)
 			}
 		})
 	}
@@ -159,8 +197,10 @@ func TestFilesThatDisagree(t *testing.T) {
 		"the files disagree on the max of pool gpupool: file1 has 30 and file2 has 25, which is used",
 		"the files disagree on the version: file1 has 1.29.7 and file5 has 1.28.9, which is used",
 	})
-	assert.Equal(t, poolOf("gpupool", 1, 25, 7, sized(6, 112), ranked(40), func(p *scenarios.Pool) { p.MaxPods, p.Zones = 30, []int{1, 3} }), r.Scenario.Pools[0])
-	assert.Empty(t, importTexts(t, nil, "--scan-interval=1m", "scan-interval=60s").Warnings, "one time in two spellings")
+	p := r.Scenario.Pools[1]
+	assert.Equal(t, []any{"gpupool", 1, 25, 7, 40, "Standard_NC6s_v3"}, []any{p.Name, p.Min, p.Max, p.VMs, p.ExpanderPriority, p.VMSize})
+	assert.False(t, r.Scenario.Autoscaler.Managed, "the cluster has an autoscaler of its own")
+	assert.Empty(t, importTexts(t, onRelease("1.31"), "--scan-interval=1m", "scan-interval=60s").Warnings, "one time in two spellings")
 }
 
 func TestNearestRelease(t *testing.T) {
@@ -173,16 +213,38 @@ func TestNearestRelease(t *testing.T) {
 	assert.Contains(t, string(importConfig(t, "", "pod-list.json").YAML), "# Guess: the files name 1.28.9, and this is the nearest known release.")
 }
 
-func TestFlagsThatUseVariablesOrHaveSlips(t *testing.T) {
-	r := importTexts(t, nil, `
+func TestFlagsThatUseVariables(t *testing.T) {
+	r := importTexts(t, onRelease("1.31"), `
 name: cluster-autoscaler
-args: ["--nodes=$(MIN):9:a", "--scan-interval=$(SCAN)", "--max-inactivity=$(HIDDEN)", --scale-down-unneded-time=2m, --max-failing-time=30]
+args: ["--nodes=$(MIN):9:a", "--scan-interval=$(SCAN)", "--max-inactivity=$(HIDDEN)"]
 env: [{name: MIN, value: "2"}, {name: SCAN, value: 20s}, {name: HIDDEN, valueFrom: {secretKeyRef: {name: s, key: k}}}]`)
 	assert.Equal(t, 2, r.Scenario.Pools[0].Min)
 	assert.Equal(t, settings{"scan-interval": "20s"}, r.Scenario.Autoscaler.Flags)
-	assert.Subset(t, r.Warnings, []string{
-		"file1: max-inactivity is left out: its value comes from a variable that this file does not show",
-		"file1: a flag that no release has is left out; did you mean scale-down-unneeded-time?",
-		"file1: max-failing-time is left out: a time needs its unit, as in 30s",
-	})
+	assert.Equal(t, []string{"file1: max-inactivity is left out: its value comes from a variable that this file does not show"},
+		r.Scenario.Imported.Caveats)
+}
+
+func TestWhatWouldNotStartIsAnError(t *testing.T) {
+	withArgs := func(tag, args string) string {
+		return "image: example.org/cluster-autoscaler:" + tag + "\nargs: [" + args + "]"
+	}
+	for args, want := range map[string]string{
+		"--max-empty-bulk-delete=10":          "release 1.33.6 lacks the flag max-empty-bulk-delete",
+		"--node-autoprovisioning-enabled":     "release 1.33.6 lacks the flag node-autoprovisioning-enabled",
+		"--scale-down-unneded-time=2m":        "did you mean scale-down-unneeded-time?",
+		"--max-failing-time=30":               "line 2: max-failing-time is a time, and lacks a unit",
+		"--expander=cheapest":                 "the value of expander is not valid",
+		"'--nodes=5:2:a'":                     "a min of 5 above its max of 2",
+		"--nodes=a":                           "is not min:max:name",
+		"--leader-elect-lease-duration=1s":    "must be longer than",
+		"'--nodes=1:2:a', --scan-interval=no": "the value of scan-interval is not valid",
+	} {
+		err := failure(withArgs("v1.33.6", args))
+		assert.ErrorContains(t, err, want)
+		assert.ErrorContains(t, err, "would not start")
+	}
+	assert.ErrorContains(t, failure(`{"vmType": "vmss", "vmssCacheTTL": "soon"}`), "would not start")
+	// A release that is not modelled may well have flags that are not known.
+	newer := importTexts(t, nil, withArgs("v1.40.0", "--new-thing=1"))
+	assert.Contains(t, newer.Scenario.Imported.Caveats, "a flag is left out: no known release has the flag new-thing")
 }

@@ -17,21 +17,29 @@ import (
 	"github.com/azscalesim/azscalesim/internal/importer/fit"
 	"github.com/azscalesim/azscalesim/internal/importer/klog"
 	"github.com/azscalesim/azscalesim/internal/text/term"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // An Importer gathers files. Its zero value has none.
 type Importer struct {
-	files  []string
-	setup  config.Setup
-	log    klog.Log
-	hasLog bool
+	// Cluster chooses among the clusters or autoscalers that the files hold.
+	Cluster string
+	// Format returns the format of a file, or "" to tell it from its structure. It may be nil.
+	Format func(name string) config.Format
+
+	folders []string
+	setup   config.Setup
+	log     klog.Log
+	hasLog  bool
 
 	// notes says, by path, where a value comes from, and stated which values a file or the user gave.
 	notes            map[string]string
 	stated           map[string]bool
 	counted          map[string]bool // the pools whose size a file gives
 	warnings, report []string
+	caveats          []string        // the warnings that the scenario carries
+	shipped          release.Shipped // the autoscaler of a managed cluster, if its version of Kubernetes tells
 }
 
 // Result is a scenario, and what its user should know of it.
@@ -53,6 +61,15 @@ func (im *Importer) warn(format string, args ...any) {
 	}
 }
 
+// caveat is a warning that every result of the scenario repeats.
+func (im *Importer) caveat(format string, args ...any) {
+	const most = 30
+	text := im.scrub(fmt.Sprintf(format, args...))
+	if im.warn("%s", text); len(im.caveats) < most && !slices.Contains(im.caveats, text) {
+		im.caveats = append(im.caveats, text)
+	}
+}
+
 func (im *Importer) say(format string, args ...any) {
 	im.report = append(im.report, fmt.Sprintf(format, args...))
 }
@@ -70,14 +87,14 @@ func (im *Importer) scrub(name string) string {
 	return term.Line(id.ReplaceAllString(name, "***"))
 }
 
-func (im *Importer) name(f config.File) string { return im.scrub(im.files[f]) }
+func (im *Importer) name(f config.File) string { return im.scrub(im.setup.Files[f]) }
 
 // Scenario returns what the files give, with the changes made. Those to the cluster
 // are made before anything is inferred, so they can supply what the files lack.
 func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 	im.notes, im.stated, im.counted = map[string]string{}, map[string]bool{}, map[string]bool{}
-	for _, w := range im.setup.Warnings {
-		im.warn("%s: %s", im.name(w.File), w.Text)
+	if err := im.finishFiles(); err != nil {
+		return nil, err
 	}
 	releases, err := im.releases(changes)
 	if err != nil {
@@ -85,7 +102,9 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 	}
 	s := scenarios.New()
 	s.Name, s.Duration, s.Autoscaler.Release = "imported", time.Hour, releases[0].Name
-	im.settings(&s.Autoscaler, releases[0])
+	if err := im.settings(&s.Autoscaler, releases[0]); err != nil {
+		return nil, err
+	}
 	names, err := im.pools(s, changes)
 	if err != nil {
 		return nil, err
@@ -113,8 +132,8 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 		}
 		s = inferred.Scenario
 		maps.Copy(im.notes, inferred.Notes)
-	} else {
-		im.quiet(s)
+	} else if err := im.quiet(s); err != nil {
+		return nil, err
 	}
 	if result.Scenario, err = s.With(late...); err != nil {
 		return nil, err
@@ -131,8 +150,9 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 	for _, w := range result.Scenario.Warnings() {
 		im.warn("%s", w)
 	}
+	im.carryDoubts(result.Scenario, changes)
 	result.Warnings, result.Report = im.warnings, im.report
-	result.YAML = im.commented(result.Scenario, changes)
+	result.YAML = im.commented(result.Scenario)
 	return result, nil
 }
 
@@ -147,15 +167,6 @@ func indexes(s *scenarios.Scenario, names []string) []int {
 		}
 	}
 	return all
-}
-
-// quiet completes a scenario for which there is no log.
-func (im *Importer) quiet(s *scenarios.Scenario) {
-	if !im.stated["workloads"] {
-		s.Workloads, im.notes["workloads"] = fit.Workloads(s.Pools), fit.WorkloadsNote
-	}
-	im.notes["duration"] = "Guess: no log says what happened, so nothing does here. Add events and faults, or let simrun search draw them."
-	im.say("With no log of its iterations, the scenario is the cluster at rest. simrun search finds what could hit it.")
 }
 
 func (im *Importer) reportFit(inferred *fit.Result, s *scenarios.Scenario) (*fit.Fit, error) {
@@ -200,13 +211,24 @@ func (im *Importer) reportFit(inferred *fit.Result, s *scenarios.Scenario) (*fit
 	return &match, nil
 }
 
-func (im *Importer) commented(s *scenarios.Scenario, changes []scenarios.Change) []byte {
+// carryDoubts puts the guesses and the caveats into the scenario. What the user has set is no guess.
+func (im *Importer) carryDoubts(s *scenarios.Scenario, changes []scenarios.Change) {
 	maps.DeleteFunc(im.notes, func(path, _ string) bool {
 		return slices.ContainsFunc(changes, func(c scenarios.Change) bool {
 			rest, under := strings.CutPrefix(strings.ToLower(path), strings.ToLower(c.Path))
 			return under && (rest == "" || rest[0] == '.' || rest[0] == '[')
 		})
 	})
+	doubts := scenarios.Imported{Caveats: im.caveats}
+	for _, path := range slices.Sorted(maps.Keys(im.notes)) {
+		if strings.HasPrefix(im.notes[path], "Guess") {
+			doubts.Guesses = append(doubts.Guesses, path)
+		}
+	}
+	s.Imported = &doubts
+}
+
+func (im *Importer) commented(s *scenarios.Scenario) []byte {
 	var head []string
 	for _, line := range append([]string{"Made by simrun import. Check each guess."}, im.report...) {
 		head = append(head, term.Wrap(line, term.Width)...)

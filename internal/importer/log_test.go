@@ -153,8 +153,8 @@ func TestEachShapeOfLog(t *testing.T) {
 func TestLogBesideConfiguration(t *testing.T) {
 	log := read(t, "logs", "plain.log")
 	r := importTexts(t, nil, log, read(t, "config", "aks-show.json"), log)
-	require.Len(t, r.Scenario.Pools, 1)
-	p := r.Scenario.Pools[0]
+	require.Len(t, r.Scenario.Pools, 2)
+	p := r.Scenario.Pools[1]
 	assert.Equal(t, []any{"gpupool", 2, 6, 1}, []any{p.Name, p.Min, p.VMs, p.FailedVMs}, "the min is the file's, the size the log's")
 	assert.Equal(t, 3, r.Fit.Deletes.Logged, "a log that is given twice counts once")
 	assert.Contains(t, r.Warnings, "the release is 1.29.5, but the log's wording is that of 1.26.0–1.28.6, 1.29.0–1.29.4, 1.30.0–1.30.2")

@@ -2,9 +2,11 @@ package importer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/azscalesim/azscalesim/internal/importer/config"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
@@ -13,8 +15,12 @@ import (
 
 const (
 	releasePath = "autoscaler.release"
-	forkNote    = "AKS runs its own fork of the autoscaler, which may differ from the upstream release that is modelled."
+	forkNote    = "AKS runs its own fork of the autoscaler. Its model is derived from the source, and AKS does not publish its settings."
 )
+
+// Releases differ in the very faults that a scenario is made to find, so none is assumed.
+var errNoRelease = errors.New("no file names the autoscaler's release or the version of Kubernetes. " +
+	"Give it with --release, as 1.33.4, or for managed AKS as aks-1.33")
 
 // releases returns those that the cluster may run, the likeliest first.
 func (im *Importer) releases(changes []scenarios.Change) ([]*release.Release, error) {
@@ -24,8 +30,10 @@ func (im *Importer) releases(changes []scenarios.Change) ([]*release.Release, er
 	}
 	worded, all := im.log.Releases()
 	switch {
-	case r != nil && im.hasLog && all && !slices.Contains(worded, r):
-		im.warn("the release is %s, but the log's wording is that of %s", r.Name, release.Fold(worded))
+	case r == nil && !im.hasLog:
+		return nil, errNoRelease
+	case r != nil && im.hasLog && all && !slices.ContainsFunc(worded, func(w *release.Release) bool { return w.Name == r.Tag() }):
+		im.warn("the release is %s, but the log's wording is that of %s", r.Tag(), release.Fold(worded))
 		fallthrough
 	case r != nil:
 		im.stated[releasePath] = true
@@ -77,14 +85,24 @@ func (im *Importer) statedRelease(changes []scenarios.Change) (r *release.Releas
 		}
 	}
 	switch {
+	case best.Of != config.Autoscaler && im.isManaged():
+		if im.shipped, err = release.ShippedByAKS(best.Text, im.logStart()); err != nil {
+			return nil, err
+		}
+		if im.notes[releasePath] = im.shipped.Reason; im.shipped.Guess {
+			im.notes[releasePath] = "Guess: " + im.shipped.Reason
+		}
+		return im.shipped.Release, nil
 	case best.Of != config.Autoscaler:
 		im.notes[releasePath] = fmt.Sprintf("Guess: Kubernetes is at %s, and this is the nearest known release of the autoscaler.", best.Text)
 	case !exact:
 		im.notes[releasePath] = fmt.Sprintf("Guess: the files name %s, and this is the nearest known release.", best.Text)
-		im.warn("%s names release %s, which is not modelled; the nearest known one, %s, is used", im.name(best.File), best.Text, near.Name)
+		im.caveat("%s names release %s, which is not modelled; the nearest known one, %s, is used", im.name(best.File), best.Text, near.Name)
 	}
 	return near, nil
 }
+
+func (im *Importer) logStart() time.Time { return time.Time{} }
 
 func numbers(version string) (n [3]int) {
 	n[2] = 999 // a bare line is its newest patch

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"fmt"
 	"io"
@@ -22,7 +23,7 @@ import (
 )
 
 const (
-	secret = "CANARY~secret.value"
+	password = "CANARY~secret.value"
 	guid   = "ca9a4711-1111-4222-8333-444455556666"
 )
 
@@ -36,7 +37,7 @@ func shown(name string, texts ...string) string {
 			return err.Error()
 		}
 	}
-	r, err := im.Scenario()
+	r, err := im.Scenario(onRelease("1.31")...)
 	if err != nil {
 		return err.Error()
 	}
@@ -44,7 +45,7 @@ func shown(name string, texts ...string) string {
 }
 
 func samples(t testing.TB) (texts []string) {
-	paths, err := filepath.Glob("testdata/[cl]*/*")
+	paths, err := filepath.Glob("testdata/[cl]*/*.*")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	for _, path := range paths {
@@ -64,11 +65,11 @@ func TestNoCanaryIsShown(t *testing.T) {
 		assert.NotRegexp(t, canary, shown(guid+".txt", text))
 	}
 	for _, text := range []string{
-		"kind: Pod\nkey: *" + secret,
-		"kind: Pod\n" + secret + ": [",
-		`{"aadClientSecret": ` + secret + "}",
+		"kind: Pod\nkey: *" + password,
+		"kind: Pod\n" + password + ": [",
+		`{"aadClientSecret": ` + password + "}",
 		"azureClientSecret: canary-pool\nautoscalingGroups: [{name: my-CANARY-pool, minSize: 3, maxSize: 1}]",
-		"priorities: {10: ['(" + secret + "']}",
+		"priorities: {10: ['(" + password + "']}",
 	} {
 		assert.NotRegexp(t, canary, shown("file", text))
 	}
@@ -83,7 +84,7 @@ func TestNoCanaryIsShownFromAnyPlace(t *testing.T) {
 		}
 		places := regexp.MustCompile(`[A-Za-z0-9][\w.-]*`).FindAllStringIndex(text, -1)
 		for j := i % stride; j < len(places); j += stride {
-			planted := text[:places[j][0]] + []string{secret, guid}[j%2] + text[places[j][1]:]
+			planted := text[:places[j][0]] + []string{password, guid}[j%2] + text[places[j][1]:]
 			require.NotRegexp(t, canary, shown("file", planted), planted)
 		}
 	}
@@ -119,14 +120,15 @@ func TestLimits(t *testing.T) {
 		"an alias that holds itself": strings.NewReader("a: &a [*a]"),
 		"deep JSON":                  strings.NewReader(strings.Repeat("[", 100_000)),
 		"deep YAML":                  strings.NewReader("a: " + strings.Repeat("[", 20_000)),
-		"deep Terraform":             strings.NewReader("a = 1\n" + strings.Repeat("b {\n", 100)),
+		"deep Terraform":             strings.NewReader("locals {\n" + strings.Repeat("b {\n", 100)),
 		"many values":                strings.NewReader("a: [" + strings.Repeat("1,", 500_000) + "]"),
-		"a text with no end":         repeated("\x00"),
+		"a text with no end":         io.MultiReader(strings.NewReader("a: "), repeated("b")),
 		"gzip within gzip":           bytes.NewReader(packed),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		assert.ErrorIs(t, new(Importer).Add("file", file), config.ErrLimit, name)
+		var im Importer
+		assert.ErrorIs(t, cmp.Or(im.Add("file", file), im.finishFiles()), config.ErrLimit, name)
 		runtime.ReadMemStats(&after)
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(200<<20), name)
 	}
@@ -179,7 +181,10 @@ func FuzzImport(f *testing.F) {
 		if all := im.log.Remarks; len(all) > 0 && (all[len(all)-1].At-all[0].At).Hours() > 2 {
 			return
 		}
-		r, err := im.Scenario()
+		r, err := im.Scenario(onRelease("1.31")...)
+		if err != nil && !im.hasLog {
+			return
+		}
 		require.NoError(t, err)
 		s, err := scenarios.Parse("imported", r.YAML)
 		require.NoError(t, err)

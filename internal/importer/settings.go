@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -13,7 +14,13 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-func (im *Importer) settings(a *scenarios.Autoscaler, r *release.Release) {
+func (im *Importer) settings(a *scenarios.Autoscaler, r *release.Release) error {
+	if err := im.checkStart(r); err != nil {
+		return err
+	}
+	if im.setup.SelfHosted && len(im.setup.Profile) > 0 {
+		im.caveat("the files have both an AKS profile and an autoscaler of the cluster's own; the scenario is the latter, with the settings of both")
+	}
 	flags := slices.Clone(im.setup.Flags)
 	for _, s := range im.setup.Profile {
 		s.Name, _ = r.FlagOfAKSKey(s.Name)
@@ -22,21 +29,22 @@ func (im *Importer) settings(a *scenarios.Autoscaler, r *release.Release) {
 	slices.SortStableFunc(flags, func(a, b config.Setting) int { return cmp.Compare(a.File, b.File) })
 	a.Flags = im.settle(flags, func(m map[string]string) (*release.Settings, error) { return release.Resolve(r.Name, m, nil, nil) })
 	if _, err := release.Resolve(r.Name, a.Flags, nil, nil); err != nil {
-		im.warn("the flags of leader election are left out: %v", err)
+		if im.setup.SelfHosted {
+			return fmt.Errorf("%w, %s", err, config.WouldNotStart)
+		}
+		im.caveat("the flags of leader election are left out: %v", err)
 		maps.DeleteFunc(a.Flags, func(name, _ string) bool { return strings.HasPrefix(name, "leader-elect-") })
 	}
 	a.Config = im.config(r)
+	maps.Copy(a.Config, im.shipped.Config)
 	switch {
 	case im.setup.Probe != nil:
 		a.LivenessProbe = *im.setup.Probe
 	case len(im.log.Remarks) > 0:
 		a.LivenessProbe, im.notes["autoscaler.livenessProbe"] = false, "Guess: no file shows a probe. The restarts that the log shows are events."
 	}
-	if a.Managed = im.setup.Managed || im.log.OfAKS; a.Managed {
+	if a.Managed = im.isManaged() || r.Managed; a.Managed {
 		im.notes["autoscaler.managed"] = forkNote
-	}
-	if im.setup.Managed {
-		im.addDefaultsOfAKS(a, r.Defaults().Flags)
 	}
 	// A default that is written down would stay when another release is tried.
 	for _, s := range flags {
@@ -45,18 +53,31 @@ func (im *Importer) settings(a *scenarios.Autoscaler, r *release.Release) {
 			delete(im.notes, "autoscaler.flags."+s.Name)
 		}
 	}
+	if len(im.setup.Priorities) > 0 && !strings.Contains(a.Flags["expander"], string(release.Priority)) {
+		im.caveat("the expander's priorities have no effect: they need expander=priority, which no file sets")
+	}
+	return nil
 }
 
-func (im *Importer) addDefaultsOfAKS(a *scenarios.Autoscaler, defaults release.Flags) {
-	fill := func(name, value string) {
-		if _, given := a.Flags[name]; !given {
-			a.Flags[name], im.notes["autoscaler.flags."+name] = value, "Guess: the default of AKS, which is not upstream's."
+// isManaged goes by the names of the scale sets where nothing else tells whose autoscaler it is.
+func (im *Importer) isManaged() bool {
+	namedByAKS := slices.ContainsFunc(im.setup.Pools, func(p config.Pool) bool { return strings.HasPrefix(p.Name, "aks-") && shortName(p.Name) != "" })
+	return im.setup.Managed() || im.log.OfAKS || namedByAKS && !im.setup.SelfHosted && !im.hasLog
+}
+
+// checkStart refuses a command line that the release would. If the release is a guess, so is that.
+func (im *Importer) checkStart(r *release.Release) error {
+	var problems []error
+	for _, flag := range im.setup.Passed {
+		switch why := flag.Refusal(r); {
+		case why == "":
+		case im.stated[releasePath] && im.notes[releasePath] == "":
+			problems = append(problems, fmt.Errorf("%s: %s, %s", im.name(flag.File), im.scrub(why), config.WouldNotStart))
+		default:
+			im.caveat("a flag is left out: %s", why)
 		}
 	}
-	fill("scale-down-delay-after-delete", cmp.Or(a.Flags["scan-interval"], defaults.ScanInterval.String()))
-	if !slices.Equal(defaults.Expanders, []release.Expander{release.Random}) {
-		fill("expander", string(release.Random))
-	}
+	return errors.Join(problems...)
 }
 
 // settle takes the last value of each setting, and tells of files that disagree.
@@ -69,7 +90,7 @@ func (im *Importer) settle(settings []config.Setting, resolve func(map[string]st
 	values, last := map[string]string{}, map[string]config.Setting{}
 	for _, s := range settings {
 		if old, given := last[s.Name]; given && old.File != s.File && old.Value != s.Value && !same(old, s) {
-			im.warn("the files disagree on %s: %s has %s and %s has %s, which is used", s.Name, im.name(old.File), old.Value, im.name(s.File), s.Value)
+			im.caveat("the files disagree on %s: %s has %s and %s has %s, which is used", s.Name, im.name(old.File), old.Value, im.name(s.File), s.Value)
 		}
 		values[s.Name], last[s.Name] = s.Value, s
 	}
@@ -83,11 +104,11 @@ func (im *Importer) config(r *release.Release) map[string]string {
 	for _, key := range slices.Sorted(maps.Keys(environment)) {
 		variable, value := release.VariableOfKey(key), environment[key]
 		if im.setup.ConfigFile && !r.ReadsBesideFile(variable) {
-			im.warn("%s is left out: release %s does not read it when there is a config file", variable, r.Name)
+			im.caveat("%s is left out: release %s does not read it when there is a config file", variable, r.Name)
 			continue
 		}
 		if inFile, both := file[key]; both && inFile != value {
-			im.warn("the files disagree on %s: the config file has %s, but %s overrides it with %s", key, inFile, variable, value)
+			im.caveat("the files disagree on %s: the config file has %s, but %s overrides it with %s", key, inFile, variable, value)
 		}
 		file[key], im.notes["autoscaler.config."+key] = value, fmt.Sprintf("From %s.", variable)
 	}

@@ -75,6 +75,7 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestPackagesKeepApart(t *testing.T) {
 	const table = "./model/autoscaler/release"
 	models := []string{"./model/autoscaler", "./model/azure", "./model/kube"}
+	parsers := []string{"k8s.io", "github.com/hashicorp", "github.com/zclconf"}
 	direct, all := imports(t, "Imports"), imports(t, "Deps")
 	for _, rule := range []struct {
 		imports map[string][]string
@@ -91,6 +92,9 @@ func TestPackagesKeepApart(t *testing.T) {
 		{direct, "./internal/verdict", models},
 		{all, "./internal/verdict/check", models},
 		{all, "./plots", models},
+		// Only import needs the parsers, so a user's tests do not build them.
+		{all, "./simtest", parsers},
+		{all, "./scenarios", parsers},
 		{all, "./cmd/simrun", []string{"testing", "pgregory.net/rapid", "github.com/Azure", "github.com/chromedp"}},
 	} {
 		require.DirExists(t, root+"/"+rule.folder)

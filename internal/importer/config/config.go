@@ -2,10 +2,11 @@
 //
 // These files carry secrets, so it works by allow-list. It keeps the value of a
 // flag or config key only if the model reads it and it is valid, which makes it a
-// number, a time or one of a few words. No error or warning quotes a file.
+// number, a time or one of a few words. A message may name a thing, but quotes no value.
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,22 +15,34 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/files/tree"
+	"github.com/azscalesim/azscalesim/internal/importer/demand"
+	"github.com/azscalesim/azscalesim/internal/importer/listing"
+	"github.com/azscalesim/azscalesim/internal/importer/terraform"
+	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/text/secret"
-	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 )
 
 // Setup is what files say, in the order in which they say it. They may disagree.
+// It is whole only after [Setup.Finish].
 type Setup struct {
+	// Files has the name of each [File].
+	Files []string
+
 	// Versions are texts such as 1.28.6 and 1.31.
 	Versions []Version
 	// Profile has keys of the AKS profile, spelled as flags.
 	Flags, Profile []Setting
+	// Passed has every flag of the autoscaler's command line, with a value only if the model reads it.
+	Passed []Setting
 	// Config has keys of azure.json, and Environment the same keys from their variables.
 	Config, Environment []Setting
 	Pools               []Pool
 	Priorities          []Priority
+	Listing             listing.Listing
+	Demand              []demand.Curve
 
-	Managed bool
+	// OnAKS says that the cluster is one of AKS, and SelfHosted that it runs an autoscaler of its own.
+	OnAKS, SelfHosted bool
 	// AllFlags says that a file has every flag that is set.
 	AllFlags bool
 	// ConfigFile says that the provider reads a config file.
@@ -37,13 +50,37 @@ type Setup struct {
 	// Probe says whether there is a liveness probe; nil, if no file tells.
 	Probe *bool
 
-	Warnings []Warning
+	// Warnings tell of what is left out. With Problems, no scenario would be the user's cluster.
+	Warnings, Problems []Warning
 	// Secrets are values that must not be shown, should one turn up within a name.
 	Secrets []string
+
+	claims     []claim
+	containers []container
+	data       map[dataKey]string
+	modules    []terraform.File
+	inputs     []terraform.File
 }
 
-// File is the index of a file, among those that were read.
+// Managed reports whether AKS runs the autoscaler.
+func (s *Setup) Managed() bool { return s.OnAKS && !s.SelfHosted }
+
+// File is an index of [Setup.Files].
 type File int
+
+// FileNamed returns the file of that name, which it adds if it is new.
+func (s *Setup) FileNamed(name string) File {
+	if !slices.Contains(s.Files, name) {
+		return s.NewFile(name)
+	}
+	return File(slices.Index(s.Files, name))
+}
+
+// NewFile adds a file.
+func (s *Setup) NewFile(name string) File {
+	s.Files = append(s.Files, name)
+	return File(len(s.Files) - 1)
+}
 
 // Setting is a valid value of a modelled flag or key.
 type Setting struct {
@@ -70,171 +107,169 @@ const (
 	NodePool
 )
 
-// Priority is a line of the priority expander's ConfigMap.
-type Priority struct {
-	Rank  int
-	Pools *regexp.Regexp
-}
-
 // Warning is something about a file that its user should know.
 type Warning struct {
 	Text string
 	File File
+	// Line is 0 if it is not known.
+	Line int
 }
 
 // ErrUnknown says that a file has nothing that is known.
-var ErrUnknown = errors.New("it has no Deployment or Pod of the autoscaler, Helm values, AKS cluster, pool or profile, azure.json, or ConfigMap of the autoscaler's")
+var ErrUnknown = errors.New("it has no Deployment or listing of Kubernetes, Helm values, Terraform, " +
+	"AKS cluster, pool or profile, azure.json, ConfigMap of the autoscaler's, or demand curve")
 
 // reader reads one file.
 type reader struct {
 	*Setup
-	parser tree.Parser
+	parser *tree.Parser
 	file   File
 	isLog  bool
-	// found counts what it has recognized, and unknownFlags the flags that no release has.
-	found, unknownFlags int
-	err                 error
+	// line is that of the value in hand, or 0. Within a text that a value holds, it stays put.
+	line, depth int
+	// found counts what it has recognized.
+	found int
+	// hint is the error for a kind that is known, but not read.
+	hint, err error
 }
 
-// Read adds what a file says. The text is UTF-8.
-func (s *Setup) Read(file File, text string) error {
+func (s *Setup) reader(file File) *reader { return &reader{Setup: s, file: file, parser: newParser()} }
+
+// Read adds what a file of a format says. The text is UTF-8.
+func (s *Setup) Read(file File, format Format, text string) error {
 	if len(text) > MaxBytes {
-		return fmt.Errorf("its size is %w of %d MiB for configuration", ErrLimit, MaxBytes>>20)
+		return fmt.Errorf("its size is %w of %d MiB for configuration. A larger listing must be JSON", ErrLimit, MaxBytes>>20)
 	}
-	r := &reader{Setup: s, file: file, parser: newParser()}
-	err := r.document(tidy(text))
-	r.finish()
-	switch {
-	case r.err != nil:
-		return r.err
-	case r.found > 0:
-		return nil
-	case err != nil:
+	r := s.reader(file)
+	if err := cmp.Or(r.text(format, text), r.err); err != nil || r.found > 0 {
 		return err
 	}
-	return ErrUnknown
+	return cmp.Or(r.hint, ErrUnknown)
+}
+
+func (r *reader) text(format Format, text string) error {
+	if hint := notRead[format]; hint != nil {
+		return hint
+	}
+	switch format {
+	case Terraform:
+		r.modules = append(r.modules, terraform.File{Path: r.Files[r.file], Text: tidyTerraform(text)})
+		r.found++
+	case TerraformVariables:
+		r.inputs = append(r.inputs, terraform.File{Path: r.Files[r.file], Text: tidyTerraform(text)})
+		r.found++
+	case Curve:
+		curves, err := demand.ReadCSV(spacing.Replace(text))
+		r.Demand, r.found = append(r.Demand, curves...), r.found+1
+		return err
+	case Described:
+		return r.described(tidy(text))
+	case Status:
+		r.status(tidy(text))
+	case Command:
+		r.command(tidy(text))
+	case Assignments:
+		r.assignments(tidy(text))
+	default:
+		documents, err := r.parse(format, tidy(text))
+		for _, n := range documents {
+			r.document(n)
+		}
+		return err
+	}
+	return nil
 }
 
 // ReadFlags adds the flags and the version that a log's start-up lines give.
 func (s *Setup) ReadFlags(file File, flags map[string]string, version string) {
-	r := &reader{Setup: s, file: file, isLog: true}
+	r := s.reader(file)
+	r.isLog = true
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
 		r.flag(name, flags[name])
 	}
 	r.version(version, Autoscaler)
 	s.AllFlags = s.AllFlags || len(flags) > 0
-	r.finish()
 }
 
-func (r *reader) finish() {
-	if r.unknownFlags > 0 {
-		r.warn("flags that no known release has are left out: %d", r.unknownFlags)
+// Finish reads what could not be read before all the files were there. If they hold several
+// clusters or autoscalers, cluster must name one.
+func (s *Setup) Finish(cluster string) error {
+	if err := s.evaluateTerraform(); err != nil {
+		return err
+	}
+	s.claimContainers()
+	if err := s.choose(cluster); err != nil {
+		return err
+	}
+	s.addListedPools()
+	slices.SortStableFunc(s.Problems, func(a, b Warning) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(s.Pools, func(a, b Pool) int { return cmp.Compare(a.File, b.File) })
+	for _, list := range [][]Setting{s.Flags, s.Profile, s.Config, s.Environment} {
+		slices.SortStableFunc(list, func(a, b Setting) int { return cmp.Compare(a.File, b.File) })
+	}
+	return nil
+}
+
+// at makes n the value in hand, and returns its text.
+func (r *reader) at(n *tree.Node) string {
+	if n != nil && r.depth == 0 {
+		r.line = n.Line
+	}
+	return n.Value()
+}
+
+func (r *reader) note(list *[]Warning, line int, text string) {
+	const most = 100
+	if w := (Warning{text, r.file, line}); len(*list) < most && !slices.Contains(*list, w) {
+		*list = append(*list, w)
 	}
 }
 
 func (r *reader) warn(format string, args ...any) {
-	const most = 100
-	if w := (Warning{fmt.Sprintf(format, args...), r.file}); len(r.Warnings) < most && !slices.Contains(r.Warnings, w) {
-		r.Warnings = append(r.Warnings, w)
-	}
+	r.note(&r.Warnings, 0, fmt.Sprintf(format, args...))
 }
 
-var (
-	// noise is a line that a terminal or a forum puts around a document.
-	noise   = regexp.MustCompile("(?m)^(?:```.*|(?i:warning|warn)[: ].*|The behavior of this command.*|(?:Command group|This command|Argument) .*preview.*|(?:[$>] |PS .*> )(?:kubectl|helm|cat|az aks (?:show|list|nodepool (?:list|show))) .*|[ \t]*//.*|(?:USER-SUPPLIED|COMPUTED) VALUES:)$")
-	colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
-	spacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "“", `"`, "”", `"`, "\x00", "", "\x1a", "")
-	// opening is the first line of a JSON document.
-	opening = regexp.MustCompile(`(?m)^[{\[]`)
-)
-
-// tidy keeps the number of each line.
-func tidy(text string) string {
-	text = colours.ReplaceAllString(spacing.Replace(text), "")
-	var tidied strings.Builder
-	for line := range strings.Lines(text) {
-		if trimmed := strings.TrimSpace(line); trimmed == "" || len(line) < 500 && noise.MatchString(line) {
-			line = "\n"
-		}
-		tidied.WriteString(line)
-	}
-	return tidied.String()
+// fail records a problem with the value in hand.
+func (r *reader) fail(format string, args ...any) {
+	r.note(&r.Problems, r.line, fmt.Sprintf(format, args...))
 }
 
-// document tries each syntax, until one gives something that is known. It returns
-// the error of the syntax that the text seems to be in.
-func (r *reader) document(text string) error {
-	trimmed := strings.TrimSpace(text)
-	asYAML := func() (*tree.Node, error) { return r.parseYAML(text) }
-	tries := []func() (*tree.Node, error){asYAML}
-	switch at := opening.FindStringIndex(text[:min(len(text), 2000)]); {
-	case strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "["):
-		tries = []func() (*tree.Node, error){func() (*tree.Node, error) { return r.parseJSON(text) }, asYAML}
-	case strings.HasPrefix(trimmed, `"`): // entries cut from an object
-		tries = append(tries, func() (*tree.Node, error) { return r.parseJSON("{" + strings.TrimSuffix(trimmed, ",") + "}") })
-	case at != nil: // some other warning comes first
-		tries = append(tries, func() (*tree.Node, error) { return r.parseJSON(text[at[0]:]) })
+// unresolved says why a value is not in the file, or returns "".
+func unresolved(value string) string {
+	needs, isUnknown := terraform.Unknown(value)
+	switch {
+	case slices.Equal(needs, []string{terraform.Apply}):
+		return "it is known only after apply"
+	case len(needs) > 0:
+		return fmt.Sprintf("it needs %s, which %s no value here", prose.List(needs, 5), prose.Plural(len(needs), "has", "have"))
+	case isUnknown:
+		return "its expression cannot be worked out"
+	case strings.Contains(value, "$") || strings.Contains(value, "{{") || armExpression.MatchString(value):
+		return "its value comes from a variable that this file does not show"
 	}
-	var first error
-	before := r.found
-	for _, try := range tries {
-		root, err := try()
-		if errors.Is(err, ErrLimit) {
-			r.err = err
-			return err
-		}
-		if r.visit(root); r.found > before {
-			return nil
-		}
-		if first == nil {
-			first = err
-		}
-	}
-	// A manifest that is broken must not pass for a list of the flags in it.
-	if first != nil && structured.MatchString(text[:min(len(text), 1<<16)]) {
-		return first
-	}
-	if r.statusText(text); r.found == before && strings.Contains(text, "=") {
-		r.assignments(text)
-	}
-	return first
+	return ""
 }
 
-var structured = regexp.MustCompile(`(?m)^\s*(?:"?(?:apiVersion|kind|containers|extraArgs|command)"?:|[{\[]\s*")`)
+var plainName = regexp.MustCompile(`^[a-z][a-z0-9._/-]{0,79}$`)
 
-// visit looks for what is known, at any depth.
-func (r *reader) visit(n *tree.Node) {
-	if n == nil || r.err != nil {
-		return
+// shown returns a name for a message, if it has the form of one.
+func shown(name string) string {
+	if !plainName.MatchString(name) {
+		return "***"
 	}
-	r.noteSecret(n.Key, n.Value())
-	switch key := tree.FoldKey(n.Key); {
-	case key == "annotations" || key == "managedfields": // they repeat the rest, or an older state of it
-		return
-	case key == "extraargs": // Helm's, which would pass for an AKS profile
-		return
-	case key == "priorities" || key == "expanderpriorities":
-		r.priorities(n)
-		return
-	case key == "status" && strings.Contains(n.Text, "\n"), n.Key == "azure.json", key == "cloudconfig" && len(n.Text) > 2:
-		r.embedded(n.Text)
-	case key == "autoscalerprofile":
-		r.Managed, r.found = true, r.found+1
-	}
-	if len(n.Items) == 0 {
-		return
-	}
-	r.cluster(n)
-	_ = r.container(n) || r.helm(n) || r.agentPool(n) || r.status(n) || r.configFile(n) || r.profile(n)
-	for _, item := range n.Items {
-		r.visit(item)
-	}
+	return name
 }
 
 func (r *reader) noteSecret(key, value string) {
+	if len(key) < 100 && secret.IsName(key) && !strings.HasSuffix(tree.FoldKey(key), "name") {
+		r.addSecret(value)
+	}
+}
+
+func (s *Setup) addSecret(value string) {
 	const shortest, most = 6, 1000
-	if len(value) >= shortest && len(r.Secrets) < most && len(key) < 100 && secret.IsName(key) && !strings.HasSuffix(tree.FoldKey(key), "name") {
-		r.Secrets = append(r.Secrets, value)
+	if len(value) >= shortest && len(s.Secrets) < most && unresolved(value) == "" {
+		s.Secrets = append(s.Secrets, value)
 	}
 }
 
@@ -243,35 +278,7 @@ var versionText = regexp.MustCompile(`^v?(\d{1,3}\.\d{1,3}(?:\.\d{1,3})?)(?:$|[-
 func (r *reader) version(text string, of Versioned) {
 	if m := versionText.FindStringSubmatch(text); m != nil {
 		r.Versions = append(r.Versions, Version{m[1], of, r.file})
+	} else if why := unresolved(text); why != "" && of != NodePool {
+		r.warn("the version is left out: %s", why)
 	}
-}
-
-// keep adds a setting if the model reads it and its value is valid. It reports whether the name is known.
-func (r *reader) keep(list *[]Setting, check func(name, value string) (string, error), typed, value string) bool {
-	const longest = 200
-	if len(typed) > longest {
-		return false
-	}
-	// No valid value has capitals, and a tool may have written a whole number as 120.0.
-	value = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(value)), ".0")
-	name, err := check(typed, value)
-	switch {
-	case name == "":
-		return false
-	case !release.Modelled(name):
-	case err != nil && strings.Contains(value, "$("):
-		r.warn("%s is left out: its value comes from a variable that this file does not show", name)
-	case err != nil && lacksUnit(check, name, value):
-		r.warn("%s is left out: a time needs its unit, as in 30s", name)
-	case err != nil || len(value) > longest:
-		r.warn("%s is left out: its value is not one that the autoscaler takes", name)
-	default:
-		*list = append(*list, Setting{name, value, r.file, r.isLog})
-	}
-	return true
-}
-
-func lacksUnit(check func(name, value string) (string, error), name, value string) bool {
-	_, err := check(name, value+"s")
-	return err == nil && strings.Trim(value, "0123456789.") == ""
 }

@@ -3,258 +3,288 @@ package config
 import (
 	"cmp"
 	"encoding/base64"
-	"fmt"
+	"encoding/json"
+	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/files/tree"
-	"github.com/azscalesim/azscalesim/internal/text/suggest"
-	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/internal/importer/listing"
 )
 
-// container reads the autoscaler's, in whatever kind of object it stands.
-func (r *reader) container(n *tree.Node) bool {
-	image, command, args := n.Find("image"), n.Find("command"), n.Find("args")
-	if image.Value() == "" && command == nil && args == nil {
-		return false
-	}
-	var words []string
-	for _, item := range slices.Concat(command.Children(), args.Children()) {
-		words = append(words, strings.Fields(expand(item.Text, n.Find("env")))...) // a shell may get them all in one
-	}
-	name, tag, _ := strings.Cut(image.Value()[strings.LastIndexByte(image.Value(), '/')+1:], ":")
-	own := func(word string) bool {
-		return strings.HasSuffix(word, "cluster-autoscaler") && !strings.HasPrefix(word, "-") || strings.HasPrefix(word, "--nodes=") || strings.HasPrefix(word, "--node-group-auto-discovery")
-	}
-	if !strings.Contains(name, "cluster-autoscaler") && n.Find("name").Value() != "cluster-autoscaler" && !slices.ContainsFunc(words, own) {
-		return false
-	}
-	probe := n.Find("livenessprobe") != nil
-	r.found, r.AllFlags, r.Probe = r.found+1, true, &probe
-	r.version(tag, Autoscaler)
-	r.commandLine(words)
-	r.variables(n.Find("env"))
-	if len(n.Find("envfrom").Children()) > 0 {
-		r.warn("envFrom may set variables that this file does not show")
-	}
-	return true
-}
-
-var reference = regexp.MustCompile(`\$\$|\$\(\w{1,100}\)`)
-
-// expand fills in $(NAME) from the container's variables, as the kubelet does.
-func expand(text string, env *tree.Node) string {
-	const most = 200 // variables, and bytes in each
-	variables := env.Children()
-	return reference.ReplaceAllStringFunc(text, func(name string) string {
-		for _, v := range slices.Backward(variables[:min(len(variables), most)]) {
-			if value := v.Find("value"); "$("+v.Find("name").Value()+")" == name && value != nil && len(value.Value()) <= most {
-				return value.Value()
+// ReadListing adds a List of Kubernetes in JSON, which it reads as a stream.
+func (s *Setup) ReadListing(file File, text io.Reader) error {
+	r := s.reader(file)
+	r.depth = 1 // its objects are parsed one by one, so their lines are not the file's
+	err := s.Listing.Read(int(file), text, func(object []byte) error {
+		r.parser = newParser()
+		documents, err := r.parser.JSON(string(object))
+		for _, n := range documents {
+			for part := range n.All {
+				part.Line = 0
 			}
+			r.noteSecrets(n)
+			r.ownObject(n)
 		}
-		return name
+		return err
 	})
+	if err == nil && r.found == 0 && s.Listing.IsEmpty() {
+		return cmp.Or(r.hint, ErrUnknown)
+	}
+	return err
 }
 
-func (r *reader) commandLine(words []string) {
-	const most = 5000
-	if len(words) > most {
-		r.err = fmt.Errorf("the words of its command line are %w of %d", ErrLimit, most)
-		return
-	}
-	for i, word := range words {
-		name, value, hasValue := strings.Cut(strings.Trim(word, `"'`), "=")
-		if !strings.HasPrefix(name, "-") || strings.Trim(name, "-") == "" || name == "-c" {
-			continue
-		}
-		// Only a flag that is no switch takes the next word.
-		if _, err := release.CheckFlag(name, "true"); !hasValue {
-			if value = "true"; (err != nil || !release.Modelled(name)) && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") {
-				value = words[i+1]
+func isObject(n *tree.Node) bool {
+	return n.Get("kind").Value() != "" && n.Find("metadata", "spec", "items", "data", "stringdata") != nil && !isCluster(n)
+}
+
+// object reads an object of Kubernetes.
+func (r *reader) object(n *tree.Node) {
+	kind := n.Get("kind").Value()
+	if items := n.Get("items"); items != nil {
+		for _, item := range items.Items {
+			if item.Kind == tree.Map && item.Get("kind") == nil { // as the API server lists them
+				item.Add("kind", tree.Text(strings.TrimSuffix(kind, "List")))
 			}
-		}
-		r.flag(name, strings.Trim(value, `"'`))
-	}
-}
-
-func (r *reader) flag(typed, value string) {
-	const mostUnknown = 200
-	if r.unknownFlags >= mostUnknown { // each takes a search for a name like it
-		return
-	}
-	if !r.keep(&r.Flags, release.CheckFlag, typed, value) {
-		r.unknownFlags++
-		if near := suggest.Nearest(strings.TrimLeft(typed, "-"), release.FlagNames()); release.Modelled(near) {
-			r.warn("a flag that no release has is left out; did you mean %s?", near)
+			r.object(item)
 		}
 		return
 	}
-	switch name, _ := release.CheckFlag(typed, value); {
-	case name == "nodes":
-		for spec := range strings.FieldsSeq(value) {
-			r.nodeGroup(spec)
-		}
-	case name == "cloud-config":
-		r.ConfigFile = r.ConfigFile || value != ""
-	case name == "cloud-provider" && !strings.EqualFold(value, "azure"):
-		r.warn("its cloud provider is not azure; the scenario uses Azure's scale sets all the same")
-	case name == "node-group-auto-discovery":
-		r.warn("pools are found by their tags, which hold their min and max; this file does not show them")
-	case release.Unmodelled(name, value):
-		r.warn("flag %s is left out: it can bear on sizes, but is not modelled", name)
+	r.at(n)
+	// The autoscaler's own manifest says nothing of the cluster's workloads.
+	if isOwn := r.ownObject(n); isOwn && kind != "Pod" || !listing.Reads(kind) {
+		return
+	}
+	text, err := json.Marshal(n)
+	if err == nil {
+		err = r.Listing.Add(int(r.file), text)
+	}
+	if r.found++; err != nil {
+		r.fail("%v", err)
 	}
 }
 
-func (r *reader) nodeGroup(spec string) {
-	parts := strings.SplitN(spec, ":", 3)
-	if len(parts) == 3 && count(parts[0]) != nil && count(parts[1]) != nil {
-		r.addPool(Pool{Name: parts[2], Min: count(parts[0]), Max: count(parts[1])})
-	} else {
-		r.warn("a value of --nodes is left out: it is not min:max:name")
+// ownObject reads what runs or configures the autoscaler, and reports whether the object runs it.
+func (r *reader) ownObject(n *tree.Node) bool {
+	switch kind := n.Get("kind").Value(); kind {
+	case "ConfigMap", "Secret":
+		r.dataObject(kind, n)
+	case "Application", "ApplicationSet":
+		r.argo(n)
+	case "HelmRelease", "HelmChart", "HelmChartConfig":
+		r.flux(n)
+	case "Event":
+		r.hint = notRead[events]
+	case "Kustomization":
+		r.hint = notReadError("a Kustomization", "the output of kubectl kustomize")
+	case "NodePool", "AKSNodeClass":
+		r.hint = notReadError("a node pool of Karpenter", "the configuration of a cluster-autoscaler, if there is one")
+	default:
+		return r.podsOf(kind, n)
 	}
+	return false
 }
 
-// variables reads a container's list, or Helm's map.
-func (r *reader) variables(n *tree.Node) {
-	for _, item := range n.Children() {
-		name, value := cmp.Or(item.Key, item.Find("name").Value()), cmp.Or(item.Value(), item.Find("value").Value())
-		if _, modelled := release.KeyOfVariable(name); modelled && item.Find("valuefrom") != nil {
-			r.warn("%s is left out: its value comes from another object", name)
-		}
-		r.variable(name, value)
-	}
+// container is the autoscaler's, with what tells whether it is the one that counts.
+type container struct {
+	reader
+	node  *tree.Node
+	owner owner
+	rank  int
+	// created orders pods.
+	created string
 }
 
-func (r *reader) variable(name, value string) (known bool) {
-	r.noteSecret(name, value)
-	if name == "ARM_VM_TYPE" {
-		r.vmType(value)
-	}
-	key, known := release.KeyOfVariable(name)
-	if known && value != "" {
-		r.keep(&r.Environment, release.CheckConfig, key, value)
-	}
-	return known
-}
+// The ranks of what holds a container. A Deployment is the newest word, and the others may be left from before it.
+const (
+	rankOwner = iota
+	rankPod
+	rankReplicaSet
+)
 
-func (r *reader) vmType(value string) {
-	if value != "" && !strings.EqualFold(value, "vmss") {
-		r.warn("its VM type is not vmss; the scenario uses scale sets all the same")
-	}
-}
+// generated is the end of a name that a controller gave.
+var generated = regexp.MustCompile(`(?:-[bcdfghjklmnpqrstvwxz2456789]{5,10}){1,2}$`)
 
-// helm reads the values of upstream's chart.
-func (r *reader) helm(n *tree.Node) bool {
-	ownImage := strings.Contains(n.Find("image").Find("repository").Value(), "cluster-autoscaler")
-	if !ownImage && n.Find("autoscalinggroups", "autodiscovery", "expanderpriorities", "azurevmtype", "azureenableforcedelete", "azureenablevmssetag", "azureclientid") == nil &&
-		!strings.EqualFold(n.Find("cloudprovider").Value(), "azure") && !hasFlags(n.Find("extraargs")) && !hasVariables(n.Find("extraenv")) {
+func (r *reader) podsOf(kind string, n *tree.Node) (isOwn bool) {
+	metadata, spec := n.Get("metadata"), n.Get("spec")
+	c := container{reader: *r, owner: ownerOf(n), created: metadata.Get("creationTimestamp").Value()}
+	pod := spec
+	if template := spec.Get("template"); template != nil {
+		pod = template.Get("spec")
+	}
+	i := slices.IndexFunc(pod.Get("containers").Children(), isAutoscaler)
+	if i < 0 {
 		return false
 	}
-	probe := true
-	r.found, r.AllFlags, r.Probe = r.found+1, true, &probe
-	r.version(cmp.Or(n.Find("image").Find("tag").Value(), n.Find("image.tag").Value()), Autoscaler)
-	if provider := n.Find("cloudprovider").Value(); provider != "" {
-		r.flag("cloud-provider", provider)
-	}
-	for _, group := range n.Find("autoscalinggroups").Children() {
-		r.addPool(Pool{Name: group.Find("name").Value(), Min: count(group.Find("minsize").Value()), Max: count(group.Find("maxsize").Value())})
-	}
-	if n.Find("autodiscovery").Find("clustername").Value() != "" && len(n.Find("autoscalinggroups").Children()) == 0 {
-		r.flag("node-group-auto-discovery", "")
-	}
-	r.vmType(n.Find("azurevmtype").Value())
-	r.variable("AZURE_ENABLE_FORCE_DELETE", n.Find("azureenableforcedelete").Value())
-	r.variable("AZURE_ENABLE_VMSS_ETAG", n.Find("azureenablevmssetag").Value())
-	r.variables(n.Find("extraenv"))
-	args := n.Find("extraargs")
-	if text := args.Value(); strings.HasPrefix(text, "{") {
-		if parsed, err := r.parseJSON(text); err == nil && len(parsed.Items) > 0 {
-			args = parsed.Items[0]
-		}
-	}
-	for _, arg := range args.Children() {
-		// The chart drops a suffix, which lets a flag be given twice.
-		if name, _, _ := strings.Cut(arg.Key, "_"); name == "" {
-			r.commandLine(strings.Fields(arg.Text))
-		} else {
-			r.flag(name, cmp.Or(arg.Value(), "true"))
-		}
-	}
-	return true
-}
-
-func hasFlags(n *tree.Node) bool {
-	return strings.HasPrefix(n.Value(), "{") || slices.ContainsFunc(n.Children(), func(arg *tree.Node) bool {
-		name, _, _ := strings.Cut(arg.Key, "_")
-		return release.Modelled(name) || name == "v"
-	})
-}
-
-func hasVariables(n *tree.Node) bool {
-	return slices.ContainsFunc(n.Children(), func(v *tree.Node) bool { _, known := release.KeyOfVariable(v.Key); return known })
-}
-
-// embedded reads a file that a ConfigMap or a Secret holds.
-func (r *reader) embedded(text string) {
-	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-		text = string(decoded)
-	}
-	if err := r.parser.Count(len(text)+MaxBytes/16, 0); err != nil { // which also bounds how deep they can be
-		r.err = err
-		return
-	}
-	_ = r.document(text) // the object may hold something else under such a key
-}
-
-func (r *reader) priorities(n *tree.Node) {
-	const most, longest = 1000, 200
-	if parsed, err := r.parseYAML(n.Text); n.Text != "" && err == nil && len(parsed.Items) > 0 {
-		n = parsed.Items[0]
-	} else if n.Text != "" {
-		r.warn("the expander's priorities are left out: they are not valid YAML, or past a limit")
-	}
-	for _, level := range n.Items {
-		rank, err := strconv.ParseInt(level.Key, 10, 32)
-		if err != nil {
-			continue
-		}
-		r.found++
-		for _, item := range level.Items {
-			pattern, err := regexp.Compile(item.Text[:min(len(item.Text), longest)])
-			if err != nil || len(item.Text) > longest || len(r.Priorities) == most || strings.Contains(item.Text, "00}") {
-				r.warn("a pattern of priority %d is left out: it is no regular expression, or past a limit", rank)
-				continue
-			}
-			r.Priorities = append(r.Priorities, Priority{int(rank), pattern})
-		}
-	}
-}
-
-// status reads a node group of the status ConfigMap, as it is from 1.30 on.
-func (r *reader) status(n *tree.Node) bool {
-	if n.Find("autoscalerstatus") != nil {
-		r.found++
-	}
-	health := n.Find("health")
-	target := count(health.Find("cloudprovidertarget").Value())
-	if target == nil {
-		return false
-	}
-	r.addPool(Pool{Name: n.Find("name").Value(), Count: target, Min: count(health.Find("minsize").Value()), Max: count(health.Find("maxsize").Value())})
-	return true
-}
-
-var groupStatus = regexp.MustCompile(`Name:\s+(\S+)\s+Health:.*cloudProviderTarget=(\d+) \(minSize=(\d+), maxSize=(\d+)\)`)
-
-// statusText reads the status ConfigMap as it was before.
-func (r *reader) statusText(text string) {
-	if !strings.Contains(text, "Cluster-autoscaler status at") && !strings.Contains(text, "cloudProviderTarget=") {
-		return
-	}
+	c.node = pod.Get("containers").Items[i]
 	r.found++
-	for _, m := range groupStatus.FindAllStringSubmatch(text, MaxPools+1) {
-		r.addPool(Pool{Name: m[1], Count: count(m[2]), Min: count(m[3]), Max: count(m[4])})
+	isIdle := spec.Get("replicas").Value() == "0"
+	switch phase := n.Get("status").Get("phase").Value(); {
+	case kind == "Pod" && (phase == "Succeeded" || phase == "Failed"), kind == "ReplicaSet" && isIdle:
+		return true
+	case kind == "Pod":
+		c.rank, c.owner.name = rankPod, ""
+		if metadata.Get("ownerReferences") != nil {
+			c.owner.name = generated.ReplaceAllString(metadata.Get("name").Value(), "")
+		}
+	case kind == "ReplicaSet":
+		c.rank, c.owner.name = rankReplicaSet, ""
+	case isIdle:
+		r.warn("its autoscaler has no replicas; the scenario runs one all the same")
 	}
+	r.containers = append(r.containers, c)
+	return true
+}
+
+// claimContainers keeps, of each file's, those of the best rank.
+func (s *Setup) claimContainers() {
+	slices.SortStableFunc(s.containers, func(a, b container) int {
+		return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.rank, b.rank), cmp.Compare(b.created, a.created))
+	})
+	var kept []container
+	for _, c := range s.containers {
+		if !slices.ContainsFunc(kept, func(k container) bool {
+			return k.file == c.file && (k.rank < c.rank || c.rank != rankOwner && k.owner == c.owner)
+		}) {
+			kept = append(kept, c)
+			c.claim(c.owner, func(r *reader) { r.container(c.node) })
+		}
+	}
+	s.containers = nil
+}
+
+func argumentsOf(container *tree.Node) []*tree.Node {
+	return slices.Concat(container.Get("command").Children(), container.Get("args").Children())
+}
+
+// isAutoscaler reports whether n is the autoscaler's container.
+func isAutoscaler(n *tree.Node) bool {
+	var words []string
+	for _, w := range wordsOf(argumentsOf(n), nil) {
+		words = append(words, w.text)
+	}
+	image := n.Get("image").Value()
+	return (image != "" || len(words) > 0) && listing.IsAutoscaler(n.Get("name").Value(), image, words)
+}
+
+func (r *reader) container(n *tree.Node) {
+	probe := n.Get("livenessProbe") != nil
+	r.SelfHosted, r.AllFlags, r.Probe = true, true, &probe
+	image := n.Get("image").Value()
+	_, tag, _ := strings.Cut(image[strings.LastIndexByte(image, '/')+1:], ":")
+	r.version(tag, Autoscaler)
+	var env []variable
+	for _, source := range n.Get("envFrom").Children() {
+		env = append(env, r.allOf("ConfigMap", source.Get("configMapRef").Get("name").Value())...)
+		env = append(env, r.allOf("Secret", source.Get("secretRef").Get("name").Value())...)
+	}
+	for _, item := range n.Get("env").Children() {
+		v := variable{name: item.Get("name").Value(), value: item.Get("value").Value(), line: item.Line}
+		if from := item.Get("valueFrom"); from != nil {
+			v.value = cmp.Or(r.keyOf("ConfigMap", from.Get("configMapKeyRef")), r.keyOf("Secret", from.Get("secretKeyRef")), elsewhere)
+		}
+		env = append(env, v)
+	}
+	r.commandLine(wordsOf(argumentsOf(n), r.environment(env)))
+}
+
+// A variable is one of a container's environment.
+type variable struct {
+	name, value string
+	line        int
+}
+
+// elsewhere stands for a value in an object that the files lack.
+const elsewhere = "$(elsewhere)"
+
+// environment reads the variables, of which the later wins, and returns those that an argument may use.
+func (r *reader) environment(env []variable) map[string]string {
+	const longest = 200
+	values := map[string]string{}
+	for _, v := range env {
+		r.line = cmp.Or(v.line, r.line)
+		if r.variable(v.name, v.value); len(v.value) <= longest {
+			values[v.name] = v.value
+		}
+	}
+	return values
+}
+
+// dataKey names a value of a ConfigMap or a Secret.
+type dataKey struct{ kind, name, key string }
+
+func (r *reader) dataObject(kind string, n *tree.Node) {
+	const mostKept = 10_000
+	if r.data == nil {
+		r.data = map[dataKey]string{}
+	}
+	name := n.Get("metadata").Get("name").Value()
+	for _, section := range []string{"data", "stringData"} {
+		for _, item := range n.Get(section).Children() {
+			if decoded, err := base64.StdEncoding.DecodeString(item.Text); kind == "Secret" && section == "data" && err == nil {
+				item.Text = string(decoded)
+				r.noteSecret(item.Key, item.Text)
+			}
+			if len(r.data) < mostKept {
+				r.data[dataKey{kind, name, item.Key}] = item.Text
+			}
+			r.dataEntry(item.Key, item)
+		}
+	}
+}
+
+// dataEntry reads a file that a ConfigMap or a Secret holds. Others may use the same keys for something else.
+func (r *reader) dataEntry(key string, n *tree.Node) {
+	r.at(n)
+	r.depth++
+	defer func() { r.depth-- }()
+	switch key = tree.FoldKey(key); {
+	case key == "priorities" && (ranked.MatchString(n.Text) || n.Kind == tree.Map):
+		r.priorities(n)
+	case key == "status" && statusMark.MatchString(n.Text):
+		r.status(n.Text)
+	case (key == "azure.json" || key == "cloudconfig") && startOfJSON(n.Text) >= 0:
+		if file := r.within(n, key); file != nil && isConfigFile(file) {
+			r.document(file)
+		}
+	}
+}
+
+// keyOf returns the value that a reference names, or "".
+func (r *reader) keyOf(kind string, reference *tree.Node) string {
+	if key := reference.Get("key").Value(); key != "" {
+		return r.data[dataKey{kind, reference.Get("name").Value(), key}]
+	}
+	return ""
+}
+
+func (r *reader) allOf(kind, name string) []variable {
+	var env []variable
+	for key, value := range r.data {
+		if key.kind == kind && key.name == name {
+			env = append(env, variable{name: key.key, value: value})
+		}
+	}
+	if name != "" && len(env) == 0 {
+		r.warn("the variables from the %s %s are left out, as no file has it", kind, shown(name))
+	}
+	slices.SortFunc(env, func(a, b variable) int { return cmp.Compare(a.name, b.name) })
+	return env
+}
+
+var describedEntry = regexp.MustCompile(`(?m)^([\w.-]+):\n----\n`)
+
+// described reads what kubectl describe prints of a ConfigMap. Of anything else it leaves too much out.
+func (r *reader) described(text string) error {
+	text, _, _ = strings.Cut(text, "\nBinaryData\n")
+	text, _, _ = strings.Cut(text, "\nEvents:")
+	values := describedEntry.Split(text, -1)[1:]
+	for i, m := range describedEntry.FindAllStringSubmatch(text, -1) {
+		r.dataEntry(m[1], tree.Text(values[i]))
+	}
+	if r.found == 0 {
+		return notReadError("the output of kubectl describe", "that of kubectl get with -o yaml, or for a whole cluster "+listCluster)
+	}
+	return nil
 }

@@ -1,7 +1,7 @@
 package config
 
 import (
-	"fmt"
+	"errors"
 	"regexp"
 	"strings"
 
@@ -10,63 +10,104 @@ import (
 
 // The limits on a file. They keep a refusal within 2 s and 200 MB.
 const (
-	MaxBytes       = 8 << 20
-	maxValues      = 500_000
-	maxDepth       = 64
-	maxAssignments = 100_000 // each costs a search
+	MaxBytes  = 8 << 20
+	maxValues = 500_000
+	maxDepth  = 64
 )
 
 // ErrLimit is wrapped by the error for a file that is past a limit.
 var ErrLimit = tree.ErrLimit
 
 // newParser returns the parser for a file's documents, and for those within its strings.
-func newParser() tree.Parser {
+func newParser() *tree.Parser {
 	// People paste several objects into one file with no --- between them.
-	return tree.Parser{Limits: tree.Limits{Values: maxValues, Depth: maxDepth, Bytes: 2 * MaxBytes}, KeepDuplicates: true}
+	return &tree.Parser{Limits: tree.Limits{Values: maxValues, Depth: maxDepth, Bytes: 2 * MaxBytes}, KeepDuplicates: true}
 }
 
-func (r *reader) parseJSON(text string) (*tree.Node, error) { return asList(r.parser.JSON(text)) }
+var (
+	// noise is a line that a terminal or a forum puts around a document.
+	noise = regexp.MustCompile("(?m)^(?:```.*|(?i:warning|warn)[: ].*|The behavior of this command.*|" +
+		"(?:Command group|This command|Argument) .*preview.*|(?:USER-SUPPLIED|COMPUTED) VALUES:|[ \t]*//.*|" +
+		`(?:[$>%❯]|PS [^>]*>|[A-Z]:\\[^>]*>|\[?[\w.-]+@[\w.-]+[^$#%]{0,80}[$#%]) *` +
+		`(?:(?:kubectl|k|helm get|cat|type|terraform show|az aks (?:show|list|nodepool (?:list|show))) .*)?)$`)
+	colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	spacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x00", "", "\x1a", "")
+	quotes  = strings.NewReplacer("“", `"`, "”", `"`)
+	fence   = regexp.MustCompile("(?m)^(?:```|WARNING: ).*")
+)
 
-func (r *reader) parseYAML(text string) (*tree.Node, error) { return asList(r.parser.YAML(text)) }
-
-func asList(documents []*tree.Node, err error) (*tree.Node, error) {
-	return &tree.Node{Kind: tree.List, Items: documents}, err
-}
-
-// assignment matches, in this order: a comment; key=value; the start of a block; its end; a bare flag.
-var assignment = regexp.MustCompile(`(?m)(?:^|\s)(?:#|//).*|([\w-]+)[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|\[[^\]\n]{0,200}\]|\{|(?:[^\s,"'{}=]|,[a-z-]+(?:\s|$))+)?|([\w-]*)[ \t"]*\{|(\})|\B(--[a-z][\w-]*)(?:\s|$)`)
-
-// parseAssignments reads Terraform, a command line and a list of variables alike:
-// as keys with values, in blocks.
-func (r *reader) parseAssignments(text string) (*tree.Node, error) {
-	if strings.Count(text, "=") > maxAssignments {
-		return nil, fmt.Errorf("its assignments are %w of %d", ErrLimit, maxAssignments)
+// tidy takes off what a text picks up on its way from a terminal. It keeps the number of each line.
+func tidy(text string) string {
+	text = colours.ReplaceAllString(spacing.Replace(text), "")
+	if !strings.Contains(text, `"`) { // or else a word processor's quotes are part of some value
+		text = quotes.Replace(text)
 	}
-	open := []*tree.Node{{Kind: tree.Map}}
-	for text != "" {
-		m := assignment.FindStringSubmatch(text)
-		if m == nil {
-			break
+	var tidied strings.Builder
+	for line := range strings.Lines(text) {
+		if trimmed := strings.TrimSpace(line); trimmed == "" || len(line) < 500 && noise.MatchString(line) {
+			line = "\n"
 		}
-		text = text[strings.Index(text, m[0])+len(m[0]):]
-		if err := r.parser.Count(len(m[0]), len(open)); err != nil {
-			return nil, err
+		tidied.WriteString(line)
+	}
+	return tidied.String()
+}
+
+// tidyTerraform leaves comments to Terraform's parser.
+func tidyTerraform(text string) string { return fence.ReplaceAllString(spacing.Replace(text), "") }
+
+// parse returns the documents of a text in JSON or YAML.
+func (r *reader) parse(format Format, text string) ([]*tree.Node, error) {
+	if format == YAML {
+		documents, err := r.parser.YAML(text)
+		return separated(documents), err
+	}
+	start := max(0, startOfJSON(text))
+	above, body := strings.Repeat("\n", strings.Count(text[:start], "\n")), strings.TrimSpace(text[start:])
+	if strings.HasPrefix(body, `"`) { // entries that were cut from an object
+		body = "{" + body + "}"
+	}
+	return r.parser.JSON(above + body)
+}
+
+// separated splits objects of Kubernetes that were pasted one below the other.
+func separated(documents []*tree.Node) []*tree.Node {
+	var all []*tree.Node
+	for _, n := range documents {
+		if n.Get("apiVersion") == nil {
+			all = append(all, n)
+			continue
 		}
-		top, n := open[len(open)-1], &tree.Node{Kind: tree.Scalar, Key: m[1] + m[3] + m[5], Text: strings.Trim(m[2], `"'`)}
-		switch {
-		case m[4] != "":
-			open = open[:max(1, len(open)-1)]
-			continue
-		case m[2] == "{" || n.Key == m[3] && strings.HasSuffix(m[0], "{") && !strings.ContainsAny(m[0], "#/"):
-			n.Kind, n.Text, open = tree.Map, "", append(open, n)
-		case n.Key == "":
-			continue
-		case strings.HasPrefix(m[2], "["):
-			for _, item := range strings.Split(strings.Trim(m[2], "[]"), ",") {
-				n.Items = append(n.Items, tree.Text(strings.Trim(item, `" `)))
+		for i, entry := range n.Items {
+			if i == 0 || all[len(all)-1].Get(entry.Key) != nil {
+				all = append(all, &tree.Node{Kind: tree.Map, Line: entry.Line})
 			}
+			all[len(all)-1].Add(entry.Key, entry)
 		}
-		top.Items = append(top.Items, n)
 	}
-	return open[0], nil
+	return all
+}
+
+// within returns the document that a value holds as text, or the value itself if it is no text.
+func (r *reader) within(n *tree.Node, what string) *tree.Node {
+	if n.Value() == "" {
+		return n
+	}
+	r.at(n)
+	format, text := YAML, tidy(n.Text)
+	if startOfJSON(text) >= 0 {
+		format = JSON
+	}
+	documents, err := r.parse(format, text)
+	switch {
+	case errors.Is(err, ErrLimit):
+		r.fail("%s: %v", what, err)
+	case err != nil:
+		r.fail("%s: within its text, %v", what, err)
+	case len(documents) > 0:
+		for part := range documents[0].All {
+			part.Line = r.line
+		}
+		return documents[0]
+	}
+	return nil
 }

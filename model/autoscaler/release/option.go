@@ -175,6 +175,12 @@ func Unmodelled(flag, value string) bool {
 	return o != nil && o.support == unmodelled && value != o.defaults
 }
 
+// UnmodelledKey is [Unmodelled] for a config key that is set.
+func UnmodelledKey(key string) bool {
+	o := configTable().get(key)
+	return o != nil && o.support == unmodelled
+}
+
 // KeyOfVariable returns the modelled config key that an environment variable sets.
 func KeyOfVariable(variable string) (key string, ok bool) {
 	for _, o := range configTable().options {

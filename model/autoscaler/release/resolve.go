@@ -42,6 +42,24 @@ func (r *Release) Warnings(flags, config map[string]string) []string {
 	return res.warnings
 }
 
+// Refuses says why the release would not start with a flag, or returns "". It never shows the value.
+func (r *Release) Refuses(flag, value string) string {
+	o, s := flagTable().get(flag), r.Defaults()
+	if o == nil {
+		return ""
+	}
+	what, in := "the flag "+o.name, o.in
+	if o.in.has(r.version) {
+		if o.name != "expander" || flagTable().set(s, o, value) != nil {
+			return ""
+		}
+		if what, in = r.lacks(s.Flags.Expanders); what == "" {
+			return ""
+		}
+	}
+	return fmt.Sprintf("release %s lacks %s (it is in %s)", r.Name, what, Fold(within(in)))
+}
+
 // Defaults returns the release as it runs when nothing is set. The result is the caller's own.
 func (r *Release) Defaults() *Settings {
 	s := *r.defaults()

@@ -30,7 +30,7 @@ spec:
             - --scan-interval=20s
             - --balance-similar-node-groups
             - --cluster-name=CANARY-cluster
-            - --token=CANARY-token
+            - --user-agent=CANARY-token
           env:
             - {name: ARM_CLIENT_SECRET, value: CANARY~secret.value}
             - {name: ARM_TENANT_ID, valueFrom: {secretKeyRef: {name: cluster-autoscaler-azure, key: TenantID}}}

@@ -1,0 +1,141 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/azscalesim/azscalesim/internal/files/tree"
+	"github.com/azscalesim/azscalesim/internal/importer/terraform"
+)
+
+// evaluateTerraform takes the files of each folder for a root module.
+func (s *Setup) evaluateTerraform() error {
+	if len(s.modules) == 0 && len(s.inputs) > 0 {
+		return errors.New(s.inputs[0].Path + ": it has values for Terraform's variables; give the folder or the .tf files too")
+	}
+	// Terraform loads these first, whatever the order of the others.
+	slices.SortStableFunc(s.inputs, func(a, b terraform.File) int {
+		return cmp.Compare(terraform.LoadOrder(a.Path), terraform.LoadOrder(b.Path))
+	})
+	for rest := s.modules; len(rest) > 0; {
+		first := rest[0]
+		beside := func(f terraform.File) bool { return filepath.Dir(f.Path) == filepath.Dir(first.Path) }
+		files := slices.DeleteFunc(slices.Clone(rest), func(f terraform.File) bool { return !beside(f) })
+		rest = slices.DeleteFunc(rest, beside)
+		c, err := terraform.Evaluate(files, s.inputs)
+		if err != nil {
+			return err
+		}
+		for _, value := range c.Secrets {
+			s.addSecret(value)
+		}
+		var skipped []string
+		for _, skip := range c.Skipped {
+			s.reader(s.FileNamed(skip.File)).warn("%s", skip.Text)
+			skipped = append(skipped, skip.File+": "+skip.Text)
+		}
+		r := s.reader(s.FileNamed(first.Path))
+		if r.resources(c.Resources); r.found == 0 {
+			return errors.New(cmp.Or(strings.Join(skipped, "\n"), first.Path+": "+r.hint.Error()))
+		}
+	}
+	s.modules, s.inputs = nil, nil
+	return nil
+}
+
+func (r *reader) resources(all []terraform.Resource) {
+	r.hint = errors.New("its Terraform has no azurerm_kubernetes_cluster, no node pool and no helm_release of the autoscaler")
+	clusters := map[string]owner{}
+	for _, c := range all {
+		if c.Type == terraform.Cluster {
+			o := owner{sort: terraformClusters, name: c.Address}
+			if name := c.Values.Get("name").Value(); unresolved(name) == "" {
+				o.alias = name
+			}
+			clusters[c.Address] = o
+		}
+	}
+	for _, resource := range all {
+		if resource.File != "" {
+			r.file = r.FileNamed(resource.File)
+		}
+		r.line = resource.Line
+		n := resource.Values
+		r.noteSecrets(n)
+		why := unresolved(n.Value())
+		if resource.Type == terraform.HelmRelease && (why == "" || !strings.Contains(n.Find("chart").Value(), chartName)) {
+			r.terraformRelease(resource)
+			continue
+		}
+		r.found++
+		cluster, isLinked := clusters[cmp.Or(n.Get("kubernetes_cluster_id").Value(), resource.Address)]
+		switch {
+		case why != "":
+			r.fail("the count or for_each of %s cannot be worked out: %s", resource.Address, why)
+		case resource.Type == terraform.Cluster:
+			r.claim(cluster, func(r *reader) { r.terraformCluster(n) })
+		case !isLinked && len(clusters) > 1:
+			r.fail("it cannot be told to which of the clusters %s belongs", resource.Address)
+		default:
+			r.claim(cmp.Or(cluster, clusterOf(n.Get("kubernetes_cluster_id").Value())), func(r *reader) { r.terraformPool(n) })
+		}
+	}
+}
+
+func (r *reader) terraformCluster(n *tree.Node) {
+	r.OnAKS = true
+	r.version(find(n, "kubernetes_version", "current_kubernetes_version").Value(), ControlPlane)
+	for _, pool := range n.Get("default_node_pool").Children() {
+		if why := unresolved(r.at(pool)); why != "" {
+			r.fail("default_node_pool cannot be worked out: %s", why)
+			continue
+		}
+		pool.Add("mode", tree.Text("System"))
+		r.terraformPool(pool)
+	}
+	for _, profile := range n.Get("node_provisioning_profile").Children() {
+		r.provisioning(profile)
+	}
+	for _, profile := range n.Get("auto_scaler_profile").Children() {
+		// Version 3 of the provider, which has this name for autoscaling, sends true where AKS's default is false.
+		const skipLocal = "skip_nodes_with_local_storage"
+		if profile.Kind == tree.Map && find(profile, skipLocal) == nil &&
+			n.Get("default_node_pool").Child("0").Get("enable_auto_scaling") != nil {
+			profile.Add(skipLocal, tree.Plain("true"))
+		}
+		r.profile(profile)
+	}
+	r.AllFlags = true
+}
+
+// terraformPool adds the provider's defaults.
+func (r *reader) terraformPool(n *tree.Node) {
+	if find(n, "mode") == nil {
+		n.Add("mode", tree.Text("User"))
+	}
+	if find(n, "min_count") == nil {
+		n.Items = slices.DeleteFunc(n.Items, func(item *tree.Node) bool { return item.Key == "min_count" })
+		n.Add("min_count", tree.Plain("0"))
+	}
+	// Here count is Terraform's own, and not the pool's.
+	n.Items = slices.DeleteFunc(n.Items, func(item *tree.Node) bool { return item.Key == "count" })
+	r.agentPool(n, true)
+}
+
+func (r *reader) terraformRelease(resource terraform.Resource) {
+	n := resource.Values
+	r.helmRelease(owner{sort: autoscalers, name: resource.Address}, n.Find("chart").Value(), func(h helmRelease) {
+		values := n.Get("values")
+		for _, text := range append([]*tree.Node{values}, values.Children()...) {
+			if text.Value() != "" {
+				h.merge(text)
+			}
+		}
+		for _, list := range []string{"set", "set_list", "set_sensitive"} {
+			h.set(n.Get(list))
+		}
+	})
+}
