@@ -15,11 +15,11 @@ import (
 func newHistory(e *sim.Engine, s *scenarios.Scenario, settings *release.Settings) *history.History {
 	h := history.New(e)
 	h.ProvisionTime, h.LongestBackoff = settings.Flags.MaxProvisionTime, settings.Flags.MaxBackoff
-	h.ScanInterval, h.ScaleDown, h.ScaleUpTime = settings.Flags.ScanInterval, scaleDownSettings(s, settings), scaleUpTime(s)
+	h.ScanInterval, h.ScaleUpTime = settings.Flags.ScanInterval, scaleUpTime(s)
 	h.RegisterTime = s.Kubernetes.RegisterTime.Max
 	h.Pools = make([]history.Pool, len(s.Pools))
 	for i, p := range s.Pools {
-		h.Pools[i] = history.Pool{Name: p.Name, Min: p.Min, Max: p.Max, Deallocates: p.Deallocates()}
+		h.Pools[i] = history.Pool{Name: p.Name, Min: p.Min, Max: p.Max, VMSize: p.VMSize, Deallocates: p.Deallocates()}
 	}
 	h.Faults = make([]history.Fault, len(s.Faults))
 	for i := range s.Faults {
@@ -40,7 +40,7 @@ func newHistory(e *sim.Engine, s *scenarios.Scenario, settings *release.Settings
 // scaleUpTime is for a pod that has to wait until a node has been drained and deleted,
 // and until each of the other pools has had its iteration.
 func scaleUpTime(s *scenarios.Scenario) time.Duration {
-	const iteration, callsPerIteration = 10 * time.Second, 4
+	const iteration, callsPerIteration, gpuPodAge = 10 * time.Second, 4, 30 * time.Second
 	var termination time.Duration
 	for i := range s.Workloads {
 		termination = max(termination, s.Workloads[i].TerminationTime)
@@ -49,23 +49,12 @@ func scaleUpTime(s *scenarios.Scenario) time.Duration {
 	if s.Deallocates() {
 		boot = max(boot, s.Azure.StartTime.Max)
 	}
-	iterations := time.Duration(1+len(s.Pools)) * (iteration + callsPerIteration*s.Azure.CallTime.Max)
-	return termination + s.Azure.DeleteTime.Max + iterations + boot + s.Kubernetes.RegisterTime.Max
-}
-
-func scaleDownSettings(s *scenarios.Scenario, settings *release.Settings) history.ScaleDownSettings {
-	f := &settings.Flags
-	delay := max(f.UnremovableRecheck, f.DelayAfterAdd, f.DelayAfterDelete, f.DelayAfterFailure)
-	deletion := s.Azure.DeleteTime.Max + 2*f.ScanInterval
-	return history.ScaleDownSettings{
-		Off:               !f.ScaleDownEnabled,
-		KeepsEmpty:        f.UtilizationThreshold == 0 && !settings.ThresholdIsUnneeded,
-		KeepsUnready:      !f.UnreadyEnabled,
-		HasClusterMinimum: f.CoresTotal.Min > 0 || f.MemoryTotal.Min > 0,
-		Wait:              max(f.UnneededTime, delay) + deletion,
-		UnreadyWait:       max(f.UnreadyTime, delay) + deletion,
-		UnregisteredWait:  f.MaxProvisionTime + deletion,
-		DelayAfterDelete:  f.DelayAfterDelete,
-		DelayAfterAdd:     f.DelayAfterAdd,
+	var gpus time.Duration
+	for i := range s.Pools {
+		if s.Pools[i].GPUs > 0 {
+			gpus = max(gpus, gpuPodAge+s.Pools[i].GPUTime)
+		}
 	}
+	iterations := time.Duration(1+len(s.Pools)) * (iteration + callsPerIteration*s.Azure.CallTime.Max)
+	return termination + s.Azure.DeleteTime.Max + iterations + boot + s.Kubernetes.RegisterTime.Max + gpus
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/sim"
@@ -34,7 +35,7 @@ func (k *kubelets) Booted(pool int, id int32) {
 	}
 	k.Engine.At(tick.After(k.Engine.Now(), wait), tick.World, func() {
 		if k.Cloud.CanRegister(pool, id) {
-			k.Cluster.Register(pool, id)
+			k.Cluster.Register(pool, id, kubeapi.Zone(k.Cloud.Zone(pool, id)))
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/azscalesim/azscalesim/model/autoscaler"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/azure"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -99,6 +100,8 @@ func Build(s *scenarios.Scenario, o Options) (w *World, err error) {
 	w.History = newHistory(e, s, settings)
 	w.History.Tracing, w.History.Listener = o.Trace, o.Listener
 	w.Cluster = kube.New(e, w.History, s)
+	w.Cluster.SetExpendable(int32(settings.Flags.ExpendableCutoff))
+	autoscaler.DescribeScaleDown(w.History, s, settings, w.Cluster.Shapes())
 	w.Cloud = azure.New(e, w.History, s, kindOfPools(s.Autoscaler.Provider), newKubelets(w))
 	w.planEvents()
 	knative.Start(e, w.History, s, w.Cluster)

@@ -3,7 +3,7 @@
 // vmss is the one for scale sets) and Kubernetes through informers and requests.
 //
 // RunOnce, in runonce.go, calls the components in upstream's order. They are the
-// packages snapshot, clusterstate, scaleup and scaledown.
+// packages snapshot, clusterstate, template, scaleup and scaledown.
 package autoscaler
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/autoscaler/template"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -59,6 +60,7 @@ type Pod struct {
 	down    history.Ref
 	timing  sim.Rand // where the probe and the lease fall within their periods
 	choice  sim.Rand // the expander's
+	past    template.Past
 
 	identity    int      // stands for the pod's name, which each rollout changes
 	leaseHolder int      // the identity in the Lease, or noPod
@@ -90,6 +92,7 @@ func Start(c Config) *Pod {
 		pools:  make([]cloudprovider.Pool, len(c.Scenario.Pools)),
 		timing: c.Engine.Rand("autoscaler", "timing"),
 		choice: c.Engine.Rand("autoscaler", "expander"),
+		past:   template.Past{Sampled: make([]bool, len(c.Scenario.Pools)), Zones: c.Engine.Rand("autoscaler", "zone")},
 
 		identity:    noPod + 1,
 		leaseJitter: c.Engine.Rand("autoscaler", "lease"),

@@ -10,12 +10,16 @@ import (
 	"github.com/azscalesim/azscalesim/model/autoscaler/scaledown"
 	"github.com/azscalesim/azscalesim/model/autoscaler/scaleup"
 	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
+	"github.com/azscalesim/azscalesim/model/autoscaler/template"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-// newPodAge is how old the oldest pod must be for a scale-up (core.allPodsAreNew).
-const newPodAge = 2 * time.Second
+// How old the oldest pod must be for a scale-up, and the oldest that asks for a GPU (core.allPodsAreNew).
+const (
+	newPodAge    = 2 * time.Second
+	newGPUPodAge = 30 * time.Second
+)
 
 var (
 	branchRefreshFailed    = history.NewBranch("loop: the provider's refresh fails")
@@ -38,6 +42,7 @@ type staticAutoscaler struct {
 	autoscaling.Context
 	provider     cloudprovider.Provider
 	clusterState *clusterstate.Registry
+	templates    *template.Provider
 	podList      *scaleup.PodListProcessor
 	orchestrator *scaleup.Orchestrator
 	planner      *scaledown.Planner
@@ -55,12 +60,13 @@ type staticAutoscaler struct {
 func newStaticAutoscaler(p *process, provider cloudprovider.Provider) *staticAutoscaler {
 	a := &staticAutoscaler{provider: provider, cooldown: autoscaling.NoCooldown, Context: autoscaling.Context{
 		Engine: p.Engine, Processes: p.processes, History: p.History, Settings: p.Settings, Flags: p.flags,
-		Shapes: p.Shapes, API: p.api,
+		API: p.api,
 	}}
 	ctx := &a.Context
-	config := snapshot.Config{Shapes: p.Shapes, Clock: &a.Clock}
+	a.PodRules, a.Shapes = snapshot.NewPodRules(p.Shapes, p.Settings, &a.Clock)
+	config := snapshot.Config{Shapes: a.Shapes, Rules: a.PodRules, Clock: &a.Clock}
 	for i, pool := range p.pools {
-		config.Groups = append(config.Groups, ctx.AddGroup(provider.Group(i), pool))
+		config.Groups = append(config.Groups, ctx.AddGroup(provider.Group(i), pool, optionsOf(p.Scenario, p.flags, i)))
 	}
 	if p.PlainSnapshot {
 		a.Snapshot = snapshot.NewPlain(config)
@@ -70,8 +76,9 @@ func newStaticAutoscaler(p *process, provider cloudprovider.Provider) *staticAut
 	priority := func(pool int) int { return p.Scenario.Pools[pool].ExpanderPriority }
 	a.clusterState = clusterstate.NewRegistry(ctx)
 	a.CauseOfHold = a.clusterState.LikeliestCause
-	a.podList = scaleup.NewPodListProcessor(ctx, a.clusterState)
-	a.orchestrator = scaleup.NewOrchestrator(ctx, a.clusterState, &p.pod.choice, priority)
+	a.templates = template.NewProvider(ctx, p.Scenario, &p.pod.past)
+	a.podList = scaleup.NewPodListProcessor(ctx, a.clusterState, a.templates)
+	a.orchestrator = scaleup.NewOrchestrator(ctx, a.clusterState, a.templates, &p.pod.choice, priority)
 	a.planner, a.actuator = scaledown.NewPlanner(ctx, a.clusterState), scaledown.NewActuator(ctx)
 	if now := a.Engine.Now(); a.Settings.StartsInCooldown {
 		a.cooldown = autoscaling.Cooldown{Added: now, Deleted: now, Failed: now}
@@ -107,6 +114,9 @@ func (a *staticAutoscaler) RunOnce() autoscaling.Outcome {
 		return a.Abort(a.History.Last(history.BadReads))
 	}
 	a.untaintParkedNodes()
+	for pool := range a.Groups {
+		a.templates.Update(pool)
+	}
 
 	outcome := a.removeOldUnregisteredNodes()
 	if outcome == autoscaling.Continue {
@@ -160,7 +170,7 @@ func (a *staticAutoscaler) obtainNodeLists() {
 	view := a.API.View()
 	a.Pending = append(a.Pending[:0], view.Pending.Cohorts...)
 	a.Deletions = append(a.Deletions[:0], a.actuator.InProgress()...)
-	a.Snapshot.Update(view.Pools, a.Deletions)
+	a.Snapshot.Update(view, a.Deletions)
 }
 
 // checkClusterHealth stops all scaling in a cluster with too many unready nodes.
@@ -190,7 +200,7 @@ func (a *staticAutoscaler) scaleUp() autoscaling.Outcome {
 	case a.Flags.MaxNodesTotal > 0 && a.ReadyNodes() >= a.Flags.MaxNodesTotal:
 		a.Hold(history.NoPool, history.ClusterAtLimit)
 		return autoscaling.Continue
-	case a.Clock.Before(list.Oldest + newPodAge): // allPodsAreNew
+	case a.Clock.Before(list.Oldest + newPodAge), list.HasGPUPods && a.Clock.Before(list.OldestGPU+newGPUPodAge): // allPodsAreNew
 		a.History.Reach(branchPodsNew)
 		a.History.Say(history.PodsTooNew)
 		a.scaleDownDisabled = true

@@ -111,6 +111,9 @@ func (c *Cloud) CanRegister(pool int, id int32) bool {
 	return v != nil && v.Power == azureapi.Running && !v.deleting()
 }
 
+// Zone returns the zone of a VM that is there, or 0 in a scale set without zones.
+func (c *Cloud) Zone(pool int, id int32) uint8 { return c.sets[pool].find(id).Zone }
+
 // RoundTrip draws how long the next request takes. It is to land half-way.
 func (c *Cloud) RoundTrip() time.Duration { return c.callTime.draw() }
 

@@ -73,6 +73,8 @@ type Decision struct {
 	Target int
 	// Pods is how many pending pods a scale-up is for, or how many a drain moved.
 	Pods int
+	// InVain is set if the template of a scale-up took only pods that a real node refuses. It names one of them.
+	InVain *TemplateMisfit
 	// Err is why the provider refused or failed; empty if it did not.
 	Err string
 }

@@ -42,6 +42,11 @@ func writeValue(w *bufio.Writer, v reflect.Value) {
 		for i := range v.Len() {
 			writeValue(w, v.Index(i))
 		}
+	case kind == reflect.Pointer && v.IsNil():
+		writeNumber(w, 0)
+	case kind == reflect.Pointer:
+		writeNumber(w, 1)
+		writeValue(w, v.Elem())
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
 			if f := v.Field(i); f.CanInterface() { // it is exported

@@ -42,7 +42,9 @@ type History struct {
 	Spans     []Span
 	Waits     []Wait
 	Empties   []Empty
+	Blocked   []Blocked
 	Reads     Reads
+	Varies    Variation
 
 	// Tracing asks for Notes. Neither they nor Reached are part of the digest.
 	Tracing bool     `digest:"-"`
@@ -60,15 +62,23 @@ type History struct {
 
 // ScaleDownSettings are what the autoscaler's flags say of an empty node.
 type ScaleDownSettings struct {
-	// Off, KeepsEmpty and KeepsUnready rule its removal out: scale-down-enabled, a
-	// scale-down-utilization-threshold that no node is under, scale-down-unready-enabled.
-	Off, KeepsEmpty, KeepsUnready bool
-	// HasClusterMinimum says that cores-total or memory-total has a lower bound.
+	// Off and KeepsUnready rule its removal out: scale-down-enabled, scale-down-unready-enabled.
+	Off, KeepsUnready bool
+	// HasClusterMinimum says that cores-total, memory-total or gpu-total has a lower bound.
 	HasClusterMinimum bool
-	// Wait is the longest that the flags and a delete take to remove it. The other two are
-	// for a node that is not Ready, and for a VM that has none.
-	Wait, UnreadyWait, UnregisteredWait time.Duration
-	DelayAfterAdd, DelayAfterDelete     time.Duration
+	// UnregisteredWait is the longest that the flags and a delete take to remove a VM that has no node.
+	UnregisteredWait                time.Duration
+	DelayAfterAdd, DelayAfterDelete time.Duration
+}
+
+// PoolScaleDown is the part of that which differs between pools.
+type PoolScaleDown struct {
+	// KeepsEmpty says that an empty node is not under the utilization threshold. DaemonSetShare
+	// is its utilization, in percent.
+	KeepsEmpty     bool
+	DaemonSetShare int
+	// Wait is the longest that the flags and a delete take to remove it, and UnreadyWait the same if it is not Ready.
+	Wait, UnreadyWait time.Duration
 }
 
 // New returns an empty history that reads the time from the engine.
@@ -85,11 +95,15 @@ type Pool struct {
 	Deallocates bool
 	// Edits are the later bounds, in order.
 	Edits []Bounds
+	// VMSize is empty unless the scenario gives one.
+	VMSize string
 	// SizeLife is how long the provider keeps a size, as configured. It is zero
 	// for a provider that keeps none.
 	SizeLife time.Duration
 	// SizeLifeOverflows says that the release turns that into centuries by mistake.
 	SizeLifeOverflows bool
+	// ScaleDown is what the flags and the pool's tags say of its empty nodes.
+	ScaleDown PoolScaleDown
 	// Samples has the state at the end of second 0, and of each later second that
 	// changed it.
 	Samples []Sample
@@ -102,11 +116,23 @@ type Workload struct {
 	Name string
 	// Pools are those in which its pods may run and fit on an empty node.
 	Pools []int
+	// Misfits says why not, for each pool that it names, if there is no such pool.
+	Misfits []PoolMisfit
+	// Expendable says that its priority is below expendable-pods-priority-cutoff.
+	Expendable bool
+	// DaemonSet says that it has a pod on each of some nodes. No table counts those.
+	DaemonSet bool
 	// Demand has its state at the end of second 0, and of each later second that
 	// changed it.
 	Demand []Demand
 	// Autoscaled says that a pod autoscaler is meant to set its replicas.
 	Autoscaled bool
+}
+
+// PoolMisfit is why a workload's pods cannot run on an empty node of a pool.
+type PoolMisfit struct {
+	Pool int
+	Misfit
 }
 
 // Fault is an injected fault of the scenario.

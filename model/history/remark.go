@@ -31,6 +31,9 @@ const (
 	Undrainable    // a pod of the Workload keeps VM's node
 	Bounded        // the min is Count, and the max is Max
 	AtMin          // so its nodes are no candidates; the min is Count
+	PodMisfits     // Workload's pods do not fit the pool's template: Misfit
+	Unremovable    // VM's node, for Blocker; with none, its pods fit nowhere else
+	DrainFailed    // VM's node, as the budget of Blocker's workload refused an eviction
 
 	// Of the provider, and the refresh that runs beside the loop.
 
@@ -71,6 +74,9 @@ type Remark struct {
 	From, Size, Max int
 	Count, VM       int
 	IDs             []int32
+	Workload        int
+	Misfit          Misfit
+	Blocker         Blocker
 
 	Operation     int
 	Status        int

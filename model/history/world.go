@@ -82,12 +82,16 @@ const (
 	PoolUnhealthy
 	// ClusterUnhealthy: too many nodes are not ready. What made the latest one so.
 	ClusterUnhealthy
-	// NoTemplate: the pool has no node to serve as a template, which fails every scale-up. The latest Mishap.
+	// NoTemplate: the pool has no node to serve as a template, and the provider cannot guess one. That fails
+	// every scale-up. The latest Mishap.
 	NoTemplate
+	// PassedOver: the same, in a release that then leaves out only that pool.
+	PassedOver
 	// NoGroup: Cluster API's provider does not list the pool as a node group.
 	NoGroup
-	// TemplateTooSmall: the pods would fill a node, and do not fit beside the system pod of an empty pool's template.
-	TemplateTooSmall
+	// WrongTemplate: the span's Template does not take pods that a real node of the pool would. The last Exit, if
+	// that lost the template.
+	WrongTemplate
 	// LoopCutShort: iterations end before they come to scale-up. The BadRead or Decision.
 	LoopCutShort
 	// PodsDelayed: pods are younger than new-pod-scale-up-delay.
@@ -99,9 +103,10 @@ type Span struct {
 	Entry
 	Kind SpanKind
 	// Until is sim.Never if it held to the end.
-	Until  time.Duration
-	Client string
-	Limit  Limit
+	Until    time.Duration
+	Client   string
+	Limit    Limit
+	Template *TemplateMisfit
 }
 
 // StopsAutoscaler reports whether the span is of a kind in which its client does none of its work.

@@ -87,24 +87,18 @@ func (c *client) SetTaint(pool int, id int32, taint kubeapi.Taint, on bool) erro
 	return nil
 }
 
-func (c *client) Evict(pool int, id int32, grace time.Duration, cause history.Ref) error {
+func (c *client) Evict(pool int, id int32, e kubeapi.Eviction, cause history.Ref) error {
 	if err := c.Write(sim.Never); err != nil {
 		return err
 	}
-	if node := c.cluster.node(pool, id); node != nil {
-		c.cluster.displace(pool, node, grace, cause)
-	}
-	return nil
+	return c.cluster.Evict(pool, id, e, cause)
 }
 
-func (c *client) PodsOn(pool int, id int32) (int, error) {
+func (c *client) PodsOn(pool int, id int32, of kubeapi.Priorities) (int, error) {
 	if err := c.Read(sim.Never); err != nil {
 		return 0, err
 	}
-	if node := c.cluster.node(pool, id); node != nil {
-		return int(node.Used.Pods), nil
-	}
-	return 0, nil
+	return c.cluster.PodsOn(pool, id, of), nil
 }
 
 func (c *client) ProviderID(pool int, id int32) string {

@@ -1,10 +1,10 @@
-// Package kube models a Kubernetes cluster: nodes, ReplicaSets whose pods are
+// Package kube models a Kubernetes cluster: nodes, workloads whose pods are
 // counted and not made one by one, a scheduler, and each client's link to the
 // API server. It knows nothing of the autoscaler.
 package kube
 
 import (
-	"slices"
+	"math"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
@@ -21,12 +21,14 @@ type Cluster struct {
 	engine   *sim.Engine
 	history  *history.History
 	scenario *scenarios.Scenario
-	shapes   kubeapi.Shapes
+	shapes   *kubeapi.Shapes
 
-	pools     []kubeapi.NodePool
-	pending   kubeapi.PendingPods
-	workloads []workload
-	podLists  []kubeapi.Pods // the chunk from which Node.Pods are cut
+	pools      []kubeapi.NodePool
+	pending    kubeapi.PendingPods
+	workloads  []workload
+	statuses   []kubeapi.WorkloadStatus // by workload
+	systemPods map[nodeID][]systemPods  // oldest first
+	podLists   []kubeapi.Pods           // the chunk from which Node.Pods are cut
 
 	scheduler scheduler
 	links     []*link
@@ -40,12 +42,21 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 		engine: e, history: h, scenario: s, shapes: shapesOf(s),
 		pools:     make([]kubeapi.NodePool, len(s.Pools)),
 		workloads: make([]workload, len(s.Workloads)),
+		statuses:  make([]kubeapi.WorkloadStatus, len(s.Workloads)),
 	}
-	c.scheduler = scheduler{run: c.schedule, full: make([]noRoomBelow, len(s.Pools))}
+	for i := range s.Workloads {
+		if s.Workloads[i].SpreadZones {
+			c.workloads[i].spread = new(spread)
+		}
+	}
+	c.scheduler = scheduler{run: c.schedule, full: make([]noRoomBelow, len(s.Pools)), lowestPriority: math.MaxInt32}
 	for i := range s.Pools {
 		nodes := make([]kubeapi.Node, s.Pools[i].VMs, s.Pools[i].VMs+8)
 		for id := range nodes {
-			nodes[id] = kubeapi.Node{ID: int32(id), Ready: true, Created: -startAge, ReadyChanged: -startAge}
+			// Azure deals the first VMs out to the zones in turn.
+			zone := c.shapes.Pools[i].Zones.Nth(id)
+			nodes[id] = kubeapi.Node{ID: int32(id), Ready: true, Zone: zone, Created: -startAge, ReadyChanged: -startAge}
+			c.countNode(i, zone, +1)
 			c.pools[i].Revisions.Change(int32(id))
 		}
 		c.pools[i].Nodes = nodes
@@ -53,10 +64,11 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 		c.addParkedNodes(i)
 	}
 	h.Workloads = make([]history.Workload, len(s.Workloads))
-	for i, w := range s.Workloads {
-		h.Workloads[i] = history.Workload{Name: w.Name, Pools: c.poolsThatFit(i)}
-		c.workloads[i].replicas = int32(w.Replicas)
-		h.Demand(i).Replicas = int32(w.Replicas)
+	for i := range s.Workloads {
+		w := &s.Workloads[i]
+		h.Workloads[i] = describe(c.shapes, i)
+		c.scheduler.lowestPriority = min(c.scheduler.lowestPriority, int32(w.Priority))
+		c.setReplicas(int32(i), int32(w.Replicas))
 		c.makePods(kubeapi.Pods{Workload: int32(i), Count: int32(w.Replicas)}, -startAge, history.Ref{})
 	}
 	c.placePending()
@@ -65,7 +77,14 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 }
 
 // Shapes returns the sizes of the cluster's nodes and pods.
-func (c *Cluster) Shapes() *kubeapi.Shapes { return &c.shapes }
+func (c *Cluster) Shapes() *kubeapi.Shapes { return c.shapes }
+
+// SetExpendable says below which priority pods are expendable, and so do not make a node busy.
+func (c *Cluster) SetExpendable(cutoff int32) {
+	for i := range c.history.Workloads {
+		c.history.Workloads[i].Expendable = c.shapes.Workloads[i].Priority < cutoff
+	}
+}
 
 // Finish records the wait of the pods that are still pending, and the nodes that are still empty.
 func (c *Cluster) Finish() {
@@ -77,40 +96,4 @@ func (c *Cluster) Finish() {
 	for i := range c.pending.Cohorts {
 		c.recordWait(&c.pending.Cohorts[i], c.pending.Cohorts[i].Count)
 	}
-}
-
-func shapesOf(s *scenarios.Scenario) kubeapi.Shapes {
-	shapes := kubeapi.Shapes{
-		Nodes:     make([]kubeapi.Resources, len(s.Pools)),
-		Workloads: make([]kubeapi.Workload, len(s.Workloads)),
-	}
-	all := make([]int, len(s.Pools))
-	for i, p := range s.Pools {
-		all[i] = i
-		shapes.Nodes[i] = kubeapi.Resources{CPU: int64(p.CPU), Memory: int64(p.Memory), Pods: int64(p.MaxPods)}
-	}
-	for i, w := range s.Workloads {
-		shapes.Workloads[i] = kubeapi.Workload{
-			Request: kubeapi.Resources{CPU: int64(w.CPU), Memory: int64(w.Memory), Pods: 1},
-			Pools:   all,
-		}
-		if len(w.Pools) > 0 {
-			pools := make([]int, len(w.Pools))
-			for j, name := range w.Pools {
-				pools[j] = s.PoolIndex(name)
-			}
-			slices.Sort(pools)
-			shapes.Workloads[i].Pools = slices.Compact(pools)
-		}
-	}
-	return shapes
-}
-
-func (c *Cluster) poolsThatFit(workload int) []int {
-	w := &c.shapes.Workloads[workload]
-	tooSmall := func(pool int) bool { return w.Fit(&kubeapi.Host{Pool: pool, Free: c.shapes.Nodes[pool]}, 1) == 0 }
-	if !slices.ContainsFunc(w.Pools, tooSmall) {
-		return w.Pools
-	}
-	return slices.DeleteFunc(slices.Clone(w.Pools), tooSmall)
 }

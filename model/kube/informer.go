@@ -47,11 +47,14 @@ func (c *client) Watch(options kubeapi.Informers) {
 	c.options, c.watching = options, true
 	c.random = c.cluster.engine.Rand("informer", c.link.name)
 	if c.link.up.Raised() {
-		c.view = kubeapi.View{Pools: c.cluster.pools, Pending: &c.cluster.pending}
+		c.view = kubeapi.View{Pools: c.cluster.pools, Pending: &c.cluster.pending, Workloads: c.cluster.statuses}
 		c.synced.Raise(c.cluster.engine)
 		return
 	}
-	c.view = kubeapi.View{Pools: make([]kubeapi.NodePool, len(c.cluster.pools)), Pending: &kubeapi.PendingPods{}}
+	c.view = kubeapi.View{
+		Pools: make([]kubeapi.NodePool, len(c.cluster.pools)), Pending: &kubeapi.PendingPods{},
+		Workloads: make([]kubeapi.WorkloadStatus, len(c.cluster.statuses)),
+	}
 	c.freeze()
 }
 
@@ -79,7 +82,8 @@ func (c *client) freeze() {
 	}
 	if !c.pods.frozen {
 		c.view.Pending = &kubeapi.PendingPods{Revision: c.view.Pending.Revision, Cohorts: slices.Clone(c.view.Pending.Cohorts)}
-		c.reconnect(&c.pods, func() { c.view.Pending = &c.cluster.pending })
+		c.view.Workloads = slices.Clone(c.view.Workloads)
+		c.reconnect(&c.pods, func() { c.view.Pending, c.view.Workloads = &c.cluster.pending, c.cluster.statuses })
 	}
 }
 

@@ -34,13 +34,35 @@ func (c *Cluster) changed(pool int, id int32) {
 }
 
 // Register adds a Ready node for a VM, or brings back the one that it had before it stopped.
-func (c *Cluster) Register(pool int, id int32) {
+func (c *Cluster) Register(pool int, id int32, zone kubeapi.Zone) {
 	c.resume(pool, id)
 	p, now := &c.pools[pool], tick.Floor(c.engine.Now())
-	if i, found := p.Find(id); !found {
-		p.Nodes = slices.Insert(p.Nodes, i, kubeapi.Node{ID: id, Ready: true, Created: now, ReadyChanged: now, EmptySince: now})
-		c.history.Sample(pool).ReadyNodes++
-		c.changed(pool, id)
+	i, found := p.Find(id)
+	if found {
+		return
+	}
+	node := kubeapi.Node{ID: id, Ready: true, Zone: zone, Created: now, ReadyChanged: now, EmptySince: now}
+	if spec := &c.scenario.Pools[pool]; spec.GPUs > 0 && spec.GPUTime > 0 {
+		node.AwaitsGPUs = true
+		c.engine.At(tick.After(c.engine.Now(), spec.GPUTime), tick.World, func() {
+			if n := c.node(pool, id); n != nil {
+				n.AwaitsGPUs = false
+				c.changed(pool, id)
+			}
+		})
+	}
+	p.Nodes = slices.Insert(p.Nodes, i, node)
+	c.history.Sample(pool).ReadyNodes++
+	c.countNode(pool, zone, +1)
+	c.changed(pool, id)
+}
+
+// countNode notes that a node comes or goes, for the workloads that are spread over its zone.
+func (c *Cluster) countNode(pool int, zone kubeapi.Zone, more int32) {
+	for _, workload := range c.shapes.Pools[pool].Spread {
+		if c.shapes.Workloads[workload].Zones.Has(zone) {
+			c.workloads[workload].spread.Nodes[zone] += more
+		}
 	}
 }
 
@@ -67,10 +89,12 @@ func (c *Cluster) Remove(pool int, ids []int32, cause history.Ref) {
 			continue
 		}
 		c.recordEmpty(pool, n)
-		c.displace(pool, n, 0, cause)
+		c.displace(pool, n, cause)
 		c.setReady(pool, n, false, cause)
 		c.setTaint(pool, n, kubeapi.ToBeDeleted, false)
 		c.changed(pool, n.ID)
+		c.countNode(pool, n.Zone, -1)
+		delete(c.systemPods, nodeID{pool, n.ID})
 	}
 	p.Nodes = p.Nodes[:kept]
 }
@@ -127,13 +151,13 @@ func (c *Cluster) setReady(pool int, n *kubeapi.Node, ready bool, cause history.
 func (c *Cluster) evictAfterToleration(pool int, n *kubeapi.Node, cause history.Ref) {
 	toleration := c.scenario.Kubernetes.TolerationTime
 	if toleration == 0 || len(n.Pods) == 0 {
-		c.displace(pool, n, 0, cause)
+		c.displace(pool, n, cause)
 		return
 	}
 	id, since := n.ID, n.ReadyChanged
 	c.engine.At(tick.After(c.engine.Now(), toleration), tick.World, func() {
 		if n := c.node(pool, id); n != nil && !n.Ready && n.ReadyChanged == since {
-			c.displace(pool, n, 0, cause)
+			c.displace(pool, n, cause)
 		}
 	})
 }
@@ -153,20 +177,24 @@ func (c *Cluster) setTaint(pool int, n *kubeapi.Node, taint kubeapi.Taint, on bo
 		n.TaintedAt = now
 		c.history.Sample(pool).TaintedNodes++
 	default:
+		n.LacksDaemonSets = false
 		c.history.Sample(pool).TaintedNodes--
 	}
 	c.changed(pool, n.ID)
 }
 
-// Busy returns how many of the given VMs run pods, and how many pods those are. The
-// pods of a NotReady node count unless its VM has stopped: they may well be serving.
+// Busy returns how many of the given VMs run pods that are not expendable, and how many pods those
+// are. The pods of a NotReady node count unless its VM has stopped: they may well be serving.
 func (c *Cluster) Busy(pool int, ids []int32) (nodes, pods int) {
 	for _, id := range ids {
-		if n := c.node(pool, id); n != nil && len(n.Pods) > 0 && !n.Shutdown {
-			nodes++
+		if n := c.node(pool, id); n != nil && !n.Shutdown {
+			before := pods
 			for _, p := range n.Pods {
-				pods += int(p.Count)
+				if !c.history.Workloads[p.Workload].Expendable {
+					pods += int(p.Count)
+				}
 			}
+			nodes += min(pods-before, 1)
 		}
 	}
 	return nodes, pods

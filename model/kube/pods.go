@@ -10,12 +10,13 @@ import (
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-// workload is a ReplicaSet.
+// workload is a ReplicaSet, or some bare pods.
 type workload struct {
 	replicas, pending int32
 	unready           int32 // its pods on NotReady nodes
 	// cursor is where the scheduler's current pass looks for room next.
 	cursor  cursor
+	spread  *spread // nil unless it spreads over zones
 	changed sim.Signal
 }
 
@@ -27,14 +28,29 @@ func (c *Cluster) Scale(workload, replicas int, cause history.Ref) {
 		Entry: history.Because(history.NoPool, cause),
 		Kind:  history.Scale, Workload: workload, From: int(w.replicas), To: replicas,
 	})
-	w.replicas = int32(replicas)
-	w.changed.Raise(c.engine)
-	c.history.Demand(workload).Replicas = w.replicas
+	c.setReplicas(int32(workload), int32(replicas))
 	if more >= 0 {
 		c.makePods(kubeapi.Pods{Workload: int32(workload), Count: more}, tick.Floor(c.engine.Now()), input)
 		return
 	}
 	c.removeRunning(int32(workload), c.removePending(int32(workload), -more))
+}
+
+func (c *Cluster) setReplicas(workload, replicas int32) {
+	c.workloads[workload].replicas = replicas
+	c.history.Demand(int(workload)).Replicas = replicas
+	c.updateStatus(workload)
+}
+
+// updateStatus follows each change of a workload's counts, so its budget is always current.
+func (c *Cluster) updateStatus(workload int32) {
+	w, status := &c.workloads[workload], &c.statuses[workload]
+	w.changed.Raise(c.engine)
+	status.Replicas = w.replicas
+	if budget := c.shapes.Workloads[workload].Spec.DisruptionBudget; budget != nil {
+		available := w.replicas - w.pending - w.unready
+		status.DisruptionsAllowed = max(0, available-int32(budget.MustStay(int(w.replicas))))
+	}
 }
 
 func (c *Cluster) makePods(pods kubeapi.Pods, created time.Duration, cause history.Ref) {
@@ -57,9 +73,9 @@ func (c *Cluster) makePods(pods kubeapi.Pods, created time.Duration, cause histo
 func (c *Cluster) countPending(workload, more int32) {
 	c.pending.Revision++
 	c.workloads[workload].pending += more
-	c.workloads[workload].changed.Raise(c.engine)
+	c.updateStatus(workload)
 	c.history.Demand(int(workload)).Pending += more
-	for _, pool := range c.shapes.Workloads[workload].Pools {
+	for _, pool := range c.shapes.Workloads[workload].Named {
 		c.history.Sample(pool).PendingPods += more
 	}
 }
@@ -68,7 +84,7 @@ func (c *Cluster) countPending(workload, more int32) {
 func (c *Cluster) countUnready(sign int32, pods ...kubeapi.Pods) {
 	for _, p := range pods {
 		c.workloads[p.Workload].unready += sign * p.Count
-		c.workloads[p.Workload].changed.Raise(c.engine)
+		c.updateStatus(p.Workload)
 	}
 }
 
@@ -117,7 +133,7 @@ func (c *Cluster) removeRunning(workload, n int32) {
 	nodesWith := make([]int32, 1, 8) // by their number of pods
 	for _, pool := range pools {
 		for i := range c.pools[pool].Nodes {
-			has := int(podsOf(&c.pools[pool].Nodes[i], workload))
+			has := int(kubeapi.CountOf(c.pools[pool].Nodes[i].Pods, workload))
 			for len(nodesWith) <= has {
 				nodesWith = append(nodesWith, 0)
 			}
@@ -133,7 +149,7 @@ func (c *Cluster) removeRunning(workload, n int32) {
 	for _, pool := range pools {
 		for i := range c.pools[pool].Nodes {
 			node := &c.pools[pool].Nodes[i]
-			going := podsOf(node, workload) - level
+			going := kubeapi.CountOf(node.Pods, workload) - level
 			if going > 0 && spared > 0 {
 				going--
 				spared--
@@ -144,51 +160,6 @@ func (c *Cluster) removeRunning(workload, n int32) {
 			}
 		}
 	}
-}
-
-// displace ends all pods of a node, which get at most grace to terminate, and
-// has their ReplicaSets make new ones at once.
-func (c *Cluster) displace(pool int, node *kubeapi.Node, grace time.Duration, cause history.Ref) {
-	for _, pods := range node.Pods {
-		c.deletePods(pool, node, pods, grace)
-		c.makePods(pods, tick.Floor(c.engine.Now()), cause)
-	}
-	node.Pods = nil
-}
-
-// deletePods gives pods at most grace to terminate. The caller takes them out of node.Pods.
-func (c *Cluster) deletePods(pool int, node *kubeapi.Node, pods kubeapi.Pods, grace time.Duration) {
-	if !node.Ready {
-		c.countUnready(-1, pods)
-	}
-	node.EmptySince = tick.Floor(c.engine.Now())
-	c.terminate(pool, node, pods, min(grace, c.scenario.Workloads[pods.Workload].TerminationTime))
-}
-
-// terminate frees the room of pods that are no longer in node.Pods, after a while.
-func (c *Cluster) terminate(pool int, node *kubeapi.Node, pods kubeapi.Pods, after time.Duration) {
-	if after > 0 {
-		id := node.ID
-		node.Terminating = c.withPods(node.Terminating, pods)
-		c.engine.At(tick.After(c.engine.Now(), after), tick.World, func() {
-			if node := c.node(pool, id); node != nil {
-				node.Terminating = c.withPods(node.Terminating, kubeapi.Pods{Workload: pods.Workload, Count: -pods.Count})
-				c.terminate(pool, node, pods, 0)
-			}
-		})
-	} else {
-		node.Used = node.Used.Minus(pods.Count, c.shapes.Workloads[pods.Workload].Request)
-	}
-	c.changed(pool, node.ID)
-}
-
-func podsOf(node *kubeapi.Node, workload int32) int32 {
-	for _, p := range node.Pods {
-		if p.Workload == workload {
-			return p.Count
-		}
-	}
-	return 0
 }
 
 // withPods returns a new list, in which the count of one workload is changed.

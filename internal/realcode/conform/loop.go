@@ -30,7 +30,7 @@ func replayLoopWith(data []byte, edit func(*release.Settings)) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	c := loopComparison{want: r, got: &got, slack: int(2 * scanInterval / time.Second)}
+	c := loopComparison{want: r, scenario: r.Scenario(), got: &got, slack: int(2 * scanInterval / time.Second)}
 	return Result{Release: r.Release, Name: r.Name, Difference: c.firstDifference(), Exact: c.exact()}, nil
 }
 
@@ -48,6 +48,7 @@ func observe(r *recording.Loop, edit func(*release.Settings)) (observed.Run, err
 	got := observed.Of(w.Finish())
 	if got.PanicAt != nil {
 		got.Samples = slices.DeleteFunc(got.Samples, func(s observed.Sample) bool { return s.At >= *got.PanicAt })
+		got.Pending = slices.DeleteFunc(got.Pending, func(p observed.Pending) bool { return p.At >= *got.PanicAt })
 	}
 	return got, nil
 }

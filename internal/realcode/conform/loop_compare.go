@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/azscalesim/azscalesim/internal/realcode/recording"
 	"github.com/azscalesim/azscalesim/internal/verdict/observed"
 	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // sizeSlack is how many seconds a change of curSize may be off: it follows the
@@ -17,8 +19,9 @@ const sizeSlack = 70
 // loopComparison holds a run against a loop recording, within the recordings'
 // tolerances.
 type loopComparison struct {
-	want *recording.Loop
-	got  *observed.Run
+	want     *recording.Loop
+	scenario *scenarios.Scenario
+	got      *observed.Run
 	// slack is two scan intervals, in seconds.
 	slack int
 
@@ -42,6 +45,7 @@ func (c *loopComparison) firstDifference() string {
 		c.compareDeletes(pool)
 		c.compareSamples(pool)
 	}
+	c.comparePending()
 	c.compareReads("listScaleSets", c.want.Reads.ListScaleSets, c.got.Reads.ListScaleSets)
 	c.compareReads("listVMs", c.want.Reads.ListVMs, c.got.Reads.ListVMs)
 	if len(c.differences) == 0 {
@@ -53,7 +57,7 @@ func (c *loopComparison) firstDifference() string {
 // pools returns every pool that the recording names anywhere.
 func (c *loopComparison) pools() []string {
 	var names []string
-	for _, p := range c.want.World.Pools {
+	for _, p := range c.scenario.Pools {
 		names = append(names, p.Name)
 	}
 	for _, call := range c.want.Calls {
@@ -84,8 +88,11 @@ func (c *loopComparison) exact() bool {
 	}
 	sameCalls := c.want.Reads == c.got.Reads && slices.EqualFunc(sorted(c.want.Calls), sorted(c.got.Calls), same)
 	sameStates := valueOf(c.want.PanicAt) == valueOf(c.got.PanicAt) && slices.Equal(c.want.Samples, c.got.Samples)
-	return len(c.differences) == 0 && sameCalls && sameStates
+	samePending := c.want.Pending == nil || slices.Equal(c.want.Pending, c.got.Pending)
+	return len(c.differences) == 0 && sameCalls && sameStates && samePending
 }
+
+func (c *loopComparison) end() int { return int(c.scenario.Duration / time.Second) }
 
 func valueOf(p *int) int {
 	if p == nil {
@@ -111,7 +118,7 @@ func (c *loopComparison) comparePanic() {
 
 func (c *loopComparison) compareReads(api string, want, got int) {
 	if off := apart(want, got); off > 5 && off*5 > want {
-		c.differ(c.want.World.Duration, "reads."+api, "the recording has %d, the model %d", want, got)
+		c.differ(c.end(), "reads."+api, "the recording has %d, the model %d", want, got)
 	}
 }
 

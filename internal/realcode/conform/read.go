@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 
@@ -64,8 +63,9 @@ func Read(path string) ([]Recording, error) {
 }
 
 func namedLikeRecording(name string) bool {
-	ext := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-	return ext == ".json" || ext == ".jsonl"
+	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
+	// Beside a recording may lie kubectl's list of its cluster.
+	return strings.HasSuffix(name, ".json") && !strings.HasSuffix(name, ".cluster.json") || strings.HasSuffix(name, ".jsonl")
 }
 
 func readFile(name string) ([]Recording, error) {
@@ -144,7 +144,7 @@ func (r *Recording) cut() error {
 	if r.Data[0] != '{' {
 		return errors.New("not a recording: expected a JSON object, or one on each line")
 	}
-	var has struct{ Steps, World present }
+	var has struct{ Steps, World, Scenario present }
 	dec := json.NewDecoder(bytes.NewReader(r.Data))
 	err := dec.Decode(&has)
 	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
@@ -158,12 +158,12 @@ func (r *Recording) cut() error {
 		return errors.New("the recording that begins here is cut short")
 	case err != nil:
 		return err
-	case bool(has.World):
+	case bool(has.World), bool(has.Scenario):
 		r.kind = loopKind
 	case bool(has.Steps):
 		r.kind = providerKind
 	default:
-		return errors.New(`not a recording: it has neither "steps" nor "world"`)
+		return errors.New(`not a recording: it has none of "steps", "world" and "scenario"`)
 	}
 	r.Data = r.Data[:dec.InputOffset()]
 	return nil

@@ -1,11 +1,8 @@
 package recording
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -73,29 +70,12 @@ type Fault struct {
 	Leaves  scenarios.Leaves `json:"leaves"`
 }
 
-// Decode reads a loop recording. A field that it does not know is an error,
-// since a replay would leave it out.
-func Decode(data []byte) (*Loop, error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	var r Loop
-	if err := decoder.Decode(&r); err != nil {
-		return nil, fmt.Errorf("loop recording: %w", err)
-	}
-	if len(r.World.Pools) == 0 || len(r.Samples) == 0 {
-		return nil, errors.New("a loop recording needs pools and samples")
-	}
-	return &r, nil
-}
-
 func duration(seconds int) time.Duration { return time.Duration(seconds) * time.Second }
 
-// Scenario returns the scenario that has the recording's world.
-func (r *Loop) Scenario() *scenarios.Scenario {
-	w, s := &r.World, scenarios.New()
-	s.Name, s.About, s.Duration = r.Name, r.About, duration(w.Duration)
-	s.Autoscaler.Release, s.Autoscaler.Flags, s.Autoscaler.Config = r.Release, texts(w.Flags), texts(w.Config)
-	s.Autoscaler.LoopTime, s.Autoscaler.LivenessProbe = time.Duration(w.LoopMillis)*time.Millisecond, false
+func (w *World) scenario(release string) *scenarios.Scenario {
+	s := scenarios.New()
+	s.Duration, s.Autoscaler.LoopTime = duration(w.Duration), time.Duration(w.LoopMillis)*time.Millisecond
+	s.Autoscaler.Release, s.Autoscaler.Flags, s.Autoscaler.Config = release, texts(w.Flags), texts(w.Config)
 	s.Azure.Client = scenarios.Instant
 	s.Azure.CreateTime = scenarios.Exactly(duration(w.CreateSeconds))
 	s.Azure.DeleteTime = scenarios.Exactly(duration(w.DeleteSeconds))

@@ -39,6 +39,8 @@ type Harm struct {
 	Brief string `json:"-"`
 	// Pool is where the trouble lay: history.NoPool if in no single pool.
 	Pool int `json:"-"`
+	// Workloads are those whose pods waited, or kept the VMs.
+	Workloads []int `json:"-"`
 	// At and Until are when it began and ended.
 	At, Until time.Duration `json:"-"`
 	// Count is the VMs or pods that it befell, or the times that the autoscaler was down.
@@ -54,7 +56,8 @@ type Harm struct {
 // harms returns those of a run, the worst first.
 func harms(h *history.History) []Harm {
 	a := assessor{h: h}
-	all := slices.Concat(a.busyVMsLost(), a.podsWaited(), a.autoscalerDown(), a.vmsWasted(), a.surgeRemoved(), a.idleVMs())
+	all := slices.Concat(a.busyVMsLost(), a.podsWaited(), a.autoscalerDown(),
+		a.vmsWasted(), a.boughtInVain(), a.surgeRemoved(), a.idleVMs(), a.blockedVMs())
 	slices.SortStableFunc(all, func(a, b Harm) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.Amount, a.Amount))
 	})
@@ -71,6 +74,9 @@ func (h *Harm) rank() int {
 
 // Summary is the harm and its cause in a few words.
 func (h *Harm) Summary() string { return fmt.Sprintf("%s (%s)", h.Brief, h.Cause) }
+
+// Template returns the mistake of a template, if that is the cause.
+func (h *Harm) Template() *history.TemplateMisfit { return h.reason.Template() }
 
 // CostsOnly reports whether the harm is to the bill, and not to the workloads.
 func (h *Harm) CostsOnly() bool { return h.Kind == VMsWasted || h.Kind == IdleVMs }
@@ -119,6 +125,8 @@ type spell struct {
 	count   int
 	reasons []explain.Reason
 	row     history.Ref
+	// workload is the one that kept a VM, if one did.
+	workload int
 }
 
 // spells are those that have their main reason in common.

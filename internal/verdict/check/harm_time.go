@@ -21,17 +21,17 @@ func (a *assessor) podsWaited() (found []Harm) {
 	for i := range a.h.Waits {
 		w, row := &a.h.Waits[i], history.Waits.Row(i)
 		if p := period.Seconds(w.Since, w.At); p.Length() > LongWait(a.h) {
-			long = append(long, spell{p, w.Pods, a.explain().Wait(w.Workload, p), row})
+			long = append(long, spell{Period: p, count: w.Pods, reasons: a.explain().Wait(w.Workload, p), row: row})
 		}
 	}
 	for _, group := range groupByReason(long) {
+		harm, lasted, why := group.harm(PodsWaited, a.h.End)
 		var workloads []string
 		for _, s := range group {
-			if name := a.h.Workloads[a.h.Waits[s.row.Index].Workload].Name; !slices.Contains(workloads, name) {
-				workloads = append(workloads, name)
+			if w := a.h.Waits[s.row.Index].Workload; !slices.Contains(harm.Workloads, w) {
+				harm.Workloads, workloads = append(harm.Workloads, w), append(workloads, a.h.Workloads[w].Name)
 			}
 		}
-		harm, lasted, why := group.harm(PodsWaited, a.h.End)
 		pods := prose.Count(harm.Count, "pod")
 		harm.Brief = fmt.Sprintf("%s waited %s", pods, lasted)
 		harm.Message = fmt.Sprintf("%s of %s waited %s: %s", pods, prose.List(workloads, 4), lasted, why)

@@ -128,14 +128,15 @@ func (a *assessor) idleVMs() (found []Harm) {
 		}
 		if spare > 0 {
 			overdue := period.Of(p.From+should, p.Until)
-			idle[pool] = append(idle[pool], spell{p, min(vms, spare), a.explain().Idle(pool, state, overdue), row})
+			reasons := a.explain().Idle(pool, state, overdue)
+			idle[pool] = append(idle[pool], spell{Period: p, count: min(vms, spare), reasons: reasons, row: row})
 		}
 	}
 	for _, e := range slices.Backward(h.Empties) {
 		if p := period.Seconds(e.Since, e.Until); e.Ready {
-			consider(e.Pool, e.Nodes, p, explain.EmptyNode, h.ScaleDown.Wait, history.Ref{})
+			consider(e.Pool, e.Nodes, p, explain.EmptyNode, h.Pools[e.Pool].ScaleDown.Wait, history.Ref{})
 		} else {
-			consider(e.Pool, e.Nodes, p, explain.UnreadyNode, h.ScaleDown.UnreadyWait, history.Ref{})
+			consider(e.Pool, e.Nodes, p, explain.UnreadyNode, h.Pools[e.Pool].ScaleDown.UnreadyWait, history.Ref{})
 		}
 	}
 	for i := range h.Mishaps {

@@ -27,7 +27,7 @@ func (podsGetNodes) find(j *judge) {
 	for i := range j.h.Waits {
 		w := &j.h.Waits[i]
 		wait := period.Seconds(w.Since, w.At)
-		if wait.Length() <= within {
+		if wait.Length() <= within || j.h.Workloads[w.Workload].Expendable {
 			continue
 		}
 		if clock == nil {
@@ -57,11 +57,23 @@ func (c *growthClock) of(workload int) *period.Stopwatch {
 	if c.workloads[workload] == nil {
 		var open []period.Period
 		for _, pool := range c.h.Workloads[workload].Pools {
-			open = append(open, c.ofPool(pool).RunsWithin(period.Of(0, c.h.End))...)
+			for _, p := range period.Outside(c.skewed(workload, pool)) {
+				open = append(open, c.ofPool(pool).RunsWithin(p.Within(period.Of(0, c.h.End)))...)
+			}
 		}
 		c.workloads[workload] = period.NewStopwatch(open)
 	}
 	return c.workloads[workload]
+}
+
+// skewed returns when the workload's spread ruled out every zone of the pool.
+func (c *growthClock) skewed(workload, pool int) (periods []period.Period) {
+	for i := range c.h.Spans {
+		if s := &c.h.Spans[i]; s.Pool == pool && s.Template != nil && s.Template.Workload == workload && s.Template.NoZoneHelps {
+			periods = append(periods, period.OfRow(c.h, history.Spans.Row(i)))
+		}
+	}
+	return periods
 }
 
 // ofPool runs while the pool is under its max and nothing bars it. It also pauses while Azure is

@@ -55,6 +55,11 @@ const (
 	ClusterLimit      Cause = "cluster limit"
 	FitsNoPool        Cause = "fits no pool"
 	Template          Cause = "does not fit the template"
+	TemplateZone      Cause = "template in another zone"
+	LostTemplate      Cause = "template lost in a restart"
+	WrongTemplate     Cause = "wrong template"
+	ZoneSpread        Cause = "zone spread"
+	Expendable        Cause = "expendable pods"
 	NoTemplate        Cause = "no template"
 	FailedVMs         Cause = "failed VMs"
 	NodesNeverCome    Cause = "nodes that never come"
@@ -65,11 +70,18 @@ const (
 	NoScaleUp         Cause = "no scale-up"
 )
 
-// Why empty VMs stayed.
+// Why empty or underused VMs stayed.
 const (
 	ScaleDownOff         Cause = "scale-down turned off"
 	UtilizationThreshold Cause = "utilization threshold"
 	Cooldown             Cause = "scale-down-delay-after-add"
+	DaemonSets           Cause = "DaemonSets"
+	DisruptionBudget     Cause = "disruption budget"
+	NotSafeToEvict       Cause = "not safe to evict"
+	BarePod              Cause = "bare pod"
+	LocalStorage         Cause = "local storage"
+	SystemPod            Cause = "kube-system pod"
+	MinReplicas          Cause = "min-replica-count"
 	NoScaleDown          Cause = "no scale-down"
 )
 

@@ -35,13 +35,16 @@ type idleKey struct {
 
 func (e *Explainer) obstaclesToRemoval(pool int, state Idleness) timeline {
 	var bySettings []obstacle
-	switch flags := &e.h.ScaleDown; {
+	switch flags, own := &e.h.ScaleDown, &e.h.Pools[pool].ScaleDown; {
 	case state == NoNode: // its removal is no scale-down
 	case flags.Off:
 		bySettings = e.always(ScaleDownOff, pool, "scale-down-enabled is false")
 	case flags.KeepsUnready && state == UnreadyNode:
 		bySettings = e.always(ScaleDownOff, pool, "scale-down-unready-enabled is false")
-	case flags.KeepsEmpty:
+	case own.KeepsEmpty && own.DaemonSetShare > 0:
+		bySettings = e.always(DaemonSets, pool, fmt.Sprintf(
+			"DaemonSets alone request %d%% of a node, so it never falls below scale-down-utilization-threshold", own.DaemonSetShare))
+	case own.KeepsEmpty:
 		bySettings = e.always(UtilizationThreshold, pool, "scale-down-utilization-threshold is 0, and this release removes a node only if it is below that")
 	}
 	atMin := e.wrongSize(pool)
@@ -82,7 +85,8 @@ func (e *Explainer) failedDeletes(pool int) (failed []obstacle) {
 		if open = c.Outcome != history.Succeeded && c.Outcome != history.LostReply; !open {
 			continue
 		}
-		o := obstacle{p, FailingDeletes, pool, history.Calls.Row(i), saying(fmt.Sprintf("deletes in %s failed%s", e.pool(pool), aside(c.Code)))}
+		o := obstacle{Period: p, cause: FailingDeletes, pool: pool, row: history.Calls.Row(i)}
+		o.say = saying(fmt.Sprintf("deletes in %s failed%s", e.pool(pool), aside(c.Code)))
 		if c.API == history.Deallocate {
 			o.cause = FailingDeallocates
 			o.say = saying(fmt.Sprintf("deallocations in %s did not succeed%s", e.pool(pool), aside(c.Code)))
@@ -97,9 +101,38 @@ func (e *Explainer) failedDeletes(pool int) (failed []obstacle) {
 func (e *Explainer) cooldowns() (all []obstacle) {
 	for i, d := range e.h.Decisions {
 		if d.ScalesUp() {
-			all = append(all, obstacle{period.Seconds(d.At, d.At+e.h.ScaleDown.DelayAfterAdd), Cooldown, history.NoPool, history.Decisions.Row(i),
-				saying("scale-ups kept coming, and each holds scale-down off for scale-down-delay-after-add")})
+			all = append(all, obstacle{
+				Period: period.Seconds(d.At, d.At+e.h.ScaleDown.DelayAfterAdd), cause: Cooldown, pool: history.NoPool,
+				row: history.Decisions.Row(i), say: saying("scale-ups kept coming, and each holds scale-down off for scale-down-delay-after-add"),
+			})
 		}
 	}
 	return all
+}
+
+// Blocked returns why an underused node was not drained.
+func (e *Explainer) Blocked(b *history.Blocked) Reason {
+	var cause Cause
+	var why string
+	switch name := e.h.Workloads[b.Workload].Name; b.Kind {
+	case history.NotEnoughPdb:
+		cause, why = DisruptionBudget, fmt.Sprintf("the budget of %s allows no eviction", name)
+	case history.PdbUsedUp:
+		cause, why = DisruptionBudget, fmt.Sprintf("other nodes use up the budget of %s first", name)
+	case history.EvictionRefused:
+		cause, why = DisruptionBudget, fmt.Sprintf("the budget of %s refuses an eviction, so each drain fails", name)
+	case history.NotReplicated:
+		cause, why = BarePod, fmt.Sprintf("%s is a bare pod, which nothing would replace", name)
+	case history.UnmovableKubeSystemPod:
+		cause, why = SystemPod, fmt.Sprintf("%s is in kube-system and has no budget", name)
+	case history.NotSafeToEvictAnnotation:
+		cause, why = NotSafeToEvict, fmt.Sprintf("%s is marked as not safe to evict", name)
+	case history.LocalStorageRequested:
+		cause, why = LocalStorage, fmt.Sprintf("%s has local storage", name)
+	default:
+		cause, why = MinReplicas, fmt.Sprintf("%s has fewer replicas than min-replica-count", name)
+	}
+	o := obstacle{Period: period.Seconds(b.Since, b.Until), cause: cause, pool: b.Pool, detail: why}
+	o.say = saying("such a node stays because " + why)
+	return Reason{o.Length(), e.h, o}
 }

@@ -221,18 +221,20 @@ func (e *Explainer) condition(s *history.Span) string {
 		}
 		return waited + "it believed in more VMs than it saw nodes, and took the rest to be on their way"
 	case history.NoTemplate:
-		return waited + "it had no node of the pool to take as a template, which fails every scale-up"
+		return waited + e.lacksTemplate(s.Pool) + ", which fails every scale-up"
+	case history.PassedOver:
+		return waited + e.lacksTemplate(s.Pool)
 	case history.NoGroup:
 		return waited + "a MachineDeployment with no replicas and no capacity annotations that the release reads is not a node group"
-	case history.TemplateTooSmall:
-		return waited + "it sets 100m of CPU and one pod aside for kube-proxy on a pool whose nodes it has never seen, and the pods did not fit beside that"
+	case history.WrongTemplate:
+		return fmt.Sprintf("the autoscaler added no nodes for %s: %s", e.h.Workloads[s.Template.Workload].Name, e.wrongTemplate(s.Pool, s.Template))
 	case history.BelievedAtMax:
 		if poolWasFull(e.h, s) {
 			return waited + "the pool was at its maximum"
 		}
 		return waited + "it believed the pool to be at its maximum"
 	case history.ClusterAtLimit:
-		return waited + "the cluster was at max-nodes-total, cores-total or memory-total"
+		return waited + "the cluster was at max-nodes-total, cores-total, memory-total or gpu-total"
 	case history.PoolUnhealthy:
 		return waited + "too many of the pool's nodes were missing or not ready"
 	case history.ClusterUnhealthy:

@@ -19,6 +19,8 @@ type obstacle struct {
 	row history.Ref
 	// say puts it in a clause, given the last second of which that must be true.
 	say func(at time.Duration) string
+	// detail tells apart obstacles of one cause and pool that need words of their own.
+	detail string
 }
 
 func saying(text string) func(time.Duration) string {
@@ -122,11 +124,23 @@ func (t timeline) reasons(h *history.History, during []period.Period) (reasons [
 
 // Like reports whether the two are of one kind and pool.
 func (r Reason) Like(o Reason) bool {
-	return r.longest.cause == o.longest.cause && r.longest.pool == o.longest.pool
+	return r.longest.cause == o.longest.cause && r.longest.pool == o.longest.pool && r.longest.detail == o.longest.detail
 }
 
 // Pool is the pool in which the trouble lay, or history.NoPool.
 func (r Reason) Pool() int { return r.longest.pool }
+
+// Template returns the mistake of a template, if that is the reason.
+func (r Reason) Template() *history.TemplateMisfit {
+	switch row := r.longest.row; row.Table {
+	case history.Spans:
+		return r.h.Spans[row.Index].Template
+	case history.Decisions:
+		return r.h.Decisions[row.Index].InVain
+	default:
+		return nil
+	}
+}
 
 // Cause names the kind of reason. For a wrong size, it is what made the size wrong.
 func (r Reason) Cause() Cause {

@@ -14,20 +14,31 @@ import (
 // Wait returns why pods of a workload were pending in these periods, which have some
 // length. The reason that accounts for the most time comes first.
 func (e *Explainer) Wait(workload int, during ...period.Period) []Reason {
-	pools := e.h.Workloads[workload].Pools
-	key := fmt.Sprint(pools)
+	// Most workloads that fit the same pools wait for the same reasons.
+	w := &e.h.Workloads[workload]
+	key := fmt.Sprint(w.Pools)
+	if len(w.Pools) == 0 || w.Expendable || len(e.spansOf[history.WrongTemplate]) > 0 {
+		key = "of " + w.Name
+	}
 	if e.waitsIn[key] == nil {
-		e.waitsIn[key] = e.obstaclesToPods(pools)
+		e.waitsIn[key] = e.obstaclesToPods(workload)
 	}
 	return e.waitsIn[key].reasons(e.h, during)
 }
 
 // obstaclesToPods has an obstacle for each instant of the run. What stops the whole autoscaler
 // comes first, then a pool that failed, and only then one that stood by at its max.
-func (e *Explainer) obstaclesToPods(pools []int) timeline {
-	if len(pools) == 0 {
-		return layered(e.always(FitsNoPool, history.NoPool, "such a pod fits no pool: none that it may run in has a node that is large enough"))
+func (e *Explainer) obstaclesToPods(workload int) timeline {
+	w := &e.h.Workloads[workload]
+	switch {
+	case len(w.Pools) == 0:
+		return layered([]obstacle{e.fitsNoPool(w)})
+	case w.Expendable:
+		return layered(e.always(Expendable, history.NoPool,
+			"its priority is below expendable-pods-priority-cutoff, so the autoscaler buys no node for it"))
 	}
+	pools := w.Pools
+	wrongTemplates, skewed := e.templateMisfits(workload)
 	var backoffs, awaited, onTheirWay, full, missing, idle []obstacle
 	for i, b := range e.h.Backoffs {
 		if slices.Contains(pools, b.Pool) {
@@ -48,31 +59,36 @@ func (e *Explainer) obstaclesToPods(pools []int) timeline {
 	}
 	return layered(
 		e.stoppages(),
-		e.held(history.ClusterAtLimit, pools, e.plainly(ClusterLimit, "the cluster was at max-nodes-total, cores-total or memory-total")),
+		e.whileAll(pools, wrongTemplates, skewed),
+		e.held(history.ClusterAtLimit, pools, e.plainly(ClusterLimit, "the cluster was at max-nodes-total, cores-total, memory-total or gpu-total")),
 		awaited,
 		backoffs,
 		idle,
 		e.held(history.PoolUnhealthy, pools, e.poolUnhealthy),
 		e.held(history.LoopCutShort, pools, e.plainly(FailedReads, "the autoscaler could not read the size of %s")),
-		e.held(history.NoTemplate, nil, e.plainly(NoTemplate, "%s had no node to serve as a template, which fails every scale-up")),
+		e.held(history.NoTemplate, nil, e.noTemplate(", which fails every scale-up")),
 		e.held(history.NoGroup, pools, e.plainly(NoTemplate, "%s had no replicas and no capacity annotations that the release reads, so it was no node group")),
 		onTheirWay,
-		e.held(history.TemplateTooSmall, pools, e.plainly(Template,
-			"no node was asked for, as such a pod does not fit the template of the empty %s, which sets 100m of CPU and one pod aside for kube-proxy")),
+		e.held(history.PassedOver, pools, e.noTemplate("")),
+		wrongTemplates,
 		e.held(history.BelievedAtMax, pools, e.believedAtMax),
 		e.held(history.PodsDelayed, pools, e.plainly(ScaleUpDelay, "the pods were younger than new-pod-scale-up-delay")),
 		// The rest is for the time of which the main loop said nothing.
 		slices.DeleteFunc(missing, func(o obstacle) bool {
 			return !slices.Contains([]Cause{Provisioning, SlowProvisioning, FailedStart}, o.cause)
 		}),
-		e.whileAll(full, pools),
+		e.whileAll(pools, full),
 		e.betweenLoops(),
 		e.always(NoScaleUp, history.NoPool, "the autoscaler asked for no node"),
 	)
 }
 
-// whileAll keeps of the obstacles, which are apart within each pool, the time in which all the pools had one.
-func (e *Explainer) whileAll(obstacles []obstacle, pools []int) (kept []obstacle) {
+// whileAll keeps of the obstacles the time in which all the pools had one.
+func (e *Explainer) whileAll(pools []int, layers ...[]obstacle) (kept []obstacle) {
+	obstacles := slices.Concat(layers...)
+	if len(obstacles) == 0 {
+		return nil
+	}
 	var free []period.Period
 	for _, pool := range pools {
 		var own []period.Period
@@ -83,7 +99,7 @@ func (e *Explainer) whileAll(obstacles []obstacle, pools []int) (kept []obstacle
 		}
 		free = append(free, period.Outside(own)...)
 	}
-	all := layered(obstacles)
+	all := layered(layers...)
 	for _, p := range period.Outside(free) {
 		kept = append(kept, all.within(p)...)
 	}
@@ -169,6 +185,9 @@ func (c *Chain) AddWait(row history.Ref) {
 		s := &h.Spans[i]
 		// A bar on one of several pools leaves the others. The state of the loop has its own rows.
 		partial := s.Kind == history.Barred && s.Pool != history.NoPool && len(pools) > 1
+		if s.Template != nil && (s.Template.Workload != h.Waits[row.Index].Workload || s.Template.NoZoneHelps) {
+			continue
+		}
 		if touches(s.Entry, s.Until) && !OfOtherClient(s) && !partial && s.Kind != history.LoopsFailing {
 			c.Add(history.Spans.Row(i))
 			c.addReadsDuring(history.Spans.Row(i))
@@ -180,7 +199,8 @@ func (c *Chain) AddWait(row history.Ref) {
 		}
 	}
 	for i, d := range h.Decisions {
-		if d.Kind != history.ScaleDown && touches(d.Entry, d.At) {
+		forThem := d.InVain != nil && d.InVain.Workload == h.Waits[row.Index].Workload
+		if forThem || d.Kind != history.ScaleDown && touches(d.Entry, d.At) {
 			c.addDecision(history.Decisions.Row(i))
 		}
 	}

@@ -19,6 +19,15 @@ type Run struct {
 	Calls   []Call   `json:"calls"`
 	Reads   Reads    `json:"reads"`
 	Samples []Sample `json:"samples"`
+	// Pending is not in the recordings that have no workloads of their own.
+	Pending []Pending `json:"pending"`
+}
+
+// Pending is a workload's pending pods at 0, or at the end of a second that changed them.
+type Pending struct {
+	At       int    `json:"at"`
+	Workload string `json:"workload"`
+	Pods     int32  `json:"pods"`
 }
 
 // Call is a write of the autoscaler's. Those that name VMs, and have one second, pool, api and
@@ -65,7 +74,7 @@ type State struct {
 
 // Of returns a history as a recording shows a run.
 func Of(h *history.History) Run {
-	o := Run{Calls: callsOf(h), Samples: samplesOf(h), Reads: Reads{h.Reads.ListScaleSets, h.Reads.ListVMs}}
+	o := Run{Calls: callsOf(h), Samples: samplesOf(h), Pending: pendingOf(h), Reads: Reads{h.Reads.ListScaleSets, h.Reads.ListVMs}}
 	if i := slices.IndexFunc(h.Exits, func(e history.Exit) bool { return e.Reason == history.Panicked }); i >= 0 {
 		at := seconds(h.Exits[i].At)
 		o.PanicAt = &at
@@ -119,4 +128,17 @@ func samplesOf(h *history.History) []Sample {
 	}
 	slices.SortStableFunc(samples, func(a, b Sample) int { return cmp.Compare(a.At, b.At) })
 	return samples
+}
+
+func pendingOf(h *history.History) []Pending {
+	all := []Pending{}
+	for _, w := range h.Workloads {
+		for i, d := range w.Demand {
+			if i == 0 || d.Pending != all[len(all)-1].Pods {
+				all = append(all, Pending{seconds(d.At), w.Name, d.Pending})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Pending) int { return cmp.Compare(a.At, b.At) })
+	return all
 }

@@ -71,7 +71,6 @@ func WorldBasis(s *scenarios.Scenario) []Claim {
 	add(len(flags) > 0, Derived, "the effect of "+prose.List(flags, 4))
 	add(s.Azure.Client == scenarios.SDK && a.Provider == scenarios.VMSS, Derived, "the Azure SDK's polling and retries")
 	add(s.Azure.CallTime.Max > 0, Derived, "the locks held across calls that take time")
-	add(slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool { return len(s.Pools) > 1 && len(w.Pools) != 1 }), Derived, "the choice among pools")
 	add(len(a.Patches) > 0 && a.Provider == scenarios.VMSS, Derived, "the patched code ("+prose.List(a.Patches, len(a.Patches))+"), which is in no release")
 	add(slices.ContainsFunc(s.Faults, func(f scenarios.Fault) bool { return f.API == scenarios.KubernetesAPI }),
 		Derived, "the lease and the informers while the API server is out of reach")
@@ -88,6 +87,8 @@ func WorldBasis(s *scenarios.Scenario) []Claim {
 // recordedFlags are those that some loop recording sets.
 var recordedFlags = []string{
 	"enforce-node-group-min-size", "initial-node-group-backoff-duration", "max-node-provision-time", "scale-down-delay-after-add",
+	"balance-similar-node-groups", "expander", "ignore-daemonsets-utilization", "scale-down-gpu-utilization-threshold",
+	"scale-down-utilization-threshold", "skip-nodes-with-local-storage", "skip-nodes-with-system-pods",
 	"scale-down-unneeded-time", "scale-down-unready-time", "scan-interval", "unremovable-node-recheck-timeout",
 }
 

@@ -99,7 +99,7 @@ func (r *Result) unsettled() string {
 
 // Remarks are what a reader must know beside the violations, a sentence each:
 // what was still open at the end, faults and events that tested nothing,
-// invariants that were off, a loop that did not pause,
+// invariants that were off, a loop that did not pause, what the real autoscaler could do otherwise,
 // and whether the autoscaler restarted.
 func (r *Result) Remarks() []string {
 	var remarks []string
@@ -132,6 +132,14 @@ func (r *Result) Remarks() []string {
 	}
 	if text := r.spinning(); text != "" {
 		remarks = append(remarks, text)
+	}
+	if r.History.Varies&history.SeveralSizes != 0 {
+		remarks = append(remarks, "Pods of several sizes waited together. The real autoscaler packs them in no fixed order, "+
+			"so this count of nodes is one of several that it can buy.")
+	}
+	if r.History.Varies&history.TemplateZone != 0 {
+		remarks = append(remarks, "Pods that care about zones waited for a pool that has several. The real autoscaler may take "+
+			"its template from any of them, so this outcome is one of several.")
 	}
 	return append(remarks, r.restarts())
 }

@@ -4,6 +4,7 @@ package kubeapi
 
 import (
 	"errors"
+	"math"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/history"
@@ -16,6 +17,27 @@ var (
 	ErrUnreachable = errors.New("the API server is unreachable")
 	ErrNotFound    = errors.New("the node is gone")
 )
+
+// BudgetError is the refusal of an eviction by a workload's disruption budget.
+type BudgetError struct{ Workload int32 }
+
+func (*BudgetError) Error() string { return "a disruption budget allows no eviction" }
+
+// Priorities is the pods' priorities from one to another, both included.
+type Priorities struct{ From, To int32 }
+
+// EveryPriority selects all pods.
+var EveryPriority = Priorities{math.MinInt32, math.MaxInt32}
+
+// Has reports whether the priority is one of them.
+func (p Priorities) Has(priority int32) bool { return p.From <= priority && priority <= p.To }
+
+// Eviction is which pods to evict, and how long they get at most to terminate.
+type Eviction struct {
+	Priorities
+	Grace      time.Duration
+	DaemonSets bool
+}
 
 // Client is the connection of one process of one controller. The methods that
 // return an error are requests, which may make the running process wait.
@@ -37,10 +59,10 @@ type Client interface {
 	Write(deadline time.Duration) error
 
 	SetTaint(pool int, id int32, taint Taint, on bool) error
-	// Evict evicts all pods of a node, which get at most grace to terminate.
-	Evict(pool int, id int32, grace time.Duration, cause history.Ref) error
-	// PodsOn returns how many pods the node has, terminating ones included.
-	PodsOn(pool int, id int32) (int, error)
+	// Evict evicts pods of a node. It returns a *BudgetError if a budget keeps some of them there.
+	Evict(pool int, id int32, e Eviction, cause history.Ref) error
+	// PodsOn returns how many pods of those priorities the node has, terminating ones included.
+	PodsOn(pool int, id int32, of Priorities) (int, error)
 	// ProviderID returns a node's spec.providerID, and Replicas a workload's wanted
 	// and ready pods. Neither is a request.
 	ProviderID(pool int, id int32) string
@@ -69,6 +91,15 @@ type Informers struct {
 type View struct {
 	Pools   []NodePool
 	Pending *PendingPods
+	// Workloads comes and goes stale with Pending.
+	Workloads []WorkloadStatus
+}
+
+// WorkloadStatus is what a drain needs to know of a workload.
+type WorkloadStatus struct {
+	Replicas int32
+	// DisruptionsAllowed is that of its budget, if it has one.
+	DisruptionsAllowed int32
 }
 
 // NodePool is the nodes of one pool, in order of ID.
@@ -94,11 +125,16 @@ func (p *NodePool) Find(id int32) (int, bool) {
 // Node is a Node object with the pods that are bound to it.
 type Node struct {
 	// ID is that of its VM.
-	ID           int32
-	Ready        bool
-	Taints       Taint
-	Created      time.Duration
-	ReadyChanged time.Duration
+	ID     int32
+	Ready  bool
+	Taints Taint
+	Zone   Zone
+	// AwaitsGPUs says that it cannot allocate its GPUs yet.
+	AwaitsGPUs bool
+	// LacksDaemonSets says that a drain has evicted their pods. Else it has each that is allowed on it.
+	LacksDaemonSets bool
+	Created         time.Duration
+	ReadyChanged    time.Duration
 	// Shutdown is the taint of a node whose VM is stopped or deallocated.
 	Shutdown bool
 	// Cordoned and the annotation ScaleDownDisabled come from an upgrade.
@@ -107,7 +143,9 @@ type Node struct {
 	TaintedAt, CandidateAt time.Duration
 	// EmptySince is when it came or last lost a pod, for the record of empty nodes.
 	EmptySince time.Duration
-	// Used is what its pods request, terminating ones included.
+	// NewestSystemPod is when the last was made of its pods that are [Workload.System].
+	NewestSystemPod time.Duration
+	// Used is what its pods request, terminating ones included. It and the lists leave DaemonSets out.
 	Used Resources
 	// Pods are those that run, and Terminating the rest. A change replaces the
 	// slice, so copies of a Node can share it.
@@ -140,6 +178,21 @@ func AddPods(list []Pods, more Pods) []Pods {
 	return append(list, more)
 }
 
+// CountOf returns how many pods of the workload the list has.
+func CountOf(list []Pods, workload int32) (count int32) {
+	for _, pods := range list {
+		if pods.Workload == workload {
+			count += pods.Count
+		}
+	}
+	return count
+}
+
+// Has reports whether the node has a pod of the workload, even a terminating one.
+func (n *Node) Has(workload int32) bool {
+	return CountOf(n.Pods, workload)+CountOf(n.Terminating, workload) > 0
+}
+
 // CountPods returns how many pods the list has.
 func CountPods(list []Pods) int {
 	count := 0
@@ -149,7 +202,7 @@ func CountPods(list []Pods) int {
 	return count
 }
 
-// PendingPods is the pods without a node, oldest first.
+// PendingPods is the pods without a node. Those of one workload are oldest first.
 type PendingPods struct {
 	// Revision changes with Cohorts.
 	Revision uint64
@@ -164,18 +217,4 @@ type Cohort struct {
 	Unschedulable bool
 	// Cause is what made them, for the record of causes.
 	Cause history.Ref
-}
-
-// Shapes is what never changes in a cluster.
-type Shapes struct {
-	// Nodes has what a node of each pool can allocate.
-	Nodes     []Resources
-	Workloads []Workload
-}
-
-// Workload is what each pod of a ReplicaSet asks for.
-type Workload struct {
-	Request Resources
-	// Pools are those that its node selector allows, in ascending order.
-	Pools []int
 }

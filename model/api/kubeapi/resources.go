@@ -2,7 +2,6 @@ package kubeapi
 
 import (
 	"math/bits"
-	"slices"
 )
 
 // Resources is a vector of CPU in thousandths of a core, memory in bytes, pod slots
@@ -37,29 +36,20 @@ func (r Resources) Covers(other Resources) bool {
 	return r.CPU >= other.CPU && r.Memory >= other.Memory && r.Pods >= other.Pods && r.GPUs >= other.GPUs
 }
 
-// Host is a node as the scheduler's filters see it: a real one, an upcoming one or a template.
-type Host struct {
-	Pool int
-	// Free is what it can allocate, less what its pods request.
-	Free Resources
-}
-
 // AnyNumber asks [Workload.Fit] for all that fit.
 const AnyNumber = 1<<31 - 1
 
-// Fit returns how many of n pods of the workload fit on the host. It stands for the
-// scheduler's filters, in the scheduler and in each of the autoscaler's simulations.
-func (w *Workload) Fit(host *Host, n int32) int32 {
-	// Without a selector each pool is at its own index, and needs no search.
-	if pool := host.Pool; pool >= len(w.Pools) || w.Pools[pool] != pool {
-		if _, selected := slices.BinarySearch(w.Pools, pool); !selected {
-			return 0
-		}
+// Fit returns how many of n pods of the workload fit in what a node has free. It stands for the
+// scheduler's filters, in the scheduler and in each of the autoscaler's simulations, once
+// [Workload.Refuses] has passed the node. A node that has a pod of a OnePerNode workload takes no other.
+func (w *Workload) Fit(free Resources, n int32) int32 {
+	if w.OnePerNode {
+		n = min(n, 1)
 	}
-	fit := atMost(int64(n), w.Request.Pods, host.Free.Pods)
-	fit = atMost(fit, w.Request.CPU, host.Free.CPU)
-	fit = atMost(fit, w.Request.Memory, host.Free.Memory)
-	return int32(atMost(fit, w.Request.GPUs, host.Free.GPUs))
+	fit := atMost(int64(n), w.Request.Pods, free.Pods)
+	fit = atMost(fit, w.Request.CPU, free.CPU)
+	fit = atMost(fit, w.Request.Memory, free.Memory)
+	return int32(atMost(fit, w.Request.GPUs, free.GPUs))
 }
 
 // atMost returns how many of n requests free has room for. Mostly it need not divide.

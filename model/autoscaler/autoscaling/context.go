@@ -24,6 +24,7 @@ type Context struct {
 	Settings  *release.Settings
 	Flags     *release.Flags // those of Settings
 	Shapes    *kubeapi.Shapes
+	PodRules  *snapshot.PodRules
 	API       kubeapi.Client
 	// Groups is by pool.
 	Groups []*NodeGroup
@@ -125,10 +126,10 @@ func (c *Context) DecreaseTarget(g *NodeGroup, nodes int) error {
 }
 
 // AddGroup adds the node group of the next pool.
-func (c *Context) AddGroup(group cloudprovider.Group, pool cloudprovider.Pool) *NodeGroup {
+func (c *Context) AddGroup(group cloudprovider.Group, pool cloudprovider.Pool, options Options) *NodeGroup {
 	index := len(c.Groups)
 	g := &NodeGroup{
-		Group: group, Pool: pool, Index: index, Allocatable: c.Shapes.Nodes[index], Cooldown: NoCooldown, ctx: c,
+		Group: group, Pool: pool, Index: index, Shape: &c.Shapes.Pools[index], Options: options, Cooldown: NoCooldown, ctx: c,
 	}
 	g.Machines, _ = group.(cloudprovider.Machines)
 	c.Groups = append(c.Groups, g)

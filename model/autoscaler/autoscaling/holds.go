@@ -8,6 +8,9 @@ import "github.com/azscalesim/azscalesim/model/history"
 type holds struct {
 	slots  []hold // the cluster's, then each pool's; nil until a pod has waited
 	active bool   // set if any slot has an open span
+	// misfits has a reason for each workload and pool whose template is wrong about it.
+	misfits  []hold
+	misfitOf map[[2]int]int // by pool and workload, an index into misfits
 }
 
 type hold struct {
@@ -47,6 +50,27 @@ func (c *Context) HoldBecause(pool int, kind history.SpanKind, cause history.Ref
 	}
 }
 
+// HoldMisfit states that a pool's template refuses pods that its real nodes would take.
+func (c *Context) HoldMisfit(pool int, misfit history.TemplateMisfit, cause history.Ref) {
+	key := [...]int{pool, misfit.Workload}
+	i, known := c.holds.misfitOf[key]
+	if !known {
+		if c.holds.misfitOf == nil {
+			c.holds.misfitOf = map[[2]int]int{}
+		}
+		i = len(c.holds.misfits)
+		c.holds.misfitOf[key], c.holds.misfits = i, append(c.holds.misfits, hold{})
+	}
+	h := &c.holds.misfits[i]
+	c.holds.active, h.stated = true, true
+	if h.span.Table == history.None || *c.History.Spans[h.span.Index].Template != misfit {
+		c.History.CloseSpan(&h.span)
+		h.span = c.History.OpenSpan(history.WrongTemplate, pool, cause)
+		kept := misfit
+		c.History.Spans[h.span.Index].Template = &kept
+	}
+}
+
 // HeldBy returns the span of the reason that holds the pool back, if pods wait.
 func (c *Context) HeldBy(pool int) history.Ref {
 	if c.holds.slots == nil {
@@ -61,18 +85,22 @@ func (c *Context) CloseUnstatedHolds() {
 		return
 	}
 	c.holds.active = false
-	for i := range c.holds.slots {
-		h := &c.holds.slots[i]
-		if !h.stated {
-			c.History.CloseSpan(&h.span)
+	for _, list := range [...][]hold{c.holds.slots, c.holds.misfits} {
+		for i := range list {
+			h := &list[i]
+			if !h.stated {
+				c.History.CloseSpan(&h.span)
+			}
+			c.holds.active, h.stated = c.holds.active || h.stated, false
 		}
-		c.holds.active, h.stated = c.holds.active || h.stated, false
 	}
 }
 
 // CloseHolds ends all reasons.
 func (c *Context) CloseHolds() {
-	for i := range c.holds.slots {
-		c.History.CloseSpan(&c.holds.slots[i].span)
+	for _, list := range [...][]hold{c.holds.slots, c.holds.misfits} {
+		for i := range list {
+			c.History.CloseSpan(&list[i].span)
+		}
 	}
 }

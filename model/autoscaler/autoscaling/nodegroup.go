@@ -18,8 +18,9 @@ type NodeGroup struct {
 	Machines cloudprovider.Machines
 	// Index is its pool, and its place in Context.Groups.
 	Index int
-	// Allocatable is that of each of its nodes.
-	Allocatable kubeapi.Resources
+	// Shape is that of its real nodes.
+	Shape   *kubeapi.Pool
+	Options Options
 	// LastTarget is the latest size that TargetSize returned.
 	LastTarget int
 	// Cooldown counts with scale-down-delay-type-local.

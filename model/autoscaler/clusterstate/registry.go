@@ -1,5 +1,5 @@
 // Package clusterstate follows upstream's ClusterStateRegistry: the readiness and health
-// of each node group, its unregistered instances, scale-up request, backoff and template.
+// of each node group, its unregistered instances, scale-up request and backoff.
 package clusterstate
 
 import (
@@ -42,8 +42,6 @@ type groupState struct {
 	incorrectSize incorrectSize
 	// upcoming is as of the last UpdateUpcomingNodes, and not negative.
 	upcoming int
-	// sampled says that a live node has served as the template. It is never unset.
-	sampled bool
 }
 
 // incorrectSize follows clusterstate.IncorrectNodeGroupSize. The rest means nothing unless found is set.
@@ -78,7 +76,6 @@ func (r *Registry) UpdateNodes() error {
 		g := &r.states[i]
 		g.target = g.LastTarget
 		r.Snapshot.Identify(i)
-		r.sampleTemplate(g)
 		r.updateReadiness(g)
 		withoutNode, failed := r.Snapshot.CheckInstances(i, g.instances.current)
 		r.updateUnregistered(g, withoutNode)

@@ -1,6 +1,9 @@
 package release
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Flags are the command-line flags that bear on sizes. A flag that the release
 // lacks has the value that describes what the release does without it.
@@ -27,6 +30,31 @@ type Flags struct {
 	InitialBackoff      time.Duration `flag:"initial-node-group-backoff-duration" default:"5m" in:"1.26.0-"`
 	MaxBackoff          time.Duration `flag:"max-node-group-backoff-duration" default:"30m" in:"1.26.0-"`
 	BackoffResetTimeout time.Duration `flag:"node-group-backoff-reset-timeout" default:"3h" in:"1.26.0-"`
+
+	GPUTotal              GPULimits     `flag:"gpu-total"`
+	ExpendableCutoff      PodPriority   `flag:"expendable-pods-priority-cutoff" default:"-10"`
+	TemplateLife          time.Duration `flag:"node-info-cache-expire-time" default:"87600h" in:"1.26.0-" max:"3650"`
+	ForceDaemonSets       bool          `flag:"force-ds" in:"1.27.1-"`
+	IgnoreTaints          List          `flag:"ignore-taint" in:"1.19.1-"`
+	StartupTaints         List          `flag:"startup-taint" in:"1.29.0-"`
+	StartupTaintPrefixes  List          `flag:"startup-taint-prefix" in:"1.36.0-"`
+	StatusTaints          List          `flag:"status-taint" in:"1.29.0-"`
+	BalancingLabels       List          `flag:"balancing-label" in:"1.26.0-"`
+	BalancingIgnoreLabels List          `flag:"balancing-ignore-label" in:"1.19.1-"`
+	MemoryRatio           Decimal       `flag:"memory-difference-ratio" default:"0.015" in:"1.27.1-"`
+	AllocatableRatio      Decimal       `flag:"max-allocatable-difference-ratio" default:"0.05" in:"1.27.1-"`
+	FreeRatio             Decimal       `flag:"max-free-difference-ratio" default:"0.05" in:"1.27.1-"`
+
+	GPUUtilizationThreshold Decimal       `flag:"scale-down-gpu-utilization-threshold" default:"0.5" in:"1.19.1-"`
+	IgnoreDaemonSets        bool          `flag:"ignore-daemonsets-utilization" in:"1.19.1-" aks:""`
+	SkipLocalStorage        bool          `flag:"skip-nodes-with-local-storage" default:"true" aks:""`
+	SkipSystemPods          bool          `flag:"skip-nodes-with-system-pods" default:"true" aks:""`
+	SystemPodTimeout        time.Duration `flag:"blocking-system-pod-distruption-timeout" default:"1h" in:"1.33.0-"`
+	MinReplicaCount         int           `flag:"min-replica-count"`
+	NonEmptyCandidates      int           `flag:"scale-down-non-empty-candidates-count" default:"30"` // 0 is no limit
+	EvictDaemonSetsIfUsed   bool          `flag:"daemonset-eviction-for-occupied-nodes" default:"true;-1.19=false" in:"1.26.0-" aks:""`
+	EvictDaemonSetsIfEmpty  bool          `flag:"daemonset-eviction-for-empty-nodes" in:"1.26.0-" aks:""`
+	DrainStages             []DrainStage  `flag:"drain-priority-config" in:"1.29.0-"`
 
 	ForceDeleteFailed       bool `flag:"force-delete-failed-nodes" in:"forceDeleteNodes"`
 	ForceDeleteUnregistered bool `flag:"force-delete-unregistered-nodes" in:"1.32.0-"`
@@ -72,3 +100,29 @@ const One Decimal = 1_000_000
 
 // Limits is a flag of the form min:max.
 type Limits struct{ Min, Max int64 }
+
+// PodPriority is a pod's priority, which may be negative.
+type PodPriority int32
+
+// List is a flag that may be given several times. Here its values are divided by commas.
+type List []string
+
+// GPULimits bounds the GPUs of the nodes whose GPU label has a value.
+type GPULimits []GPULimit
+
+// HasMinimum reports whether any of them has a lower bound.
+func (all GPULimits) HasMinimum() bool {
+	return slices.ContainsFunc(all, func(l GPULimit) bool { return l.Min > 0 })
+}
+
+// GPULimit is one of those, of the form type:min:max.
+type GPULimit struct {
+	Type string
+	Limits
+}
+
+// DrainStage is the time that evicted pods get, from a priority up to the next stage's.
+type DrainStage struct {
+	Priority PodPriority
+	Grace    time.Duration
+}

@@ -3,24 +3,21 @@ package release
 // names are options that the same releases have, divided by white space.
 type names struct{ in, list string }
 
-// irrelevantFlags are upstream's flags that change nothing in the simulated world, which
-// has no GPUs, DaemonSets, system pods or other clouds, and takes its pools from the scenario.
+// irrelevantFlags are upstream's flags that change nothing in the simulated world, which has no
+// mirror pods, custom controllers or other clouds, and takes its pools from the scenario.
 var irrelevantFlags = []names{
-	{"", `address cloud-config cloud-provider cluster-name gpu-total kubeconfig kubernetes namespace
-		node-group-auto-discovery nodes regional skip-nodes-with-local-storage skip-nodes-with-system-pods
-		write-status-configmap`},
+	{"", `address cloud-config cloud-provider cluster-name kubeconfig kubernetes namespace
+		node-group-auto-discovery nodes regional write-status-configmap`},
 	{"1.3", `gke-api-endpoint`},
-	{"1.19.1-", `aws-use-static-instance-list clusterapi-cloud-config-authoritative ignore-daemonsets-utilization
-		ignore-mirror-pods-utilization ignore-taint max-bulk-soft-taint-time node-deletion-delay-timeout
-		profiling scale-down-gpu-utilization-threshold`},
-	{"1.26.0-", `daemonset-eviction-for-empty-nodes daemonset-eviction-for-occupied-nodes
-		debugging-snapshot-enabled emit-per-nodegroup-metrics gce-concurrent-refreshes grpc-expander-cert
+	{"1.19.1-", `aws-use-static-instance-list clusterapi-cloud-config-authoritative
+		ignore-mirror-pods-utilization max-bulk-soft-taint-time node-deletion-delay-timeout profiling`},
+	{"1.26.0-", `debugging-snapshot-enabled emit-per-nodegroup-metrics gce-concurrent-refreshes grpc-expander-cert
 		grpc-expander-url max-nodegroup-binpacking-duration record-duplicated-events
 		scale-down-simulation-timeout status-config-map-name user-agent`},
 	{"1.26.0-1.32", `gce-expander-ephemeral-storage-support`},
-	{"1.27.1-", `force-ds gce-mig-instances-min-refresh-wait-time kube-client-burst kube-client-qps
+	{"1.27.1-", `gce-mig-instances-min-refresh-wait-time kube-client-burst kube-client-qps
 		skip-nodes-with-custom-controller-pods`},
-	{"1.29.0-", `kube-api-content-type startup-taint status-taint`},
+	{"1.29.0-", `kube-api-content-type`},
 	{"1.30.1-", `enable-provisioning-requests`},
 	{"1.31.0-", `async-node-groups bulk-mig-instances-listing-enabled max-binpacking-time pod-injection-limit`},
 	{"-1.32", `max-autoprovisioned-node-group-count node-autoprovisioning-enabled`},
@@ -29,12 +26,11 @@ var irrelevantFlags = []names{
 		provisioning-request-initial-backoff-time provisioning-request-max-backoff-cache-size
 		provisioning-request-max-backoff-time`},
 	{"1.32.0", `lease-resource-name`},
-	{"1.33.0-", `blocking-system-pod-distruption-timeout check-capacity-processor-instance cluster-snapshot-parallelism`},
+	{"1.33.0-", `check-capacity-processor-instance cluster-snapshot-parallelism`},
 	{"1.34.0-", `capacity-buffer-controller-enabled`},
 	{"1.35.0-", `enable-csi-node-aware-scheduling max-node-skip-eval-time-tracker-enabled
 		node-removal-latency-tracking-enabled predicate-parallelism`},
-	{"1.36.0-", `capacity-buffer-pod-dry-run-enabled scaleup-simulation-for-skipped-node-groups-enabled
-		startup-taint-prefix`},
+	{"1.36.0-", `capacity-buffer-pod-dry-run-enabled scaleup-simulation-for-skipped-node-groups-enabled`},
 	// Those of klog and component-base vary with the library's version, so every release takes them all.
 	{"", `add-dir-header alsologtostderr alsologtostderrthreshold feature-gates leader-elect-resource-lock
 		leader-elect-resource-name leader-elect-resource-namespace legacy-stderr-threshold-behavior
@@ -45,14 +41,9 @@ var irrelevantFlags = []names{
 
 // unmodelledFlags could change a result, but the model runs as with the default, given after "=".
 var unmodelledFlags = []names{
-	{"", `estimator=binpacking expendable-pods-priority-cutoff=-10 min-replica-count=0
-		scale-down-candidates-pool-min-count=50 scale-down-candidates-pool-ratio=0.1
-		scale-down-non-empty-candidates-count=30`},
-	{"1.19.1-", `balancing-ignore-label`},
-	{"1.26.0-", `balancing-label node-info-cache-expire-time=87600h0m0s`},
-	{"1.27.1-", `max-allocatable-difference-ratio=0.05 max-free-difference-ratio=0.05 memory-difference-ratio=0.015`},
+	{"", `estimator=binpacking scale-down-candidates-pool-min-count=50 scale-down-candidates-pool-ratio=0.1`},
 	{"1.28.0-", `scheduler-config-file`},
-	{"1.29.0-", `bypassed-scheduler-names drain-priority-config`},
+	{"1.29.0-", `bypassed-scheduler-names`},
 	{"1.31.0-", `enable-proactive-scaleup=false`},
 	{"1.34.0-", `capacity-buffer-pod-injection-enabled=false`},
 	{"1.35.0-", `allowed-scheduler-names scale-from-unschedulable=false`},
@@ -69,8 +60,7 @@ var irrelevantKeys = []names{
 		clusterServiceSharedLoadBalancerHealthProbePath clusterServiceSharedLoadBalancerHealthProbePort
 		containerServiceRateLimit deployment deploymentParameters deploymentRateLimit disableAPICallCache
 		disableAvailabilitySetNodes disableAzureStackCloud disableOutboundSNAT diskRateLimit
-		enableDetailedCSEMessage enableDynamicInstanceList enableLabelPredictionsOnTemplate
-		enableMigrateToIPBasedBackendPoolAPI enableMinimumRetryAfter excludeMasterFromStandardLB
+		enableDetailedCSEMessage enableMigrateToIPBasedBackendPoolAPI enableMinimumRetryAfter excludeMasterFromStandardLB
 		extendedLocationName extendedLocationType hostedResourceGroup hostedResourceProxyURL hostedSubscriptionID
 		identitySystem interfaceRateLimit kubernetesServiceRateLimit listVmssVirtualMachinesWithoutInstanceView
 		loadBalancerBackendPoolConfigurationType loadBalancerBackendPoolUpdateIntervalInSeconds

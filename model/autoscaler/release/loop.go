@@ -2,6 +2,30 @@ package release
 
 // LoopBehaviors are the ways in which the main loop differs between releases.
 type LoopBehaviors struct {
+	// NewGPULabel: a GPU node is told by kubernetes.azure.com/accelerator, not by accelerator.
+	NewGPULabel bool `in:"1.32.0-"`
+	// GuessesOneZone: the provider's template is in one of the pool's zones, at random, and not in all of them joined.
+	GuessesOneZone bool `in:"providerRework"`
+	// GuessesGPULabels: it has both GPU labels if the size has GPUs.
+	GuessesGPULabels bool `in:"1.28.7 1.29.5 1.30.3-1.30 1.31.1-"`
+	// KnowsSizes1: its table of VM sizes has the first of four additions.
+	KnowsSizes1 bool `in:"providerRework"`
+	// KnowsSizes2: and the second.
+	KnowsSizes2 bool `in:"strictCache"`
+	// KnowsSizes3: and the third.
+	KnowsSizes3 bool `in:"1.32.5-1.32 1.33.3-1.33 1.34.2-"`
+	// KnowsSizes4: and the fourth.
+	KnowsSizes4 bool `in:"1.33.5-1.33 1.34.4-1.34 1.35.1-"`
+	// TaintedIsNoTemplate: a node that is being deleted does not serve as a template.
+	TaintedIsNoTemplate bool `in:"1.33.0-"`
+	// SystemPodsAge: a kube-system pod blocks a drain only for blocking-system-pod-distruption-timeout.
+	SystemPodsAge bool `in:"1.33.0-"`
+	// SafeToEvictSkipsBudget: the plan ignores the budget of a pod that is marked safe to evict.
+	SafeToEvictSkipsBudget bool `in:"1.29.0-"`
+	// UnneededNodeLeavesZone: for a spread of pods, later simulations do not count a node that is planned to go.
+	UnneededNodeLeavesZone bool `in:"1.32.3-"`
+	// DrainedNodeLeavesZone: nor does the simulation of its own drain.
+	DrainedNodeLeavesZone bool `in:"1.32.3-1.33.4 1.34.0-1.34.3 1.35.0"`
 	// SecondEagerLoop: with frequent loops, two iterations follow a productive one with no pause, not one.
 	SecondEagerLoop bool `in:"1.33.0-"`
 	// StartAwaitsSync: start-up waits for the informers' first lists.

@@ -14,7 +14,7 @@
 //	key      the name of a config key; "env" is its variable and "alias" its weaker spelling
 //	default  a value, then the exceptions: "random;1.33.0-=least-waste"
 //	min      the shortest time allowed
-//	max      the largest number allowed, if not the usual one
+//	max      the largest number, or of days, if not the usual one
 //	aks      the AKS profile has the flag, in whole seconds ("s"), minutes ("m"), percent ("%") or as it is ("")
 //
 // Upstream's other flags and keys are listed in ignored.go.
@@ -36,4 +36,18 @@ type Behaviors struct {
 	MachineBehaviors
 	ClientBehaviors
 	ForkBehaviors
+}
+
+// The labels of a node with GPUs.
+const (
+	GPULabel       = "kubernetes.azure.com/accelerator"
+	LegacyGPULabel = "accelerator"
+)
+
+// GPULabel returns the one that the release looks for.
+func (s *Settings) GPULabel() string {
+	if s.NewGPULabel {
+		return GPULabel
+	}
+	return LegacyGPULabel
 }

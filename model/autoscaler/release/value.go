@@ -1,9 +1,11 @@
 package release
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,11 +30,19 @@ func parseFlag(o *option, into any, text string) (err error) {
 	case *int:
 		*p, err = parseCount(text, o.most(mostCount))
 	case *time.Duration:
-		*p, err = parseDuration(text, o.field.Tag.Get("min"))
+		*p, err = parseDuration(text, o.field.Tag.Get("min"), time.Duration(o.most(int(longestTime/day)))*day)
 	case *Decimal:
 		*p, err = parseDecimal(text, o.most(mostDecimal))
 	case *Limits:
 		*p, err = parseLimits(text)
+	case *PodPriority:
+		*p, err = parsePriority(text)
+	case *List:
+		*p = items(text)
+	case *GPULimits:
+		*p, err = parseGPULimits(text)
+	case *[]DrainStage:
+		*p, err = parseDrainStages(text)
 	case *[]Expander:
 		*p, err = parseExpanders(text)
 	default:
@@ -94,7 +104,7 @@ func parseCount(text string, most int) (int, error) {
 }
 
 // parseDuration takes Go's spelling, after whole days as elsewhere in a scenario.
-func parseDuration(text, least string) (time.Duration, error) {
+func parseDuration(text, least string, longest time.Duration) (time.Duration, error) {
 	var days uint64
 	text = strings.ToLower(text)
 	if head, rest, ok := strings.Cut(text, "d"); ok {
@@ -107,8 +117,8 @@ func parseDuration(text, least string) (time.Duration, error) {
 		return 0, errors.New("want a time with its unit, such as 30s, 10m or 1h30m")
 	}
 	ofDays := time.Duration(days) * day
-	if d < 0 || d > longestTime-ofDays {
-		return 0, fmt.Errorf("want a time from 0s to %d days", longestTime/day)
+	if d < 0 || d > longest-ofDays {
+		return 0, fmt.Errorf("want a time from 0s to %d days", longest/day)
 	}
 	if least != "" {
 		if bound, _ := time.ParseDuration(least); ofDays+d < bound {
@@ -135,4 +145,44 @@ func parseLimits(text string) (Limits, error) {
 		return Limits{}, fmt.Errorf("want min:max, whole numbers with 0 <= min <= max <= %d", mostTotal)
 	}
 	return Limits{least, most}, nil
+}
+
+// items splits a list, also one that a log prints as [a b].
+func items(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(", []", r) })
+}
+
+func parsePriority(text string) (PodPriority, error) {
+	n, err := strconv.ParseInt(whole(text), 10, 32)
+	if err != nil {
+		return 0, errors.New("want a pod's priority, a whole number such as -10")
+	}
+	return PodPriority(n), nil
+}
+
+func parseGPULimits(text string) (all GPULimits, err error) {
+	for _, item := range items(text) {
+		gpu, bounds, _ := strings.Cut(item, ":")
+		limits, err := parseLimits(bounds)
+		if err != nil {
+			return nil, errors.New("want type:min:max, such as nvidia:0:16")
+		}
+		all = append(all, GPULimit{gpu, limits})
+	}
+	return all, nil
+}
+
+// parseDrainStages returns them lowest priority first.
+func parseDrainStages(text string) (stages []DrainStage, err error) {
+	for _, item := range items(text) {
+		first, second, _ := strings.Cut(item, ":")
+		priority, err1 := parsePriority(first)
+		seconds, err2 := parseCount(second, mostCount)
+		if err1 != nil || err2 != nil {
+			return nil, errors.New("want pairs of priority:seconds, such as 10000:20,0:60")
+		}
+		stages = append(stages, DrainStage{priority, time.Duration(seconds) * time.Second})
+	}
+	slices.SortStableFunc(stages, func(a, b DrainStage) int { return cmp.Compare(a.Priority, b.Priority) })
+	return stages, nil
 }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
-	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/autoscaler/autoscaling"
 	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
 	"github.com/azscalesim/azscalesim/model/history"
 )
@@ -73,21 +73,7 @@ func (p *Planner) isBeingDeleted(n *snapshot.Node) bool {
 
 // isBelowUtilizationThreshold follows Checker.isNodeBelowUtilizationThreshold.
 func (p *Planner) isBelowUtilizationThreshold(n *snapshot.Node) bool {
-	threshold := &p.groups[n.Pool].threshold
-	return n.Used.CPU+n.Scheduled.CPU < threshold.CPU && n.Used.Memory+n.Scheduled.Memory < threshold.Memory
-}
-
-// utilizationThreshold returns the least requests that keep a node of that size.
-func (p *Planner) utilizationThreshold(allocatable kubeapi.Resources) kubeapi.Resources {
-	least := func(size int64) int64 {
-		// The product is split, so that it cannot overflow.
-		one, threshold := int64(release.One), int64(p.Flags.UtilizationThreshold)
-		rest := size % one * threshold
-		used := size/one*threshold + rest/one
-		if rest%one != 0 || p.Settings.ThresholdIsUnneeded {
-			used++
-		}
-		return used
-	}
-	return kubeapi.Resources{CPU: least(allocatable.CPU), Memory: least(allocatable.Memory)}
+	g, orEqual := p.Groups[n.Pool], p.Settings.ThresholdIsUnneeded
+	u := autoscaling.Utilizations(p.Settings, &g.Options, g.Shape, &n.Node, n.Scheduled)
+	return u[0].IsLow(orEqual) && u[1].IsLow(orEqual)
 }

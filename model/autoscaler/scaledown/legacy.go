@@ -4,9 +4,6 @@ import "github.com/azscalesim/azscalesim/model/history"
 
 // Without parallel-drain, upstream's scaledown/legacy.ScaleDown runs in the planner's place.
 
-// legacyCandidates is the default of scale-down-non-empty-candidates-count.
-const legacyCandidates = 30
-
 var (
 	branchLegacyDrain = history.NewBranch("scale-down: the legacy logic drains one node")
 	branchLegacyBulk  = history.NewBranch("scale-down: the legacy logic takes the empty nodes")

@@ -3,10 +3,11 @@
 package scaledown
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 
-	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler/autoscaling"
 	"github.com/azscalesim/azscalesim/model/autoscaler/clusterstate"
 	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
@@ -14,7 +15,6 @@ import (
 )
 
 var (
-	branchNoPlace       = history.NewBranch("scale-down: a node's pods fit nowhere else")
 	branchUnneededLimit = history.NewBranch("scale-down: the unneeded set grows as fast as it may")
 	branchGroupCooldown = history.NewBranch("scale-down: a group's own cool-down holds it back")
 )
@@ -39,13 +39,14 @@ type Planner struct {
 	// which is positive, the shortest time between two so far.
 	lastUpdate, minUpdateInterval time.Duration
 
+	// risky are the unneeded nodes whose pods cannot all be evicted at once. It is a result of categorize.
+	risky []*snapshot.Node
+
 	removable []Candidate // a buffer
 }
 
 // group is a node group as the planner sees it.
 type group struct {
-	// threshold is the least requests that keep a node.
-	threshold kubeapi.Resources
 	// spare is how many more nodes this iteration may take before the group is at its min.
 	spare int
 }
@@ -61,9 +62,6 @@ func NewPlanner(ctx *autoscaling.Context, state *clusterstate.Registry) *Planner
 	p := &Planner{
 		Context: ctx, state: state, groups: make([]group, len(ctx.Groups)),
 		lastUpdate: snapshot.LongAgo, minUpdateInterval: max(ctx.Flags.UnneededTime, 1),
-	}
-	for i, g := range ctx.Groups {
-		p.groups[i].threshold = p.utilizationThreshold(g.Allocatable)
 	}
 	p.candidates, p.timers = ctx.Snapshot.NewIndex(p.classify), ctx.Snapshot.NewIndex(p.checkTimer)
 	p.filter = ctx.Snapshot.NewStep(func(int64) { p.filterCandidates() })
@@ -126,7 +124,7 @@ func (p *Planner) unneededNodesLimit() int64 {
 	n := int64(p.Flags.MaxScaleDownParallelism)
 	switch {
 	case !p.Flags.ParallelDrain:
-		return min(p.allCandidates, p.emptyCandidates+legacyCandidates)
+		return min(p.allCandidates, p.emptyCandidates+int64(cmp.Or(p.Flags.NonEmptyCandidates, autoscaling.NoLimit)))
 	case p.allCandidates <= 2*n:
 		return p.allCandidates
 	default:
@@ -141,14 +139,15 @@ func (p *Planner) categorizeNodes(limit int64) {
 		p.candidates.Update(pool)
 	}
 	count := int64(0)
+	p.risky = p.risky[:0]
 	for _, class := range candidateClasses {
 		// The legacy logic judges each node as if no other were to go.
 		removals := p.candidates.SimulateRemovals(class, limit-count, p.Flags.ParallelDrain)
 		count += removals.Removable
 		p.updateUnneeded(class, removals)
-		for _, n := range removals.Unremovable {
-			p.History.Reach(branchNoPlace)
-			p.markUnremovable(n)
+		p.risky = append(p.risky, removals.Risky...)
+		for _, verdict := range removals.Unremovable {
+			p.markUnremovable(verdict)
 		}
 		if removals.FirstUntried != nil {
 			p.History.Reach(branchUnneededLimit)
@@ -165,7 +164,12 @@ func (p *Planner) NodesToDelete() []Candidate {
 	if !p.Flags.ParallelDrain {
 		return p.legacyNodesToDelete()
 	}
-	return p.removableNodes()
+	nodes := p.removableNodes()
+	if len(p.risky) > 0 { // sortByRisk
+		risk := func(c Candidate) int { return min(slices.Index(p.risky, c.Node), 0) }
+		slices.SortStableFunc(nodes[countEmpty(nodes):], func(a, b Candidate) int { return risk(a) - risk(b) })
+	}
+	return nodes
 }
 
 // CheckInvariants panics unless the fields are as their comments say.

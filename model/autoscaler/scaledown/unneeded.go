@@ -1,7 +1,6 @@
 package scaledown
 
 import (
-	"math"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
@@ -14,6 +13,8 @@ import (
 // in each node's Memory.
 
 var (
+	branchNoPlace      = history.NewBranch("scale-down: a node's pods fit nowhere else")
+	branchBlocked      = history.NewBranch("scale-down: a pod blocks a drain")
 	branchOldTaint     = history.NewBranch("scale-down: a node with an old taint is unneeded again")
 	branchMinKeepsNode = history.NewBranch("scale-down: min keeps an unneeded node")
 	branchUnready      = history.NewBranch("scale-down: an unready node is unneeded")
@@ -37,7 +38,7 @@ func (p *Planner) updateUnneeded(class snapshot.Class, removals snapshot.Removal
 		switch {
 		case n == removals.FirstUntried:
 			return
-		case len(unremovable) > 0 && n == unremovable[0]:
+		case len(unremovable) > 0 && n == unremovable[0].Node:
 			unremovable = unremovable[1:]
 		default:
 			p.startTimer(n, p.Clock.Now())
@@ -63,10 +64,18 @@ func (p *Planner) drop(n *snapshot.Node) {
 	}
 }
 
-func (p *Planner) markUnremovable(n *snapshot.Node) {
-	memory := n.Memory
-	memory.Unneeded, memory.UnremovableUntil = false, p.Clock.Now()+p.Flags.UnremovableRecheck
-	p.Snapshot.Remember(n, memory)
+func (p *Planner) markUnremovable(v snapshot.Verdict) {
+	memory, now := v.Memory, p.Clock.Now()
+	memory.Unneeded, memory.UnremovableUntil = false, now+p.Flags.UnremovableRecheck
+	p.History.Tell(history.Remark{Topic: history.Unremovable, Pool: v.Pool, VM: int(v.ID), Blocker: v.Blocker})
+	if v.HasPlace {
+		p.History.Reach(branchBlocked)
+		blocked := history.Blocked{Pool: v.Pool, ID: v.ID, Blocker: v.Blocker, Since: now, Until: memory.UnremovableUntil}
+		memory.BlockedRow = p.History.AddBlocked(blocked, memory.BlockedRow, 2*p.Flags.ScanInterval)
+	} else {
+		p.History.Reach(branchNoPlace)
+	}
+	p.Snapshot.Remember(v.Node, memory)
 }
 
 // CleanUpUnneededNodes follows Planner.CleanUpUnneededNodes: every timer starts again.
@@ -106,10 +115,11 @@ func (p *Planner) checkTimer(n *snapshot.Node) snapshot.Class {
 	if !n.Memory.Unneeded {
 		return notDue
 	}
-	wait := p.Flags.UnneededTime
+	options := &p.Groups[n.Pool].Options
+	wait := options.UnneededTime
 	if !n.Ready {
 		p.History.Reach(branchUnready)
-		wait = p.Flags.UnreadyTime
+		wait = options.UnreadyTime
 	}
 	switch {
 	case !p.Clock.After(n.Memory.UnneededSince + wait):
@@ -145,7 +155,7 @@ func (p *Planner) removableNodes() []Candidate {
 	for _, class := range [...]snapshot.Class{dueEmpty, dueUsed} {
 		for n := range snapshot.Each(p.timers, class) {
 			switch g, spare := p.Groups[n.Pool], &p.groups[n.Pool].spare; {
-			case len(p.removable) >= most:
+			case len(p.removable) >= most+len(p.risky):
 				p.History.Reach(branchCropped)
 				return p.removable
 			case *spare <= 0 || left.Nodes(g) == 0:
@@ -161,11 +171,14 @@ func (p *Planner) removableNodes() []Candidate {
 }
 
 // limitsLeft follows resource.LimitsFinder.LimitsLeft: what scale-down may take before
-// the cluster is at the lower end of cores-total or memory-total.
+// the cluster is at the lower end of cores-total, memory-total or gpu-total.
 func (p *Planner) limitsLeft() autoscaling.Totals {
 	left := autoscaling.Totals{Cores: -p.Flags.CoresTotal.Min, Memory: -p.Flags.MemoryTotal.Min * autoscaling.Gibibyte}
-	if left == (autoscaling.Totals{}) {
-		return autoscaling.Totals{Cores: math.MaxInt64, Memory: math.MaxInt64}
+	for _, limit := range p.Flags.GPUTotal {
+		left.GPUs = append(left.GPUs, -limit.Min)
+	}
+	if left.Cores == 0 && left.Memory == 0 && left.GPUs == nil {
+		return autoscaling.Totals{Cores: autoscaling.Unbounded, Memory: autoscaling.Unbounded}
 	}
 	for i, g := range p.Groups {
 		staying := p.state.Upcoming(i)

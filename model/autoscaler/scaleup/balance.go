@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/model/autoscaler/template"
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
@@ -24,8 +26,9 @@ func (o *Orchestrator) similarGroups(option *option, all []option) []*group {
 	var similar []*group
 	for i := range all {
 		other := all[i].group
-		refused := func(p kubeapi.Pods) bool { return !other.takes(&o.Shapes.Workloads[p.Workload]) }
-		if other != option.group && areSimilar(option.group, other) && !slices.ContainsFunc(option.pods, refused) {
+		refused := func(p kubeapi.Pods) bool { return !o.takes(other, p.Workload) }
+		if other != option.group && o.areSimilar(option.group.template, other.template) &&
+			!slices.ContainsFunc(option.pods, refused) {
 			o.History.Reach(branchBalanced)
 			similar = append(similar, other)
 		}
@@ -33,13 +36,49 @@ func (o *Orchestrator) similarGroups(option *option, all []option) []*group {
 	return similar
 }
 
-// areSimilar follows IsCloudProviderNodeInfoSimilar. Spot nodes carry a label of
-// their own, and so are not like the others.
-func areSimilar(a, b *group) bool {
-	near := func(a, b, perMille int64) bool { return (max(a, b)-min(a, b))*1000 <= max(a, b)*perMille }
-	sameCapacity := a.Allocatable.CPU == b.Allocatable.CPU && a.Allocatable.Pods == b.Allocatable.Pods &&
-		near(a.Allocatable.Memory, b.Allocatable.Memory, 15)
-	return a.Spot == b.Spot && sameCapacity && near(a.template.Free.CPU, b.template.Free.CPU, 50)
+// ignoredLabels differ between similar groups (CreateAzureNodeInfoComparator).
+var ignoredLabels = []string{
+	"agentpool", "kubernetes.azure.com/agentpool", "poolName", "aksEngineVersion", "creationSource", "resourceNameSuffix",
+	"kubernetes.azure.com/node-image-version", "kubernetes.azure.com/consolidated-additional-properties",
+}
+
+// areSimilar follows IsCloudProviderNodeInfoSimilar.
+func (o *Orchestrator) areSimilar(a, b *template.Template) bool {
+	differs := func(key string) bool {
+		first, inFirst := a.Label(key)
+		second, inSecond := b.Label(key)
+		return !inFirst || !inSecond || first != second
+	}
+	if len(o.Flags.BalancingLabels) > 0 {
+		return !slices.ContainsFunc(o.Flags.BalancingLabels, differs)
+	}
+	// A kubelet reports resources and labels that no guess has.
+	if (a.Source == history.FromGuess) != (b.Source == history.FromGuess) {
+		return false
+	}
+	ignored := func(key string) bool {
+		return slices.Contains(ignoredLabels, key) || slices.Contains(o.Flags.BalancingIgnoreLabels, key)
+	}
+	for _, labels := range [...]map[string]string{a.Labels, b.Labels} {
+		for key := range labels {
+			if !ignored(key) && differs(key) {
+				return false
+			}
+		}
+	}
+	sameSize := a.VMSize == b.VMSize || ignored("node.kubernetes.io/instance-type") && ignored("beta.kubernetes.io/instance-type")
+	first, second := a.Capacity, b.Capacity
+	first.Memory, second.Memory = 0, 0
+	return sameSize && first == second && near(a.Capacity.Memory, b.Capacity.Memory, o.Flags.MemoryRatio) &&
+		allNear(a.Allocatable, b.Allocatable, o.Flags.AllocatableRatio) && allNear(a.Free, b.Free, o.Flags.FreeRatio)
+}
+
+func near(a, b int64, ratio release.Decimal) bool {
+	return a == b || fraction(max(a, b)-min(a, b), max(a, b)) <= ratio
+}
+
+func allNear(a, b kubeapi.Resources, ratio release.Decimal) bool {
+	return near(a.CPU, b.CPU, ratio) && near(a.Memory, b.Memory, ratio) && near(a.GPUs, b.GPUs, ratio)
 }
 
 // balance follows BalancingNodeGroupSetProcessor.BalanceScaleUpBetweenGroups:

@@ -20,7 +20,7 @@ var (
 func (o *Orchestrator) estimate(option *option, limit int) {
 	g := option.group
 	size := func(p kubeapi.Pods) release.Decimal {
-		return share(o.Shapes.Workloads[p.Workload].Request, g.Allocatable)
+		return share(o.Shapes.Workloads[p.Workload].Request, g.template.Allocatable)
 	}
 	slices.SortStableFunc(option.pods, func(a, b kubeapi.Pods) int { return cmp.Compare(size(b), size(a)) })
 	if len(option.pods) > 1 {
@@ -30,12 +30,15 @@ func (o *Orchestrator) estimate(option *option, limit int) {
 	for i := range option.pods {
 		p := &option.pods[i]
 		w := &o.Shapes.Workloads[p.Workload]
-		left := p.Count - o.bins.pack(w, p.Count)
-		each := w.Fit(&g.template, kubeapi.AnyNumber)
+		if w.SpreadZones { // all the new nodes are taken to be in one zone
+			p.Count = min(p.Count, o.Snapshot.Spread(p.Workload).Room(g.template.Zone))
+		}
+		left := p.Count - o.bins.pack(w, *p)
+		each := w.Fit(g.template.Free, kubeapi.AnyNumber)
 		if more := min(int((left+each-1)/each), limit-option.nodes); more > 0 {
 			option.nodes += more
-			o.bins = append(o.bins, bin{g.template, int32(more)})
-			left -= o.bins.pack(w, left)
+			o.bins = append(o.bins, bin{free: g.template.Free, nodes: int32(more)})
+			left -= o.bins.pack(w, kubeapi.Pods{Workload: p.Workload, Count: left})
 		}
 		p.Count -= left
 		if left > 0 {
@@ -53,28 +56,33 @@ func (o *Orchestrator) estimate(option *option, limit int) {
 type bins []bin
 
 type bin struct {
-	host  kubeapi.Host
+	free  kubeapi.Resources
 	nodes int32
+	// alone is the OnePerNode workloads that have a pod on each of them.
+	alone []int32
 }
 
-// pack puts up to n pods on the first nodes that they fit on, and returns how many it placed.
-func (b *bins) pack(w *kubeapi.Workload, n int32) int32 {
-	left := n
+// pack puts pods on the first nodes that they fit on, and returns how many it placed.
+func (b *bins) pack(w *kubeapi.Workload, pods kubeapi.Pods) int32 {
+	left := pods.Count
 	for i := 0; i < len(*b) && left > 0; i++ {
 		like := &(*b)[i]
-		each := w.Fit(&like.host, left)
-		if each == 0 {
+		each := w.Fit(like.free, left)
+		if each == 0 || w.OnePerNode && slices.Contains(like.alone, pods.Workload) {
 			continue
 		}
 		filled := min(like.nodes, left/each)
-		rest := bin{like.host, like.nodes - filled}
-		like.host.Free, like.nodes = like.host.Free.Minus(each, w.Request), filled
+		rest := bin{like.free, like.nodes - filled, like.alone}
+		like.free, like.nodes = like.free.Minus(each, w.Request), filled
+		if w.OnePerNode {
+			like.alone = append(slices.Clip(like.alone), pods.Workload)
+		}
 		if rest.nodes > 0 {
 			*b = slices.Insert(*b, i+1, rest)
 		}
 		left -= filled * each
 	}
-	return n - left
+	return pods.Count - left
 }
 
 // share returns the part's fraction of the whole's CPU plus that of its memory.
@@ -84,6 +92,9 @@ func share(part, whole kubeapi.Resources) release.Decimal {
 
 // fraction returns part/whole, rounded down, for a part that is not negative.
 func fraction(part, whole int64) release.Decimal {
+	if whole == 0 {
+		return 0
+	}
 	hi, lo := bits.Mul64(uint64(part), uint64(release.One))
 	quotient, _ := bits.Div64(hi, lo, uint64(whole))
 	return release.Decimal(quotient)

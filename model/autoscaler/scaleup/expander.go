@@ -47,6 +47,6 @@ func (o *Orchestrator) score(expander release.Expander, option *option) int64 {
 		for _, p := range option.pods {
 			used = used.Plus(p.Count, o.Shapes.Workloads[p.Workload].Request)
 		}
-		return int64(share(used, option.group.Allocatable)) / int64(option.nodes)
+		return int64(share(used, option.group.template.Capacity)) / int64(option.nodes)
 	}
 }

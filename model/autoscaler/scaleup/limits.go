@@ -1,8 +1,6 @@
 package scaleup
 
 import (
-	"math"
-
 	"github.com/azscalesim/azscalesim/model/autoscaler/autoscaling"
 	"github.com/azscalesim/azscalesim/model/history"
 )
@@ -25,6 +23,9 @@ func (o *Orchestrator) resourcesLeft() (resourcesLeft, error) {
 	totals := autoscaling.Totals{
 		Cores:  o.upperLimit(o.Flags.CoresTotal.Max),
 		Memory: o.upperLimit(o.Flags.MemoryTotal.Max * autoscaling.Gibibyte),
+	}
+	for _, limit := range o.Flags.GPUTotal {
+		totals.GPUs = append(totals.GPUs, o.upperLimit(limit.Max))
 	}
 	allNodes, allUpcoming := 0, 0
 	for i := range o.groups {
@@ -54,11 +55,11 @@ func (o *Orchestrator) resourcesLeft() (resourcesLeft, error) {
 	return resourcesLeft{o.nodesAllowed(allNodes), totals}, nil
 }
 
-// upperLimit reads the upper end of cores-total or memory-total.
+// upperLimit reads the upper end of cores-total, memory-total or gpu-total.
 func (o *Orchestrator) upperLimit(most int64) int64 {
 	if most == 0 && !o.Settings.TotalsFromNodes {
 		o.History.Reach(branchZeroIsNoLimit)
-		return math.MaxInt64
+		return autoscaling.Unbounded
 	}
 	return most
 }

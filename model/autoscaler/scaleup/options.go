@@ -45,8 +45,8 @@ func (o *Orchestrator) computeOptions(pods []kubeapi.Pods, left resourcesLeft, n
 	}
 	for _, p := range pods {
 		w := &o.Shapes.Workloads[p.Workload]
-		for _, pool := range w.Pools {
-			if g := &o.groups[pool]; g.option != noOption && g.takes(w) {
+		for _, pool := range w.Named {
+			if g := &o.groups[pool]; g.option != noOption && o.takes(g, p.Workload) {
 				options[g.option].pods = append(options[g.option].pods, p)
 			}
 		}
@@ -59,29 +59,91 @@ func (o *Orchestrator) computeOptions(pods []kubeapi.Pods, left resourcesLeft, n
 	return slices.DeleteFunc(options, func(o option) bool { return o.nodes == 0 })
 }
 
-// takes reports whether a pod of the workload fits on a new node of the group.
-func (g *group) takes(w *kubeapi.Workload) bool { return w.Fit(&g.template, 1) > 0 }
+// takes reports whether a pod of the workload fits on the group's template.
+func (o *Orchestrator) takes(g *group, workload int32) bool {
+	return o.misfit(g, workload).Kind == history.Fits
+}
+
+// misfit follows ScaleUpOrchestrator.SchedulablePodGroups.
+func (o *Orchestrator) misfit(g *group, workload int32) history.Misfit {
+	w := &o.Shapes.Workloads[workload]
+	misfit := g.template.Misfit(w)
+	if misfit.Kind == history.Fits && w.SpreadZones && o.Snapshot.Spread(workload).Room(g.template.Zone) == 0 {
+		return history.Misfit{Kind: history.Skewed, Free: int64(g.template.Zone)}
+	}
+	return misfit
+}
 
 // markHelpfulGroups finds the groups on whose new nodes one of the pods could run. It
 // goes by the pods' own pools, as many pools may each have a workload that waits.
 func (o *Orchestrator) markHelpfulGroups(pods []kubeapi.Pods) {
 	for i := range o.groups {
-		o.groups[i].template, o.groups[i].helps = o.state.Template(i), false
+		g := &o.groups[i]
+		if g.template, g.helps = nil, false; o.templates.Has(i) {
+			g.template = o.templates.Template(i)
+		}
 	}
-	unmarked := len(o.groups)
-	for i := 0; i < len(pods) && unmarked > 0; i++ {
-		w := &o.Shapes.Workloads[pods[i].Workload]
-		for _, pool := range w.Pools {
-			switch g := &o.groups[pool]; {
-			case g.helps:
-			case g.takes(w):
+	for _, p := range pods {
+		w := &o.Shapes.Workloads[p.Workload]
+		for _, pool := range w.Named {
+			g := &o.groups[pool]
+			if g.template == nil {
+				g.helps = g.helps || g.Shape.Misfit(w).Kind == history.Fits
+			} else if misfit := o.misfit(g, p.Workload); misfit.Kind == history.Fits {
 				g.helps = true
-				unmarked--
-			case w.Fit(&kubeapi.Host{Pool: pool, Free: g.Allocatable}, 1) > 0:
-				o.Hold(pool, history.TemplateTooSmall)
+			} else {
+				o.recordMisfit(g, p.Workload, misfit)
 			}
 		}
 	}
+}
+
+// recordMisfit notes that the template refuses a workload, and whether a real node would.
+func (o *Orchestrator) recordMisfit(g *group, workload int32, misfit history.Misfit) {
+	o.History.Tell(history.Remark{Topic: history.PodMisfits, Pool: g.Index, Workload: int(workload), Misfit: misfit})
+	w := &o.Shapes.Workloads[workload]
+	if g.Shape.Misfit(w).Kind != history.Fits {
+		return
+	}
+	wrong := history.TemplateMisfit{
+		Workload: int(workload), Source: g.template.Source, Misfit: misfit, Forgotten: o.templates.Forgotten(g.Index),
+		NoZoneHelps: misfit.Kind == history.Skewed,
+	}
+	for zone := range (g.Shape.Zones & w.Zones).All() {
+		wrong.NoZoneHelps = wrong.NoZoneHelps && o.Snapshot.Spread(workload).Room(zone) == 0
+	}
+	if !wrong.NoZoneHelps && g.LastTarget >= g.Max {
+		return // the right template would not help
+	}
+	var cause history.Ref
+	if wrong.Forgotten {
+		cause = o.History.Last(history.Exits)
+	}
+	o.HoldMisfit(g.Index, wrong, cause)
+}
+
+// inVain returns why a real node refuses the pods that an option is for, if it refuses them all.
+func (o *Orchestrator) inVain(option *option) *history.TemplateMisfit {
+	g := option.group
+	fits := func(p kubeapi.Pods) bool {
+		return p.Count > 0 && g.Shape.Misfit(&o.Shapes.Workloads[p.Workload]).Kind == history.Fits
+	}
+	if slices.ContainsFunc(option.pods, fits) {
+		return nil
+	}
+	workload := option.pods[0].Workload
+	return &history.TemplateMisfit{
+		Workload: int(workload), Source: g.template.Source, Misfit: g.Shape.Misfit(&o.Shapes.Workloads[workload]),
+		Forgotten: o.templates.Forgotten(g.Index),
+	}
+}
+
+// hasSeveralSizes reports whether the option's nodes are for pods that differ in their requests.
+func (o *Orchestrator) hasSeveralSizes(option *option) bool {
+	first := o.Shapes.Workloads[option.pods[0].Workload].Request
+	return slices.ContainsFunc(option.pods, func(p kubeapi.Pods) bool {
+		return p.Count > 0 && o.Shapes.Workloads[p.Workload].Request != first
+	})
 }
 
 // canGrow reports whether the group may scale up and would help one of the pods.
@@ -101,9 +163,9 @@ func (o *Orchestrator) canGrow(g *group, left resourcesLeft, now time.Duration) 
 		return refuse(history.NoGroup)
 	case !g.Exists() || o.state.IsBackedOff(g.Index, now):
 		return false
-	case !o.state.HasTemplate(g.Index):
+	case g.template == nil:
 		o.History.Reach(branchSkipsTemplateless)
-		return refuse(history.NoTemplate)
+		return refuse(history.PassedOver)
 	}
 	switch size, err := g.TargetSize(); {
 	case err != nil:

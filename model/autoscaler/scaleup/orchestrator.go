@@ -9,6 +9,7 @@ import (
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler/autoscaling"
 	"github.com/azscalesim/azscalesim/model/autoscaler/clusterstate"
+	"github.com/azscalesim/azscalesim/model/autoscaler/template"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -26,10 +27,11 @@ var (
 // Orchestrator follows upstream's ScaleUpOrchestrator.
 type Orchestrator struct {
 	*autoscaling.Context
-	state  *clusterstate.Registry
-	random *sim.Rand
-	groups []group // by pool
-	bins   bins    // a buffer
+	state     *clusterstate.Registry
+	templates *template.Provider
+	random    *sim.Rand
+	groups    []group // by pool
+	bins      bins    // a buffer
 }
 
 // group is a node group as scale-up sees it.
@@ -41,23 +43,25 @@ type group struct {
 	salvo int
 	// The rest is set for each computation of the options. helps says that one of the pods
 	// could run on the template, and option is the group's index among them, or noOption.
-	template kubeapi.Host
+	template *template.Template // nil if it has none
 	helps    bool
 	option   int
 }
 
 // increase is one group's part of a scale-up.
 type increase struct {
-	group *group
-	from  int
-	nodes int
+	group  *group
+	from   int
+	nodes  int
+	inVain *history.TemplateMisfit // for the record
 }
 
 // NewOrchestrator takes the expander's random stream, and its priority for each pool.
 func NewOrchestrator(
-	ctx *autoscaling.Context, state *clusterstate.Registry, random *sim.Rand, priority func(pool int) int,
+	ctx *autoscaling.Context, state *clusterstate.Registry, templates *template.Provider,
+	random *sim.Rand, priority func(pool int) int,
 ) *Orchestrator {
-	o := &Orchestrator{Context: ctx, state: state, random: random, groups: make([]group, len(ctx.Groups))}
+	o := &Orchestrator{Context: ctx, state: state, templates: templates, random: random, groups: make([]group, len(ctx.Groups))}
 	for i, g := range ctx.Groups {
 		o.groups[i] = group{NodeGroup: g, priority: priority(i)}
 	}
@@ -105,6 +109,13 @@ func (o *Orchestrator) ScaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeap
 	if len(plan) == 0 {
 		return pods, autoscaling.Continue
 	}
+	if best.nodes > 1 && o.hasSeveralSizes(best) {
+		o.History.Varies |= history.SeveralSizes
+	}
+	inVain := o.inVain(best)
+	for i := range plan {
+		plan[i].inVain = inVain
+	}
 	outcome := o.execute(plan, history.ScaleUp, kubeapi.CountPods(best.pods), began, cause)
 	if outcome != autoscaling.Done {
 		return pods, outcome
@@ -120,7 +131,7 @@ func (o *Orchestrator) ScaleUp(pods []kubeapi.Pods, cause history.Ref) ([]kubeap
 func (o *Orchestrator) missingTemplate() *group {
 	for i := range o.groups {
 		needed := o.state.Upcoming(i) > 0 || !o.Settings.TotalsFromNodes
-		if g := &o.groups[i]; needed && g.Exists() && !o.state.HasTemplate(i) {
+		if g := &o.groups[i]; needed && g.Exists() && !o.templates.Has(i) {
 			return g
 		}
 	}
@@ -149,7 +160,7 @@ func (o *Orchestrator) ScaleUpToNodeGroupMinSize() autoscaling.Outcome {
 		left.nodes = o.nodesAllowed(size)
 		if nodes := min(g.Min-size, left.nodesOf(g)); nodes > 0 {
 			o.History.Reach(branchToMin)
-			plan = append(plan, increase{g, size, nodes})
+			plan = append(plan, increase{group: g, from: size, nodes: nodes})
 		}
 	}
 	if len(plan) == 0 {
@@ -172,6 +183,7 @@ func (o *Orchestrator) execute(
 		}
 		o.History.Tell(history.Remark{Topic: topic, Pool: g.Index, From: from, Size: from + nodes, Max: g.Max})
 		decision := o.Decide(g.NodeGroup, kind, nodes, pods, why)
+		o.History.Decisions[decision.Index].InVain = plan[i].inVain
 		if o.RecordResult(decision, g.IncreaseSize(nodes, decision)) != nil {
 			o.History.Reach(branchIncreaseFailed)
 			if o.Settings.BackoffFromReturn {

@@ -9,6 +9,7 @@ import (
 	"github.com/azscalesim/azscalesim/model/autoscaler/autoscaling"
 	"github.com/azscalesim/azscalesim/model/autoscaler/clusterstate"
 	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
+	"github.com/azscalesim/azscalesim/model/autoscaler/template"
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
@@ -21,7 +22,8 @@ var (
 // PodListProcessor follows upstream's podlistprocessor: it finds the pods that need new nodes.
 type PodListProcessor struct {
 	*autoscaling.Context
-	state *clusterstate.Registry
+	state     *clusterstate.Registry
+	templates *template.Provider
 
 	// Buffers.
 	cohorts  []kubeapi.Cohort
@@ -38,28 +40,33 @@ type PodList struct {
 	// Oldest is when the first of them was made, and Cause what made it.
 	Oldest time.Duration
 	Cause  history.Ref
+	// OldestGPU is the same for those that ask for a GPU, if HasGPUPods is set.
+	OldestGPU  time.Duration
+	HasGPUPods bool
 	// Awaiting says that other pods fit on upcoming nodes.
 	Awaiting bool
 }
 
 // NewPodListProcessor returns a PodListProcessor.
-func NewPodListProcessor(ctx *autoscaling.Context, state *clusterstate.Registry) *PodListProcessor {
+func NewPodListProcessor(ctx *autoscaling.Context, state *clusterstate.Registry, templates *template.Provider) *PodListProcessor {
 	return &PodListProcessor{
-		Context: ctx, state: state,
+		Context: ctx, state: state, templates: templates,
 		upcoming: make([]bins, len(ctx.Groups)), places: make([]int, len(ctx.Shapes.Workloads)),
 	}
 }
 
 // Process takes the unschedulable pods and those of nodes being drained, and leaves out
-// the ones that fit on a node, real or upcoming, or that are too young.
+// the ones that are expendable, that fit on a node, real or upcoming, or that are too young.
 func (p *PodListProcessor) Process() PodList {
 	p.cohorts = p.cohorts[:0]
 	for _, cohort := range p.Pending {
-		if cohort.Unschedulable {
+		if cohort.Unschedulable && p.PodRules.Seen.Has(p.Shapes.Workloads[cohort.Workload].Priority) {
 			p.cohorts = append(p.cohorts, cohort)
 		}
 	}
 	p.addCurrentlyDrainedPods()
+	p.drawZones()
+	p.addUpcomingNodes()
 	if len(p.cohorts) == 0 {
 		return PodList{}
 	}
@@ -100,35 +107,87 @@ func (p *PodListProcessor) addCurrentlyDrainedPods() {
 	}
 }
 
+// drawZones has the templates' zones drawn, if any of the pods could tell them apart.
+func (p *PodListProcessor) drawZones() {
+	var drawn []int
+	for _, cohort := range p.cohorts {
+		if w := &p.Shapes.Workloads[cohort.Workload]; w.SpreadZones || w.Zones != kubeapi.AnyZone {
+			for _, pool := range w.Pools {
+				if !slices.Contains(drawn, pool) {
+					drawn = append(drawn, pool)
+					p.templates.DrawZones(pool)
+				}
+			}
+		}
+	}
+}
+
+// addUpcomingNodes follows StaticAutoscaler.addUpcomingNodesToClusterSnapshot.
+func (p *PodListProcessor) addUpcomingNodes() {
+	for pool := range p.upcoming {
+		p.upcoming[pool] = p.upcoming[pool][:0]
+		nodes := int32(p.state.Upcoming(pool))
+		if nodes == 0 || !p.templates.Has(pool) {
+			continue
+		}
+		t := p.templates.Template(pool)
+		p.upcoming[pool] = append(p.upcoming[pool], bin{free: t.Free, nodes: nodes})
+		for _, workload := range p.Shapes.Pools[pool].Spread {
+			if w := &p.Shapes.Workloads[workload]; w.Zones.Has(t.Zone) && w.Selects(&t.NodeSpec).Kind == history.Fits {
+				p.Snapshot.Spread(workload).Nodes[t.Zone] += nodes
+			}
+		}
+	}
+}
+
 // filterOutSchedulable follows filterOutSchedulablePodListProcessor. It takes the pods that
 // fit off their cohorts, and notes the pools whose upcoming nodes took some.
 func (p *PodListProcessor) filterOutSchedulable() {
 	p.awaited = p.awaited[:0]
-	for pool := range p.upcoming {
-		p.upcoming[pool] = p.upcoming[pool][:0]
-		if nodes := p.state.Upcoming(pool); nodes > 0 && p.state.HasTemplate(pool) {
-			p.upcoming[pool] = append(p.upcoming[pool], bin{p.state.Template(pool), int32(nodes)})
-		}
-	}
-	// Large pods first, as in the estimate, so that they fit on the nodes that it asked for.
+	// Within a priority large pods go first, as in the estimate, so that they fit on the nodes that it asked for.
 	slices.SortStableFunc(p.cohorts, func(a, b kubeapi.Cohort) int {
-		first, second := &p.Shapes.Workloads[b.Workload].Request, &p.Shapes.Workloads[a.Workload].Request
-		return cmp.Or(cmp.Compare(first.CPU, second.CPU), cmp.Compare(first.Memory, second.Memory))
+		first, second := &p.Shapes.Workloads[b.Workload], &p.Shapes.Workloads[a.Workload]
+		return cmp.Or(cmp.Compare(first.Priority, second.Priority),
+			cmp.Compare(first.Request.CPU, second.Request.CPU), cmp.Compare(first.Request.Memory, second.Request.Memory))
 	})
 	for i := range p.cohorts {
-		cohort := &p.cohorts[i]
-		w := &p.Shapes.Workloads[cohort.Workload]
-		cohort.Count -= p.Snapshot.SchedulePods(cohort.Pods)
-		for _, pool := range w.Pools {
-			if cohort.Count == 0 {
-				break
-			}
-			if placed := p.upcoming[pool].pack(w, cohort.Count); placed > 0 {
-				cohort.Count -= placed
-				p.awaited = append(p.awaited, pool)
-			}
+		pods := &p.cohorts[i].Pods
+		// A pod that lands in one zone can open another to the next.
+		for again := true; again; {
+			pods.Count -= p.Snapshot.SchedulePods(*pods)
+			placed := p.packUpcoming(*pods)
+			pods.Count -= placed
+			again = placed > 0 && pods.Count > 0 && p.Shapes.Workloads[pods.Workload].SpreadZones
 		}
 	}
+}
+
+// packUpcoming puts pods on upcoming nodes, and returns how many fit.
+func (p *PodListProcessor) packUpcoming(pods kubeapi.Pods) (placed int32) {
+	w := &p.Shapes.Workloads[pods.Workload]
+	for _, pool := range w.Named {
+		if placed == pods.Count {
+			break
+		}
+		if len(p.upcoming[pool]) == 0 {
+			continue
+		}
+		t, some := p.templates.Template(pool), kubeapi.Pods{Workload: pods.Workload, Count: pods.Count - placed}
+		if w.Refuses(&t.NodeSpec, t.Zone).Kind != history.Fits {
+			continue
+		}
+		if w.SpreadZones {
+			some.Count = min(some.Count, p.Snapshot.Spread(pods.Workload).Room(t.Zone))
+		}
+		n := p.upcoming[pool].pack(w, some)
+		if w.SpreadZones {
+			p.Snapshot.Spread(pods.Workload).Pods[t.Zone] += n
+		}
+		if placed += n; n > 0 && !slices.Contains(p.awaited, pool) {
+			p.awaited = append(p.awaited, pool)
+		}
+	}
+	return placed
 }
 
 // filterOutYoungPods follows StaticAutoscaler.filterOutYoungPods, and sums the rest by workload.
@@ -147,6 +206,9 @@ func (p *PodListProcessor) filterOutYoungPods() PodList {
 		}
 		if len(list.Pods) == 0 || cohort.Created < list.Oldest {
 			list.Oldest, list.Cause = cohort.Created, cohort.Cause
+		}
+		if p.Shapes.Workloads[cohort.Workload].Request.GPUs > 0 && (!list.HasGPUPods || cohort.Created < list.OldestGPU) {
+			list.OldestGPU, list.HasGPUPods = cohort.Created, true
 		}
 		if place := p.places[cohort.Workload]; place > 0 {
 			list.Pods[place-1].Count += cohort.Count

@@ -23,6 +23,8 @@ type Incremental struct {
 	steps      []*cachedStep
 	simulation simulation
 	uniform    []*uniformPools
+	// spreads are those of the simulation, before it has changed them.
+	spreads []kubeapi.Spread
 }
 
 type pool struct {
@@ -60,6 +62,8 @@ type block struct {
 	freeSlots int64
 	// schedulable is the nodes that may take pods.
 	schedulable blocks.Set
+	// inZone is the nodes of each zone.
+	inZone [kubeapi.Zones]blocks.Set
 	// hosts is made when a simulation first needs it, and is up to date if hostsReady is set.
 	// unmodified is hosts before the first simulated change, if unmodifiedReady is set.
 	hosts, unmodified           *hosts
@@ -81,7 +85,9 @@ func NewIncremental(c Config) *Incremental {
 	for i := range s.pools {
 		s.pools[i].index = i
 	}
-	s.simulation.equivalence = equivalenceOf(c.Shapes.Workloads)
+	s.simulation.simulator = c.Rules.newSimulator(s)
+	s.spreads = slices.Clone(s.simulation.spreads)
+	s.simulation.zoneCursors = make([][kubeapi.Zones]cursor, len(s.spreads))
 	s.simulation.cursors = make([]cursor, len(c.Shapes.Workloads))
 	s.findUniformPools()
 	return s
@@ -96,7 +102,8 @@ func (s *Incremental) touch(b *block, nodes blocks.Set) {
 func (s *Incremental) touchNode(n *Node) { s.touch(n.block, blocks.Of(n.ID)) }
 
 // Update implements [Snapshot].
-func (s *Incremental) Update(pools []kubeapi.NodePool, inProgress []Deletion) {
+func (s *Incremental) Update(view kubeapi.View, inProgress []Deletion) {
+	pools := view.Pools
 	if s.simulation.used {
 		s.resetSimulation()
 	}
@@ -106,6 +113,12 @@ func (s *Incremental) Update(pools []kubeapi.NodePool, inProgress []Deletion) {
 			s.copyPool(p, &pools[i])
 		}
 	}
+	if listed := s.simulation.listed; listed != nil && !slices.Equal(listed, view.Workloads) {
+		copy(listed, view.Workloads)
+		s.revision++
+	}
+	copy(s.simulation.spreads, s.spreads)
+	copy(s.simulation.statuses, s.simulation.listed)
 	if s.revision != before || !slices.Equal(s.deletions, inProgress) {
 		s.markDeletions(false)
 		s.deletions = append(s.deletions[:0], inProgress...)
@@ -162,6 +175,7 @@ func (s *Incremental) copyBlock(b *block, list []kubeapi.Node) {
 		present.Add(list[count].ID)
 	}
 	p, added := b.pool, present&^b.present
+	s.countNodes(b, -1)
 	for place := range (b.present &^ present).Places() {
 		b.nodes[place] = nil
 	}
@@ -174,10 +188,12 @@ func (s *Incremental) copyBlock(b *block, list []kubeapi.Node) {
 		}
 		p.hasNewNodes = true
 	}
-	b.schedulable = 0
+	b.schedulable, b.inZone = 0, [kubeapi.Zones]blocks.Set{}
 	for i := range list[:count] {
-		object := &list[i]
-		b.nodes[blocks.Place(object.ID)].Node = *object
+		object := &b.nodes[blocks.Place(list[i].ID)].Node
+		*object = list[i]
+		s.Rules.Filter(p.index, object)
+		b.inZone[object.Zone].Add(object.ID)
 		if object.Schedulable() {
 			b.schedulable.Add(object.ID)
 		}
@@ -185,7 +201,18 @@ func (s *Incremental) copyBlock(b *block, list []kubeapi.Node) {
 	s.touch(b, b.present|present)
 	b.present, b.unidentified, b.mismatched = present, b.unidentified&present|added, b.mismatched&present
 	b.hostsReady, b.unmodifiedReady = false, false
-	b.countFreeSlots(list[:count])
+	b.countFreeSlots()
+	s.countNodes(b, +1)
+}
+
+// countNodes adds the block's nodes to the spreads, or with a sign of -1 takes them off.
+func (s *Incremental) countNodes(b *block, sign int32) {
+	if len(s.Shapes.Pools[b.pool.index].Spread) == 0 {
+		return
+	}
+	for place := range b.present.Places() {
+		countNode(s.spreads, s.Shapes, b.pool.index, &b.nodes[place].Node, sign)
+	}
 }
 
 func (p *pool) blockOf(id int32) *block {

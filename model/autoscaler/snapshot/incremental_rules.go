@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/internal/blocks"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -40,7 +41,7 @@ type incrementalIndex struct {
 	*Incremental
 	number      int
 	rule        func(*Node) Class
-	unremovable []*Node // a buffer
+	unremovable []Verdict // a buffer
 }
 
 // NewIndex implements [Snapshot].
@@ -128,6 +129,7 @@ type cachedStep struct {
 	revision   uint64
 	validUntil time.Duration
 	scheduled  []placement
+	spreads    []kubeapi.Spread
 }
 
 // NewStep implements [Snapshot].
@@ -136,11 +138,13 @@ func (s *Incremental) NewStep(step func(int64)) func(int64) {
 	s.steps = append(s.steps, last)
 	return func(arg int64) {
 		scheduled := s.simulation.placements[:s.simulation.scheduled]
-		sameInput := last.arg == arg && last.revision == s.revision && slices.Equal(last.scheduled, scheduled)
+		sameInput := last.arg == arg && last.revision == s.revision && slices.Equal(last.scheduled, scheduled) &&
+			slices.Equal(last.spreads, s.simulation.spreads)
 		if sameInput && s.Clock.Before(last.validUntil) {
 			return
 		}
 		last.arg, last.revision, last.scheduled = arg, s.revision, append(last.scheduled[:0], scheduled...)
+		last.spreads = append(last.spreads[:0], s.simulation.spreads...)
 		last.validUntil = s.Clock.watch(func() { step(arg) })
 	}
 }

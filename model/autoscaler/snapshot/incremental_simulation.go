@@ -12,7 +12,7 @@ import (
 
 // simulation is the pods that this iteration has put on nodes.
 type simulation struct {
-	drainSimulator
+	simulator
 	// used says that there has been one since the last Update.
 	used bool
 	// placements are in the order of placing. The first scheduled are those of SchedulePods.
@@ -22,8 +22,15 @@ type simulation struct {
 	modified []*block
 	// cursors is by the first workload of each equivalence group.
 	cursors []cursor
+	// zoneCursors is by workload, for those that spread.
+	zoneCursors [][kubeapi.Zones]cursor
 
-	simulated []kubeapi.Pods // a buffer
+	// The rest is about the drain that is being simulated, of the node leaving. saved has each
+	// cursor as it was before it moved.
+	leaving   *Node
+	wasOpen   bool
+	saved     []savedCursor
+	simulated []kubeapi.Pods
 }
 
 // placement is pods on one node. Those of a node are a list, linked from the latest.
@@ -41,8 +48,8 @@ type hosts struct {
 	modified bool
 	// mostFree is at least what any of them has free.
 	mostFree kubeapi.Resources
-	latest   [blocks.Size]int32        // 1 + an index into simulation.placements, or 0
-	nodes    [blocks.Size]kubeapi.Host // only the schedulable ones mean anything
+	latest   [blocks.Size]int32             // 1 + an index into simulation.placements, or 0
+	free     [blocks.Size]kubeapi.Resources // only the schedulable ones mean anything
 }
 
 // cursor is where a workload's pods look next, going backwards from the last node of
@@ -54,6 +61,15 @@ type cursor struct {
 	// If counted is set, no more than room of the pods still fit.
 	counted bool
 	room    int64
+}
+
+// savedCursor is a cursor's search for pods of a workload in some zones, and where it began.
+type savedCursor struct {
+	at       *cursor
+	was      cursor
+	workload int32
+	zones    kubeapi.ZoneSet
+	inVain   bool
 }
 
 func (s *Incremental) resetSimulation() {
@@ -83,15 +99,14 @@ func (s *Incremental) makeHosts(b *block) {
 		b.hosts = new(hosts)
 	}
 	h, p := b.hosts, b.pool
-	allocatable := s.Shapes.Nodes[p.index]
+	shape := &s.Shapes.Pools[p.index]
 	var open blocks.Set
 	var mostFree kubeapi.Resources
 	for place := range b.schedulable.Places() {
-		n, host := b.nodes[place], &h.nodes[place]
-		host.Pool, host.Free = p.index, allocatable.Minus(1, n.Used)
-		if host.Free.Covers(p.leastRequest) {
-			open.Add(n.ID)
-			mostFree = mostFree.Max(host.Free)
+		free := shape.FreeOn(&b.nodes[place].Node)
+		if h.free[place] = free; free.Covers(p.leastRequest) {
+			open.Add(int32(place))
+			mostFree = mostFree.Max(free)
 		}
 	}
 	h.open, h.modified, h.mostFree, h.latest = open, false, mostFree, [blocks.Size]int32{}
@@ -114,6 +129,7 @@ func (sim *simulation) begin() {
 	if !sim.used {
 		sim.used = true
 		clear(sim.cursors)
+		clear(sim.zoneCursors)
 	}
 }
 
@@ -121,7 +137,8 @@ func (sim *simulation) begin() {
 func (s *Incremental) SchedulePods(pods kubeapi.Pods) int32 {
 	sim := &s.simulation
 	sim.begin()
-	placed := s.place(&sim.cursors[sim.equivalence[pods.Workload]], pods)
+	sim.moves = sim.moves[:0]
+	placed := sim.schedule(pods, false)
 	for _, p := range sim.placements[sim.scheduled:] {
 		n := p.block.nodes[p.place]
 		n.setScheduled(n.Scheduled.Plus(p.Count, s.Shapes.Workloads[p.Workload].Request))
@@ -133,6 +150,9 @@ func (s *Incremental) SchedulePods(pods kubeapi.Pods) int32 {
 	return placed
 }
 
+// Spread implements [Snapshot].
+func (s *Incremental) Spread(workload int32) *kubeapi.Spread { return &s.simulation.spreads[workload] }
+
 // setScheduled leaves the revision alone, as most iterations schedule the same pods on the
 // same nodes as the last. Steps compare the placements instead.
 func (n *Node) setScheduled(requests kubeapi.Resources) {
@@ -140,22 +160,49 @@ func (n *Node) setScheduled(requests kubeapi.Resources) {
 	n.block.reclassify(blocks.Of(n.ID))
 }
 
-// place puts pods on hosts, and returns how many fit.
-func (s *Incremental) place(at *cursor, pods kubeapi.Pods) int32 {
+func (s *Incremental) place(pods kubeapi.Pods, zones kubeapi.ZoneSet, all bool) int32 {
+	sim, w := &s.simulation, &s.Shapes.Workloads[pods.Workload]
+	at := &sim.cursors[sim.equivalence[pods.Workload]]
+	if w.SpreadZones {
+		at = &sim.zoneCursors[pods.Workload][zones.First()]
+	}
+	if sim.leaving == nil {
+		return s.advance(at, pods, zones)
+	}
+	if at.counted {
+		room, n := at.room, sim.leaving
+		if sim.wasOpen && zones.Has(n.Zone) && slices.Contains(w.Pools, n.Pool) {
+			room -= s.roomOn(n.block, blocks.Place(n.ID), pods.Workload)
+		}
+		if room <= 0 || all && room < int64(pods.Count) {
+			return 0
+		}
+	}
+	was := *at
+	placed := s.advance(at, pods, zones)
+	sim.saved = append(sim.saved, savedCursor{at, was, pods.Workload, zones, placed < pods.Count})
+	return placed
+}
+
+// advance puts pods on the hosts that the cursor has not passed, and returns how many fit.
+func (s *Incremental) advance(at *cursor, pods kubeapi.Pods, zones kubeapi.ZoneSet) int32 {
 	sim, w := &s.simulation, &s.Shapes.Workloads[pods.Workload]
 	left := pods.Count
-	for left > 0 && (at.ahead != 0 || s.nextBlock(at, w)) {
+	for left > 0 && (at.ahead != 0 || s.nextBlock(at, w, zones)) {
 		b, h := at.block, at.block.hosts
 		ahead := at.ahead & h.open
-		for ahead != 0 && !h.nodes[blocks.Place(int32(ahead.Last()))].Free.Covers(w.Request) {
+		for ahead != 0 && !h.free[blocks.Place(int32(ahead.Last()))].Covers(w.Request) {
 			ahead.Remove(int32(ahead.Last()))
 		}
 		if at.ahead = ahead; ahead == 0 {
 			continue
 		}
 		i := int32(ahead.Last())
-		host, latest := &h.nodes[blocks.Place(i)], &h.latest[blocks.Place(i)]
-		count := w.Fit(host, left)
+		free, latest := &h.free[blocks.Place(i)], &h.latest[blocks.Place(i)]
+		count := w.Fit(*free, left)
+		if w.OnePerNode && s.holds(b, int(i), pods.Workload) {
+			count = 0
+		}
 		if count < left {
 			at.ahead.Remove(i)
 		}
@@ -167,8 +214,7 @@ func (s *Incremental) place(at *cursor, pods kubeapi.Pods) int32 {
 		}
 		placed := kubeapi.Pods{Workload: pods.Workload, Count: count}
 		sim.placements = append(sim.placements, placement{placed, b, i, *latest})
-		free := host.Free.Minus(count, w.Request)
-		host.Free, *latest = free, int32(len(sim.placements))
+		*free, *latest = free.Minus(count, w.Request), int32(len(sim.placements))
 		if !free.Covers(b.pool.leastRequest) {
 			h.open.Remove(i)
 		}
@@ -177,8 +223,19 @@ func (s *Incremental) place(at *cursor, pods kubeapi.Pods) int32 {
 	return pods.Count - left
 }
 
+// holds reports whether a host has a pod of the workload, real or simulated.
+func (s *Incremental) holds(b *block, place int, workload int32) bool {
+	placements := s.simulation.placements
+	for i := b.hosts.latest[place]; i > 0; i = placements[i-1].previous {
+		if placements[i-1].Workload == workload {
+			return true
+		}
+	}
+	return b.nodes[place].Has(workload)
+}
+
 // nextBlock moves the cursor on to a block that may have room, if one is left.
-func (s *Incremental) nextBlock(at *cursor, w *kubeapi.Workload) bool {
+func (s *Incremental) nextBlock(at *cursor, w *kubeapi.Workload, zones kubeapi.ZoneSet) bool {
 	for ; int(at.pools) < len(w.Pools); at.pools, at.blocks = at.pools+1, 0 {
 		list := s.pools[w.Pools[len(w.Pools)-1-int(at.pools)]].blocks
 		for int(at.blocks) < len(list) {
@@ -188,12 +245,23 @@ func (s *Incremental) nextBlock(at *cursor, w *kubeapi.Workload) bool {
 				continue
 			}
 			if h := s.hostsOf(b); h.open != 0 && h.mostFree.Covers(w.Request) {
-				at.block, at.ahead = b, h.open
+				at.block, at.ahead = b, h.open&b.in(zones)
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// in returns the block's nodes that are in one of the zones.
+func (b *block) in(zones kubeapi.ZoneSet) (nodes blocks.Set) {
+	if zones == kubeapi.AnyZone {
+		return b.present
+	}
+	for zone := range zones.All() {
+		nodes |= b.inZone[zone]
+	}
+	return nodes
 }
 
 // simulateRemovals adds some nodes of a block to r.
@@ -211,17 +279,15 @@ func (s *Incremental) simulateRemovals(b *block, nodes blocks.Set, limit int64, 
 		case r.Removable >= limit:
 			r.FirstUntried = n
 			return
-		case uniform != nil && uniform.remove(b.slotsLostWith(blocks.Of(n.ID)), persist):
-			r.Removable++
-		case uniform == nil && s.simulateRemoval(n, persist):
-			r.Removable++
+		case uniform != nil:
+			r.add(Verdict{Node: n, HasPlace: uniform.remove(b.slotsLostWith(blocks.Of(n.ID)), persist)})
 		default:
-			r.Unremovable = append(r.Unremovable, n)
+			r.add(s.simulateRemoval(n, persist))
 		}
 	}
 }
 
-func (s *Incremental) simulateRemoval(n *Node, persist bool) bool {
+func (s *Incremental) simulateRemoval(n *Node, persist bool) Verdict {
 	sim, h := &s.simulation, s.hostsOf(n.block)
 	sim.simulated = sim.simulated[:0]
 	for i := h.latest[blocks.Place(n.ID)]; i > 0; i = sim.placements[i-1].previous {
@@ -231,68 +297,55 @@ func (s *Incremental) simulateRemoval(n *Node, persist bool) bool {
 		sim.modify(n.block)
 	}
 	before, open := len(sim.placements), h.open
+	sim.leaving, sim.wasOpen, sim.saved = n, open.Has(n.ID), sim.saved[:0]
 	h.open.Remove(n.ID)
-	const none = -1
-	unplaced := int32(none) // the workload that searched in vain
-	allFit := sim.mayBeDrained(n, sim.simulated, func(pods kubeapi.Pods) bool {
-		at := &sim.cursors[pods.Workload]
-		if at.counted && at.room-s.roomOn(h, open, n.ID, pods.Workload) < int64(pods.Count) {
-			return false
-		}
-		if s.place(at, pods) < pods.Count {
-			unplaced = pods.Workload
-		}
-		return unplaced == none
-	})
-	if allFit && persist {
-		return true
+	verdict := sim.mayBeDrained(n, sim.simulated, persist)
+	sim.leaving = nil
+	if verdict.Removable() && persist {
+		return verdict
 	}
 
 	h.open = open
-	for _, p := range sim.placements[before:] {
-		sim.cursors[p.Workload].rewind()
-	}
 	s.undoPlacements(before)
-	if unplaced != none {
-		sim.cursors[unplaced].rewind()
-		s.countRoom(unplaced)
+	for _, saved := range slices.Backward(sim.saved) {
+		*saved.at = saved.was
 	}
-	return allFit
+	for _, saved := range sim.saved {
+		if saved.inVain {
+			s.countRoom(saved)
+		}
+	}
+	return verdict
 }
-
-// rewind is for a cursor that may have passed nodes which have room again.
-func (c *cursor) rewind() { *c = cursor{counted: c.counted, room: c.room} }
 
 // undoPlacements takes back all but the first so many.
 func (s *Incremental) undoPlacements(keep int) {
 	sim := &s.simulation
 	for _, p := range slices.Backward(sim.placements[keep:]) {
 		h := p.block.hosts
-		h.nodes[p.place].Free = h.nodes[p.place].Free.Plus(p.Count, s.Shapes.Workloads[p.Workload].Request)
+		h.free[p.place] = h.free[p.place].Plus(p.Count, s.Shapes.Workloads[p.Workload].Request)
 		h.latest[p.place] = p.previous
 		h.open.Add(p.place)
 	}
 	sim.placements = sim.placements[:keep]
 }
 
-// countRoom notes how many of a workload's pods still fit. Without that bound every
+// countRoom notes how many pods a search can still place. Without that bound every
 // node of a full cluster would search all the others.
-func (s *Incremental) countRoom(workload int32) {
-	at := &s.simulation.cursors[workload]
-	at.counted, at.room = true, 0
-	for _, pool := range s.Shapes.Workloads[workload].Pools {
-		for _, b := range s.pools[pool].blocks {
-			h := s.hostsOf(b)
-			for place := range h.open.Places() {
-				at.room += s.roomOn(h, h.open, int32(place), workload)
-			}
+func (s *Incremental) countRoom(search savedCursor) {
+	search.at.counted, search.at.room = true, 0
+	w, rest := &s.Shapes.Workloads[search.workload], *search.at
+	for ; rest.ahead != 0 || s.nextBlock(&rest, w, search.zones); rest.ahead = 0 {
+		for place := range (rest.ahead & rest.block.hosts.open).Places() {
+			search.at.room += s.roomOn(rest.block, place, search.workload)
 		}
 	}
 }
 
-func (s *Incremental) roomOn(h *hosts, open blocks.Set, id, workload int32) int64 {
-	if !open.Has(id) {
+func (s *Incremental) roomOn(b *block, place int, workload int32) int64 {
+	w := &s.Shapes.Workloads[workload]
+	if w.OnePerNode && s.holds(b, place, workload) {
 		return 0
 	}
-	return int64(s.Shapes.Workloads[workload].Fit(&h.nodes[blocks.Place(id)], kubeapi.AnyNumber))
+	return int64(w.Fit(b.hosts.free[place], kubeapi.AnyNumber))
 }

@@ -9,8 +9,7 @@ import (
 
 // uniformPools is pools on which only the pods of one equivalence group can run. Whether
 // a node's pods fit elsewhere is then a matter of counting slots, wherever each would
-// land. That holds while Workload.Fit tells nodes apart only by pool and free resources,
-// and mayBeDrained asks only for room for every pod.
+// land. That holds if the pods ask only for room, and each node of a pool has the same.
 type uniformPools struct {
 	// freeSlots is how many more pods the schedulable nodes could take.
 	freeSlots int64
@@ -22,10 +21,10 @@ type uniformPools struct {
 func (s *Incremental) findUniformPools() {
 	groupsIn := make([]int, len(s.pools)) // equivalence groups
 	for i, first := range s.simulation.equivalence {
-		if int(first) != i {
+		w := &s.Shapes.Workloads[i]
+		if int(first) != i || w.DaemonSet {
 			continue
 		}
-		w := &s.Shapes.Workloads[i]
 		for _, pool := range w.Pools {
 			p := &s.pools[pool]
 			if groupsIn[pool]++; groupsIn[pool] == 1 {
@@ -36,29 +35,33 @@ func (s *Incremental) findUniformPools() {
 	}
 	for i, first := range s.simulation.equivalence {
 		w := &s.Shapes.Workloads[i]
-		if int(first) != i || slices.ContainsFunc(w.Pools, func(pool int) bool { return groupsIn[pool] > 1 }) {
+		differs := func(pool int) bool {
+			p := &s.Shapes.Pools[pool]
+			return groupsIn[pool] > 1 || p.Zones&^w.Zones != 0 || len(p.Spread) > 0 || p.DaemonSets != nil && p.Zones.Len() > 1
+		}
+		countable := s.Rules.asksOnlyForRoom(w) && !w.DaemonSet && w.Request.GPUs == 0
+		if int(first) != i || !countable || slices.ContainsFunc(w.Pools, differs) {
 			continue
 		}
 		uniform := new(uniformPools)
 		s.uniform = append(s.uniform, uniform)
 		for _, pool := range w.Pools {
-			empty := kubeapi.Host{Pool: pool, Free: s.Shapes.Nodes[pool]}
-			s.pools[pool].uniform, s.pools[pool].podsPerNode = uniform, int64(w.Fit(&empty, kubeapi.AnyNumber))
+			p := &s.Shapes.Pools[pool]
+			empty := p.FreeOn(&kubeapi.Node{Zone: p.Zones.First()})
+			s.pools[pool].uniform, s.pools[pool].podsPerNode = uniform, int64(w.Fit(empty, kubeapi.AnyNumber))
 		}
 	}
 }
 
-// countFreeSlots is called with the block's nodes whenever they are copied.
-func (b *block) countFreeSlots(nodes []kubeapi.Node) {
+// countFreeSlots is called whenever the block's nodes are copied.
+func (b *block) countFreeSlots() {
 	p := b.pool
 	if p.uniform == nil {
 		return
 	}
 	free := int64(0)
-	for i := range nodes {
-		if n := &nodes[i]; n.Schedulable() {
-			free += p.podsPerNode - n.Used.Pods
-		}
+	for place := range b.schedulable.Places() {
+		free += p.podsPerNode - b.nodes[place].Used.Pods
 	}
 	p.uniform.freeSlots += free - b.freeSlots
 	b.freeSlots = free

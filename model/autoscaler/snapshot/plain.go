@@ -6,40 +6,46 @@ import (
 
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // Plain is the reference Snapshot. From one iteration to the next it keeps only each
 // node's Memory.
 type Plain struct {
 	Config
-	drain  drainSimulator
+	simulator simulator
+	// placed has a node for each placement since the drain or SchedulePods began.
+	placed []*plainNode
 	states []GroupState
 	pools  [][]*plainNode // each in order of ID
 }
 
 type plainNode struct {
 	Node
-	host      kubeapi.Host   // with the simulated pods on it
-	simulated []kubeapi.Pods // latest first
-	removed   bool           // by SimulateRemovals
+	free      kubeapi.Resources // with the simulated pods on it
+	simulated []kubeapi.Pods    // latest first
+	removed   bool              // by SimulateRemovals
 }
 
 // NewPlain returns an empty Plain.
 func NewPlain(c Config) *Plain {
-	return &Plain{
-		Config: c, drain: drainSimulator{equivalence: equivalenceOf(c.Shapes.Workloads)},
-		states: make([]GroupState, len(c.Groups)), pools: make([][]*plainNode, len(c.Groups)),
-	}
+	p := &Plain{Config: c, states: make([]GroupState, len(c.Groups)), pools: make([][]*plainNode, len(c.Groups))}
+	p.simulator = c.Rules.newSimulator(p)
+	return p
 }
 
 // Update implements [Snapshot].
-func (p *Plain) Update(pools []kubeapi.NodePool, inProgress []Deletion) {
-	for pool := range pools {
+func (p *Plain) Update(view kubeapi.View, inProgress []Deletion) {
+	clear(p.simulator.spreads)
+	copy(p.simulator.listed, view.Workloads)
+	copy(p.simulator.statuses, view.Workloads)
+	for pool := range view.Pools {
 		var nodes []*plainNode
-		for _, object := range pools[pool].Nodes {
+		for _, object := range view.Pools[pool].Nodes {
+			p.Rules.Filter(pool, &object)
+			countNode(p.simulator.spreads, p.Shapes, pool, &object, +1)
 			n := &plainNode{
-				Node: Node{Node: object, Pool: pool, Group: &p.states[pool]},
-				host: kubeapi.Host{Pool: pool, Free: p.Shapes.Nodes[pool].Minus(1, object.Used)},
+				Node: Node{Node: object, Pool: pool, Group: &p.states[pool]}, free: p.Shapes.Pools[pool].FreeOn(&object),
 			}
 			ofNode := func(d Deletion) bool { return d.Pool == pool && d.ID == n.ID }
 			n.Deleting = slices.ContainsFunc(inProgress, ofNode)
@@ -105,49 +111,53 @@ func (p *Plain) CheckInstances(pool int, instances []cloudprovider.Instance) (wi
 
 // SchedulePods implements [Snapshot].
 func (p *Plain) SchedulePods(pods kubeapi.Pods) int32 {
-	hosts, left := p.place(pods)
-	for _, n := range hosts {
-		n.Scheduled = n.Scheduled.Plus(n.simulated[0].Count, p.Shapes.Workloads[pods.Workload].Request)
+	p.placed, p.simulator.moves = nil, nil
+	before := map[*plainNode]kubeapi.Resources{}
+	for _, n := range slices.Concat(p.pools...) {
+		before[n] = n.free
+	}
+	placed := p.simulator.schedule(pods, false)
+	for _, n := range p.placed {
+		n.Scheduled, before[n] = n.Scheduled.Plus(1, before[n].Minus(1, n.free)), n.free
+	}
+	return placed
+}
+
+// Spread implements [Snapshot].
+func (p *Plain) Spread(workload int32) *kubeapi.Spread { return &p.simulator.spreads[workload] }
+
+func (p *Plain) place(pods kubeapi.Pods, zones kubeapi.ZoneSet, _ bool) int32 {
+	w, left := &p.Shapes.Workloads[pods.Workload], pods.Count
+	for pool, nodes := range slices.Backward(p.pools) {
+		for _, n := range slices.Backward(nodes) {
+			if left == 0 {
+				return pods.Count
+			}
+			allowed := zones.Has(n.Zone) && w.Refuses(&p.Shapes.Pools[pool].NodeSpec, n.Zone).Kind == history.Fits
+			repelled := w.OnePerNode && (n.Has(pods.Workload) || kubeapi.CountOf(n.simulated, pods.Workload) > 0)
+			if count := w.Fit(n.free, left); count > 0 && allowed && !repelled && n.Schedulable() && !n.removed {
+				n.free = n.free.Minus(count, w.Request)
+				n.simulated = slices.Insert(n.simulated, 0, kubeapi.Pods{Workload: pods.Workload, Count: count})
+				p.placed, left = append(p.placed, n), left-count
+			}
+		}
 	}
 	return pods.Count - left
 }
 
-// place returns the nodes that took some of the pods, and how many found none.
-func (p *Plain) place(pods kubeapi.Pods) (hosts []*plainNode, left int32) {
-	w, left := &p.Shapes.Workloads[pods.Workload], pods.Count
-	for _, nodes := range slices.Backward(p.pools) {
-		for _, n := range slices.Backward(nodes) {
-			if left == 0 {
-				return hosts, 0
-			}
-			if count := w.Fit(&n.host, left); count > 0 && n.Schedulable() && !n.removed {
-				n.host.Free = n.host.Free.Minus(count, w.Request)
-				n.simulated = slices.Insert(n.simulated, 0, kubeapi.Pods{Workload: pods.Workload, Count: count})
-				hosts, left = append(hosts, n), left-count
-			}
-		}
-	}
-	return hosts, left
-}
-
-func (p *Plain) simulateRemoval(n *plainNode, persist bool) bool {
-	n.removed = true
-	var hosts []*plainNode
-	allFit := p.drain.mayBeDrained(&n.Node, n.simulated, func(pods kubeapi.Pods) bool {
-		more, left := p.place(pods)
-		hosts = append(hosts, more...)
-		return left == 0
-	})
-	if allFit && persist {
-		return true
+func (p *Plain) simulateRemoval(n *plainNode, persist bool) Verdict {
+	n.removed, p.placed = true, nil
+	verdict := p.simulator.mayBeDrained(&n.Node, n.simulated, persist)
+	if verdict.Removable() && persist {
+		return verdict
 	}
 	n.removed = false
-	for _, h := range hosts {
-		latest := h.simulated[0]
-		h.host.Free = h.host.Free.Plus(latest.Count, p.Shapes.Workloads[latest.Workload].Request)
-		h.simulated = h.simulated[1:]
+	for _, host := range p.placed {
+		latest := host.simulated[0]
+		host.free = host.free.Plus(latest.Count, p.Shapes.Workloads[latest.Workload].Request)
+		host.simulated = host.simulated[1:]
 	}
-	return allFit
+	return verdict
 }
 
 // NewStep implements [Snapshot].
@@ -188,15 +198,11 @@ func (x *plainIndex) Next(class Class, after *Node) *Node {
 
 func (x *plainIndex) SimulateRemovals(class Class, limit int64, persist bool) (r Removals) {
 	for n := range Each(x, class) {
-		switch {
-		case r.Removable >= limit:
+		if r.Removable >= limit {
 			r.FirstUntried = n
-			return r
-		case x.snapshot.simulateRemoval(x.snapshot.find(n.Pool, n.ID), persist):
-			r.Removable++
-		default:
-			r.Unremovable = append(r.Unremovable, n)
+			break
 		}
+		r.add(x.snapshot.simulateRemoval(x.snapshot.find(n.Pool, n.ID), persist))
 	}
 	return r
 }

@@ -21,7 +21,7 @@ import (
 // call blocks it. What it returns is read-only, and good until the next Update.
 type Snapshot interface {
 	// Update begins an iteration: it copies the informers' nodes, and drops all simulated pods.
-	Update(pools []kubeapi.NodePool, inProgress []Deletion)
+	Update(view kubeapi.View, inProgress []Deletion)
 	// Identify asks the provider about the pool's nodes, and sets their Identity.
 	Identify(pool int)
 	// SetGroupState and Remember change what rules read in Node.Group and Node.Memory.
@@ -40,6 +40,9 @@ type Snapshot interface {
 	// pods of one size that changes no count, and as scale-down looks at the first nodes
 	// first, few pods are moved twice.
 	SchedulePods(pods kubeapi.Pods) int32
+	// Spread returns the counts of a workload that spreads over zones. Before the first
+	// SimulateRemovals the caller may add upcoming nodes to them, and the pods on those.
+	Spread(workload int32) *kubeapi.Spread
 
 	// NewIndex sorts the nodes into classes by a rule, which may read only the Node, the
 	// Clock and what never changes.
@@ -77,7 +80,9 @@ type Removals struct {
 	// Of the nodes before FirstUntried, Removable counts those that may be drained, and
 	// Unremovable lists the others in order.
 	Removable   int64
-	Unremovable []*Node
+	Unremovable []Verdict
+	// Risky are those of the removable whose pods cannot all be evicted at once.
+	Risky []*Node
 	// FirstUntried is nil unless the limit left nodes out.
 	FirstUntried *Node
 }
@@ -122,7 +127,9 @@ type Memory struct {
 	UnneededSince time.Duration
 	// UnremovableUntil is when scale-down looks again at a node that could not be drained.
 	UnremovableUntil time.Duration
-	Unneeded         bool
+	// BlockedRow is what history.AddBlocked last returned for it.
+	BlockedRow int32
+	Unneeded   bool
 	// MismatchRecorded says that the history has its IDMismatch.
 	MismatchRecorded bool
 }
@@ -147,6 +154,7 @@ type Deletion struct {
 // Config is what a Snapshot is made from.
 type Config struct {
 	Shapes *kubeapi.Shapes
+	Rules  *PodRules
 	Clock  *Clock
 	// Groups has the provider's side of each pool.
 	Groups []NodeGroup
