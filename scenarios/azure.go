@@ -12,6 +12,7 @@ type Azure struct {
 	CapacityDrops   CapacityDrops `yaml:"capacityDrops" doc:"When a delete lowers the capacity."`
 	QuotaCores      int           `yaml:"quotaCores" doc:"The cores that all pools but the Spot ones may use together." zero:"leave it out for no limit"`
 	SpotQuotaCores  int           `yaml:"spotQuotaCores" doc:"The cores that all Spot pools may use together." zero:"leave it out for no limit"`
+	SpotSharesQuota bool          `yaml:"spotSharesQuota" doc:"Whether Spot pools draw on quotaCores too, as in the recordings, and have no quota of their own."`
 	SubnetAddresses int           `yaml:"subnetAddresses" doc:"The VMs that all pools may have together." zero:"leave it out for no limit"`
 	Throttling      Throttling    `yaml:"throttling" doc:"Azure's limits on requests: true for the documented ones, or the buckets that differ from them."`
 

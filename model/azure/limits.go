@@ -18,6 +18,7 @@ var (
 // listed VM uses one quota and the subnet, whatever its state.
 type limits struct {
 	regular, spot, subnet allowance
+	shared                bool // Spot VMs use the regular quota
 
 	largestVM int64 // in cores
 	tight     bool  // some pool may have no room for one more VM
@@ -33,6 +34,7 @@ func (a *allowance) holds(more int64) bool { return a.size == 0 || a.used+more <
 
 func newLimits(a *scenarios.Azure) limits {
 	return limits{
+		shared:  a.SpotSharesQuota,
 		regular: allowance{kind: history.CoreQuota, size: int64(a.QuotaCores)},
 		spot:    allowance{kind: history.SpotQuota, size: int64(a.SpotQuotaCores)},
 		subnet:  allowance{kind: history.Subnet, size: int64(a.SubnetAddresses)},
@@ -40,7 +42,7 @@ func newLimits(a *scenarios.Azure) limits {
 }
 
 func (l *limits) quotaOf(set *scaleSet) *allowance {
-	if set.spec.Spot {
+	if set.spec.Spot && !l.shared {
 		return &l.spot
 	}
 	return &l.regular

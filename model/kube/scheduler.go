@@ -127,7 +127,7 @@ func (c *Cluster) findNode(workload, n int32) (pool int, node *kubeapi.Node, fit
 		return c.advance(&state.cursor, workload, c.shapes.Workloads[workload].Zones, n)
 	}
 	for zone := range state.spread.Open().All() {
-		p, found, k := c.advance(&state.spread.cursors[zone], workload, kubeapi.Only(zone), min(n, state.spread.Room(zone)))
+		p, found, k := c.advance(&state.spread.cursors[zone], workload, kubeapi.Only(zone), state.spread.Turn(zone, n))
 		if k > 0 && (fit == 0 || p < pool || p == pool && found.ID < node.ID) {
 			pool, node, fit = p, found, k
 		}

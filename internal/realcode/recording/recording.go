@@ -53,6 +53,7 @@ func Decode(data []byte) (*Loop, error) {
 	s.Name, s.About = r.Name, r.About
 	// The recorded autoscaler ran with no probe and no lease, and a burst of pods woke it once.
 	s.Autoscaler.LivenessProbe, s.Kubernetes.WakeUps = false, scenarios.Merged
+	s.Azure.SpotSharesQuota = true // its Azure had one quota
 	for i := range s.Events {
 		s.Events[i].SamePod = s.Events[i].Do == scenarios.DoRestart
 	}

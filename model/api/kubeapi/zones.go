@@ -83,3 +83,11 @@ func (s *Spread) Open() (open ZoneSet) {
 	}
 	return open
 }
+
+// Turn returns how many of n pods an open zone gets before the zones are compared again: one, unless it is alone.
+func (s *Spread) Turn(zone Zone, n int32) int32 {
+	if s.Room(zone) == AnyNumber {
+		return n
+	}
+	return min(n, 1)
+}

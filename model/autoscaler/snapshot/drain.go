@@ -50,12 +50,8 @@ func (s *simulator) schedule(pods kubeapi.Pods, all bool) int32 {
 	for before := int32(-1); placed > before && placed < pods.Count; {
 		before = placed
 		for zone := range spread.Open().All() {
-			// With several zones each gets a pod in turn, as the scheduler would have it.
-			n := pods.Count - placed
-			if spread.Room(zone) < kubeapi.AnyNumber {
-				n = min(n, 1)
-			}
-			n = s.finder.place(kubeapi.Pods{Workload: pods.Workload, Count: n}, kubeapi.Only(zone), false)
+			some := kubeapi.Pods{Workload: pods.Workload, Count: spread.Turn(zone, pods.Count-placed)}
+			n := s.finder.place(some, kubeapi.Only(zone), false)
 			s.change(&spread.Pods[zone], n)
 			placed += n
 		}

@@ -1,5 +1,6 @@
 # The keys of real nodes and pods.
 duration: 1h
+azure: {spotSharesQuota: true}
 kubernetes: {wakeUps: merged}
 pools:
   - name: gpu
