@@ -55,7 +55,7 @@ func BenchmarkIdleMonth(b *testing.B) {
 
 func BenchmarkLargeCluster(b *testing.B) {
 	for _, release := range []string{"1.28.6", "1.36.1"} {
-		for _, pods := range []podKind{pinned, anyPool, sixSizes} {
+		for _, pods := range []podKind{pinned, anyPool, sixSizes, constrained} {
 			b.Run(release+"/"+string(pods), func(b *testing.B) {
 				s := cluster{pools: 50, nodes: 5000, hours: 24, changes: 24, faults: true, pods: pods}.scenario()
 				s.Autoscaler.Release = release
@@ -101,6 +101,8 @@ const (
 	pinned   podKind = "pinned"   // each to its own pool
 	anyPool  podKind = "anyPool"  // all alike
 	sixSizes podKind = "sixSizes" // in any pool too
+	// constrained has six sizes too, five teams with tainted pools, zones, DaemonSets, budgets and priorities.
+	constrained podKind = "constrained"
 )
 
 func (c cluster) scenario() *scenarios.Scenario {
@@ -115,6 +117,8 @@ func (c cluster) scenario() *scenarios.Scenario {
 		case anyPool:
 		case sixSizes:
 			workload.CPU = scenarios.MilliCPU(80 + 20*(i%6))
+		case constrained:
+			constrain(&pool, &workload, i)
 		default:
 			workload.Pools = []string{pool.Name}
 		}
@@ -127,6 +131,11 @@ func (c cluster) scenario() *scenarios.Scenario {
 			})
 		}
 	}
+	if c.pods == constrained {
+		s.Workloads = append(s.Workloads, scenarios.Workload{
+			Name: "logs", Kind: scenarios.DaemonSet, CPU: 100, Memory: 128 << 20, Tolerations: []string{scenarios.AnyTaint},
+		})
+	}
 	if c.faults {
 		for _, f := range []scenarios.Fault{
 			scenarios.NewFault(scenarios.DeleteInstances, scenarios.Fail),
@@ -138,4 +147,24 @@ func (c cluster) scenario() *scenarios.Scenario {
 		}
 	}
 	return s
+}
+
+// constrain makes the i-th pool and workload those of a team.
+func constrain(pool *scenarios.Pool, w *scenarios.Workload, i int) {
+	team := fmt.Sprint("team", i%5)
+	pool.VMSize, pool.CPU, pool.Zones = "Standard_D4s_v3", 3860, scenarios.Zones{1 + i%3}
+	pool.Labels, pool.Taints = map[string]string{"team": team}, []scenarios.Taint{{Key: team, Effect: scenarios.NoSchedule}}
+	w.CPU, w.NodeSelector, w.Tolerations = scenarios.MilliCPU(70+20*(i%6)), pool.Labels, []string{team}
+	switch i / 5 % 5 {
+	case 0:
+		w.SpreadZones = true
+	case 1:
+		w.DisruptionBudget = &scenarios.DisruptionBudget{MaxUnavailable: &scenarios.PodCount{N: 25, Percent: true}}
+	case 2:
+		w.Zones = pool.Zones
+	case 3:
+		w.Priority = 1000
+	default:
+		w.Namespace = scenarios.SystemNamespace
+	}
 }

@@ -49,7 +49,28 @@ var oddFlags = [][]string{
 	{"max-graceful-termination-sec", "0"},
 	{"max-inactivity", "0s", "1m"},
 	{"leader-elect", "false"},
+	{"ignore-daemonsets-utilization", "true"},
+	{"blocking-system-pod-distruption-timeout", "7m"},
+	{"node-info-cache-expire-time", "2m"},
+	{"min-replica-count", "0", "4"},
+	{"drain-priority-config", "'0:20,5:60'"},
+	{"status-taint", "team"},
 }
+
+// realNodes and realPods are keys that a pool or a workload may have. Each line is drawn by itself.
+var (
+	realNodes = [][]string{
+		{"zones: [1]", "zones: [2]", "zones: [1, 2, 3]"},
+		{"gpus: 2, gpuTime: 90s", "gpus: 1, gpuTime: 20m, labels: {accelerator: a, kubernetes.azure.com/accelerator: a}", "labels: {team: a}"},
+		{"taints: ['team=a:NoSchedule']", "vmSize: Standard_D8s_v3", "maxPods: 5"},
+	}
+	realPods = [][]string{
+		{"spreadZones: true", "spreadZones: true, onePerNode: true", "onePerNode: true", "zones: [1]"},
+		{"disruptionBudget: {maxUnavailable: 1}", "disruptionBudget: {minAvailable: 50%}", "namespace: kube-system", "kind: Pod"},
+		{"priority: -100", "priority: 5", "safeToEvict: true", "localStorage: true"},
+		{"tolerations: [team]", "tolerations: [team], nodeSelector: {team: a}", "gpus: 1"},
+	}
+)
 
 // oddWorld draws a few pools and workloads, odd flags, and things that go wrong at awkward times.
 func oddWorld(t *rapid.T) string {
@@ -68,21 +89,30 @@ func oddWorld(t *rapid.T) string {
 			flags = append(flags, odd[0]+": "+pick(odd[1:]...))
 		}
 	}
-	pools, workloads := 1+upTo(2), 1+upTo(2)
+	pools, workloads, plain := 1+upTo(2), 1+upTo(2), upTo(2) == 0
+	some := func(lines [][]string) (keys string) {
+		for _, line := range lines {
+			if !plain && upTo(1) == 1 {
+				keys += ", " + pick(line...)
+			}
+		}
+		return keys
+	}
+	daemonSet := pick("", ", {name: ds, kind: DaemonSet, cpu: 600m}", ", {name: ds, kind: DaemonSet, cpu: 1, zones: [1], priority: -20}")
 	// Large pools span several blocks, and like workloads make uniform pools.
 	size, likeCPU := 1+9*upTo(1), pick("", "450m", "900m")
 	return fmt.Sprintf("{duration: 40m, autoscaler: {%s, flags: {%s}}, azure: {%s}, pools: [%s], workloads: [%s], events: [%s], faults: [%s]}",
-		pick("release: 1.36.1", "release: 1.28.6", "release: 1.30.3", "release: 1.26.8", "provider: clusterAPI",
+		pick("release: 1.36.1", "release: 1.28.6", "release: 1.30.3", "release: 1.26.8", "release: 1.33.4", "provider: clusterAPI",
 			"provider: clusterAPI, release: 1.19.1", "provider: agentPool, release: 1.3.5"),
 		strings.Join(flags, ", "),
 		pick("client: instant", "callTime: 3s", "createTime: 0s, deleteTime: 0s"),
 		list(pools, func(i int) string {
-			return fmt.Sprintf("{name: p%d, min: %d, max: %d, vms: %d, cpu: %s}", i, upTo(2), 12*size, upTo(9)*size, pick("4", "8"))
+			return fmt.Sprintf("{name: p%d, min: %d, max: %d, vms: %d, cpu: %s%s}", i, upTo(2), 12*size, upTo(9)*size, pick("4", "8"), some(realNodes))
 		}),
 		list(workloads, func(i int) string {
-			return fmt.Sprintf("{name: w%d, replicas: %d, cpu: %s, terminationTime: %s, pools: [%s]}",
-				i, upTo(30)*size, cmp.Or(likeCPU, pick("900m", "0", "1500m", "3")), pick("0s", "40s"), pick("", "p0", fmt.Sprint("p", i%pools)))
-		}),
+			return fmt.Sprintf("{name: w%d, replicas: %d, cpu: %s, terminationTime: %s, pools: [%s]%s}",
+				i, upTo(30)*size, cmp.Or(likeCPU, pick("900m", "0", "1500m", "3")), pick("0s", "40s"), pick("", "p0", fmt.Sprint("p", i%pools)), some(realPods))
+		})+daemonSet,
 		list(upTo(8), func(int) string {
 			pool := fmt.Sprint("pool: p", upTo(pools-1))
 			scale := fmt.Sprintf("scale, workload: w%d, replicas: %d", upTo(workloads-1), upTo(30)*size)

@@ -28,12 +28,11 @@ const (
 	BackingOff     // For so long
 	Unneeded       // VM's node, For so long
 	RemovingNode   // VM's node
-	Undrainable    // a pod of the Workload keeps VM's node
+	Undrainable    // a pod of the Workload keeps VM's node: Blocker
 	Bounded        // the min is Count, and the max is Max
 	AtMin          // so its nodes are no candidates; the min is Count
 	PodMisfits     // Workload's pods do not fit the pool's template: Misfit
-	Unremovable    // VM's node, for Blocker; with none, its pods fit nowhere else
-	DrainFailed    // VM's node, as the budget of Blocker's workload refused an eviction
+	DrainFailed    // VM's node, as the Workload's budget refused an eviction
 
 	// Of the provider, and the refresh that runs beside the loop.
 
@@ -68,15 +67,14 @@ type Remark struct {
 	Exit       ExitReason
 	Limit      Limit
 	FastDelete bool
+	Blocker    BlockerKind
 	Workload   int32
 	Pool       int
 
 	From, Size, Max int
 	Count, VM       int
 	IDs             []int32
-	Workload        int
-	Misfit          Misfit
-	Blocker         Blocker
+	Misfit          *Misfit
 
 	Operation     int
 	Status        int

@@ -85,7 +85,7 @@ func TestTheNewestPendingPodsGoFirstAndTheOldestArePlacedFirst(t *testing.T) {
 		c.pass(time.Minute)
 		c.Scale(0, replicas, history.Ref{})
 	}
-	c.Register(0, 1)
+	c.Register(0, 1, kubeapi.NoZone)
 	c.pass(time.Minute)
 	c.Finish()
 	var since []time.Duration
@@ -145,9 +145,9 @@ func TestAnEvictedPodHoldsItsRoomWhileItTerminates(t *testing.T) {
 	c := newCluster(t, "pools: [{max: 9, vms: 2}]\nworkloads: [{replicas: 1, cpu: 3, terminationTime: 1m}]")
 	api := c.Connect("test", c.engine.NewGroup())
 	require.NoError(t, api.SetTaint(0, 0, kubeapi.ToBeDeleted, true))
-	require.NoError(t, api.Evict(0, 0, 20*time.Second, history.Ref{}))
+	require.NoError(t, api.Evict(0, 0, kubeapi.Eviction{Priorities: kubeapi.EveryPriority, Grace: 20 * time.Second}, history.Ref{}))
 	podsLeft := func() int {
-		n, err := api.PodsOn(0, 0)
+		n, err := api.PodsOn(0, 0, kubeapi.EveryPriority)
 		require.NoError(t, err)
 		return n
 	}
@@ -169,7 +169,7 @@ func TestACutFreezesOnlyThatClientsView(t *testing.T) {
 	nodes := func(api kubeapi.Client) int { return len(api.View().Pools[0].Nodes) }
 	cut, other := watch(scenarios.AutoscalerClient), watch("other")
 	c.pass(20 * time.Second)
-	c.Register(0, 1)
+	c.Register(0, 1, kubeapi.NoZone)
 	assert.Equal(t, 1, nodes(cut))
 	assert.True(t, cut.Synced().Raised(), "stale, but synced")
 	assert.ErrorIs(t, cut.Write(sim.Never), kubeapi.ErrUnreachable)

@@ -99,6 +99,11 @@ func (c *Cluster) Remove(pool int, ids []int32, cause history.Ref) {
 	p.Nodes = p.Nodes[:kept]
 }
 
+type nodeID struct {
+	pool int
+	id   int32
+}
+
 // Stop makes the nodes NotReady until they register again, as no kubelet runs on them.
 func (c *Cluster) Stop(pool int, ids []int32, cause history.Ref) {
 	for _, id := range ids {

@@ -11,7 +11,9 @@ func (c *Cluster) addParkedNodes(pool int) {
 	spec, p := &c.scenario.Pools[pool], &c.pools[pool]
 	for i := range spec.Parked() {
 		id := int32(spec.VMs + spec.FailedVMs + i)
-		p.Nodes = append(p.Nodes, kubeapi.Node{ID: id, Shutdown: true, Created: -startAge, ReadyChanged: -startAge})
+		zone := c.shapes.Pools[pool].Zones.Nth(int(id))
+		p.Nodes = append(p.Nodes, kubeapi.Node{ID: id, Zone: zone, Shutdown: true, Created: -startAge, ReadyChanged: -startAge})
+		c.countNode(pool, zone, +1)
 		p.Revisions.Change(id)
 	}
 }

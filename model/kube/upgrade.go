@@ -3,6 +3,7 @@ package kube
 // This file has what an upgrade does to nodes.
 
 import (
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -41,10 +42,6 @@ func (c *Cluster) Cordon(pool int, id int32) {
 
 // Drain evicts the pods that may be, and reports whether the node is clear.
 func (c *Cluster) Drain(pool int, id int32, cause history.Ref) (drained bool) {
-	n := c.node(pool, id)
-	if n == nil {
-		return true
-	}
-	c.displace(pool, n, sim.Never, cause)
-	return n.Used.Pods == 0
+	err := c.Evict(pool, id, kubeapi.Eviction{Priorities: kubeapi.EveryPriority, Grace: sim.Never}, cause)
+	return err == nil && c.PodsOn(pool, id, kubeapi.EveryPriority) == 0
 }

@@ -129,7 +129,9 @@ func (e *Explainer) upgrades(pool int) (all []obstacle) {
 		case in.Pool != pool:
 		case in.Kind == history.Upgrade:
 			text := saying("AKS was upgrading " + e.pool(pool))
-			all = append(all, obstacle{period.Seconds(in.At, e.h.End), Upgrade, pool, history.Inputs.Row(i), text})
+			all = append(all, obstacle{
+				Period: period.Seconds(in.At, e.h.End), cause: Upgrade, pool: pool, row: history.Inputs.Row(i), say: text,
+			})
 		case in.Kind == history.UpgradeEnded:
 			all[len(all)-1].Until = tick.Floor(in.At)
 		}

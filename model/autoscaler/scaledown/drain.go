@@ -101,7 +101,7 @@ func (a *Actuator) evict(d snapshot.Deletion, e kubeapi.Eviction) error {
 func (a *Actuator) recordRefusal(d snapshot.Deletion, workload int32) {
 	a.History.Reach(branchBudgetRefuses)
 	blocker := history.Blocker{Kind: history.EvictionRefused, Workload: workload}
-	a.History.Tell(history.Remark{Topic: history.DrainFailed, Pool: d.Pool, VM: int(d.ID), Blocker: blocker})
+	a.History.Tell(history.Remark{Topic: history.DrainFailed, Pool: d.Pool, VM: int(d.ID), Workload: workload})
 	until := a.Engine.Now() + a.Groups[d.Pool].Options.UnneededTime + 2*a.Flags.ScanInterval
 	a.History.AddBlocked(history.Blocked{
 		Pool: d.Pool, ID: d.ID, Blocker: blocker, Since: a.History.Entry(d.Decision).At, Until: until,

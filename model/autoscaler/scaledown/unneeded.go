@@ -67,7 +67,9 @@ func (p *Planner) drop(n *snapshot.Node) {
 func (p *Planner) markUnremovable(v snapshot.Verdict) {
 	memory, now := v.Memory, p.Clock.Now()
 	memory.Unneeded, memory.UnremovableUntil = false, now+p.Flags.UnremovableRecheck
-	p.History.Tell(history.Remark{Topic: history.Unremovable, Pool: v.Pool, VM: int(v.ID), Blocker: v.Blocker})
+	if b := v.Blocker; b.Kind != history.Unblocked {
+		p.History.Tell(history.Remark{Topic: history.Undrainable, Pool: v.Pool, VM: int(v.ID), Workload: b.Workload, Blocker: b.Kind})
+	}
 	if v.HasPlace {
 		p.History.Reach(branchBlocked)
 		blocked := history.Blocked{Pool: v.Pool, ID: v.ID, Blocker: v.Blocker, Since: now, Until: memory.UnremovableUntil}

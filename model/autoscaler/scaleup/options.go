@@ -100,7 +100,10 @@ func (o *Orchestrator) markHelpfulGroups(pods []kubeapi.Pods) {
 
 // recordMisfit notes that the template refuses a workload, and whether a real node would.
 func (o *Orchestrator) recordMisfit(g *group, workload int32, misfit history.Misfit) {
-	o.History.Tell(history.Remark{Topic: history.PodMisfits, Pool: g.Index, Workload: int(workload), Misfit: misfit})
+	if o.History.Listener != nil {
+		told := misfit
+		o.History.Tell(history.Remark{Topic: history.PodMisfits, Pool: g.Index, Workload: workload, Misfit: &told})
+	}
 	w := &o.Shapes.Workloads[workload]
 	if g.Shape.Misfit(w).Kind != history.Fits {
 		return

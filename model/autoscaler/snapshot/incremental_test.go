@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -21,9 +23,13 @@ func newCluster(nodes int32) (*Incremental, []kubeapi.NodePool) {
 		pools[0].Nodes = append(pools[0].Nodes, kubeapi.Node{ID: id, Ready: true, Created: created})
 		pools[0].Revisions.Change(id)
 	}
-	shapes := &kubeapi.Shapes{Nodes: []kubeapi.Resources{{CPU: 1000, Pods: 30}}}
-	shapes.Workloads = []kubeapi.Workload{{Request: kubeapi.Resources{CPU: 100, Pods: 1}, Pools: []int{0}}}
-	return NewIncremental(Config{Shapes: shapes, Clock: new(Clock), Groups: make([]NodeGroup, 1)}), pools
+	node := kubeapi.NodeSpec{Allocatable: kubeapi.Resources{CPU: 1000, Pods: 30}}
+	shapes, clock := &kubeapi.Shapes{Pools: []kubeapi.Pool{{NodeSpec: node, Zones: kubeapi.Only(kubeapi.NoZone)}}}, new(Clock)
+	shapes.Workloads = []kubeapi.Workload{{
+		Spec: new(scenarios.Workload), Request: kubeapi.Resources{CPU: 100, Pods: 1}, Pools: []int{0}, Zones: kubeapi.AnyZone,
+	}}
+	rules, _ := NewPodRules(shapes, new(release.Settings), clock)
+	return NewIncremental(Config{Shapes: shapes, Rules: rules, Clock: clock, Groups: make([]NodeGroup, 1)}), pools
 }
 
 func TestARuleIsAppliedAgainOnlyWhereSomethingChanged(t *testing.T) {
@@ -39,7 +45,7 @@ func TestARuleIsAppliedAgainOnlyWhereSomethingChanged(t *testing.T) {
 	expect := func(now time.Duration, old int32, applied int, why string) {
 		calls = 0
 		s.Clock.Set(now)
-		s.Update(pools, nil)
+		s.Update(kubeapi.View{Pools: pools}, nil)
 		assert.Equal(t, old, index.Update(0)[1], why)
 		assert.Equal(t, applied, calls, why)
 	}
@@ -63,7 +69,7 @@ func TestAStepRunsUntilItChangesNothing(t *testing.T) {
 		s.Remember(s.Node(0, 0), Memory{Unneeded: true})
 	})
 	for range 5 {
-		s.Update(pools, nil)
+		s.Update(kubeapi.View{Pools: pools}, nil)
 		step(0)
 	}
 	assert.Equal(t, 2, runs)
@@ -76,7 +82,7 @@ func TestAStepRunsAgainOnlyIfOtherPodsAreScheduled(t *testing.T) {
 	var ranWith []int64
 	step := s.NewStep(func(int64) { ranWith = append(ranWith, s.Node(0, 1).Scheduled.Pods) })
 	for _, count := range []int32{3, 3, 4, 4, 0, 0} {
-		s.Update(pools, nil)
+		s.Update(kubeapi.View{Pools: pools}, nil)
 		s.SchedulePods(kubeapi.Pods{Count: count})
 		step(0)
 	}
@@ -85,7 +91,7 @@ func TestAStepRunsAgainOnlyIfOtherPodsAreScheduled(t *testing.T) {
 
 func TestABrokenInvariantPanicsWithTheState(t *testing.T) {
 	s, pools := newCluster(3)
-	s.Update(pools, nil)
+	s.Update(kubeapi.View{Pools: pools}, nil)
 	s.CheckInvariants()
 	s.pools[0].nodes = s.pools[0].nodes[1:]
 	defer func() { assert.Contains(t, recover(), "the nodes of pool 0 are not those of its blocks: {index:0") }()
