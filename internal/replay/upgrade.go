@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -150,7 +151,7 @@ func (u *upgrade) reimage(ids []int32) {
 	for _, id := range ids {
 		u.Cluster.Protect(u.pool, id, false)
 		if u.Cloud.CanRegister(u.pool, id) {
-			u.Cluster.Register(u.pool, id)
+			u.Cluster.Register(u.pool, id, kubeapi.Zone(u.Cloud.Zone(u.pool, id)))
 			u.renewed[id] = true
 		}
 	}

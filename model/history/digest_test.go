@@ -28,6 +28,11 @@ func changeEach(t *testing.T, path string, v reflect.Value, changed func(path st
 		changed(path)
 		changeEach(t, path+"[0]", v.Index(0), changed)
 		return
+	case v.Kind() == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		changed(path)
+		changeEach(t, path, v.Elem(), changed)
+		return
 	case v.CanInt():
 		v.SetInt(1)
 	case v.CanUint():

@@ -33,7 +33,7 @@ func (c *Cluster) pass(d time.Duration) { c.engine.RunUntil(tick.End(c.engine.No
 func (c *Cluster) layout(workload int32) (counts []int32) {
 	for _, pool := range c.pools {
 		for i := range pool.Nodes {
-			counts = append(counts, podsOf(&pool.Nodes[i], workload))
+			counts = append(counts, kubeapi.CountOf(pool.Nodes[i].Pods, workload))
 		}
 	}
 	return counts

@@ -172,9 +172,10 @@ func (r *Release) newFork() *Release {
 		o := overrides{
 			behaviors: map[string]bool{},
 			defaults: map[string]string{
-				"enforce-node-group-min-size": "true",
-				"expander":                    string(Random),
-				delayAfterDelete:              r.defaults().Flags.ScanInterval.String(),
+				"enforce-node-group-min-size":   "true",
+				"expander":                      string(Random),
+				"skip-nodes-with-local-storage": "false",
+				delayAfterDelete:                r.defaults().Flags.ScanInterval.String(),
 			},
 		}
 		for _, b := range behaviors() {

@@ -32,6 +32,8 @@ func (r *Release) options(t *table) []Option {
 		zero := "0"
 		if o.field.Type.Kind() == reflect.Bool {
 			zero = "false"
+		} else if o.field.Type.Kind() == reflect.Slice {
+			zero = ""
 		} else if o.field.Type == reflect.TypeFor[time.Duration]() && t == flagTable() {
 			zero = "0s"
 		}

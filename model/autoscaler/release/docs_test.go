@@ -23,7 +23,7 @@ func manualRow(t *table, o *option) string {
 		}
 		having[value] = append(having[value], r)
 	}
-	defaults := "`" + values[0] + "`"
+	defaults := strings.Replace("`"+values[0]+"`", "``", "none", 1)
 	for _, value := range values[1:] {
 		defaults += fmt.Sprintf("; `%s` (%s)", value, manualSpan(having[value]))
 	}

@@ -160,8 +160,8 @@ func TestWhatAReleaseLacksHasNoEffect(t *testing.T) {
 		{"1.27.8", "max-drain-parallelism=5", "", "needs parallel-drain"},
 		{"1.36.1", "enable-proactive-scaleup=true", "", "can bear on sizes but is not modelled"},
 		{"1.36.1", "enable-proactive-scaleup=false", "", "it has no bearing here"},
-		{"1.36.1", "v=4 namespace=x log_dir=/x skip-nodes-with-system-pods", "",
-			"flags log-dir, namespace, skip-nodes-with-system-pods, v are ignored"},
+		{"1.36.1", "v=4 namespace=x log_dir=/x regional", "",
+			"flags log-dir, namespace, regional, v are ignored"},
 	} {
 		s, warnings := resolved(t, c.release, c.flags, c.config)
 		assert.Equal(t, mustLookup(t, c.release).Defaults(), s, c)

@@ -38,7 +38,7 @@ func parseFlag(o *option, into any, text string) (err error) {
 	case *PodPriority:
 		*p, err = parsePriority(text)
 	case *List:
-		*p = items(text)
+		*p = append(List(nil), items(text)...)
 	case *GPULimits:
 		*p, err = parseGPULimits(text)
 	case *[]DrainStage:
