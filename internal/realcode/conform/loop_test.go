@@ -41,7 +41,7 @@ func TestAChangedLoopRecordingIsCaught(t *testing.T) {
 		"ready nodes":        {"1.28.6/up-and-down", `"readyNodes": 20`, `"readyNodes": 19`, "readyNodes becomes 19"},
 		"the reads":          {"1.28.6/incident", `"listScaleSets": `, `"listScaleSets": 1`, "reads.listScaleSets"},
 		"the crash":          {"1.31.5/drift-to-minus-one-fast-delete", `"panicAt": 30`, `"panicAt": 51`, "the recording crashes at 51s, the model at 30s"},
-		"pending pods":       {"../workloads/1.36.1/one-per-node", `"pods": 0`, `"pods": 9`, "pending becomes 9"},
+		"pending pods":       {"../workloads/1.36.1/one-per-node", `"pods":0`, `"pods":9`, "pending becomes 9"},
 		"the world":          {"1.28.6/incident", `"until": 385`, `"until": 375`, `pool "pool" at `},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -76,7 +76,7 @@ func TestMalformedRecordings(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{" \n", "f: no recordings: the file is empty"},
 		{"# Title", "f:1: not a recording: expected a JSON object"},
-		{line + "\n{}", `f:2: not a recording: it has neither "steps" nor "world"`},
+		{line + "\n{}", `f:2: not a recording: it has none of "steps", "world" and "scenario"`},
 		{line + "\n" + line[:200], "f:2: the recording that begins here is cut short"},
 		{line[:len(line)-2] + "\n" + line, "f:1: the recording that begins here is cut short"},
 		{line[:len(line)-2] + ",\n" + line + "\n" + line, "f:1: the recording that begins here is cut short"},

@@ -243,7 +243,7 @@ func TestEveryKindOfRowHasWordsOfItsOwn(t *testing.T) {
 		h.Exits = append(h.Exits, history.Exit{Reason: k})
 	}
 	for k := history.Blind; k <= history.LoopCutShort; k++ {
-		h.Spans = append(h.Spans, history.Span{Kind: k})
+		h.Spans = append(h.Spans, history.Span{Kind: k, Template: new(history.TemplateMisfit)})
 	}
 	h.BadReads = []history.BadRead{{}, {Lied: true}}
 	seen := map[string]bool{"": true}

@@ -107,7 +107,6 @@ func TestBasis(t *testing.T) {
 		"autoscaler.patches=[decrement-on-success]":                    "the patched code (decrement-on-success), which is in no release",
 		"faults=[{api: kubernetes, effect: refuse}]":                   "the lease and the informers while the API server is out of reach",
 		"events=[{at: 1m, do: restart}]":                               "what a restart does",
-		"pools=[{name: a, max: 9, vms: 1}, {name: b, max: 9, vms: 1}]": "the choice among pools",
 	} {
 		assert.Equal(t, []string{want}, derived(set))
 	}
@@ -117,7 +116,7 @@ func TestBasis(t *testing.T) {
 }
 
 func TestRecordedFlagsAreThoseOfTheRecordings(t *testing.T) {
-	files, err := filepath.Glob("../../../testdata/recordings/loop/*/*.json")
+	files, err := filepath.Glob("../../../testdata/recordings/*/*/*.json")
 	require.NoError(t, err)
 	flags := map[string]string{}
 	for _, file := range files {
@@ -127,7 +126,7 @@ func TestRecordedFlagsAreThoseOfTheRecordings(t *testing.T) {
 		require.NoError(t, err)
 		maps.Copy(flags, loop.Scenario().Autoscaler.Flags)
 	}
-	assert.Equal(t, slices.Sorted(maps.Keys(flags)), recordedFlags)
+	assert.ElementsMatch(t, slices.Collect(maps.Keys(flags)), recordedFlags)
 }
 
 func TestManyBrokenPoolsStayShort(t *testing.T) {

@@ -1,7 +1,7 @@
 # From 1.26, Cluster API makes a template from capacity annotations, so an empty pool can grow.
 #
 #> reaches:
-#>   - "state: the provider gives the template"
+#>   - "template: the provider gives it"
 #> dependsOn: [ReadsCapacityAnnotations]
 #> story:
 #>   - 10s put 1

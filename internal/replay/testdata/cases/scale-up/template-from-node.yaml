@@ -1,7 +1,7 @@
 # A template taken from a live node holds no system pod, so four pods of one core fit.
 #
 #> reaches:
-#>   - "state: a node gives the template"
+#>   - "template: a node gives it"
 #> story:
 #>   - 10s put 4
 duration: 1m

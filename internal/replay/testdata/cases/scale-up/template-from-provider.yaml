@@ -1,7 +1,7 @@
 # The provider's template holds a system pod, so only three pods of one core fit on four cores.
 #
 #> reaches:
-#>   - "state: the provider gives the template"
+#>   - "template: the provider gives it"
 #> story:
 #>   - 10s put 4
 duration: 1m

@@ -1,0 +1,22 @@
+# The same comes of an empty node, if its DaemonSets are evicted too.
+#
+#> reaches:
+#>   - "template: a node that has gone gives it"
+#> dependsOn: [daemonset-eviction-for-empty-nodes]
+#> story:
+#>   - 10m15s a delete 1
+#>   - 15m10s a put 3
+duration: 16m
+autoscaler:
+  release: 1.31.5
+  flags: {daemonset-eviction-for-empty-nodes: true}
+azure:
+  client: instant
+pools:
+  - {name: a, max: 9, vms: 1}
+  - {name: b, min: 1, max: 1}
+workloads:
+  - {name: logs, kind: DaemonSet, cpu: 1, pools: [a]}
+  - {name: big, cpu: 1, pools: [a]}
+events:
+  - {at: 15m, do: scale, workload: big, replicas: 12}
