@@ -9,6 +9,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/internal/verdict/explain"
+	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
@@ -145,6 +146,9 @@ func (r *run) heading() chart.Heading {
 	if o.harm() == chart.Lost && o.byScaleUp {
 		finding = "the autoscaler misjudged the pool's size, and " + finding
 	}
+	if len(o.Harms) > 0 && o.Harms[0].NotInLog && o.harm() == chart.Lost {
+		finding += " (not seen in the log)"
+	}
 	h := heading(r.scenario, finding, o.harm())
 	h.Conditions += fmt.Sprint(", seed ", r.scenario.Seed)
 	return h
@@ -156,7 +160,7 @@ func heading(s *scenarios.Scenario, finding string, harm chart.Harm) chart.Headi
 		Conditions: "simulated cluster-autoscaler " + release.Patched(s.Autoscaler.Release, release.Provider(s.Autoscaler.Provider), s.Autoscaler.Patches),
 		Finding:    prose.Capital(finding),
 		Harm:       harm,
-		About:      s.About,
+		About:      strings.TrimSpace(s.About + " " + strings.Join(result.FitAndGuesses(s), " ")),
 	}
 }
 

@@ -34,6 +34,9 @@ func (s *Scenario) Log() *Log {
 	return s.Imported.Log
 }
 
+// Began words Start.
+func (l *Log) Began() string { return formatLogTime(l.Start) }
+
 // Checksum covers all that decides a run.
 func (s *Scenario) Checksum() string {
 	run := *s

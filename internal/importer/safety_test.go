@@ -24,7 +24,7 @@ import (
 
 const (
 	password = "CANARY~secret.value"
-	guid   = "ca9a4711-1111-4222-8333-444455556666"
+	guid     = "ca9a4711-1111-4222-8333-444455556666"
 )
 
 var canary = regexp.MustCompile(`(?i)canary|ca9a4711|444455556666`)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/explore/compare"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/plots"
 )
 
@@ -29,6 +30,7 @@ func Comparison(t *compare.Table) *Report {
 	for _, r := range t.Advice.DoNot {
 		v.Points = append(v.Points, point{"Do not take " + r.Change + ".", r.Sentence()})
 	}
+	v.Remarks = append(v.Remarks, result.Doubts(t.Scenario)...)
 	if probe := t.Advice.Probe; probe != nil {
 		v.Remarks = append(v.Remarks, probe.Summary())
 		for _, line := range probe.Lines() {
@@ -50,7 +52,7 @@ func releaseTable(t *compare.Table) table {
 		Columns: []column{{Title: "releases"}, {Title: "setting"}, {Title: "outcome"}, {Title: "detail"}},
 	}
 	notes := t.Notes()
-	out.Note = strings.Join(notes[:len(notes)-1], " ") // the last is the basis, which has its own section
+	out.Note = strings.Join(notes[:len(notes)-1-len(result.Doubts(t.Scenario))], " ") // the last have their own sections
 	for _, g := range t.Groups() {
 		first := &g.Rows[0]
 		r := row{Bad: first.Bad(), Cells: []string{g.Releases, cmp.Or(first.Set.String(), "as given"), string(first.Outcome()), first.Detail()}}

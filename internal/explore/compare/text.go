@@ -177,6 +177,7 @@ func (t *Table) Notes() []string {
 	for _, name := range slices.Sorted(maps.Keys(lacking)) {
 		notes = append(notes, fmt.Sprintf("%s ran without %s, which is not in that code.", release.Fold(lacking[name]), name))
 	}
+	notes = append(notes, result.Doubts(t.Scenario)...)
 	return append(notes, strings.Join(result.Sentences(t.Basis()), " "))
 }
 
@@ -247,5 +248,6 @@ func (t *Table) MarshalJSON() ([]byte, error) {
 		Rows     []Row          `json:"rows"`
 		Advice   Advice         `json:"advice"`
 		Basis    []result.Claim `json:"basis"`
-	}{t.Scenario.Name, t.Scenario.Seed, t.Given, t.Rows, t.Advice, t.Basis()})
+		Doubts   []string       `json:"doubts,omitempty"`
+	}{t.Scenario.Name, t.Scenario.Seed, t.Given, t.Rows, t.Advice, t.Basis(), result.Doubts(t.Scenario)})
 }

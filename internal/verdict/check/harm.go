@@ -35,6 +35,8 @@ type Harm struct {
 	Cause explain.Cause `json:"cause"`
 	// Message says how much, how long and why. It holds users' names as they are.
 	Message string `json:"message"`
+	// NotInLog says that it begins after an imported scenario's replay departs from its log.
+	NotInLog bool `json:"notInLog,omitempty"`
 	// Brief says only how much and how long.
 	Brief string `json:"-"`
 	// Pool is where the trouble lay: history.NoPool if in no single pool.
@@ -73,7 +75,12 @@ func (h *Harm) rank() int {
 }
 
 // Summary is the harm and its cause in a few words.
-func (h *Harm) Summary() string { return fmt.Sprintf("%s (%s)", h.Brief, h.Cause) }
+func (h *Harm) Summary() string {
+	if h.NotInLog {
+		return fmt.Sprintf("%s (%s; not seen in the log)", h.Brief, h.Cause)
+	}
+	return fmt.Sprintf("%s (%s)", h.Brief, h.Cause)
+}
 
 // Template returns the mistake of a template, if that is the cause.
 func (h *Harm) Template() *history.TemplateMisfit { return h.reason.Template() }

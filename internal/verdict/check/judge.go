@@ -47,7 +47,7 @@ func ruleOf(v Violation) rule {
 // Judge gives the verdict on a finished run.
 func Judge(s *scenarios.Scenario, h *history.History) Verdict {
 	verdict := JudgeInvariants(s, h)
-	for _, harm := range harms(h) {
+	for _, harm := range markUnseen(s, harms(h)) {
 		harm.reason = explain.Reason{} // a verdict may outlive its history
 		verdict.Harms = append(verdict.Harms, harm)
 	}

@@ -3,6 +3,7 @@ package result
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
@@ -47,6 +48,9 @@ func (r *Result) Headline() string {
 		text += ", but the run ends too soon to be sure"
 	case check.Uneventful(r.History):
 		text += ", but nothing happened"
+	}
+	if log := r.Scenario.Log(); log != nil && log.Difference != "" && !strings.Contains(text, "not seen in the log") {
+		text += "; the replay departs from its log at " + prose.Clock(log.Departs)
 	}
 	switch {
 	case r.Scenario.Expect == nil:
@@ -100,7 +104,7 @@ func (r *Result) unsettled() string {
 // Remarks are what a reader must know beside the violations, a sentence each:
 // what was still open at the end, faults and events that tested nothing,
 // invariants that were off, a loop that did not pause, what the real autoscaler could do otherwise,
-// and whether the autoscaler restarted.
+// whether the autoscaler restarted, and what an import did not know.
 func (r *Result) Remarks() []string {
 	var remarks []string
 	if unfired := r.Verdict.UnfiredFaults; len(unfired) > 0 {
@@ -141,7 +145,7 @@ func (r *Result) Remarks() []string {
 		remarks = append(remarks, "Pods that care about zones waited for a pool that has several. The real autoscaler may take "+
 			"its template from any of them, so this outcome is one of several.")
 	}
-	return append(remarks, r.restarts())
+	return append(append(remarks, r.restarts()), Doubts(r.Scenario)...)
 }
 
 // NeverFired says of the named faults that they never fired.

@@ -99,14 +99,14 @@ func TestBasis(t *testing.T) {
 	}
 	assert.Empty(t, derived())
 	for set, want := range map[string]string{
-		"autoscaler.release=1.29.0":                                    "the scale-set provider and main loop of 1.29.0",
-		"autoscaler.release=1.30.3":                                    "the main loop of 1.30.3",
-		"azure.client=sdk":                                             "the Azure SDK's polling and retries",
-		"azure.callTime=1s":                                            "the locks held across calls that take time",
-		"autoscaler.flags.max-nodes-total=9":                           "the effect of max-nodes-total",
-		"autoscaler.patches=[decrement-on-success]":                    "the patched code (decrement-on-success), which is in no release",
-		"faults=[{api: kubernetes, effect: refuse}]":                   "the lease and the informers while the API server is out of reach",
-		"events=[{at: 1m, do: restart}]":                               "what a restart does",
+		"autoscaler.release=1.29.0":                  "the scale-set provider and main loop of 1.29.0",
+		"autoscaler.release=1.30.3":                  "the main loop of 1.30.3",
+		"azure.client=sdk":                           "the Azure SDK's polling and retries",
+		"azure.callTime=1s":                          "the locks held across calls that take time",
+		"autoscaler.flags.max-nodes-total=9":         "the effect of max-nodes-total",
+		"autoscaler.patches=[decrement-on-success]":  "the patched code (decrement-on-success), which is in no release",
+		"faults=[{api: kubernetes, effect: refuse}]": "the lease and the informers while the API server is out of reach",
+		"events=[{at: 1m, do: restart}]":             "what a restart does",
 	} {
 		assert.Equal(t, []string{want}, derived(set))
 	}

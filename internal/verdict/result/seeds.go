@@ -172,7 +172,7 @@ func (s *Spread) Remarks() []string {
 		remarks = append(remarks, "All runs scored the same. A seed matters only where something is drawn: a time range "+
 			"(azure.createTime: 60s..3m), a fault's probability, the random expander or cache jitter.")
 	}
-	return remarks
+	return append(remarks, Doubts(s.Scenario)...)
 }
 
 // MarshalJSON gives the result of `run --seeds N --json`.

@@ -1,0 +1,92 @@
+package result
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// Doubts says what the import of a scenario did not know, a sentence each: how its replay
+// compared with the log, what was guessed, and the caveats.
+func Doubts(s *scenarios.Scenario) []string {
+	if s.Imported == nil {
+		return nil
+	}
+	doubts := FitAndGuesses(s)
+	for _, caveat := range s.Imported.Caveats {
+		doubts = append(doubts, prose.Capital(caveat)+".")
+	}
+	return doubts
+}
+
+// FitAndGuesses is [Doubts] without the caveats.
+func FitAndGuesses(s *scenarios.Scenario) (doubts []string) {
+	if s.Imported == nil {
+		return nil
+	}
+	if log := s.Log(); log != nil {
+		doubts = append(doubts, fit(log))
+		if log.Checksum != s.Checksum() {
+			doubts = append(doubts, "It has been changed since, so this is not what the log shows.")
+		}
+	}
+	if guesses := foldPaths(s.Imported.Guesses); len(guesses) > 0 {
+		doubts = append(doubts, "Guessed at import: "+prose.List(guesses, 8)+".")
+	}
+	return doubts
+}
+
+func fit(log *scenarios.Log) string {
+	text := "Imported from a log"
+	if !log.Start.IsZero() {
+		text += " that begins at " + log.Began()
+	}
+	if log.Compared == 0 {
+		text += "; nothing in it could be compared with the replay"
+	} else {
+		text += fmt.Sprintf("; the replay follows %d of its %s", log.Followed, prose.Count(log.Compared, "event"))
+	}
+	if log.Difference != "" {
+		text += fmt.Sprintf(". It departs from the log at %s, where %s. What comes after that is not seen in the log",
+			prose.Clock(log.Departs), log.Difference)
+	}
+	return text + "."
+}
+
+var ofOneOfMany = regexp.MustCompile(`^(pools|workloads)\.[^.]+\.|^(events)\[\d+\]$`)
+
+// foldPaths writes the paths that differ only in a name as one, and puts first those that matter most.
+func foldPaths(paths []string) (folded []string) {
+	general := func(path string) string {
+		return ofOneOfMany.ReplaceAllStringFunc(path, func(part string) string {
+			if m := ofOneOfMany.FindStringSubmatch(part); m[1] != "" {
+				return m[1] + ".*."
+			}
+			return "some events"
+		})
+	}
+	count := map[string]int{}
+	for _, path := range paths {
+		count[general(path)]++
+	}
+	for _, path := range paths {
+		if count[general(path)] > 1 {
+			path = general(path)
+		}
+		if !slices.Contains(folded, path) {
+			folded = append(folded, path)
+		}
+	}
+	rank := func(path string) int {
+		return slices.IndexFunc(weightiest, func(r *regexp.Regexp) bool { return r.MatchString(path) })
+	}
+	slices.SortStableFunc(folded, func(a, b string) int { return rank(a) - rank(b) })
+	return folded
+}
+
+var weightiest = []*regexp.Regexp{
+	regexp.MustCompile(`^autoscaler\.release|^faults|events`), regexp.MustCompile(`\.(min|max)$`), regexp.MustCompile(``),
+}
