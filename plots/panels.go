@@ -16,7 +16,8 @@ import (
 // poolPanel returns a pool's size, and for a tile its pending pods too.
 func (r *run) poolPanel(pool int, tile bool) chart.Panel {
 	source := r.Pools[pool]
-	p := chart.Panel{Bounds: &chart.Bounds{Min: source.Min, Max: source.Max}, Shade: r.shade(pool)}
+	bounds := source.LatestBounds()
+	p := chart.Panel{Bounds: &chart.Bounds{Min: bounds.Min, Max: bounds.Max}, Shade: r.shade(pool)}
 	p.Marks = r.marks(func(v check.Violation) bool { return v.Pool == pool && (tile || seriesOf(v) != chart.Pending) })
 
 	// A curSize of -1 means that there is none, unless subtraction led there.

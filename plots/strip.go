@@ -22,6 +22,7 @@ var outcomeSymbols = map[history.Outcome]chart.Symbol{
 
 var exitWords = map[history.ExitReason]string{
 	history.Restarted:        "restarted",
+	history.PoolEdited:       "pool edited",
 	history.Panicked:         "panicked",
 	history.ProviderFailed:   "failed to start",
 	history.APIServerMissing: "could not start: no API server",
@@ -96,6 +97,13 @@ func (r *run) inputLane() chart.Lane {
 			text = prose.Count(in.To, "node") + " Ready again"
 		case history.Evict:
 			text = "Azure evicts " + prose.Count(in.To, "VM")
+		case history.SetBounds:
+			was := r.BoundsAt(in.Pool, max(0, in.At-time.Second))
+			text = fmt.Sprintf("bounds %d–%d → %d–%d", was.Min, was.Max, in.From, in.To)
+		case history.Upgrade:
+			text = "upgrade begins"
+		case history.UpgradeEnded:
+			text = [...]string{"upgrade ends", "upgrade fails"}[count(in.To > 0)]
 		default: // a restart and the load are drawn elsewhere
 			continue
 		}
@@ -106,11 +114,12 @@ func (r *run) inputLane() chart.Lane {
 
 // callLanes returns the autoscaler's writes.
 func (r *run) callLanes() []chart.Lane {
-	lanes := []chart.Lane{{Title: "delete calls", Tails: true}, {Title: "set-capacity calls", Tails: true}}
-	var tallies [2]tally
+	lanes := []chart.Lane{{Title: "delete calls"}, {Title: "deallocate calls"}, {Title: "start calls"}, {Title: "set-capacity calls"}}
+	apis := []history.API{history.DeleteInstances, history.Deallocate, history.Start, history.SetCapacity}
+	var tallies [4]tally
 	for _, c := range r.Calls {
 		if c.By == history.Autoscaler {
-			i := count(c.API == history.SetCapacity)
+			i := slices.Index(apis, c.API)
 			lanes[i].Events = append(lanes[i].Events, tallies[i].add(c.At, outcomeSymbols[c.Outcome], c.Code))
 			if tail := r.span(c.At, c.Ends); tail.Until-tail.From > r.end/100 { // or its symbol hides it
 				lanes[i].Spans = append(lanes[i].Spans, tail)
@@ -118,6 +127,7 @@ func (r *run) callLanes() []chart.Lane {
 		}
 	}
 	for i := range lanes {
+		lanes[i].Tails = true
 		tallies[i].label(&lanes[i])
 	}
 	return lanes

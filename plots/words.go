@@ -69,7 +69,7 @@ func (r *run) outcome() Outcome {
 		}
 	}
 	o.several = len(calls) > 1
-	if i := slices.IndexFunc(r.Exits, func(e history.Exit) bool { return e.Reason != history.Restarted }); i >= 0 {
+	if i := slices.IndexFunc(r.Exits, func(e history.Exit) bool { return !e.Reason.Planned() }); i >= 0 {
 		o.exit = explain.ExitReason(r.Exits[i].Reason)
 	}
 	return o

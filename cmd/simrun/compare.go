@@ -26,10 +26,10 @@ func newCompareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare SCENARIO",
 		Short: "Show which releases and settings are affected, and what to change",
-		Long: `Replay a scenario on every release, and with every combination of the --vary values.
-It ends with the releases and settings that cure the harm, each with its price, and
-with those that only seem to. A cure is first tried on nearby timings, on other ways
-to meet the same faults, and on swings of demand.
+		Long: `Replay a scenario on every release, or if it is managed on every AKS version, and with
+every combination of the --vary values. It ends with the releases and settings that
+cure the harm, each with its price, and with those that only seem to. A cure is first
+tried on nearby timings, on other ways to meet the same faults, and on swings of demand.
 
 It exits 0 whatever the table shows.`,
 		Example: `  simrun compare size-drift

@@ -20,7 +20,7 @@ func completeScenarios(_ *cobra.Command, _ []string, typed string) ([]string, co
 func completeReleases(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	earlier := typed[:strings.LastIndex(typed, ",")+1]
 	var names []string
-	for _, r := range release.All() {
+	for _, r := range append(release.All(), release.AKSVersions()...) {
 		names = append(names, earlier+r.Name)
 	}
 	return startingWith(typed, names), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/explore/stress"
 	"github.com/azscalesim/azscalesim/internal/explore/trial"
@@ -118,13 +117,12 @@ func troubledPool(t *trial.Trial) int {
 	return 0
 }
 
-// releasesToChooseFrom returns a row for each release, with the scenario's own settings. On
-// managed AKS the release is not the user's to choose.
+// releasesToChooseFrom returns a row for each release, with the scenario's own settings.
 func (a *adviser) releasesToChooseFrom() ([]Row, error) {
-	switch {
-	case a.Scenario.Autoscaler.Managed:
-		return nil, nil
-	case len(a.Settings[0]) == 0:
+	if a.Scenario.Autoscaler.Managed && !a.own.Managed {
+		return nil, nil // the table of AKS versions does not reach back to its provider
+	}
+	if len(a.Settings[0]) == 0 {
 		return a.Rows, nil
 	}
 	return a.grid(a.ctx, a.Releases, []Setting{nil})
@@ -133,10 +131,14 @@ func (a *adviser) releasesToChooseFrom() ([]Row, error) {
 // upgrades sorts the rows by how easy the move is: later patches of the user's minor, then
 // earlier ones, and apart from those the later minors. An older minor does not match the cluster.
 func (a *adviser) upgrades(rows []Row) (patches, minors []Row) {
+	if a.own.Managed {
+		return nil, clusterUpgrades(rows, a.own)
+	}
 	var earlier []Row
 	for _, row := range rows {
 		switch order := byRelease(row, a.Given); {
-		case minorOf(row.Release) != minorOf(a.own.Name):
+		case row.release.Managed:
+		case row.release.Minor() != a.own.Minor():
 			if order > 0 {
 				minors = append(minors, row)
 			}
@@ -149,12 +151,7 @@ func (a *adviser) upgrades(rows []Row) (patches, minors []Row) {
 	return append(patches, earlier...), minors
 }
 
-func minorOf(name string) string { return name[:strings.LastIndex(name, ".")] }
-
-func byRelease(a, b Row) int {
-	all := release.All()
-	return cmp.Compare(slices.Index(all, a.release), slices.Index(all, b.release))
-}
+func byRelease(a, b Row) int { return release.Compare(a.release, b.release) }
 
 // adviseRelease advises the first of the rows that is a cure, and if that leaves some harm,
 // also the first that leaves none. It reports whether it found any.
@@ -211,6 +208,9 @@ func (a *adviser) rejectRelease(row *Row, rejection Rejection) {
 	folded := &a.advice.DoNot[i]
 	folded.releases = append(folded.releases, row.release)
 	folded.Change = prose.Plural(len(folded.releases), "release ", "releases ") + release.Fold(folded.releases)
+	if a.own.Managed {
+		folded.Change = "an upgrade to " + release.Fold(folded.releases)
+	}
 }
 
 // mostCombined bounds the remedies in one cure. Each is for what the one before it leaves.
@@ -271,6 +271,11 @@ func (a *adviser) tryRemedy(base *Row, remedy remedy, depth int) (cures []Cure) 
 		}
 		cure := a.cure(&row)
 		cure.Notes = append(cure.Notes, caveats...)
+		if a.stopsParking(&row) {
+			if hazard := a.newHazard(&row); hazard != "" {
+				cure.Notes = append(cure.Notes, "Delete mode has a fault of its own, "+hazard+".")
+			}
+		}
 		return append(cures, cure)
 	}
 	if rejected != nil && base.release == a.own {
@@ -289,7 +294,7 @@ func (a *adviser) trySetting(base *Row, step Setting) (Row, bool) {
 	if err != nil || a.ctx.Err() != nil || !differs(base.asked, changed) {
 		return Row{}, false // it conflicts with the user's other settings, or is idle
 	}
-	row := Row{Release: base.Release, Set: append(set, step...), asked: changed}
+	row := Row{Release: base.Release, Set: append(set, step...), release: base.release, asked: changed}
 	if _, ok := a.spell(&row); !ok || a.tried[a.name(&row)] {
 		return Row{}, false
 	}
@@ -317,8 +322,8 @@ func (t *Table) lacksSetting(row *Row) bool {
 func (a *adviser) cure(row *Row) Cure {
 	spelled, _ := a.spell(row)
 	c := Cure{Change: a.name(row), Release: row.Release, Set: row.Set, How: spelled.how, Price: a.price(row), Notes: []string{}, Row: *row}
-	if minor := minorOf(row.Release); minor != minorOf(a.own.Name) {
-		c.Notes = append(c.Notes, fmt.Sprintf("That means upgrading the cluster from Kubernetes %s to %s.", minorOf(a.own.Name), minor))
+	if from, to := a.own.Minor(), row.release.Minor(); from != to {
+		c.Notes = append(c.Notes, fmt.Sprintf("That means upgrading the cluster from Kubernetes 1.%d to 1.%d.", from, to))
 	} else if byRelease(*row, a.Given) < 0 {
 		c.Notes = append(c.Notes, "That is an earlier patch release, which lacks the later ones' other fixes.")
 	}

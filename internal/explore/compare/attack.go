@@ -33,13 +33,15 @@ func (a *adviser) helps(row *Row) bool {
 }
 
 // meetsTheFaults reports whether the change was tested by all the faults that the scenario was.
-// A second pool may keep clear of another pool's fault: that is what it is for.
+// A second pool may keep clear of another pool's fault: that is what it is for. So may Delete mode of a failed start.
 func (a *adviser) meetsTheFaults(row *Row) bool {
 	ofAllPools := func(f scenarios.Fault) bool { return f.Pool == "" }
 	if len(row.asked.Pools) > len(a.Scenario.Pools) && !slices.ContainsFunc(a.Scenario.Faults, ofAllPools) {
 		return true
 	}
-	missed := func(name string) bool { return !slices.Contains(a.Given.UnfiredFaults, name) }
+	missed := func(name string) bool {
+		return !slices.Contains(a.Given.UnfiredFaults, name) && (!a.stopsParking(row) || !ofParking(a.Scenario, name))
+	}
 	return !slices.ContainsFunc(row.UnfiredFaults, missed)
 }
 
@@ -66,7 +68,7 @@ func (a *adviser) attack(row *Row, stresses []stress.Stress) (Rejection, bool) {
 		if worst.gravity == trial.LosesVMs {
 			break
 		}
-		if x.Kind == stress.Hazard && a.isUpgrade(row) {
+		if x.Kind == stress.Hazard && (a.isUpgrade(row) || a.stopsParking(row)) {
 			continue
 		}
 		if f := a.under(x, row); f.gravity > worst.gravity {

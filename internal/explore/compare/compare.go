@@ -12,6 +12,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/parallel"
 	"github.com/azscalesim/azscalesim/internal/text/secret"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -28,6 +29,8 @@ type Table struct {
 	// Given is the scenario as it is.
 	Given  Row
 	Advice Advice
+	// Alternatives are the other outcomes of Given, on managed AKS.
+	Alternatives []result.Alternative
 	// Watched are the scores that the scenario's expect names and that vary, beyond those
 	// of an outcome. Rows that differ in one are not folded.
 	Watched []scenarios.Score
@@ -36,25 +39,26 @@ type Table struct {
 	RunArgs, SearchArgs []string
 }
 
-// Run compares the releases, or else all those that have the scenario's provider.
+// Run compares the releases, or else all those that have the scenario's provider: for a managed
+// cluster, the AKS versions.
 func Run(ctx context.Context, s *scenarios.Scenario, releases []*release.Release, axes []Axis) (*Table, error) {
 	base := *s
 	base.Expect, base.Variants = nil, nil
 	t := &Table{Scenario: &base}
-	var err error
-	if t.Releases, err = inOrder(releases, release.Provider(s.Autoscaler.Provider)); err != nil {
+	own, err := s.Autoscaler.Build()
+	if err != nil {
+		return nil, err
+	}
+	if t.Releases, err = inOrder(releases, own, release.Provider(s.Autoscaler.Provider)); err != nil {
 		return nil, err
 	}
 	if t.Settings, err = combine(axes); err != nil {
 		return nil, err
 	}
-	own, err := release.Lookup(s.Autoscaler.Release)
-	if err != nil {
-		return nil, err
-	}
 	if t.Given, err = runRow(t.Scenario, own, nil); err != nil {
 		return nil, err
 	}
+	t.Alternatives = result.Alternatives(t.Given.Scenario, t.Given.Verdict)
 	if t.Rows, err = t.grid(ctx, t.Releases, t.Settings); err != nil {
 		return nil, err
 	}
@@ -75,15 +79,19 @@ func Run(ctx context.Context, s *scenarios.Scenario, releases []*release.Release
 	return t, nil
 }
 
-func inOrder(releases []*release.Release, provider release.Provider) ([]*release.Release, error) {
+func inOrder(releases []*release.Release, own *release.Release, provider release.Provider) ([]*release.Release, error) {
 	for _, r := range releases {
 		if err := r.CheckProvider(provider); err != nil {
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(release.For(provider), func(r *release.Release) bool {
-		return len(releases) > 0 && !slices.Contains(releases, r)
-	}), nil
+	switch {
+	case len(releases) > 0:
+		return slices.Compact(slices.SortedFunc(slices.Values(releases), release.Compare)), nil
+	case own.Managed:
+		return aksVersionsWith(own), nil
+	}
+	return release.For(provider), nil
 }
 
 func (t *Table) grid(ctx context.Context, releases []*release.Release, settings []Setting) ([]Row, error) {

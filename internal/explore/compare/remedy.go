@@ -95,7 +95,7 @@ func troubles(t *trial.Trial) (all []trial.Finding) {
 // remediesOfCauses follow from why the row's pods waited, or its VMs were wasted.
 func remediesOfCauses(row *Row) (all []remedy) {
 	for _, trouble := range troubles(row.Trial) {
-		for _, r := range remediesOf(row, trouble.Cause, trouble.Pool) {
+		for _, r := range append(deleteMode(row.asked, trouble.Pool), remediesOf(row, trouble.Cause, trouble.Pool)...) {
 			r.cause, r.ofCause = trouble.Cause, true
 			all = append(all, r)
 		}
@@ -132,7 +132,13 @@ func remediesOf(row *Row, cause explain.Cause, pool int) []remedy {
 	case explain.UnhealthyCluster:
 		return []remedy{one(flag("max-total-unready-percentage", 100)).
 			but("The autoscaler then also replaces nodes in an outage that new nodes would share, so find out why they are not Ready.")}
+	case explain.SurgeRemoved:
+		longer := remedy{steps: []Setting{{flag("scale-down-unneeded-time", "60m")}, {flag("scale-down-unneeded-time", "180m")}}}
+		return []remedy{longer.but("Put it back once the upgrade has ended.")}
 	case explain.Template:
+		if settings.Flags.EnforceMinSize {
+			return []remedy{one(change(pathOf(s, pool)+".min", 1))}
+		}
 		return []remedy{one(change(pathOf(s, pool)+".min", 1), flag("enforce-node-group-min-size", true))}
 	}
 	return nil
@@ -188,7 +194,7 @@ func higherLimit(row *Row, path string, perVM func(scenarios.Pool) int) []remedy
 	}
 	needed := 0
 	for pool, peak := range peaks(free) {
-		needed += peak * perVM(free.Pools[pool])
+		needed += max(peak, free.Pools[pool].VMs+free.Pools[pool].Parked()) * perVM(free.Pools[pool])
 	}
 	return []remedy{one(change(path, needed))}
 }
@@ -209,7 +215,7 @@ func peaks(s *scenarios.Scenario) []int {
 	most := make([]int, len(h.Pools))
 	for i := range h.Pools {
 		for _, sample := range h.Pools[i].Samples {
-			most[i] = max(most[i], int(sample.VMs), int(sample.Capacity))
+			most[i] = max(most[i], int(sample.VMs-sample.Parked), int(sample.Capacity-sample.Parked))
 		}
 	}
 	return most
@@ -248,5 +254,6 @@ var untested = map[explain.Cause]string{
 	explain.Throttling:        "find what else uses up the subscription's requests",
 	explain.OutsideWriter:     "stop the other writer from setting the capacity",
 	explain.SpotEviction:      "keep pods that must not be evicted on regular VMs",
+	explain.SurgeRemoved:      "raise scale-down-unneeded-time or the pool's min while the upgrade runs",
 	explain.Outage:            "mend the link to the API server",
 }

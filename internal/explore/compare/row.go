@@ -42,7 +42,7 @@ type Row struct {
 // runRow runs a scenario, which already has the setting, on a release.
 func runRow(changed *scenarios.Scenario, r *release.Release, set Setting) (Row, error) {
 	s := *changed
-	s.Autoscaler.Release = r.Name
+	s.Autoscaler.Release, s.Autoscaler.Managed = r.Name, s.Autoscaler.Managed || r.Managed
 	t, err := trial.Run(&s)
 	if err != nil {
 		return Row{}, fmt.Errorf("on %s: %w", r.Name, err)
@@ -99,6 +99,7 @@ func (r *Row) Outcome() Outcome {
 func (r Row) MarshalJSON() ([]byte, error) {
 	return json.Marshal(struct {
 		Release       string                `json:"release"`
+		Tag           string                `json:"tag"`
 		Set           Setting               `json:"set"`
 		Outcome       Outcome               `json:"outcome"`
 		Harms         []check.Harm          `json:"harms"`
@@ -109,7 +110,7 @@ func (r Row) MarshalJSON() ([]byte, error) {
 		Extended      Setting               `json:"extended"`
 		EndsTooSoon   bool                  `json:"endsTooSoon"`
 	}{
-		r.Release, r.Set, r.Outcome(), append([]check.Harm{}, r.Harms...), r.Broken(), r.Scores,
+		r.Release, r.release.Tag(), r.Set, r.Outcome(), append([]check.Harm{}, r.Harms...), r.Broken(), r.Scores,
 		append([]string{}, r.UnfiredFaults...), r.Ignored, r.Extended, r.EndsTooSoon,
 	})
 }

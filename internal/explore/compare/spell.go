@@ -33,7 +33,11 @@ func (t *Table) spell(row *Row) (s spelling, ok bool) {
 	given, changed := t.Scenario, row.asked
 	managed := given.Autoscaler.Managed
 	s.how = []string{}
-	if row.Release != t.Given.Release {
+	switch {
+	case row.Release == t.Given.Release:
+	case row.release.Kubernetes != "":
+		s.addClusterUpgrade(row.release)
+	default:
 		s.add("release "+row.Release, "Helm value: image.tag=v"+row.Release)
 	}
 	if slices.ContainsFunc(row.Set, func(c scenarios.Change) bool { return !isSetting(c.Path, given, changed) }) {
@@ -46,6 +50,7 @@ func (t *Table) spell(row *Row) (s spelling, ok bool) {
 		s.add("a build with the patch " + strings.Join(patches, " and "))
 	}
 	s.addPools(given, changed)
+	s.addModes(given, changed)
 	s.addLimits(&given.Azure, &changed.Azure)
 	config := differing(given.Autoscaler.Config, changed.Autoscaler.Config)
 	if managed {
@@ -74,7 +79,8 @@ func isSetting(path string, given, changed *scenarios.Scenario) bool {
 	case "azure":
 		return slices.Contains([]string{"azure.quotacores", "azure.spotquotacores", "azure.subnetaddresses"}, path)
 	case "pools":
-		return strings.HasSuffix(path, ".min") || strings.HasSuffix(path, ".max") || addsPool
+		return strings.HasSuffix(path, ".min") || strings.HasSuffix(path, ".max") ||
+			strings.HasSuffix(path, ".scaledownmode") || addsPool
 	case "workloads":
 		return addsPool && strings.HasSuffix(path, ".pools")
 	}
@@ -145,7 +151,7 @@ func (s *spelling) addProfile(given, changed *scenarios.Scenario) bool {
 	for _, name := range differing(given.Autoscaler.Flags, changed.Autoscaler.Flags) {
 		value, set := changed.Autoscaler.Flags[name]
 		if !set {
-			value = defaultOf(changed.Autoscaler.Release, name)
+			value = defaultOf(&changed.Autoscaler, name)
 		}
 		item, err := release.SpellForAKS(name, value)
 		if err != nil {
@@ -167,8 +173,8 @@ func differing(a, b map[string]string) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return a[name] == b[name] })
 }
 
-func defaultOf(releaseName, option string) string {
-	if r, err := release.Lookup(releaseName); err == nil {
+func defaultOf(a *scenarios.Autoscaler, option string) string {
+	if r, err := a.Build(); err == nil {
 		for _, o := range r.FlagOptions() {
 			if o.Name == option {
 				return o.Default

@@ -146,8 +146,12 @@ func (t *Table) Basis() []result.Claim {
 		claims, rest = append(claims, result.Claim{Level: result.Recorded, Text: release.Fold(recorded)}), "the other releases"
 	}
 	if len(recorded) < len(t.Releases) {
-		claims = append(claims, result.Claim{Level: result.Derived, Text: rest + ", in whole or in part"})
+		if rest += ", in whole or in part"; t.Given.release.Managed {
+			rest = "AKS's fork, which was read in part and never run"
+		}
+		claims = append(claims, result.Claim{Level: result.Derived, Text: rest})
 	}
+	claims = append(claims, t.aksBasis()...)
 	for rows := range slices.Chunk(t.Rows, len(t.Releases)) {
 		for _, claim := range result.WorldBasis(rows[0].asked) {
 			if !slices.Contains(claims, claim) {
@@ -167,6 +171,9 @@ func (t *Table) Notes() []string {
 	}
 	if slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Outcome() == NotExercised && len(r.UnfiredFaults) > 0 }) {
 		notes = append(notes, `"Not exercised" proves nothing: no call of that release met the fault, even when it was made to last.`)
+	}
+	for _, other := range t.Alternatives {
+		notes = append(notes, other.Message)
 	}
 	lacking := map[string][]*release.Release{}
 	for i, row := range t.Rows {
@@ -207,7 +214,7 @@ func (t *Table) Summary() string {
 		return text + "No release or setting of the autoscaler can prevent that." + t.untestedAdvice()
 	}
 	if t.Scenario.Autoscaler.Managed {
-		text += "AKS chooses the release, so only what you can set on AKS is advised. "
+		text += "AKS chooses the release, so only what you can set on AKS is advised. " + t.sinceShipped()
 	} else if !slices.ContainsFunc(t.Advice.Cures, func(c Cure) bool { return len(c.Set) == 0 }) {
 		text += "No release that you could move to is shown to cure that by itself. "
 	}
@@ -249,5 +256,7 @@ func (t *Table) MarshalJSON() ([]byte, error) {
 		Advice   Advice         `json:"advice"`
 		Basis    []result.Claim `json:"basis"`
 		Doubts   []string       `json:"doubts,omitempty"`
-	}{t.Scenario.Name, t.Scenario.Seed, t.Given, t.Rows, t.Advice, t.Basis(), result.Doubts(t.Scenario)})
+
+		Alternatives []result.Alternative `json:"alternatives,omitempty"`
+	}{t.Scenario.Name, t.Scenario.Seed, t.Given, t.Rows, t.Advice, t.Basis(), result.Doubts(t.Scenario), t.Alternatives})
 }

@@ -38,12 +38,18 @@ var (
 )
 
 // racedAShrink: someone else took VMs away in the last round trip before a delete
-// landed, which is after the last read that could have shown it.
+// landed, which is after the last read that could have shown it. Likewise for the
+// starts of one scale-up, if someone else added VMs since its count.
 func (x badWrite) racedAShrink() bool {
+	if x.call.API == history.Start {
+		return slices.ContainsFunc(x.h.Calls, func(c history.Call) bool {
+			return c.By == history.Outside && c.Creates > 0 && c.Pool == x.call.Pool && x.decision.Seq < c.Seq && c.Seq < x.call.Seq
+		})
+	}
 	late := func(e history.Entry) bool {
 		return e.Pool == x.call.Pool && e.Seq < x.call.Seq && x.call.At-e.At <= x.s.Azure.CallTime.Max
 	}
-	return x.call.API == history.DeleteInstances &&
+	return x.call.API.ScalesDown() &&
 		(slices.ContainsFunc(x.h.Calls, func(c history.Call) bool { return c.By == history.Outside && c.Removes > 0 && late(c.Entry) }) ||
 			slices.ContainsFunc(x.h.Inputs, func(in history.Input) bool { return in.Kind == history.Evict && late(in.Entry) }))
 }
@@ -68,7 +74,7 @@ func (x badWrite) takenForUnregistered() bool { return x.decision.Kind == histor
 // showed the delete, or the next process was given an untrue one.
 func (x badWrite) hiddenFromARestart() bool {
 	unseen := x.call.Fault.Table == history.Faults && x.s.Faults[x.call.Fault.Index].Leaves == scenarios.LeavesUnseen
-	return x.call.API == history.DeleteInstances && slices.ContainsFunc(x.h.Exits, func(e history.Exit) bool {
+	return x.call.API.ScalesDown() && slices.ContainsFunc(x.h.Exits, func(e history.Exit) bool {
 		return x.call.Seq < e.Seq && e.Seq < x.row.Seq && (unseen || x.lied(history.ListVMs, e.Entry, x.row))
 	})
 }
@@ -90,7 +96,7 @@ func badWrites(s *scenarios.Scenario, h *history.History, v check.Violation) (al
 	for i := range h.Calls {
 		c := &h.Calls[i]
 		shrinks := v.Invariant == scenarios.ScaleUpNeverShrinks && c.API == history.SetCapacity && c.Removes > 0
-		crosses := v.Invariant == scenarios.CapacityWithinBounds && c.RemovesWorking > 0 && c.Leaves < h.Pools[v.Pool].Min
+		crosses := v.Invariant == scenarios.CapacityWithinBounds && check.CrossesBounds(h, c)
 		if c.Pool == v.Pool && c.By == history.Autoscaler && (shrinks || crosses) {
 			add(c, c.Entry)
 		}

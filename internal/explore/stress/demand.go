@@ -81,7 +81,7 @@ func (l *load) triggers(s *scenarios.Scenario) []Stress {
 	return l.writes(Trigger, "when the same fault meets ", begins-shift, func(s *scenarios.Scenario) {
 		for i := range s.Faults {
 			switch f := &s.Faults[i]; {
-			case f.API == scenarios.SetCapacity || f.API == scenarios.DeleteInstances || f.API == scenarios.Poll:
+			case f.API.IsWrite() || f.API == scenarios.Poll:
 				f.From, f.Until, f.IDs = 0, 0, nil
 			case f.Until > 0:
 				f.From, f.Until = f.From-shift, f.Until-shift

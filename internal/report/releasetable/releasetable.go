@@ -123,6 +123,10 @@ func Write(w io.Writer, rows []Row) {
 		}
 		first += len(same)
 	}
+	fmt.Fprintf(w, "\n%s\n", bold("Managed AKS, as announced by "+release.AKSTableDate+" (all derived)"))
+	for _, r := range release.AKSVersions() {
+		fmt.Fprintf(w, "%-19s AKS's fork of %s\n", r.Name, r.Tag())
+	}
 	fmt.Fprint(w, `
 Gains, losses and changes are against the row above. A fix that was backported is lost again
 where the next line starts. "recorded": held against recordings of the released code. "derived":
@@ -134,6 +138,9 @@ read from the tagged source. 'simrun releases RELEASE' explains a release's beha
 func (r Row) Write(w io.Writer) {
 	bold := term.PaletteFor(w).Bold
 	fmt.Fprintf(w, "%s: provider %s, loop %s; modelled for %s\n", bold(r.Release), r.Provider, r.Loop, r.kinds())
+	if r.source.Managed {
+		fmt.Fprintf(w, "It is AKS's fork of %s, as announced by %s.\n", r.source.Tag(), release.AKSTableDate)
+	}
 	var part release.Part
 	for _, b := range release.AllBehaviors() {
 		if !slices.Contains(r.Behaviors, b.Name) {

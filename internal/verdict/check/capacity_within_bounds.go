@@ -28,6 +28,11 @@ func takesBelowMin(h *history.History, c *history.Call) bool {
 	return c.RemovesWorking > 0 && c.Active() < h.BoundsFor(c.Entry).Min
 }
 
+// CrossesBounds reports whether the call breaks capacity-within-bounds.
+func CrossesBounds(h *history.History, c *history.Call) bool {
+	return c.By == history.Autoscaler && c.Outcome != history.Rejected && (aboveMax(h, c) || takesBelowMin(h, c))
+}
+
 // Shortfall returns by how many VMs at most the autoscaler took a pool below its min.
 func Shortfall(h *history.History, pool int) (vms int) {
 	for i := range h.Calls {
@@ -41,11 +46,7 @@ func Shortfall(h *history.History, pool int) (vms int) {
 
 func (capacityWithinBounds) find(j *judge) {
 	for i := range j.h.Calls {
-		c := &j.h.Calls[i]
-		if c.By != history.Autoscaler || c.Outcome == history.Rejected {
-			continue
-		}
-		if aboveMax(j.h, c) || takesBelowMin(j.h, c) {
+		if CrossesBounds(j.h, &j.h.Calls[i]) {
 			j.reportRow(history.Calls, i)
 		}
 	}
@@ -74,6 +75,7 @@ func (capacityWithinBounds) words(h *history.History, v Violation) (message, lab
 
 func (capacityWithinBounds) gather(c *explain.Chain, h *history.History, v Violation) {
 	c.Add(v.Row)
+	c.Add(explain.UnsettledPower(h, v.Row)...)
 	if call := h.Call(v.Row); aboveMax(h, call) {
 		c.Add(lastOutsideGrowth(h, v.Row))
 	} else {

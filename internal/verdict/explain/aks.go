@@ -47,6 +47,20 @@ func (e *Explainer) parkedRequest(calls []*history.Call) string {
 		numbers(calls, func(c *history.Call) int { return c.Capacity }), repeats(len(calls)), first.StayingBefore(), parked)
 }
 
+// UnsettledPower returns the starts and deallocations that went wrong in the pool of a call, and had not
+// ended ten minutes before it: the cached list may have had their VMs as they were meant to be.
+func UnsettledPower(h *history.History, row history.Ref) (rows []history.Ref) {
+	call := h.Call(row)
+	for i := range h.Calls[:row.Index] {
+		c := &h.Calls[i]
+		ofPower := c.API == history.Start || c.API == history.Deallocate
+		if ofPower && c.Pool == call.Pool && c.Troubled() && c.Ends > call.At-10*time.Minute {
+			rows = append(rows, history.Calls.Row(i))
+		}
+	}
+	return rows
+}
+
 // starts are the times for which parked VMs were on their way, or seemed to be.
 func (e *Explainer) starts(pool int) (troubled, healthy []obstacle) {
 	for i := range e.h.Calls {

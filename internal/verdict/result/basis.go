@@ -3,6 +3,7 @@ package result
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
@@ -44,6 +45,9 @@ func ReleaseBasis(s *scenarios.Scenario) []Claim {
 		if r.Kubernetes != "" {
 			claims = append(claims, Claim{Assumed, fmt.Sprintf("that AKS ships %s for Kubernetes %s, as last announced by %s",
 				r.Tag(), r.Kubernetes, release.AKSTableDate)})
+		} else if last, err := release.ShippedByAKS(r.Tag(), time.Time{}); err == nil && last.Release.Tag() != r.Tag() {
+			claims = append(claims, Claim{Assumed, fmt.Sprintf("that the cluster runs %s, although by %s AKS had last "+
+				"announced %s for that minor (--release %s)", r.Tag(), release.AKSTableDate, last.Release.Tag(), last.Release.Name)})
 		}
 		return claims
 	}

@@ -24,6 +24,7 @@ type resultJSON struct {
 	UnfiredFaults []string        `json:"unfiredFaults"`
 	Surprises     []string        `json:"surprises"`
 	Remarks       []string        `json:"remarks"`
+	Alternatives  []Alternative   `json:"alternatives,omitempty"`
 	Basis         []Claim         `json:"basis"`
 	Stories       []storyJSON     `json:"stories"`
 	observed.Run
@@ -60,6 +61,7 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		Violations: []violationJSON{}, Scores: r.Verdict.Scores,
 		UnfiredFaults: append([]string{}, r.Verdict.UnfiredFaults...), Surprises: append([]string{}, surprises...),
 		Remarks: r.Remarks(), Basis: Basis(r.Scenario), Stories: []storyJSON{}, Run: observed.Of(h),
+		Alternatives: r.Alternatives(),
 	}
 	for _, v := range r.Verdict.Violations {
 		out.Violations = append(out.Violations, violationJSON{v.Invariant, nameOf(h, v.Pool), seconds(v.At), check.Message(h, v), v.Count, check.Cause(h, v)})

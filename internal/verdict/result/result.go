@@ -18,6 +18,8 @@ type Result struct {
 	Scenario *scenarios.Scenario
 	History  *history.History
 	Verdict  check.Verdict
+
+	alternatives []Alternative
 }
 
 // Run replays a scenario and judges it.
@@ -26,7 +28,7 @@ func Run(s *scenarios.Scenario, o replay.Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{s, h, check.Judge(s, h)}, nil
+	return &Result{Scenario: s, History: h, Verdict: check.Judge(s, h)}, nil
 }
 
 // Surprises says how the result departs from the scenario's expect. It is empty if it does not.
@@ -119,12 +121,10 @@ func (r *Result) Remarks() []string {
 	if text := r.idleEvents(); text != "" {
 		remarks = append(remarks, text)
 	}
-	for _, in := range r.History.Inputs {
-		if in.Kind == history.UpgradeEnded {
-			const format = "In pool %q, at %s, %s."
-			remarks = append(remarks, fmt.Sprintf(format, nameOf(r.History, in.Pool), prose.Clock(in.At), explain.UpgradeEnd(&in)))
-		}
+	for _, other := range r.Alternatives() {
+		remarks = append(remarks, other.Message)
 	}
+	remarks = append(remarks, r.upgrades()...)
 	var off []scenarios.Invariant
 	for _, name := range scenarios.Invariants() {
 		if r.Scenario.Invariants[name].Off {
@@ -169,6 +169,22 @@ func (r *Result) idleEvents() string {
 		return ""
 	}
 	return fmt.Sprintf("%s found no node or VM to change: %s.", prose.Count(len(idle), "event"), prose.List(idle, 4))
+}
+
+// upgrades says what came of each upgrade.
+func (r *Result) upgrades() (remarks []string) {
+	running := map[int]int{} // by pool, its upgrade's place in remarks
+	for i := range r.History.Inputs {
+		switch in := &r.History.Inputs[i]; in.Kind {
+		case history.Upgrade:
+			running[in.Pool] = len(remarks)
+			remarks = append(remarks, fmt.Sprintf("The upgrade of pool %q outlasted the run.", nameOf(r.History, in.Pool)))
+		case history.UpgradeEnded:
+			remarks[running[in.Pool]] = fmt.Sprintf("In pool %q, at %s, %s.",
+				nameOf(r.History, in.Pool), prose.Clock(in.At), explain.UpgradeEnd(in))
+		}
+	}
+	return remarks
 }
 
 func (r *Result) spinning() string {

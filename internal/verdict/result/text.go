@@ -35,7 +35,13 @@ func (r *Result) WriteText(w io.Writer, palette term.Palette) {
 	} else if r.Inconclusive() {
 		paint = p.Doubt
 	}
-	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d: ", Title(r.Scenario), r.Scenario.Seed)}, term.Cell{Text: r.Headline(), Paint: paint})
+	headline := r.Headline()
+	if len(r.Alternatives()) > 0 {
+		if headline += "; this depends on settings that AKS does not publish"; !r.Bad() {
+			paint = p.Doubt
+		}
+	}
+	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d: ", Title(r.Scenario), r.Scenario.Seed)}, term.Cell{Text: headline, Paint: paint})
 	if r.Scenario.Expect != nil {
 		for _, surprise := range surprises {
 			p.Line(term.Cell{Text: "  " + surprise})

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -194,6 +195,19 @@ func (r *Release) newFork() *Release {
 
 // Tag returns the upstream release, which for an AKS version is not its name.
 func (r *Release) Tag() string { return r.version.String() }
+
+// Minor returns the minor version of Kubernetes that the release is for: 33 for 1.33.5 and for aks-1.33.
+func (r *Release) Minor() int {
+	if r.Kubernetes != "" {
+		return int(parseSpans(r.Kubernetes)[0].from.minor() % radix)
+	}
+	return int(r.version.minor() % radix)
+}
+
+// Compare orders releases as the tables do: the upstream tags, and then the AKS versions.
+func Compare(a, b *Release) int {
+	return cmp.Or(cmp.Compare(a.Kubernetes, b.Kubernetes), cmp.Compare(a.version, b.version))
+}
 
 // delayAfterDelete follows the scan interval on AKS, unless it is given.
 const delayAfterDelete = "scale-down-delay-after-delete"
