@@ -33,6 +33,9 @@ func (r *run) poolPanel(pool int, tile bool) chart.Panel {
 		first = 1
 	}
 	p.Series = p.Series[first:last]
+	if source.Deallocates {
+		p.Series = append(p.Series, chart.Parked)
+	}
 	known := false
 	for _, s := range source.Samples {
 		for ; len(changes) > 0 && seconds(changes[0].At) <= seconds(s.At); changes = changes[1:] {
@@ -42,7 +45,7 @@ func (r *run) poolPanel(pool int, tile bool) chart.Panel {
 		if !known {
 			values[0] = chart.Unknown
 		}
-		p.Add(seconds(s.At), values[first:last]...)
+		p.Add(seconds(s.At), append(values[first:last:last], s.Parked)[:len(p.Series)]...)
 	}
 	return p
 }

@@ -45,6 +45,16 @@ func (a *Autoscaler) Tag() string {
 	return a.Release
 }
 
+// refuseVMsPool gives a pool or provider that names AKS's other type of pool a plainer message than "unknown".
+func refuseVMsPool(n *tree.Node) error {
+	for _, key := range [...]string{"type", "provider"} {
+		if strings.EqualFold(n.Find(key).Value(), "VirtualMachines") {
+			return errors.New("pools of type VirtualMachines are not modelled, only scale sets")
+		}
+	}
+	return nil
+}
+
 // refuseUnmanagedAKS catches a file that says both that AKS runs the autoscaler and that it does not.
 func refuseUnmanagedAKS(n *tree.Node) error {
 	r, err := release.Lookup(n.Find("release").Value())

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -47,12 +48,13 @@ var format = sync.OnceValue(func() *codec.Codec {
 	})
 	codec.Define(c, codec.Type[Autoscaler]{
 		Kept:   []string{"release"},
-		Expand: refuseUnmanagedAKS,
+		Expand: func(n *tree.Node) error { return cmp.Or(refuseVMsPool(n), refuseUnmanagedAKS(n)) },
 		Finish: func(a *Autoscaler, n *tree.Node) { a.respell(n) },
 		Schema: autoscalerSchema,
 	})
 	codec.Define(c, codec.Type[Pool]{
 		Default:  NewPool(""),
+		Expand:   refuseVMsPool,
 		Required: func(Pool) []string { return []string{"max"} },
 		Kept:     []string{"vms", "cpu", "memory", "gpus"}, // see Scenario.encode
 		Finish: func(p *Pool, n *tree.Node) {

@@ -49,7 +49,7 @@ func (l *limits) quotaOf(set *scaleSet) *allowance {
 }
 
 // charge brings the limits up to date with the scale set, and records which pools
-// they bar from growing.
+// they bar from growing. One that can start a parked VM is not.
 func (c *Cloud) charge(set *scaleSet) {
 	l, added := &c.limits, int64(set.count-set.charged)
 	l.quotaOf(set).used += added * set.cores()
@@ -63,7 +63,7 @@ func (c *Cloud) charge(set *scaleSet) {
 	}
 	for pool := range c.sets {
 		s := &c.sets[pool]
-		if limit := c.limitOn(s, 1); limit == history.NoLimit {
+		if limit := c.limitOn(s, 1); limit == history.NoLimit || s.parkedVMs() > 0 {
 			c.history.CloseSpan(&s.barred)
 		} else if s.barred == (history.Ref{}) {
 			s.barred = c.history.OpenSpan(history.Barred, pool, history.Ref{})

@@ -113,6 +113,8 @@ func (t tally) add(o outcome) {
 // A proof is what the runs came to.
 type proof struct {
 	sync.Mutex
+	base           string
+	runs           int
 	plain, patched tally
 	// broke has the runs in which the patch broke one of the five invariants, by excuse.
 	broke map[string][]int
@@ -133,7 +135,7 @@ func (p *proof) ratio(row string) float64 { return float64(p.patched[row]) / flo
 func (p *proof) String() string {
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%d runs, seed %d\t%s\t%s\tratio\n", *runs, *seed, *base, *patch)
+	fmt.Fprintf(w, "%d runs, seed %d\t%s\t%s\tratio\n", p.runs, *seed, p.base, *patch)
 	var rows []string
 	for _, invariant := range scenarios.Invariants()[:7] {
 		rows = append(rows, "runs that break "+string(invariant))
@@ -159,11 +161,11 @@ func withPatch(s *scenarios.Scenario) *scenarios.Scenario {
 }
 
 // worlds returns the scenario of each run, with no patch.
-func worlds(t *testing.T) func(run int) *scenarios.Scenario {
+func worlds(t *testing.T, base string) func(run int) *scenarios.Scenario {
 	spaces := make([]*generate.Space, len(settings))
 	for i, changes := range settings {
 		var err error
-		spaces[i], err = generate.NewSpace(nil, append(changes, scenarios.Change{Path: "autoscaler.release", Value: strconv.Quote(*base)})...)
+		spaces[i], err = generate.NewSpace(nil, append(changes, scenarios.Change{Path: "autoscaler.release", Value: strconv.Quote(base)})...)
 		require.NoError(t, err)
 	}
 	return func(run int) *scenarios.Scenario { return spaces[run%len(spaces)].Scenario(*seed, run) }
@@ -171,12 +173,20 @@ func worlds(t *testing.T) func(run int) *scenarios.Scenario {
 
 // TestGuarded replays the worlds of the default search with the patch and without.
 // A failure prints the first few counterexamples, shrunk.
-func TestGuarded(t *testing.T) {
+func TestGuarded(t *testing.T) { prove(t, *base, *runs) }
+
+// The worlds of a managed cluster also have Deallocate mode, edits and upgrades.
+func TestManagedClustersAreGuarded(t *testing.T) {
+	prove(t, "aks-1.33", *runs/10)
+	prove(t, "aks-1.35", *runs/10)
+}
+
+func prove(t *testing.T, base string, runs int) {
 	if *without != "" {
 		require.True(t, slices.ContainsFunc(rules(), func(b release.Behavior) bool { return b.Name == *without }), "no such rule")
 	}
-	world, p := worlds(t), &proof{plain: tally{}, patched: tally{}, broke: map[string][]int{}}
-	_, err := parallel.Map(t.Context(), *runs, func(run int) (struct{}, error) {
+	world, p := worlds(t, base), &proof{base: base, runs: runs, plain: tally{}, patched: tally{}, broke: map[string][]int{}}
+	_, err := parallel.Map(t.Context(), runs, func(run int) (struct{}, error) {
 		s := world(run)
 		p.add(run, play(s, ""), play(withPatch(s), *without))
 		return struct{}{}, nil

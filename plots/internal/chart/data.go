@@ -61,6 +61,7 @@ const (
 	Believed Series = "size the autoscaler believes"
 	Capacity Series = "Azure's capacity"
 	Ready    Series = "Ready nodes"
+	Parked   Series = "parked VMs"
 	Pending  Series = "pending pods"
 	Load     Series = "load"
 	Replicas Series = "replicas"

@@ -72,6 +72,7 @@ var seriesStyles = []seriesStyle{
 	{series: Believed, line: draw.LineStyle{Color: red, Width: 1.6}, truth: Capacity, gap: "belief and capacity differ"},
 	{series: Replicas, line: draw.LineStyle{Color: red, Width: 1.6}, truth: Needed, gap: "too few or too many"},
 	{series: Ready, line: draw.LineStyle{Color: black, Width: 1.6, Dashes: []vg.Length{1.6, 2.4}}},
+	{series: Parked, line: draw.LineStyle{Color: blue, Width: 1.2, Dashes: []vg.Length{5, 2}}},
 	{series: Pending, line: draw.LineStyle{Color: purple, Width: 1.2}, fill: palePurple},
 	{series: Load, line: draw.LineStyle{Color: blue, Width: 1.2}, fill: paleBlue},
 }
