@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/azscalesim/azscalesim/internal/text/term"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -61,6 +62,15 @@ func deleteMode(s *scenarios.Scenario, pool int) []remedy {
 	}
 	return []remedy{one(set...).but("AKS then deletes the parked VMs, and their disks. " +
 		"If Azure had no room to start VMs, it may have none to create them.")}
+}
+
+// lowerMin lets a pool at its min delete failed VMs. AKS does not offer the flag that would force that.
+func lowerMin(s *scenarios.Scenario, cause explain.Cause, pool int) []remedy {
+	if !s.Autoscaler.Managed || cause != explain.FailedVMs || pool == history.NoPool || s.Pools[pool].Min == 0 {
+		return nil
+	}
+	lower := one(change(pathOf(s, pool)+".min", s.Pools[pool].Min-1))
+	return []remedy{lower.but("Put it back once the failed VMs have gone.")}
 }
 
 // stopsParking reports whether the row takes a pool out of Deallocate mode.

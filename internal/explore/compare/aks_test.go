@@ -109,3 +109,8 @@ func TestAPoolThatParksIsAdvisedDeleteMode(t *testing.T) {
 		assert.Contains(t, cures[0].How[0], "--scale-down-mode Delete")
 	}
 }
+
+func TestFailedVMsAtTheMinAreCuredOnAKSByALowerMin(t *testing.T) {
+	cures := compareOnAKS(t, "failed-vms-at-min", scenarios.Change{Path: "autoscaler.release", Value: "aks-1.33"}).Advice.Cures
+	assert.True(t, slices.ContainsFunc(cures, func(c compare.Cure) bool { return strings.HasPrefix(c.Change, "a min of") }))
+}

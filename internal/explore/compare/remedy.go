@@ -125,7 +125,7 @@ func remediesOf(row *Row, cause explain.Cause, pool int) []remedy {
 	case explain.SlowProvisioning:
 		return append([]remedy{later}, secondPool(s, pool)...)
 	case explain.AllocationFailure, explain.NodesNeverCome, explain.FailedScaleUp, explain.FailedVMs, explain.UnhealthyNodes:
-		return append(secondPool(s, pool), sooner)
+		return slices.Concat(secondPool(s, pool), []remedy{sooner}, lowerMin(s, cause, pool))
 	case explain.Backoff:
 		shorter := one(flag("initial-node-group-backoff-duration", "1m"), flag("max-node-group-backoff-duration", "5m"))
 		return append([]remedy{shorter}, secondPool(s, pool)...)

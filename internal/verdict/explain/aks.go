@@ -19,7 +19,7 @@ const (
 	ParkedMiscounted   Cause = "miscounted parked VMs"
 	FailedStart        Cause = "failed start"
 	FailingDeallocates Cause = "failing deallocations"
-	SurgeRemoved       Cause = "surge nodes removed"
+	SurgeRemoved       Cause = "scale-down during an upgrade"
 	Upgrade            Cause = "upgrade"
 	PoolEdit           Cause = "pool edit"
 )
@@ -160,14 +160,14 @@ func byUpgrade(h *history.History, c *history.Call) bool {
 
 // Surge tells of a removal by the autoscaler of nodes that an upgrade counted on.
 func (e *Explainer) Surge(row history.Ref) Reason {
-	pool, why := e.h.Entry(row).Pool, e.Remover(row)
+	pool, cause, why := e.h.Entry(row).Pool, CauseOfLoss(e.h, row), e.Remover(row)
 	if call := e.h.Call(e.h.Entry(row).Cause); call != nil {
 		if d := e.h.Decision(call.Cause); d != nil && d.Kind == history.ScaleDown {
-			why = "its new nodes counted as unneeded for scale-down-unneeded-time"
+			cause, why = SurgeRemoved, "its new nodes counted as unneeded for scale-down-unneeded-time"
 		}
 	}
 	text := fmt.Sprintf("while AKS upgraded %s, %s", e.pool(pool), why)
-	return Reason{h: e.h, longest: obstacle{cause: SurgeRemoved, pool: pool, row: row, say: saying(text)}}
+	return Reason{h: e.h, longest: obstacle{cause: cause, pool: pool, row: row, say: saying(text)}}
 }
 
 // UpgradeEnd says how an upgrade ended.
