@@ -114,7 +114,9 @@ func (r *run) inputLane() chart.Lane {
 
 // callLanes returns the autoscaler's writes.
 func (r *run) callLanes() []chart.Lane {
-	lanes := []chart.Lane{{Title: "delete calls"}, {Title: "deallocate calls"}, {Title: "start calls"}, {Title: "set-capacity calls"}}
+	lanes := []chart.Lane{
+		{Title: "delete calls"}, {Title: "deallocate calls"}, {Title: "start calls"}, {Title: "set-capacity calls"},
+	}
 	apis := []history.API{history.DeleteInstances, history.Deallocate, history.Start, history.SetCapacity}
 	var tallies [4]tally
 	for _, c := range r.Calls {

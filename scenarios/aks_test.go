@@ -22,24 +22,26 @@ func TestAKSReservesPartOfAVMSize(t *testing.T) {
 		assert.Equal(t, want, []int64{int64(s.Pools[0].CPU), int64(s.Pools[0].Memory)}, pool)
 		requireRoundTrip(t, s)
 	}
-	s, err := parse(t, "{duration: 1h, pools: [{max: 1, vmSize: Standard_D4s_v3}]}").With(Change{"autoscaler.managed", "true"})
+	own := parse(t, "{duration: 1h, pools: [{max: 1, vmSize: Standard_D4s_v3}]}")
+	s, err := own.With(Change{"autoscaler.managed", "true"})
 	require.NoError(t, err)
 	assert.EqualValues(t, 3860, s.Pools[0].CPU)
 }
 
 func TestWhatAKSDoesNotOfferIsRefused(t *testing.T) {
 	const aks, pool = "autoscaler: {release: aks-1.33}\n", "pools: [{max: 3}]\n"
+	const edits = "events: [{at: 2m, do: setBounds, min: 3}, {at: 1m, do: setBounds, max: 2}]"
 	for text, want := range map[string]string{
-		"pools: [{max: 3, scaleDownMode: deallocate}]":                                      "only AKS's fork can deallocate",
-		aks + "pools: [{max: 3, spot: true, scaleDownMode: Deallocate}]":                    "for a Spot pool",
-		aks + "pools: [{max: 3, type: VirtualMachines}]":                                    "type VirtualMachines are not modelled",
-		pool + "autoscaler: {provider: VirtualMachines}":                                    "type VirtualMachines are not modelled",
-		pool + "autoscaler: {release: aks-1.33, managed: false}":                            "give release 1.33.5",
-		pool + "autoscaler: {release: aks-1.12}":                                            "unknown AKS version",
-		pool + "events: [{at: 1m, do: setBounds}]":                                          "takes min, max or both",
-		pool + "events: [{at: 2m, do: setBounds, min: 3}, {at: 1m, do: setBounds, max: 2}]": "leaves min 3 above max 2",
-		pool + "events: [{at: 1m, do: upgrade, surge: 0}]":                                  "above 0",
-		pool + "events: [{at: 1m, do: upgrade, surge: 120%}]":                               "past the limit of 100",
+		"pools: [{max: 3, scaleDownMode: deallocate}]":                   "only AKS's fork can deallocate",
+		aks + "pools: [{max: 3, spot: true, scaleDownMode: Deallocate}]": "for a Spot pool",
+		aks + "pools: [{max: 3, type: VirtualMachines}]":                 "type VirtualMachines are not modelled",
+		pool + "autoscaler: {provider: VirtualMachines}":                 "type VirtualMachines are not modelled",
+		pool + "autoscaler: {release: aks-1.33, managed: false}":         "give release 1.33.5",
+		pool + "autoscaler: {release: aks-1.12}":                         "unknown AKS version",
+		pool + "events: [{at: 1m, do: setBounds}]":                       "takes min, max or both",
+		pool + edits: "leaves min 3 above max 2",
+		pool + "events: [{at: 1m, do: upgrade, surge: 0}]":    "above 0",
+		pool + "events: [{at: 1m, do: upgrade, surge: 120%}]": "past the limit of 100",
 	} {
 		_, err := Parse("", []byte("duration: 1h\n"+text))
 		assert.ErrorContains(t, err, want, text)

@@ -27,7 +27,7 @@ type scenarioFlags struct {
 
 // addConditions adds --release and --set, and completes the names of built-ins.
 func (f *scenarioFlags) addConditions(cmd *cobra.Command) {
-	cmd.Flags().Func("release", "the autoscaler's release `R`, such as 1.28.6, 1.31 or aks-1.33", func(name string) error {
+	cmd.Flags().Func("release", "the autoscaler's release `R`, as 1.28.6, 1.31 or aks-1.33", func(name string) error {
 		if strings.TrimSpace(name) == "" {
 			return errors.New("write it as 1.28.6 or 1.31")
 		}

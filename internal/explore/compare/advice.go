@@ -323,7 +323,8 @@ func (a *adviser) cure(row *Row) Cure {
 	spelled, _ := a.spell(row)
 	c := Cure{Change: a.name(row), Release: row.Release, Set: row.Set, How: spelled.how, Price: a.price(row), Notes: []string{}, Row: *row}
 	if from, to := a.own.Minor(), row.release.Minor(); from != to {
-		c.Notes = append(c.Notes, fmt.Sprintf("That means upgrading the cluster from Kubernetes 1.%d to 1.%d.", from, to))
+		c.Notes = append(c.Notes,
+			fmt.Sprintf("That means upgrading the cluster from Kubernetes 1.%d to 1.%d.", from, to))
 	} else if byRelease(*row, a.Given) < 0 {
 		c.Notes = append(c.Notes, "That is an earlier patch release, which lacks the later ones' other fixes.")
 	}

@@ -111,7 +111,7 @@ func (t *Table) sinceShipped() string {
 	for _, row := range t.Rows {
 		r, own := row.release, t.Given.release
 		if len(row.Set) == 0 && r.Kubernetes != "" && r.Minor() == own.Minor() && row.Outcome() == OK {
-			const format = "For Kubernetes %s it has announced %s, which does no harm here, and which it rolls out itself. "
+			const format = "For Kubernetes %s it has announced %s, which does no harm here, and rolls that out itself. "
 			return fmt.Sprintf(format, r.Kubernetes, r.Tag())
 		}
 	}

@@ -22,7 +22,8 @@ var rewrite = flag.Bool("rewrite", false, "regenerate the table in docs/aks.md")
 
 // exposures are the rows of that table: a built-in, what it shows, and what helps.
 var exposures = [][3]string{
-	{"aks-drift-meets-min", "deletes fail; the enforced minimum removes busy VMs", "remove stuck VMs; upgrade, if a later version is not exposed"},
+	{"aks-drift-meets-min", "deletes fail; the enforced minimum removes busy VMs",
+		"remove stuck VMs; upgrade, if a later version is not exposed"},
 	{"size-drift", "the same, by a scale-up", "the same"},
 	{"size-minus-one", "the same, to a size of −1", "the same"},
 	{"size-drift-unseen", "the same, by slow deletes that no list shows", "remove stuck VMs"},
@@ -96,7 +97,8 @@ func TestAManagedClusterIsAdvisedAnUpgradeOnlyToALaterMinor(t *testing.T) {
 
 	table = compareOnAKS(t, "aks-drift-meets-min")
 	assert.Empty(t, table.Advice.Cures, "1.35 cannot go back to 1.34, nor set strictCacheUpdates")
-	assert.Contains(t, strings.Join(table.Notes(), " "), "If AKS sets strictCacheUpdates to true, which it does not publish: no harm")
+	assert.Contains(t, strings.Join(table.Notes(), " "),
+		"If AKS sets strictCacheUpdates to true, which it does not publish: no harm")
 
 	table = compareOnAKS(t, "aks-drift-meets-min", scenarios.Change{Path: "autoscaler.release", Value: "1.33.1"})
 	assert.Contains(t, table.Summary(), "it has announced 1.33.5, which does no harm here")
@@ -111,6 +113,7 @@ func TestAPoolThatParksIsAdvisedDeleteMode(t *testing.T) {
 }
 
 func TestFailedVMsAtTheMinAreCuredOnAKSByALowerMin(t *testing.T) {
-	cures := compareOnAKS(t, "failed-vms-at-min", scenarios.Change{Path: "autoscaler.release", Value: "aks-1.33"}).Advice.Cures
-	assert.True(t, slices.ContainsFunc(cures, func(c compare.Cure) bool { return strings.HasPrefix(c.Change, "a min of") }))
+	table := compareOnAKS(t, "failed-vms-at-min", scenarios.Change{Path: "autoscaler.release", Value: "aks-1.33"})
+	lowersMin := func(c compare.Cure) bool { return strings.HasPrefix(c.Change, "a min of") }
+	assert.True(t, slices.ContainsFunc(table.Advice.Cures, lowersMin))
 }

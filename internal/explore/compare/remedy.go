@@ -133,7 +133,8 @@ func remediesOf(row *Row, cause explain.Cause, pool int) []remedy {
 		return []remedy{one(flag("max-total-unready-percentage", 100)).
 			but("The autoscaler then also replaces nodes in an outage that new nodes would share, so find out why they are not Ready.")}
 	case explain.SurgeRemoved:
-		longer := remedy{steps: []Setting{{flag("scale-down-unneeded-time", "60m")}, {flag("scale-down-unneeded-time", "180m")}}}
+		const name = "scale-down-unneeded-time"
+		longer := remedy{steps: []Setting{{flag(name, "60m")}, {flag(name, "180m")}}}
 		return []remedy{longer.but("Put it back once the upgrade has ended.")}
 	case explain.Template:
 		if settings.Flags.EnforceMinSize {

@@ -43,7 +43,8 @@ var (
 func (x badWrite) racedAShrink() bool {
 	if x.call.API == history.Start {
 		return slices.ContainsFunc(x.h.Calls, func(c history.Call) bool {
-			return c.By == history.Outside && c.Creates > 0 && c.Pool == x.call.Pool && x.decision.Seq < c.Seq && c.Seq < x.call.Seq
+			return c.By == history.Outside && c.Creates > 0 && c.Pool == x.call.Pool &&
+				x.decision.Seq < c.Seq && c.Seq < x.call.Seq
 		})
 	}
 	late := func(e history.Entry) bool {

@@ -185,7 +185,9 @@ func prove(t *testing.T, base string, runs int) {
 	if *without != "" {
 		require.True(t, slices.ContainsFunc(rules(), func(b release.Behavior) bool { return b.Name == *without }), "no such rule")
 	}
-	world, p := worlds(t, base), &proof{base: base, runs: runs, plain: tally{}, patched: tally{}, broke: map[string][]int{}}
+	world, p := worlds(t, base), &proof{
+		base: base, runs: runs, plain: tally{}, patched: tally{}, broke: map[string][]int{},
+	}
 	_, err := parallel.Map(t.Context(), runs, func(run int) (struct{}, error) {
 		s := world(run)
 		p.add(run, play(s, ""), play(withPatch(s), *without))

@@ -49,7 +49,7 @@ func (c remoteClient) Restart(bool, history.Ref) {
 }
 
 func (c remoteClient) SetBounds(int, history.Bounds, history.Ref) {
-	c.server.logLine(c.server.world.Engine.Now(), "a setBounds event is left out: serve cannot change its client's flags")
+	c.server.logLine(c.server.world.Engine.Now(), "a setBounds event is left out: serve cannot edit its client")
 }
 
 func (remoteClient) Finish() {}

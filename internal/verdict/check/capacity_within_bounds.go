@@ -69,7 +69,8 @@ func (capacityWithinBounds) words(h *history.History, v Violation) (message, lab
 	case history.SetCapacity:
 		what = fmt.Sprintf("a capacity of %d", c.Capacity)
 	}
-	return fmt.Sprintf("%s took %s and left %d, below the minimum of %d", what, prose.Count(c.RemovesWorking, "working VM"), c.Active(), pool.Min),
+	return fmt.Sprintf("%s took %s and left %d, below the minimum of %d",
+			what, prose.Count(c.RemovesWorking, "working VM"), c.Active(), pool.Min),
 		fmt.Sprintf("left %d, min %d", c.Active(), pool.Min)
 }
 

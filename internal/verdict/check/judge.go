@@ -93,7 +93,9 @@ func Cause(h *history.History, v Violation) explain.Cause { return ruleOf(v).cau
 func Extent(h *history.History, v Violation) string {
 	if v.Invariant == scenarios.CapacityWithinBounds && !aboveMax(h, h.Call(v.Row)) {
 		pool, least := &h.Pools[v.Pool], h.BoundsFor(h.Entry(v.Row)).Min
-		below := period.While(h, v.Pool, func(s history.PoolState) bool { return int(s.Active()) < pool.BoundsIn(s).Min })
+		below := period.While(h, v.Pool, func(s history.PoolState) bool {
+			return int(s.Active()) < pool.BoundsIn(s).Min
+		})
 		if lasted := period.Total(slices.Collect(below)); lasted > 0 {
 			return fmt.Sprintf("pool %q was below its min of %d for %s, with as few as %s",
 				pool.Name, least, prose.Clock(lasted), prose.Count(least-Shortfall(h, v.Pool), "VM"))

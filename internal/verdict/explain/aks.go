@@ -44,7 +44,8 @@ func (e *Explainer) parkedRequest(calls []*history.Call) string {
 	first, parked := calls[0], leftOutParked(e.h, calls[0])
 	return fmt.Sprintf("the autoscaler sent a capacity of %s%s, where Azure had %d. It had too few parked VMs that it "+
 		"could start, and added to a target that left out the %d that it took for parked",
-		numbers(calls, func(c *history.Call) int { return c.Capacity }), repeats(len(calls)), first.StayingBefore(), parked)
+		numbers(calls, func(c *history.Call) int { return c.Capacity }), repeats(len(calls)),
+		first.StayingBefore(), parked)
 }
 
 // UnsettledPower returns the starts and deallocations that went wrong in the pool of a call, and had not
@@ -116,17 +117,18 @@ func (e *Explainer) idleScaleUps(pool int) (all []obstacle) {
 		if last.Creates > 0 || leftOutParked(e.h, last) == 0 {
 			continue
 		}
-		text := fmt.Sprintf("each scale-up of %s sent a capacity that left out its parked VMs, and so added none", e.pool(pool))
+		text := "each scale-up of " + e.pool(pool) + " sent a capacity that left out its parked VMs, and so added none"
 		o := obstacle{cause: ParkedLeftOut, pool: pool, row: calls[len(calls)-1], say: saying(text)}
 		if first.API == history.Start && first.Outcome == history.Rejected {
-			o.cause, o.say = FailedStart, saying(fmt.Sprintf("Azure refused to start parked VMs%s; %s", aside(first.Code), text))
+			o.cause, o.say = FailedStart, saying("Azure refused to start parked VMs"+aside(first.Code)+"; "+text)
 		}
 		all = append(all, o.during(period.Seconds(d.At, last.At+e.h.ScanInterval+time.Second)))
 	}
 	return all
 }
 
-// outOfServiceAfter returns the second in which a VM was first removed or parked after a row, or else the end of the run.
+// outOfServiceAfter returns the second in which a VM was first removed or parked after a row,
+// or else the end of the run.
 func (e *Explainer) outOfServiceAfter(row history.Entry, id int32) time.Duration {
 	for _, r := range e.removalsOf[vm{row.Pool, id}] {
 		if removal := e.h.Entry(r); removal.Seq > row.Seq {

@@ -170,8 +170,7 @@ func (d *Drift) findMissed(from time.Duration) {
 			d.missed = append(d.missed, history.BadReads.Row(i))
 		}
 	}
-	d.missed = append(d.missed, d.Period.Spans(h, func(s *history.Span) bool {
-
+	d.missed = append(d.missed, d.Spans(h, func(s *history.Span) bool {
 		return s.Kind == history.Blind && (within(s.Entry, s.Until) || d.Length() > 3*h.Pools[d.pool].SizeLife)
 	})...)
 }
@@ -276,7 +275,7 @@ func (d *Drift) frozen() bool {
 	}
 	samples := d.h.Pools[d.pool].Samples
 	samples = samples[d.h.Pools[d.pool].SampleAt(still.From) : d.h.Pools[d.pool].SampleAt(still.Until)+1]
-	return !slices.ContainsFunc(samples, func(s history.Sample) bool { return !s.PoolState.SizeIsWrong() || s.CurSize != samples[0].CurSize })
+	return !slices.ContainsFunc(samples, func(s history.Sample) bool { return !s.SizeIsWrong() || s.CurSize != samples[0].CurSize })
 }
 
 // Cause returns the kind of cause that accounts for the most VMs of the drift.

@@ -39,7 +39,8 @@ func (e *Explainer) missingNodes(pool int) timeline {
 	}}
 	unready := obstacle{cause: UnhealthyNodes, pool: pool, say: func(at time.Duration) string {
 		s := e.h.StateAt(pool, at)
-		return fmt.Sprintf("%s had %s with no Ready node", e.pool(pool), prose.Count(int(s.Active()-s.ReadyNodes), "VM"))
+		return fmt.Sprintf("%s had %s with no Ready node",
+			e.pool(pool), prose.Count(int(s.Active()-s.ReadyNodes), "VM"))
 	}}
 	e.missing[pool] = layered(troubled, healthy, broken, e.upgrades(pool),
 		e.while(e.wrongSize(pool), TooHigh.holds),
@@ -128,7 +129,7 @@ func (e *Explainer) mishap(row history.Ref) obstacle {
 	case m.Kind == history.FailedToStart:
 		o.cause, o.say = FailedStart, e.failedStart(m.Cause).say
 	case m.Kind == history.NeverRegisters && call != nil && call.API == history.Start:
-		o.cause, o.say = FailedStart, saying(fmt.Sprintf("parked VMs of %s started, and their nodes never became Ready", e.pool(m.Pool)))
+		o.cause, o.say = FailedStart, saying("parked VMs of "+e.pool(m.Pool)+" started, and never became Ready")
 	case m.Kind == history.NeverRegisters:
 		o.cause, o.say = NodesNeverCome, saying(fmt.Sprintf("new VMs of %s came up and never joined the cluster", e.pool(m.Pool)))
 	case m.Kind == history.LeftStopped:

@@ -275,7 +275,8 @@ func (e *Explainer) bookkeeping(rows []history.Ref) string {
 	}
 	if len(changes) == 0 {
 		removed := sum(calls, func(c *history.Call) int { return c.Removes })
-		if calls[0].API == history.DeleteInstances && calls[0].By == history.Autoscaler && removed > 0 && calls[0].Size.Table == history.Sizes {
+		if calls[0].API == history.DeleteInstances && calls[0].By == history.Autoscaler &&
+			removed > 0 && calls[0].Size.Table == history.Sizes {
 			return ". Nothing was taken off the believed size"
 		}
 		return ""

@@ -111,7 +111,7 @@ func (e *Explainer) awaitingNodes(o obstacle) []obstacle {
 	for i, part := range why {
 		why[i].say = func(at time.Duration) string {
 			text := part.say(at)
-			if part.cause == FailedVMs || part.cause == FailedStart || part.cause == FailingDeletes || part.cause == WrongSize || part.cause == UnhealthyNodes {
+			if slices.Contains([]Cause{FailedVMs, FailedStart, FailingDeletes, WrongSize, UnhealthyNodes}, part.cause) {
 				text += ", and the autoscaler took the missing nodes to be on their way"
 			}
 			if e.h.Pools[o.pool].IsFull(e.h.StateAt(o.pool, at)) {

@@ -80,7 +80,8 @@ events: [{at: 1m, do: upgrade, surge: 2}]
 	assert.Contains(t, strings.Join(r.Remarks(), " "), "the upgrade ended, with 5 nodes replaced")
 
 	remarks := func(text string) string { return strings.Join(runOnAKS(t, text).Remarks(), " ") }
-	assert.Contains(t, remarks(world+"azure: {quotaCores: 24}"), "5 nodes still to replace, as it could not get its surge")
+	assert.Contains(t, remarks(world+"azure: {quotaCores: 24}"),
+		"5 nodes still to replace, as it could not get its surge")
 	assert.Contains(t, remarks(strings.Replace(world, "30s", "40m", 1)), "as a drain did not end in 30 minutes")
 }
 

@@ -43,11 +43,13 @@ func ReleaseBasis(s *scenarios.Scenario) []Claim {
 	if r.Managed {
 		claims := []Claim{{Derived, "AKS's fork of " + r.Tag() + ", which was read in part and never run"}}
 		if r.Kubernetes != "" {
-			claims = append(claims, Claim{Assumed, fmt.Sprintf("that AKS ships %s for Kubernetes %s, as last announced by %s",
+			claims = append(claims, Claim{Assumed, fmt.Sprintf(
+				"that AKS ships %s for Kubernetes %s, as last announced by %s",
 				r.Tag(), r.Kubernetes, release.AKSTableDate)})
 		} else if last, err := release.ShippedByAKS(r.Tag(), time.Time{}); err == nil && last.Release.Tag() != r.Tag() {
 			claims = append(claims, Claim{Assumed, fmt.Sprintf("that the cluster runs %s, although by %s AKS had last "+
-				"announced %s for that minor (--release %s)", r.Tag(), release.AKSTableDate, last.Release.Tag(), last.Release.Name)})
+				"announced %s for that minor (--release %s)",
+				r.Tag(), release.AKSTableDate, last.Release.Tag(), last.Release.Name)})
 		}
 		return claims
 	}

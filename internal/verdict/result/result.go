@@ -178,7 +178,8 @@ func (r *Result) upgrades() (remarks []string) {
 		switch in := &r.History.Inputs[i]; in.Kind {
 		case history.Upgrade:
 			running[in.Pool] = len(remarks)
-			remarks = append(remarks, fmt.Sprintf("The upgrade of pool %q outlasted the run.", nameOf(r.History, in.Pool)))
+			remarks = append(remarks,
+				fmt.Sprintf("The upgrade of pool %q outlasted the run.", nameOf(r.History, in.Pool)))
 		case history.UpgradeEnded:
 			remarks[running[in.Pool]] = fmt.Sprintf("In pool %q, at %s, %s.",
 				nameOf(r.History, in.Pool), prose.Clock(in.At), explain.UpgradeEnd(in))

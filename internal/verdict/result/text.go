@@ -41,7 +41,8 @@ func (r *Result) WriteText(w io.Writer, palette term.Palette) {
 			paint = p.Doubt
 		}
 	}
-	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d: ", Title(r.Scenario), r.Scenario.Seed)}, term.Cell{Text: headline, Paint: paint})
+	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d: ", Title(r.Scenario), r.Scenario.Seed)},
+		term.Cell{Text: headline, Paint: paint})
 	if r.Scenario.Expect != nil {
 		for _, surprise := range surprises {
 			p.Line(term.Cell{Text: "  " + surprise})

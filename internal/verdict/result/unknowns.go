@@ -45,7 +45,8 @@ func unknowns(a *scenarios.Autoscaler) (all []unknown) {
 	add(a.Flags, "flags", "force-delete-failed-nodes", "true")
 	add(a.Flags, "flags", "frequent-loops-enabled", strconv.FormatBool(!settings.Flags.FrequentLoops))
 	if a.LivenessProbe {
-		all = append(all, unknown{scenarios.Change{Path: "autoscaler.livenessProbe", Value: "false"}, "runs no liveness probe"})
+		change := scenarios.Change{Path: "autoscaler.livenessProbe", Value: "false"}
+		all = append(all, unknown{change, "runs no liveness probe"})
 	}
 	return all
 }
@@ -68,7 +69,8 @@ func Alternatives(s *scenarios.Scenario, given check.Verdict) []Alternative {
 		set := u.change.Path + "=" + u.change.Value
 		found = append(found, Alternative{
 			Set: set, Harms: append([]check.Harm{}, other.Verdict.Harms...), Violates: other.Verdict.Broken(),
-			Message: fmt.Sprintf("If AKS %s, which it does not publish: %s (--set %s).", u.premise, other.Headline(), set),
+			Message: fmt.Sprintf("If AKS %s, which it does not publish: %s (--set %s).",
+				u.premise, other.Headline(), set),
 		})
 	}
 	return found

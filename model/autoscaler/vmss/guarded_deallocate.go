@@ -41,7 +41,7 @@ func (s *scaleSet) addParked(c *count, vm azureapi.VM) {
 	if vm.IsParked() || sent == sentDeallocate || sent == triedStart {
 		c.maybeParked[vm.ID] = true
 	}
-	if vm.IsParked() && sent != sentStart {
+	if vm.IsParked() && vm.Power == azureapi.Deallocated && sent != sentStart {
 		c.parked++
 	}
 }
@@ -53,10 +53,12 @@ func (s *scaleSet) countAndResume(delta int, cause history.Ref) error {
 	if err != nil {
 		return err
 	}
-	if delta = min(delta, s.max-(c.most-c.parked)); delta <= 0 {
+	room := s.max - (c.most - c.parked)
+	if delta = min(delta, room); delta <= 0 {
 		return cloudprovider.ErrMaxSize
 	}
-	if delta = s.startParked(delta, cause); delta == 0 {
+	// A start whose call fails may have landed, so each try takes room.
+	if delta = s.startParked(delta, room, cause); delta == 0 {
 		return nil
 	}
 	return s.countAndIncrease(c.most+delta, cause)
