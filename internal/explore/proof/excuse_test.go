@@ -34,6 +34,7 @@ var (
 		{"two-reads-lie", slices.Concat(belowMin, lostPods, []scenarios.Invariant{scenarios.ScaleUpNeverShrinks}), badWrite.bothReadsLied},
 		{"node-registers-late", lostPods, badWrite.takenForUnregistered},
 		{"restart-hides-delete", lostPods, badWrite.hiddenFromARestart},
+		{"aks-unready-node-returns", lostPods, badWrite.recoveredWhileParking},
 	}
 )
 
@@ -77,6 +78,14 @@ func (x badWrite) hiddenFromARestart() bool {
 	unseen := x.call.Fault.Table == history.Faults && x.s.Faults[x.call.Fault.Index].Leaves == scenarios.LeavesUnseen
 	return x.call.API.ScalesDown() && slices.ContainsFunc(x.h.Exits, func(e history.Exit) bool {
 		return x.call.Seq < e.Seq && e.Seq < x.row.Seq && (unseen || x.lied(history.ListVMs, e.Entry, x.row))
+	})
+}
+
+// recoveredWhileParking: a node of the pool became Ready between the decision to park one and its shutdown.
+func (x badWrite) recoveredWhileParking() bool {
+	return x.call.API == history.Deallocate && slices.ContainsFunc(x.h.Inputs, func(in history.Input) bool {
+		return in.Kind == history.Ready && in.To > 0 && in.Pool == x.call.Pool &&
+			x.decision.Seq < in.Seq && in.Seq < x.row.Seq
 	})
 }
 
