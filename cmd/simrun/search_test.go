@@ -101,7 +101,7 @@ func TestSearchRefusesBadInput(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for args, want := range map[string]string{
 		"--without restrat":          `did you mean "restart"?`,
-		"--without zzz":              "there are deleteInstances, drop,",
+		"--without zzz":              "deleteInstances, drop,",
 		"--invariant size-not-below": `did you mean "size-not-below-min"?`,
 		"--invariant pods-get-nodes --set invariants.pods-get-nodes=off": "pods-get-nodes is off",
 		"--runs 0":                      "--runs must be at least 1",

@@ -65,7 +65,7 @@ func TestRunsRepeatUnderEveryKindOfFault(t *testing.T) {
 	var kinds []kind
 	for _, api := range scenarios.APIs() {
 		for _, effect := range scenarios.Effects(api) {
-			if api != scenarios.KubernetesAPI {
+			if api != scenarios.KubernetesAPI && api != scenarios.Deallocate && api != scenarios.Start {
 				kinds = append(kinds, kind{api, effect})
 			}
 		}

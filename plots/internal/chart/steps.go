@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Steps is up to four series that change at whole seconds.
+// Steps is up to five series that change at whole seconds.
 type Steps struct {
 	Series []Series `json:"series"`
 	Rows   Rows     `json:"rows"`
@@ -18,7 +18,7 @@ type Steps struct {
 // Row has a value for each series, which holds from At until the next row.
 type Row struct {
 	At     int
-	Values [4]int32
+	Values [5]int32
 }
 
 // Unknown stands where a series has no value.
