@@ -62,7 +62,7 @@ func TestThinningLosesNoSpike(t *testing.T) {
 	}
 	for _, row := range data.Panels[0].Rows {
 		s := samples[row.At]
-		require.Equal(t, [4]int32{s.CurSize, s.Capacity, s.ReadyNodes}, row.Values, "what is kept is true")
+		require.Equal(t, [5]int32{s.CurSize, s.Capacity, s.ReadyNodes}, row.Values, "what is kept is true")
 	}
 	assert.Contains(t, lane(t, data, "delete calls").Events, chart.Event{At: seconds(h.Calls[5002].At), Symbol: chart.Hung})
 }
@@ -78,7 +78,7 @@ func TestThinningKeepsAGapInWhichNeitherSeriesIsAtAnExtreme(t *testing.T) {
 
 	rows := plotted(t, Timeline(s, h, check.Judge(s, h))).Panels[0].Rows
 	widest := slices.MaxFunc(rows, func(a, b chart.Row) int { return int(a.Values[1] - a.Values[0] - b.Values[1] + b.Values[0]) })
-	assert.Equal(t, chart.Row{At: 40003, Values: [4]int32{110, 150, 130}}, widest)
+	assert.Equal(t, chart.Row{At: 40003, Values: [5]int32{110, 150, 130}}, widest)
 }
 
 func BenchmarkADayOf5000Nodes(b *testing.B) {

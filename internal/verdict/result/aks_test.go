@@ -92,3 +92,19 @@ func TestAnUnpublishedSettingGivesBothOutcomes(t *testing.T) {
 	assert.Empty(t, r.Alternatives()[0].Harms)
 	assert.Empty(t, runOnAKS(t, "aks-park-and-resume").Alternatives())
 }
+
+func TestAnUpgradeKeepsToBudgetsAndPassesOverDaemonSets(t *testing.T) {
+	const world = `
+duration: 1h
+pools: [{min: 3, max: 9, vms: 3}]
+workloads:
+  - {name: agent, kind: DaemonSet, cpu: 100m}
+  - {name: web, replicas: 6, cpu: 1500m, disruptionBudget: {maxUnavailable: 1}}
+events: [{at: 1m, do: upgrade}]
+`
+	r := runOnAKS(t, world)
+	assert.False(t, r.Bad(), r.Headline())
+	assert.Contains(t, strings.Join(r.Remarks(), " "), "with 3 nodes replaced")
+	r = runOnAKS(t, strings.Replace(world, "maxUnavailable: 1", "maxUnavailable: 0", 1))
+	assert.Contains(t, strings.Join(r.Remarks(), " "), "as a drain did not end in 30 minutes")
+}
