@@ -128,6 +128,9 @@ func (im *Importer) finishFiles() error {
 	for _, w := range im.setup.Warnings {
 		im.caveat("%s: %s", filepath.Base(im.name(w.File)), w.Text)
 	}
+	if len(im.setup.Demand) > 0 && len(im.log.Remarks) > 0 {
+		im.caveat("the demand curve is left out: the scenario has the demand that the log shows")
+	}
 	var problems []error
 	needsValues := false
 	for _, p := range im.setup.Problems {

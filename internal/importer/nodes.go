@@ -90,6 +90,12 @@ func (im *Importer) listedWorkloads(s *scenarios.Scenario, pools []*pool) {
 		im.caveat("%s", text)
 	}
 	im.stated["workloads"] = slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool { return w.Kind != scenarios.DaemonSet })
+	if d, isSaid := im.setup.Listing.TolerationTime(); isSaid {
+		s.Kubernetes.TolerationTime = d
+	}
+	if !im.hasLog && slices.ContainsFunc(pools, func(p *pool) bool { return p.Nodes != nil && p.Max == nil }) {
+		im.say("A listing lacks the pools' min and max, and the empty pools. Add the output of az aks show, or the status ConfigMap.")
+	}
 	if len(s.Workloads) > 0 {
 		im.notes["workloads"] = "From the files. The run places the pods anew, each on the first node with room."
 	}

@@ -31,7 +31,13 @@ func (im *Importer) releases(changes []scenarios.Change) ([]*release.Release, er
 	worded, all := im.log.Releases()
 	switch {
 	case r == nil && !im.hasLog:
-		return nil, errNoRelease
+		causes := []error{errNoRelease}
+		for _, text := range im.caveats {
+			if strings.Contains(text, config.NoVersion) {
+				causes = slices.Insert(causes, 0, errors.New(text))
+			}
+		}
+		return nil, errors.Join(causes...)
 	case r != nil && im.hasLog && all && !slices.ContainsFunc(worded, func(w *release.Release) bool { return w.Name == r.Tag() }):
 		im.warn("the release is %s, but the log's wording is that of %s", r.Tag(), release.Fold(worded))
 		fallthrough

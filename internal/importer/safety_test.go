@@ -45,7 +45,7 @@ func shown(name string, texts ...string) string {
 }
 
 func samples(t testing.TB) (texts []string) {
-	paths, err := filepath.Glob("testdata/[cl]*/*.*")
+	paths, err := filepath.Glob("testdata/[cfl]*/*.*")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	for _, path := range paths {

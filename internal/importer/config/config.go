@@ -273,12 +273,15 @@ func (s *Setup) addSecret(value string) {
 	}
 }
 
+// NoVersion begins the warning for a version that cannot be worked out.
+const NoVersion = "the version is left out"
+
 var versionText = regexp.MustCompile(`^v?(\d{1,3}\.\d{1,3}(?:\.\d{1,3})?)(?:$|[-+@_])`)
 
 func (r *reader) version(text string, of Versioned) {
 	if m := versionText.FindStringSubmatch(text); m != nil {
 		r.Versions = append(r.Versions, Version{m[1], of, r.file})
 	} else if why := unresolved(text); why != "" && of != NodePool {
-		r.warn("the version is left out: %s", why)
+		r.warn("%s: %s", NoVersion, why)
 	}
 }

@@ -181,7 +181,7 @@ func (r *reader) variable(name, value string) (known bool) {
 var unmodelledVariable = regexp.MustCompile(`^AZURE_ENABLE_(?:VMSS_FLEX(?:_NODES)?|VMS_AGENT_POOLS?)$`)
 
 func (r *reader) vmType(value string) {
-	if value != "" && !strings.EqualFold(value, "vmss") && unresolved(value) == "" {
+	if slices.Contains([]string{"standard", "aks", "acs", "vmssflex"}, strings.ToLower(value)) {
 		r.warn("its VM type is not vmss; the scenario uses scale sets all the same")
 	}
 }

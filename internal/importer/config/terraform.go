@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/files/tree"
@@ -80,7 +82,10 @@ func (r *reader) resources(all []terraform.Resource) {
 		case !isLinked && len(clusters) > 1:
 			r.fail("it cannot be told to which of the clusters %s belongs", resource.Address)
 		default:
-			r.claim(cmp.Or(cluster, clusterOf(n.Get("kubernetes_cluster_id").Value())), func(r *reader) { r.terraformPool(n) })
+			r.claim(cmp.Or(cluster, clusterOf(n.Get("kubernetes_cluster_id").Value())), func(r *reader) {
+				r.nameByAddress(resource)
+				r.terraformPool(n)
+			})
 		}
 	}
 }
@@ -109,6 +114,24 @@ func (r *reader) terraformCluster(n *tree.Node) {
 		r.profile(profile)
 	}
 	r.AllFlags = true
+}
+
+var lastStep = regexp.MustCompile(`([\w-]+)"?\]?$`)
+
+// nameByAddress names a pool whose own name no variable would settle, such as one with a random end.
+func (r *reader) nameByAddress(pool terraform.Resource) {
+	name := pool.Values.Get("name")
+	needs, _ := terraform.Unknown(name.Value())
+	m := lastStep.FindStringSubmatch(pool.Address)
+	if m == nil || len(needs) == 0 || slices.ContainsFunc(needs, func(need string) bool { return strings.HasPrefix(need, "var.") }) {
+		return
+	}
+	standIn := "pool-" + strconv.Itoa(len(r.Pools)+1)
+	if count(m[1]) == nil && !slices.ContainsFunc(r.Pools, func(p Pool) bool { return p.Name == m[1] }) {
+		standIn = m[1]
+	}
+	r.warn("pool %s is not called so in Azure: for its name, %s", shown(standIn), unresolved(name.Value()))
+	name.Become(tree.Text(standIn))
 }
 
 // terraformPool adds the provider's defaults.

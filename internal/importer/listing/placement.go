@@ -3,9 +3,11 @@ package listing
 import (
 	"cmp"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -71,19 +73,38 @@ func (m *maker) unmet(g *group) map[string]string {
 }
 
 func (m *maker) tolerate(w *made) {
-	const usual = 300 // the seconds for which the API server lets every pod stay on a NotReady node
 	for _, t := range w.from.Tolerations {
 		switch {
 		case t.Key == "" && t.Operator == corev1.TolerationOpExists && t.Effect != corev1.TaintEffectNoExecute:
 			w.Tolerations = []string{scenarios.AnyTaint}
 			return
-		case t.Key == corev1.TaintNodeNotReady && t.Effect == corev1.TaintEffectNoExecute:
-			isUsual := t.TolerationSeconds != nil && *t.TolerationSeconds == usual
-			m.note(!isUsual && w.Kind != scenarios.DaemonSet, w.Name, "a time of its own to stay on a NotReady node")
 		case !passing.MatchString(t.Key) && isLabel(t.Key, "") && m.canShow(t.Key) && !slices.Contains(w.Tolerations, t.Key):
 			w.Tolerations = append(w.Tolerations, t.Key)
 		}
 	}
+}
+
+// stay returns the seconds for which the pods stay on a NotReady node; -1 if that is for good, or not said.
+func (g *group) stay() int64 {
+	for _, t := range g.Tolerations {
+		if t.Key == corev1.TaintNodeNotReady && t.TolerationSeconds != nil {
+			return max(0, min(*t.TolerationSeconds, math.MaxInt32/10))
+		}
+	}
+	return -1
+}
+
+// TolerationTime returns how long most of the pods stay on a NotReady node, if they say.
+func (l *Listing) TolerationTime() (d time.Duration, isSaid bool) {
+	counts, best := map[int64]int{}, int64(-1)
+	for _, g := range l.groups {
+		if stay := g.stay(); stay >= 0 {
+			if counts[stay]++; counts[stay] > counts[best] {
+				best = stay
+			}
+		}
+	}
+	return time.Duration(best) * time.Second, best >= 0
 }
 
 // isKeptOut reports whether a pool has a taint that the pod does not tolerate, though the scenario's keys would say so.

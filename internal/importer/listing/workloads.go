@@ -50,12 +50,14 @@ func (l *Listing) Workloads(targets []Target, canShow func(string) bool) (worklo
 	m := &maker{Listing: l, targets: targets, poolOf: map[string]int{}, canShow: canShow, affected: map[string][]string{}}
 	m.samples = map[nodeKey]*corev1.Node{}
 	m.matchNodes()
+	usualStay, _ := l.TolerationTime()
 	var all []*made
 	taken := map[string]bool{}
 	for _, g := range m.allGroups() {
 		w := &made{scenarios.Workload{Name: m.nameOf(g, taken)}, g}
 		if m.fill(w) {
 			all = append(all, w)
+			m.note(g.stay() >= 0 && g.stay() != int64(usualStay.Seconds()) && len(l.groups) > 0, w.Name, "a time of its own to stay on a NotReady node")
 		}
 	}
 	m.applyBudgets(all)
@@ -65,7 +67,10 @@ func (l *Listing) Workloads(targets []Target, canShow func(string) bool) (worklo
 		return cmp.Or(compareBools(a.Kind != scenarios.DaemonSet, b.Kind != scenarios.DaemonSet), compareBools(isFree(a), isFree(b)),
 			cmp.Compare(b.CPU, a.CPU), cmp.Compare(b.Memory, a.Memory))
 	})
-	workloads = m.fold(all)
+	if workloads = fold(all); len(workloads) < len(all) {
+		const format = "the listing's %d workloads are joined into %d of like pods, each under the name of its first"
+		leftOut = append(leftOut, fmt.Sprintf(format, len(all), len(workloads)))
+	}
 	for _, what := range slices.Sorted(maps.Keys(m.affected)) {
 		leftOut = append(leftOut, fmt.Sprintf("not modelled, in %s: %s", prose.List(slices.Compact(m.affected[what]), 4), what))
 	}
@@ -224,7 +229,7 @@ func podCount(v *intstr.IntOrString) *scenarios.PodCount {
 
 // fold keeps a large cluster within what a scenario holds. It joins the workloads that differ
 // only in name and namespace, and whose pods do not count each other.
-func (m *maker) fold(all []*made) []scenarios.Workload {
+func fold(all []*made) []scenarios.Workload {
 	const many = 2000
 	var workloads []scenarios.Workload
 	index := map[string]int{}
@@ -234,7 +239,6 @@ func (m *maker) fold(all []*made) []scenarios.Workload {
 				w.Tolerations, w.Zones, w.Priority, w.from.SafeToEvict, w.LocalStorage, w.TerminationTime)
 			if i, found := index[key]; found {
 				workloads[i].Replicas += w.Replicas
-				m.note(true, w.Name, "workloads of their own; among so many, like ones are joined under the first one's name")
 				continue
 			}
 			index[key] = len(workloads)

@@ -50,6 +50,8 @@ var pure = map[string]function.Function{
 
 	"coalesce": variadic(coalesce), "length": variadic(length), "lookup": variadic(lookup),
 	"replace": variadic(replace), "yamldecode": variadic(yamlDecode),
+	"sum": fold(cty.Zero, cty.Value.Add), "one": variadic(one), "alltrue": fold(cty.True, cty.Value.And), "anytrue": fold(cty.False, cty.Value.Or),
+	"startswith": ofTexts(strings.HasPrefix), "endswith": ofTexts(strings.HasSuffix), "strcontains": ofTexts(strings.Contains),
 	"sensitive": variadic(same), "nonsensitive": variadic(same),
 }
 
@@ -119,6 +121,45 @@ var errNoValue = errors.New("no value")
 
 func same(args []cty.Value) (cty.Value, error) { return args[0], nil }
 
+func fold(start cty.Value, join func(a, b cty.Value) cty.Value) function.Function {
+	return variadic(func(args []cty.Value) (cty.Value, error) {
+		if !args[0].IsWhollyKnown() {
+			return cty.DynamicVal, nil
+		}
+		result := start
+		for _, v := range args[0].Elements() {
+			v, err := convert.Convert(v, start.Type())
+			if err != nil {
+				return cty.NilVal, err
+			}
+			result = join(result, v)
+		}
+		return result, nil
+	})
+}
+
+func ofTexts(test func(text, part string) bool) function.Function {
+	return function.New(&function.Spec{
+		Params: []function.Parameter{{Type: cty.String}, {Type: cty.String}},
+		Type:   function.StaticReturnType(cty.Bool),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			return cty.BoolVal(test(args[0].AsString(), args[1].AsString())), nil
+		},
+	})
+}
+
+func one(args []cty.Value) (cty.Value, error) {
+	switch {
+	case !args[0].IsKnown():
+		return cty.DynamicVal, nil
+	case args[0].LengthInt() == 0:
+		return cty.NullVal(cty.DynamicPseudoType), nil
+	case args[0].LengthInt() == 1:
+		return args[0].AsValueSlice()[0], nil
+	}
+	return cty.NilVal, errNoValue
+}
+
 func coalesce(args []cty.Value) (cty.Value, error) {
 	for _, v := range args {
 		if !v.IsNull() && !v.RawEquals(cty.StringVal("")) {
@@ -129,7 +170,10 @@ func coalesce(args []cty.Value) (cty.Value, error) {
 }
 
 func length(args []cty.Value) (cty.Value, error) {
-	if args[0].Type() == cty.String {
+	switch {
+	case !args[0].IsKnown():
+		return cty.DynamicVal, nil
+	case args[0].Type() == cty.String:
 		return stdlib.Strlen(args[0])
 	}
 	return args[0].Length(), nil

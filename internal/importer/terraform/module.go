@@ -115,17 +115,28 @@ var related = regexp.MustCompile(`(?i)\baks|_aks|managedclusters?|agentpools|nod
 
 // noteOther names a resource that may make a cluster or run the autoscaler in a way that is not read.
 func (m *module) noteOther(b *hclsyntax.Block) {
-	about := ""
-	switch resourceType := b.Labels[0]; {
-	case strings.HasPrefix(resourceType, "azapi_") && b.Body.Attributes["type"] != nil:
-		about = m.eval(b.Body.Attributes["type"].Expr, nil).node().Text
-	case strings.HasPrefix(resourceType, "kubernetes_deployment"), strings.HasSuffix(resourceType, "_manifest"):
-		about = b.Labels[1]
+	argument := func(name string) string {
+		if b.Body.Attributes[name] == nil {
+			return ""
+		}
+		return m.eval(b.Body.Attributes[name].Expr, nil).node().Flow()
 	}
-	if related.MatchString(about) {
+	isRelated := false
+	switch resourceType := b.Labels[0]; {
+	case resourceType == "azapi_resource":
+		isRelated = related.MatchString(argument("type"))
+	case strings.HasPrefix(resourceType, "azapi_"):
+		isRelated = related.MatchString(argument("type")) && scalingKey.MatchString(argument("body"))
+	case strings.HasPrefix(resourceType, "kubernetes_deployment"), strings.HasSuffix(resourceType, "_manifest"),
+		strings.HasPrefix(resourceType, "kubernetes_config_map"):
+		isRelated = strings.Contains(b.Labels[1], "autoscaler") || strings.Contains(b.Labels[1], "expander")
+	}
+	if isRelated {
 		m.skip(b, "its type is not read. Give the output of az aks show, or of kubectl get with -o yaml")
 	}
 }
+
+var scalingKey = regexp.MustCompile(`(?i)autoScal|minCount|maxCount|scaleDown|vmSize|nodeTaints|nodeProvisioning`)
 
 func (m *module) skip(b *hclsyntax.Block, why string) {
 	text := fmt.Sprintf("line %d: %s is left out: %s", b.TypeRange.Start.Line, nameOf(b), why)
