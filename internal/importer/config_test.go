@@ -107,6 +107,8 @@ func TestEachShapeOfConfiguration(t *testing.T) {
 				"max-node-provision-time": "15m", "max-total-unready-percentage": "45", "new-pod-scale-up-delay": "0s", "ok-total-unready-count": "3",
 				"scale-down-delay-after-add": "10m", "scale-down-delay-after-delete": "10s", "scale-down-delay-after-failure": "3m",
 				"scale-down-unneeded-time": "7m", "scale-down-unready-time": "20m", "scale-down-utilization-threshold": "0.5", "scan-interval": "10s",
+				"daemonset-eviction-for-occupied-nodes": "true", "ignore-daemonsets-utilization": "false",
+				"skip-nodes-with-local-storage": "true",
 			}, nil,
 			pools{poolOf("system", 3, 3, 3, sized("Standard_DS2_v2")), poolOf("gpupool", 2, 30, 4, gpuPool)},
 		},
@@ -124,7 +126,7 @@ func TestEachShapeOfConfiguration(t *testing.T) {
 		"profile-cli.json": {"1.36.1", true, profile, nil, guessed},
 		"profile-arm.json": {"1.36.1", true, profile, nil, guessed},
 		"profile.txt":      {"1.36.1", true, profile, nil, guessed},
-		"profile.tf": {"aks-1.36", true, profile, nil, pools{poolOf("apps", 2, 12, 2, sized("Standard_D8s_v5"), func(p *scenarios.Pool) {
+		"profile.tf": {"aks-1.36", true, overlaid(profile, settings{"skip-nodes-with-system-pods": "false"}), nil, pools{poolOf("apps", 2, 12, 2, sized("Standard_D8s_v5"), func(p *scenarios.Pool) {
 			p.Zones, p.Labels = []int{1, 2}, settings{"kubernetes.azure.com/mode": "system"}
 		})}},
 		"azure.json":       {"1.36.1", false, nil, settings{"vmssCacheTTL": "120", "vmssVmsCacheTTL": "600"}, guessed},

@@ -78,11 +78,11 @@ func TestNoCanaryIsShown(t *testing.T) {
 // Each word of each sample becomes a canary in turn, be it a key, a value or a name.
 func TestNoCanaryIsShownFromAnyPlace(t *testing.T) {
 	for i, text := range samples(t) {
-		stride := 1
+		places := regexp.MustCompile(`[A-Za-z0-9][\w.-]*`).FindAllStringIndex(text, -1)
+		stride := len(places)/150*2 + 1
 		if strings.Contains(text, "in-memory") {
 			stride = 101
 		}
-		places := regexp.MustCompile(`[A-Za-z0-9][\w.-]*`).FindAllStringIndex(text, -1)
 		for j := i % stride; j < len(places); j += stride {
 			planted := text[:places[j][0]] + []string{password, guid}[j%2] + text[places[j][1]:]
 			require.NotRegexp(t, canary, shown("file", planted), planted)

@@ -75,7 +75,7 @@ func (r *reader) helmCommand(words []string) {
 		case len(o.values) == 0:
 		case o.name == "set" || o.name == "set-string":
 			for _, m := range helmAssignment.FindAllStringSubmatch(o.values[0], -1) {
-				setValue(values, m[1], tree.Text(strings.ReplaceAll(strings.Trim(m[2], `"'`), `\,`, ",")))
+				setValue(values, strings.Trim(m[1], `"'`), tree.Text(strings.Trim(m[2], `"'`)))
 			}
 		case slices.Contains([]string{"f", "values", "set-file", "set-json"}, o.name):
 			r.warn("what its helm command takes from other files is left out; give those too, or the output of helm get values")

@@ -75,6 +75,8 @@ func (m *module) parse(files []File) error {
 		m.dir = filepath.Dir(f.Path)
 		for _, b := range wrapPasted(body.Blocks) {
 			switch name := nameOf(b); {
+			case slices.ContainsFunc(b.Labels, func(label string) bool { return !hclsyntax.ValidIdentifier(label) }):
+				return fmt.Errorf("%s: invalid Terraform: a block's label is no name", placeOf(b))
 			case b.Type == "locals":
 				for name, attribute := range b.Body.Attributes {
 					m.locals[name] = attribute.Expr
