@@ -153,13 +153,13 @@ func (r *reader) text(format Format, text string) error {
 	}
 	switch format {
 	case Terraform:
-		r.modules = append(r.modules, terraform.File{Path: r.Files[r.file], Text: tidyTerraform(text)})
+		r.modules = append(r.modules, terraform.File{Path: r.Files[r.file], Text: tidyLightly(text)})
 		r.found++
 	case TerraformVariables:
-		r.inputs = append(r.inputs, terraform.File{Path: r.Files[r.file], Text: tidyTerraform(text)})
+		r.inputs = append(r.inputs, terraform.File{Path: r.Files[r.file], Text: tidyLightly(text)})
 		r.found++
 	case Curve:
-		curves, err := demand.ReadCSV(spacing.Replace(text))
+		curves, err := demand.ReadCSV(tidyLightly(text))
 		r.Demand, r.found = append(r.Demand, curves...), r.found+1
 		return err
 	case Described:

@@ -28,6 +28,9 @@ func (r *reader) shape(n *tree.Node) {
 	case isObject(n):
 		r.object(n)
 		return
+	case n.Get("apiVersion") != nil && n.Get("metadata") != nil && !isCluster(n):
+		r.at(n)
+		r.fail("an object of Kubernetes has no kind")
 	case isTemplate(n):
 		r.template(n)
 		return

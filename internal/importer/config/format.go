@@ -136,7 +136,7 @@ func FormatOf(name, head string, isLog bool) Format {
 	head = tidy(head)
 	if start := startOfJSON(head); start >= 0 {
 		switch keys := firstKeys(head[start:]); {
-		case slices.Contains(keys, "items") && (slices.Contains(keys, "apiVersion") || slices.Contains(keys, "kind")):
+		case slices.Contains(keys, "items") && (slices.Contains(keys, "apiVersion") || slices.Contains(keys, "kind") || !isLog):
 			return Listing
 		case slices.Contains(keys, "apiVersion"), slices.Contains(keys, "terraform_version"), !isLog:
 			return JSON

@@ -33,7 +33,7 @@ var (
 	colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 	spacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x00", "", "\x1a", "")
 	quotes  = strings.NewReplacer("“", `"`, "”", `"`)
-	fence   = regexp.MustCompile("(?m)^(?:```|WARNING: ).*")
+	fence   = regexp.MustCompile("(?m)^(?:```|WARNING: ).*|[ \t]+$")
 )
 
 // tidy takes off what a text picks up on its way from a terminal. It keeps the number of each line.
@@ -44,16 +44,16 @@ func tidy(text string) string {
 	}
 	var tidied strings.Builder
 	for line := range strings.Lines(text) {
-		if trimmed := strings.TrimSpace(line); trimmed == "" || len(line) < 500 && noise.MatchString(line) {
-			line = "\n"
+		if line = strings.TrimRight(line, " \t\n"); len(line) >= 500 || !noise.MatchString(line) {
+			tidied.WriteString(line)
 		}
-		tidied.WriteString(line)
+		tidied.WriteByte('\n')
 	}
 	return tidied.String()
 }
 
-// tidyTerraform leaves comments to Terraform's parser.
-func tidyTerraform(text string) string { return fence.ReplaceAllString(spacing.Replace(text), "") }
+// tidyLightly is for a format in which the noise of other formats has a meaning.
+func tidyLightly(text string) string { return fence.ReplaceAllString(spacing.Replace(text), "") }
 
 // parse returns the documents of a text in JSON or YAML.
 func (r *reader) parse(format Format, text string) ([]*tree.Node, error) {

@@ -14,45 +14,63 @@ import (
 	"time"
 )
 
-// Header matches the line that heads a table of samples, and captures its separator.
-var Header = regexp.MustCompile(`(?im)^[,;\t]*(?:"?series"?[,;\t] ?)? *"?(?:time|timestamp|date|datetime) *"? *([,;\t|])`)
+const timeTitle = `(?:time|timestamp|date|datetime)`
+
+var (
+	// Header matches the start of a text up to the name of a column of times. Either group has the separator.
+	Header     = regexp.MustCompile(`(?i)\A(?:.*\n){0,9}?(?:[^:\n]*?([,;\t|]) *"?` + timeTitle + ` *"? *(?:[,;\t|]|\n)| *"?` + timeTitle + ` *"? *([,;\t|]))`)
+	timeColumn = regexp.MustCompile(`(?i)^` + timeTitle + `$`)
+)
 
 type row struct {
 	line  int
 	cells []string
 }
 
-// ReadCSV reads what Grafana exports: a column of times, and one for each series. Older
-// versions write the columns Series, Time and Value.
+func (r row) cell(column int) string {
+	if column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+// ReadCSV reads what Grafana exports: a column of times, and one for each series. Or else
+// there is one column of values, and columns of text that say whose they are.
 func ReadCSV(text string) ([]Curve, error) {
 	header, rows, err := table(text)
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(header, func(name string) bool { return name != "" && !strings.EqualFold(name, "series") })
-	isLong := at > 0 && header[at-1] != ""
+	at := slices.IndexFunc(header, timeColumn.MatchString)
+	if at < 0 {
+		return nil, errNoHeader
+	}
 	times, err := timesOf(rows, at)
 	if err != nil {
 		return nil, err
 	}
+	var labels, values []int
+	for column := range header {
+		hasNumber := slices.ContainsFunc(rows, func(r row) bool { v, err := number(r.cell(column)); return err == nil && !math.IsNaN(v) })
+		if column != at && hasNumber {
+			values = append(values, column)
+		} else if column != at {
+			labels = append(labels, column)
+		}
+	}
 	var curves []Curve
 	index := map[string]int{}
 	for i, r := range rows {
-		for column := at + 1; column < len(r.cells); column++ {
-			if r.cells[column] == "" {
-				continue
-			}
-			if column >= len(header) {
-				return nil, fmt.Errorf("line %d: it has more values than the header has names", r.line)
-			}
-			title, key := header[column], strconv.Itoa(column)
-			if isLong {
-				title, key = r.cells[at-1], r.cells[at-1]
-			}
+		if strings.Join(r.cells[min(len(header), len(r.cells)):], "") != "" {
+			return nil, fmt.Errorf("line %d: it has more values than the header has names", r.line)
+		}
+		for _, column := range values {
+			title := titleOf(header, r, labels, column)
+			key := fmt.Sprint(column, title)
 			if _, found := index[key]; !found {
 				index[key], curves = len(curves), append(curves, named(title))
 			}
-			value, err := number(r.cells[column])
+			value, err := number(r.cell(column))
 			if err == nil {
 				err = curves[index[key]].add(times[i], value)
 			}
@@ -64,14 +82,32 @@ func ReadCSV(text string) ([]Curve, error) {
 	return finished(curves)
 }
 
+// titleOf adds to a column's name those of a row's texts that tell series apart.
+func titleOf(header []string, r row, labels []int, column int) string {
+	title := header[column]
+	for _, l := range labels {
+		switch name := strings.ToLower(header[l]); {
+		case name == "series" || name == "metric":
+			return r.cell(l)
+		case slices.Contains(nameLabels, name):
+			title += fmt.Sprintf(" %s=%q,", name, r.cell(l))
+		}
+	}
+	return title
+}
+
+var errNoHeader = errors.New("a demand curve needs a header with a column Time")
+
 func table(text string) (header []string, rows []row, err error) {
 	m := Header.FindStringSubmatchIndex(text)
 	if m == nil {
-		return nil, nil, errors.New("a demand curve needs a header whose first column is Time")
+		return nil, nil, errNoHeader
 	}
-	above := strings.Count(text[:m[0]], "\n")
-	in := csv.NewReader(strings.NewReader(text[m[0]:]))
-	in.Comma, in.Comment, in.FieldsPerRecord, in.LazyQuotes = rune(text[m[2]]), '#', -1, true
+	separator := max(m[2], m[4])
+	start := strings.LastIndexByte(text[:separator], '\n') + 1
+	above := strings.Count(text[:start], "\n")
+	in := csv.NewReader(strings.NewReader(text[start:]))
+	in.Comma, in.Comment, in.FieldsPerRecord, in.LazyQuotes = rune(text[separator]), '#', -1, true
 	in.TrimLeadingSpace = in.Comma != '\t'
 	for {
 		cells, err := in.Read()
@@ -135,10 +171,7 @@ func timesOf(rows []row, column int) ([]time.Time, error) {
 func readTimes(rows []row, column int, layouts []string) (times []time.Time) {
 	last := layouts[0]
 	for _, r := range rows {
-		if column >= len(r.cells) {
-			return times
-		}
-		text := strings.Replace(r.cells[column], ", ", " ", 1)
+		text := strings.Replace(r.cell(column), ", ", " ", 1)
 		t, ok := fromEpoch(text)
 		for _, layout := range append([]string{last}, layouts...) {
 			if ok {
@@ -179,7 +212,7 @@ var (
 
 // number returns NaN for a cell with no value.
 func number(text string) (float64, error) {
-	if slices.Contains([]string{"null", "undefined", "nan", "-", "n/a", "na", "#n/a"}, strings.ToLower(text)) {
+	if slices.Contains([]string{"", "null", "undefined", "nan", "-", "n/a", "na", "#n/a"}, strings.ToLower(text)) {
 		return math.NaN(), nil
 	}
 	m := formatted.FindStringSubmatch(text)

@@ -54,7 +54,7 @@ var (
 func named(title string) Curve {
 	labels := map[string]string{}
 	for _, m := range label.FindAllStringSubmatch(title, -1) {
-		labels[m[1]] = m[2]
+		labels[strings.ToLower(m[1])] = m[2]
 	}
 	c := Curve{Namespace: labels["namespace"]}
 	if i := slices.IndexFunc(nameLabels, func(key string) bool { return labels[key] != "" }); i >= 0 {

@@ -15,6 +15,7 @@ var spellings = map[string]string{
 	"unformatted":    "Time,web\n1796169300000,1200\n1796169600000,2.5\n",
 	"formatted":      "Time,web\n2026-12-01 23:55:00,1.2 K\n2026-12-01 23:56:00,\n2026-12-02 00:00:00,2.50\n",
 	"old Grafana":    "Series;Time;Value\nweb;2026-12-02T00:55:00+01:00;1200\nweb;2026-12-02T01:00:00+01:00;2.5\n",
+	"by label":       "Value,deployment,Time,Note\n1200,web,2026-12-01 23:55,a\n2.5,web,2026-12-02 00:00,b\n",
 	"newest first":   "Time\tweb\n2026-12-02 00:00\t2.5\n\n2026-12-01 23:55\t1,200.0\n",
 	"month first":    "A title\n\nTime,web\n12/1/2026 11:55 PM,1200\n12/2/2026 12:00 AM,2.5\n",
 	"day first":      "Time,web\n01/12/2026 23:55,1200\n02/12/2026 00:00,2.5\n",

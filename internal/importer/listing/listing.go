@@ -97,13 +97,16 @@ func (l *Listing) Add(file int, text []byte) error {
 	return l.add(file, &o)
 }
 
+// embedded takes our own structs out of the path of a field.
+var embedded = strings.NewReplacer("podspec.", "", "rules.", "")
+
 // invalid leaves out the decoder's own message, which may quote a value.
 func invalid(kind string, err error) error {
 	if !Reads(kind) {
 		kind = "object"
 	}
 	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
-		return fmt.Errorf("a %s has a value of the wrong type in %s", kind, strings.ToLower(wrong.Field))
+		return fmt.Errorf("a %s has a value of the wrong type in %s", kind, embedded.Replace(strings.ToLower(wrong.Field)))
 	}
 	return fmt.Errorf("a %s has a quantity or a field that Kubernetes does not take", kind)
 }
