@@ -47,7 +47,7 @@ type World struct {
 	Cloud    *azure.Cloud
 	Cluster  *kube.Cluster
 
-	recycled      bool
+	recycler      *Recycler
 	plainSnapshot bool
 	controller    Controller
 	deployments   []*capi.Deployment // by pool, with Cluster API
@@ -96,8 +96,11 @@ func Build(s *scenarios.Scenario, o Options) (w *World, err error) {
 		o.Edit(settings)
 	}
 	e := o.Recycler.next(s.Seed)
-	w = &World{Scenario: s, Settings: settings, Engine: e, recycled: o.Recycler != nil, plainSnapshot: o.PlainSnapshot}
+	w = &World{Scenario: s, Settings: settings, Engine: e, recycler: o.Recycler, plainSnapshot: o.PlainSnapshot}
 	w.History = newHistory(e, s, settings)
+	if o.Recycler != nil {
+		w.History.Reserve(o.Recycler.lengths)
+	}
 	w.History.Tracing, w.History.Listener = o.Trace, o.Listener
 	w.Cluster = kube.New(e, w.History, s)
 	w.Cluster.SetExpendable(int32(settings.Flags.ExpendableCutoff))
@@ -122,7 +125,8 @@ func (w *World) Finish() *history.History {
 	end := tick.Floor(w.Engine.Now())
 	w.Cluster.Finish()
 	w.controller.Finish()
-	if w.recycled {
+	if w.recycler != nil {
+		w.recycler.lengths = w.History.Lengths()
 		w.Engine.Reset(0)
 	} else {
 		w.Engine.Close()

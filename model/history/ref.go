@@ -63,7 +63,7 @@ func add[T any](h *History, table Table, rows *[]T, row T) Ref {
 // roomy makes room for a row. Left to append, a long table would be copied four times over.
 func roomy[T any](rows []T) []T {
 	if n := len(rows); n == cap(rows) {
-		return slices.Grow(rows, max(n, 16))
+		return slices.Grow(rows, max(n, 8))
 	}
 	return rows
 }

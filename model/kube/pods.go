@@ -1,7 +1,9 @@
 package kube
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
@@ -58,15 +60,22 @@ func (c *Cluster) makePods(pods kubeapi.Pods, created time.Duration, cause histo
 		return
 	}
 	c.countPending(pods.Workload, pods.Count)
-	if n := len(c.pending.Cohorts); n > 0 {
-		last := &c.pending.Cohorts[n-1]
+	// The scheduler takes pods by priority, then oldest first, then in the scenario's order.
+	priority := c.shapes.Workloads[pods.Workload].Priority
+	i := sort.Search(len(c.pending.Cohorts), func(i int) bool {
+		other := &c.pending.Cohorts[i]
+		return cmp.Or(cmp.Compare(priority, c.shapes.Workloads[other.Workload].Priority),
+			cmp.Compare(other.Created, created), cmp.Compare(other.Workload, pods.Workload)) > 0
+	})
+	if i > 0 {
+		last := &c.pending.Cohorts[i-1]
 		madeTogether := last.Workload == pods.Workload && last.Created == created && last.Cause == cause
 		if madeTogether && !last.Unschedulable {
 			last.Count += pods.Count // the scheduler is due for them already
 			return
 		}
 	}
-	c.pending.Cohorts = append(c.pending.Cohorts, kubeapi.Cohort{Pods: pods, Created: created, Cause: cause})
+	c.pending.Cohorts = slices.Insert(c.pending.Cohorts, i, kubeapi.Cohort{Pods: pods, Created: created, Cause: cause})
 	c.wakeScheduler()
 }
 

@@ -1,9 +1,7 @@
 package kube
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
@@ -67,29 +65,22 @@ func (c *Cluster) schedule() {
 	}
 }
 
-// placePending takes the pods by priority, then oldest first, and puts each on the first node that has room.
+// placePending takes the pods in order, and puts each on the first node that has room.
 func (c *Cluster) placePending() {
-	c.beginPass(0)
+	c.rewindFrom(0)
 	for i := 0; i < len(c.pending.Cohorts); i++ {
 		c.place(i)
 		for from := (cursor{}); c.pending.Cohorts[i].Count > 0 && c.preempt(i, &from); {
-			c.beginPass(i + 1) // the victims' replacements join this pass
+			c.rewindFrom(i + 1) // the victims' replacements join this pass
 		}
 	}
 	c.dropEmptyCohorts()
 }
 
-// beginPass puts the cohorts from that one on in the scheduler's order, with all nodes still to try.
-func (c *Cluster) beginPass(first int) {
-	cohorts := c.pending.Cohorts[first:]
-	for i := range cohorts {
-		c.rewind(cohorts[i].Workload)
-	}
-	if len(cohorts) > 1 {
-		slices.SortStableFunc(cohorts, func(a, b kubeapi.Cohort) int {
-			priority := cmp.Compare(c.shapes.Workloads[b.Workload].Priority, c.shapes.Workloads[a.Workload].Priority)
-			return cmp.Or(priority, cmp.Compare(a.Created, b.Created), cmp.Compare(a.Workload, b.Workload))
-		})
+// rewindFrom has the cohorts from that one on try all nodes.
+func (c *Cluster) rewindFrom(first int) {
+	for i := first; i < len(c.pending.Cohorts); i++ {
+		c.rewind(c.pending.Cohorts[i].Workload)
 	}
 }
 
@@ -127,7 +118,7 @@ func (c *Cluster) findNode(workload, n int32) (pool int, node *kubeapi.Node, fit
 		return c.advance(&state.cursor, workload, c.shapes.Workloads[workload].Zones, n)
 	}
 	for zone := range state.spread.Open().All() {
-		p, found, k := c.advance(&state.spread.cursors[zone], workload, kubeapi.Only(zone), state.spread.Turn(zone, n))
+		p, found, k := c.advance(&state.spread.cursors[zone], workload, kubeapi.Only(zone), state.spread.Turn(n))
 		if k > 0 && (fit == 0 || p < pool || p == pool && found.ID < node.ID) {
 			pool, node, fit = p, found, k
 		}

@@ -58,7 +58,7 @@ func TestHarms(t *testing.T) {
 		{check.PodsWaited, explain.SlowProvisioning, growing, []string{"faults=[{api: setCapacity, effect: slow, after: 12m}]"}, `Azure took 12m`},
 		{check.PodsWaited, explain.UnhealthyCluster, growing, []string{"pools.a.max=5", "events=[{at: 1m, do: notReady, count: 5}]"}, `counted as unhealthy`},
 		{check.PodsWaited, explain.FitsNoPool, growing, []string{"workloads.web.cpu=5"}, `^10 pods of web waited up to 1h, until the run ended: .*fits no pool`},
-		{check.PodsWaited, explain.Template, growing, []string{"pools.a.vms=0", "workloads.web.cpu=4"}, `no node was asked for`},
+		{check.PodsWaited, explain.Template, growing, []string{"pools.a.vms=0", "workloads.web.cpu=4"}, `less 100m for kube-proxy`},
 		{check.PodsWaited, explain.ClusterLimit, growing, []string{"autoscaler.flags.max-nodes-total=6"}, `max-nodes-total`},
 		{check.PodsWaited, explain.ScaleUpDelay, growing, []string{"autoscaler.flags.new-pod-scale-up-delay=10m"}, `younger than`},
 		{check.PodsWaited, explain.ScanInterval, growing, []string{"autoscaler.release=1.31.5", "autoscaler.flags.scan-interval=9m30s"}, `only every 9m30s`},

@@ -24,7 +24,7 @@ func (a *assessor) busyVMsLost() (found []Harm) {
 			continue
 		}
 		row := history.Removals.Row(i)
-		remover := a.explain().Remover(row)
+		remover := explain.Remover(a.h, row)
 		k := slices.IndexFunc(losses, func(l loss) bool { return l.Pool == r.Pool && l.remover == remover })
 		if k < 0 {
 			k, losses = len(losses), append(losses, loss{Harm: Harm{Kind: BusyVMsLost, Pool: r.Pool, At: r.At}, remover: remover})

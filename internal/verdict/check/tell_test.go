@@ -22,7 +22,7 @@ func TestAStoryNamesWhatReallyStoodInTheWay(t *testing.T) {
 		{[]string{"azure.quotaCores=24"}, `OperationNotAllowed: the core quota had room for only some`},
 		{[]string{"azure.throttling={puts: {size: 1, every: 30m}}", "autoscaler.flags.max-nodes-per-scaleup=1"}, `OperationNotAllowed: throttled`},
 		{[]string{"faults=[{api: kubernetes, effect: refuse, from: 1m, until: 65s}]"}, `1m–1m5s: The autoscaler was cut off from the API server`},
-		{[]string{"pools.pool.vms=0", "workloads.app.cpu=4"}, `aside for kube-proxy`},
+		{[]string{"pools.pool.vms=0", "workloads.app.cpu=4"}, `less 100m for kube-proxy`},
 	} {
 		h, verdict := judge(t, world(t, growing, c.sets...))
 		steps := check.Course(h)

@@ -162,7 +162,7 @@ func byUpgrade(h *history.History, c *history.Call) bool {
 
 // Surge tells of a removal by the autoscaler of nodes that an upgrade counted on.
 func (e *Explainer) Surge(row history.Ref) Reason {
-	pool, cause, why := e.h.Entry(row).Pool, CauseOfLoss(e.h, row), e.Remover(row)
+	pool, cause, why := e.h.Entry(row).Pool, CauseOfLoss(e.h, row), Remover(e.h, row)
 	if call := e.h.Call(e.h.Entry(row).Cause); call != nil {
 		if d := e.h.Decision(call.Cause); d != nil && d.Kind == history.ScaleDown {
 			cause, why = SurgeRemoved, "its new nodes counted as unneeded for scale-down-unneeded-time"

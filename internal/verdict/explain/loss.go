@@ -7,24 +7,24 @@ import (
 )
 
 // Remover says in a clause who took the VMs of a removal, and by what kind of call.
-func (e *Explainer) Remover(row history.Ref) string {
-	removal := &e.h.Removals[row.Index]
-	switch call := e.h.Call(removal.Cause); {
+func Remover(h *history.History, row history.Ref) string {
+	removal := &h.Removals[row.Index]
+	switch call := h.Call(removal.Cause); {
 	case removal.By == history.Azure:
 		return "Azure evicted Spot VMs"
-	case byUpgrade(e.h, call):
+	case byUpgrade(h, call):
 		return "AKS's upgrade removed them"
 	case removal.By == history.Outside:
 		return "someone other than the autoscaler shrank the scale set"
 	case call == nil:
 		return "the autoscaler removed VMs"
-	case e.h.Shrinks(call) && leftOutParked(e.h, call) > 0:
+	case h.Shrinks(call) && leftOutParked(h, call) > 0:
 		return "a scale-up sent a capacity that left out the parked VMs"
-	case e.h.Shrinks(call):
+	case h.Shrinks(call):
 		return "a scale-up sent a capacity below the number of VMs"
 	case call.API == history.SetCapacity:
 		return "the autoscaler sent a capacity below the number of VMs"
-	case e.h.Decision(call.Cause).CleansUp():
+	case h.Decision(call.Cause).CleansUp():
 		return "the autoscaler took working VMs for failed or unregistered ones, and deleted them"
 	case removal.Parked:
 		return "scale-down deallocated nodes that had pods on them by then"

@@ -237,7 +237,7 @@ func (e *Explainer) Waste(row history.Ref) Reason {
 	case broken:
 		o = e.mishap(m)
 	case call == nil || !e.h.Decision(call.Cause).CleansUp():
-		o.cause, o.say = CauseOfLoss(e.h, row), saying(e.Remover(row))
+		o.cause, o.say = CauseOfLoss(e.h, row), saying(Remover(e.h, row))
 	default:
 		o = e.neverCame(removal.Pool)
 		if bought := e.boughtBy(removal.Pool, id); bought.Table == history.Calls {

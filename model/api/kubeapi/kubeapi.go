@@ -202,7 +202,7 @@ func CountPods(list []Pods) int {
 	return count
 }
 
-// PendingPods is the pods without a node. Those of one workload are oldest first.
+// PendingPods is the pods without a node, in the scheduler's order: by priority, then oldest first.
 type PendingPods struct {
 	// Revision changes with Cohorts.
 	Revision uint64

@@ -85,9 +85,13 @@ func (s *Spread) Open() (open ZoneSet) {
 }
 
 // Turn returns how many of n pods an open zone gets before the zones are compared again: one, unless it is alone.
-func (s *Spread) Turn(zone Zone, n int32) int32 {
-	if s.Room(zone) == AnyNumber {
-		return n
+func (s *Spread) Turn(n int32) int32 {
+	zones := 0
+	for _, nodes := range &s.Nodes {
+		zones += int(min(nodes, 1))
 	}
-	return min(n, 1)
+	if zones > 1 {
+		return min(n, 1)
+	}
+	return n
 }

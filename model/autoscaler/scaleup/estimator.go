@@ -62,13 +62,30 @@ type bin struct {
 	alone []int32
 }
 
+// fit returns how many of n pods each of the nodes takes.
+func (b *bin) fit(w *kubeapi.Workload, workload, n int32) int32 {
+	if w.OnePerNode && slices.Contains(b.alone, workload) {
+		return 0
+	}
+	return w.Fit(b.free, n)
+}
+
+// room returns how many of the pods pack would place.
+func (b bins) room(w *kubeapi.Workload, pods kubeapi.Pods) int32 {
+	room := int64(0)
+	for i := 0; i < len(b) && room < int64(pods.Count); i++ {
+		room += int64(b[i].nodes) * int64(b[i].fit(w, pods.Workload, pods.Count))
+	}
+	return int32(min(room, int64(pods.Count)))
+}
+
 // pack puts pods on the first nodes that they fit on, and returns how many it placed.
 func (b *bins) pack(w *kubeapi.Workload, pods kubeapi.Pods) int32 {
 	left := pods.Count
 	for i := 0; i < len(*b) && left > 0; i++ {
 		like := &(*b)[i]
-		each := w.Fit(like.free, left)
-		if each == 0 || w.OnePerNode && slices.Contains(like.alone, pods.Workload) {
+		each := like.fit(w, pods.Workload, left)
+		if each == 0 {
 			continue
 		}
 		filled := min(like.nodes, left/each)

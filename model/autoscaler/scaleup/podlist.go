@@ -29,8 +29,12 @@ type PodListProcessor struct {
 	cohorts  []kubeapi.Cohort
 	upcoming []bins // by pool
 	awaited  []int
-	pods     []kubeapi.Pods
-	places   []int // by workload, 1 + its index in pods; all 0 between uses
+	turns    []turn
+	// allowed is the templates of the upcoming nodes that allow the workload allowedFor.
+	allowed    []*template.Template
+	allowedFor int32
+	pods       []kubeapi.Pods
+	places     []int // by workload, 1 + its index in pods; all 0 between uses
 }
 
 // PodList is the result of a PodListProcessor. It is good until the next.
@@ -143,51 +147,83 @@ func (p *PodListProcessor) addUpcomingNodes() {
 // filterOutSchedulable follows filterOutSchedulablePodListProcessor. It takes the pods that
 // fit off their cohorts, and notes the pools whose upcoming nodes took some.
 func (p *PodListProcessor) filterOutSchedulable() {
-	p.awaited = p.awaited[:0]
+	p.awaited, p.allowedFor = p.awaited[:0], -1
 	// Within a priority large pods go first, as in the estimate, so that they fit on the nodes that it asked for.
 	slices.SortStableFunc(p.cohorts, func(a, b kubeapi.Cohort) int {
 		first, second := &p.Shapes.Workloads[b.Workload], &p.Shapes.Workloads[a.Workload]
-		return cmp.Or(cmp.Compare(first.Priority, second.Priority),
-			cmp.Compare(first.Request.CPU, second.Request.CPU), cmp.Compare(first.Request.Memory, second.Request.Memory))
+		if first.Priority != second.Priority {
+			return cmp.Compare(first.Priority, second.Priority)
+		}
+		return cmp.Or(cmp.Compare(first.Request.CPU, second.Request.CPU), cmp.Compare(first.Request.Memory, second.Request.Memory))
 	})
 	for i := range p.cohorts {
 		pods := &p.cohorts[i].Pods
-		// A pod that lands in one zone can open another to the next.
-		for again := true; again; {
-			pods.Count -= p.Snapshot.SchedulePods(*pods)
-			placed := p.packUpcoming(*pods)
-			pods.Count -= placed
-			again = placed > 0 && pods.Count > 0 && p.Shapes.Workloads[pods.Workload].SpreadZones
+		p.findUpcoming(pods.Workload)
+		if pods.Count -= p.Snapshot.SchedulePods(*pods); p.Shapes.Workloads[pods.Workload].SpreadZones {
+			p.spreadOverUpcoming(pods)
+			continue
+		}
+		for _, t := range p.allowed {
+			pods.Count -= p.pack(t.Pool, *pods)
 		}
 	}
 }
 
-// packUpcoming puts pods on upcoming nodes, and returns how many fit.
-func (p *PodListProcessor) packUpcoming(pods kubeapi.Pods) (placed int32) {
-	w := &p.Shapes.Workloads[pods.Workload]
+// findUpcoming notes the pools whose upcoming nodes allow the workload.
+func (p *PodListProcessor) findUpcoming(workload int32) {
+	if workload == p.allowedFor {
+		return
+	}
+	w := &p.Shapes.Workloads[workload]
+	p.allowed, p.allowedFor = p.allowed[:0], workload
 	for _, pool := range w.Named {
-		if placed == pods.Count {
-			break
-		}
-		if len(p.upcoming[pool]) == 0 {
-			continue
-		}
-		t, some := p.templates.Template(pool), kubeapi.Pods{Workload: pods.Workload, Count: pods.Count - placed}
-		if w.Refuses(&t.NodeSpec, t.Zone).Kind != history.Fits {
-			continue
-		}
-		if w.SpreadZones {
-			some.Count = min(some.Count, p.Snapshot.Spread(pods.Workload).Room(t.Zone))
-		}
-		n := p.upcoming[pool].pack(w, some)
-		if w.SpreadZones {
-			p.Snapshot.Spread(pods.Workload).Pods[t.Zone] += n
-		}
-		if placed += n; n > 0 && !slices.Contains(p.awaited, pool) {
-			p.awaited = append(p.awaited, pool)
+		if len(p.upcoming[pool]) > 0 {
+			if t := p.templates.Template(pool); w.Refuses(&t.NodeSpec, t.Zone).Kind == history.Fits {
+				p.allowed = append(p.allowed, t)
+			}
 		}
 	}
+}
+
+// pack puts pods on a pool's upcoming nodes, and returns how many fit.
+func (p *PodListProcessor) pack(pool int, pods kubeapi.Pods) int32 {
+	placed := p.upcoming[pool].pack(&p.Shapes.Workloads[pods.Workload], pods)
+	if placed > 0 && !slices.Contains(p.awaited, pool) {
+		p.awaited = append(p.awaited, pool)
+	}
 	return placed
+}
+
+// turn is the room that a pool's upcoming nodes have for some pods, and how many of them it has got.
+type turn struct {
+	*template.Template
+	room, taken int32
+}
+
+// spreadOverUpcoming lets the zones take turns, as a pod that lands in one can open another to the next.
+func (p *PodListProcessor) spreadOverUpcoming(pods *kubeapi.Pods) {
+	w, spread := &p.Shapes.Workloads[pods.Workload], p.Snapshot.Spread(pods.Workload)
+	p.turns = p.turns[:0]
+	for _, t := range p.allowed {
+		if room := p.upcoming[t.Pool].room(w, *pods); room > 0 {
+			p.turns = append(p.turns, turn{Template: t, room: room})
+		}
+	}
+	for before := int32(-1); pods.Count > 0 && pods.Count != before; {
+		before = pods.Count
+		for i := range p.turns {
+			if t := &p.turns[i]; t.taken < t.room && pods.Count > 0 {
+				n := min(pods.Count, t.room-t.taken, spread.Room(t.Zone))
+				t.taken, spread.Pods[t.Zone], pods.Count = t.taken+n, spread.Pods[t.Zone]+n, pods.Count-n
+			}
+		}
+		if pods.Count != before {
+			pods.Count -= p.Snapshot.SchedulePods(*pods)
+		}
+	}
+	for _, t := range p.turns {
+		p.pack(t.Pool, kubeapi.Pods{Workload: pods.Workload, Count: t.taken})
+	}
 }
 
 // filterOutYoungPods follows StaticAutoscaler.filterOutYoungPods, and sums the rest by workload.

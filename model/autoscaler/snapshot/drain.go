@@ -26,7 +26,8 @@ type simulator struct {
 
 	// Buffers.
 	moving []kubeapi.Pods
-	moves  []move // since the drain began
+	places []int32 // by workload, 1 + its index in moving; all 0 between uses
+	moves  []move  // since the drain began
 }
 
 // move is a change to a spread.
@@ -47,10 +48,15 @@ func (s *simulator) schedule(pods kubeapi.Pods, all bool) int32 {
 		return s.finder.place(pods, w.Zones, all)
 	}
 	spread, placed := &s.spreads[pods.Workload], int32(0)
+	// Pods are counted one by one only where several zones take turns.
+	turn := spread.Turn(pods.Count)
 	for before := int32(-1); placed > before && placed < pods.Count; {
 		before = placed
 		for zone := range spread.Open().All() {
-			some := kubeapi.Pods{Workload: pods.Workload, Count: spread.Turn(zone, pods.Count-placed)}
+			if placed == pods.Count {
+				break
+			}
+			some := kubeapi.Pods{Workload: pods.Workload, Count: min(turn, pods.Count-placed)}
 			n := s.finder.place(some, kubeapi.Only(zone), false)
 			s.change(&spread.Pods[zone], n)
 			placed += n
@@ -64,6 +70,9 @@ func (s *simulator) schedule(pods kubeapi.Pods, all bool) int32 {
 // first. Unless the verdict is Removable and persist is set, the caller undoes the placements.
 func (s *simulator) mayBeDrained(n *Node, simulated []kubeapi.Pods, persist bool) Verdict {
 	s.moving = s.group(s.group(s.group(s.moving[:0], n.Pods), n.Terminating), simulated)
+	for _, pods := range s.moving {
+		s.places[pods.Workload] = 0
+	}
 	verdict := Verdict{Node: n}
 	if s.blocks {
 		verdict.Blocker = s.Blocker(&n.Node, s.moving, s.statuses, s.clock.After)
@@ -98,7 +107,13 @@ func (s *simulator) mayBeDrained(n *Node, simulated []kubeapi.Pods, persist bool
 // group adds pods to a list, those of one equivalence group together.
 func (s *simulator) group(list, more []kubeapi.Pods) []kubeapi.Pods {
 	for _, pods := range more {
-		list = kubeapi.AddPods(list, kubeapi.Pods{Workload: s.equivalence[pods.Workload], Count: pods.Count})
+		pods.Workload = s.equivalence[pods.Workload]
+		if place := s.places[pods.Workload]; place > 0 {
+			list[place-1].Count += pods.Count
+		} else {
+			list = append(list, pods)
+			s.places[pods.Workload] = int32(len(list))
+		}
 	}
 	return list
 }

@@ -23,6 +23,10 @@ type Incremental struct {
 	steps      []*cachedStep
 	simulation simulation
 	uniform    []*uniformPools
+	// partitionOf is by workload, and nil for one that can run nowhere. drainedFrom is the spreads that their drains began with.
+	partitions  []partition
+	partitionOf []*partition
+	drainedFrom []kubeapi.Spread
 	// spreads are those of the simulation, before it has changed them.
 	spreads []kubeapi.Spread
 }
@@ -40,6 +44,7 @@ type pool struct {
 	hasNewNodes bool
 	classes     [maxIndexes]poolClasses
 	checked     checkedInstances
+	partition   *partition
 
 	// leastRequest is the least of each resource that a pod which may run here asks for.
 	leastRequest kubeapi.Resources
@@ -86,10 +91,11 @@ func NewIncremental(c Config) *Incremental {
 		s.pools[i].index = i
 	}
 	s.simulation.simulator = c.Rules.newSimulator(s)
-	s.spreads = slices.Clone(s.simulation.spreads)
+	s.spreads, s.drainedFrom = slices.Clone(s.simulation.spreads), slices.Clone(s.simulation.spreads)
 	s.simulation.zoneCursors = make([][kubeapi.Zones]cursor, len(s.spreads))
 	s.simulation.cursors = make([]cursor, len(c.Shapes.Workloads))
 	s.findUniformPools()
+	s.findPartitions()
 	return s
 }
 
@@ -113,10 +119,7 @@ func (s *Incremental) Update(view kubeapi.View, inProgress []Deletion) {
 			s.copyPool(p, &pools[i])
 		}
 	}
-	if listed := s.simulation.listed; listed != nil && !slices.Equal(listed, view.Workloads) {
-		copy(listed, view.Workloads)
-		s.revision++
-	}
+	s.updateStatuses(view.Workloads)
 	copy(s.simulation.spreads, s.spreads)
 	copy(s.simulation.statuses, s.simulation.listed)
 	if s.revision != before || !slices.Equal(s.deletions, inProgress) {
@@ -175,6 +178,7 @@ func (s *Incremental) copyBlock(b *block, list []kubeapi.Node) {
 		present.Add(list[count].ID)
 	}
 	p, added := b.pool, present&^b.present
+	p.partition.forget()
 	s.countNodes(b, -1)
 	for place := range (b.present &^ present).Places() {
 		b.nodes[place] = nil

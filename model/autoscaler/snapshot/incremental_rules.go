@@ -39,9 +39,12 @@ func (b *block) reclassify(nodes blocks.Set) {
 
 type incrementalIndex struct {
 	*Incremental
-	number      int
-	rule        func(*Node) Class
-	unremovable []Verdict // a buffer
+	number int
+	rule   func(*Node) Class
+
+	// Buffers.
+	unremovable []Verdict
+	nodes       []blocks.Set
 }
 
 // NewIndex implements [Snapshot].
@@ -110,12 +113,14 @@ func (x *incrementalIndex) Next(class Class, after *Node) *Node {
 
 func (x *incrementalIndex) SimulateRemovals(class Class, limit int64, persist bool) Removals {
 	x.simulation.begin()
+	if !x.simulation.draining {
+		x.simulation.draining = true
+		x.beginDrains()
+	}
 	r := Removals{Unremovable: x.unremovable[:0]}
 	for i := 0; i < len(x.pools) && r.FirstUntried == nil; i++ {
 		if p := &x.pools[i]; p.classes[x.number].counts[class] > 0 {
-			for j := 0; j < len(p.blocks) && r.FirstUntried == nil; j++ {
-				x.simulateRemovals(p.blocks[j], p.blocks[j].classes[x.number].nodes[class], limit, persist, &r)
-			}
+			x.drainPool(p, class, limit, persist, &r)
 		}
 	}
 	x.unremovable = r.Unremovable

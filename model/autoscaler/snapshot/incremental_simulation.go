@@ -13,8 +13,8 @@ import (
 // simulation is the pods that this iteration has put on nodes.
 type simulation struct {
 	simulator
-	// used says that there has been one since the last Update.
-	used bool
+	// used says that there has been one since the last Update, and draining that it has come to the drains.
+	used, draining bool
 	// placements are in the order of placing. The first scheduled are those of SchedulePods.
 	placements []placement
 	scheduled  int
@@ -74,7 +74,7 @@ type savedCursor struct {
 
 func (s *Incremental) resetSimulation() {
 	sim := &s.simulation
-	sim.used = false
+	sim.used, sim.draining = false, false
 	for _, p := range sim.placements[:sim.scheduled] {
 		p.block.nodes[p.place].setScheduled(kubeapi.Resources{})
 	}
@@ -180,7 +180,9 @@ func (s *Incremental) place(pods kubeapi.Pods, zones kubeapi.ZoneSet, all bool) 
 	}
 	was := *at
 	placed := s.advance(at, pods, zones)
-	sim.saved = append(sim.saved, savedCursor{at, was, pods.Workload, zones, placed < pods.Count})
+	if inVain := placed < pods.Count; inVain || at.ahead != was.ahead || at.block != was.block {
+		sim.saved = append(sim.saved, savedCursor{at, was, pods.Workload, zones, inVain})
+	}
 	return placed
 }
 

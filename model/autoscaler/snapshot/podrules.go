@@ -156,7 +156,7 @@ func (r *PodRules) asksOnlyForRoom(w *kubeapi.Workload) bool {
 
 // newSimulator returns a simulator with room for what its rules need.
 func (r *PodRules) newSimulator(finder nodeFinder) simulator {
-	s := simulator{PodRules: r, finder: finder}
+	s := simulator{PodRules: r, finder: finder, places: make([]int32, len(r.shapes.Workloads))}
 	if r.hasSpreads {
 		s.spreads = make([]kubeapi.Spread, len(r.shapes.Workloads))
 	}
