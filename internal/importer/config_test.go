@@ -118,8 +118,6 @@ func TestEachShapeOfConfiguration(t *testing.T) {
 				const key = "kubernetes.azure.com/scalesetpriority"
 				p.Spot, p.EvictionPolicy = true, scenarios.EvictDeallocate
 				p.Labels, p.Taints = settings{key: "spot"}, []scenarios.Taint{{Key: key, Value: "spot", Effect: scenarios.NoSchedule}}
-				name, value := scenarios.TaintTag(p.Taints[0])
-				p.Tags = settings{scenarios.LabelTag(key): "spot", name: value}
 			})},
 		},
 		"nodepool.yaml":    {"aks-1.33", true, nil, nil, pools{poolOf("apps", 1, 9, 5, sized("Standard_F16s_v2"))}},

@@ -63,7 +63,9 @@ func (im *Importer) addFolder(dir string) error {
 	}
 	var names []string
 	for _, e := range entries {
-		if !e.IsDir() && !strings.HasPrefix(e.Name(), ".") {
+		// An empty one may be where the shell will put our output.
+		info, err := e.Info()
+		if err == nil && !e.IsDir() && info.Size() > 0 && !strings.HasPrefix(e.Name(), ".") && filepath.Ext(e.Name()) != ".md" {
 			names = append(names, filepath.Join(dir, e.Name()))
 		}
 	}

@@ -137,6 +137,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 		"NAME    STATUS   ROLES\nnode0   Ready    agent\n":      "a table of kubectl",
 		"  + resource \"azurerm_kubernetes_cluster\" \"a\" {\n": "terraform show -json",
 		"module \"aks\" {\n source = \"Azure/aks/azurerm\"\n}":  "module.aks is left out: its source is not a local folder",
+		"duration: 1h\npools: [{max: 3}]":                       "a scenario already",
 		"locals {\n a = \n}":                                    "file: line 2: invalid Terraform",
 		`{"kind": "List", "items": [{"kind": "Event"}]}`:        "Kubernetes events",
 		strings.NewReplacer(`"max_count": 40,`, "", `"node_count": true`, `"max_count": true`).Replace(
@@ -155,7 +156,20 @@ func TestTerraformGivesWhatNodesAreLike(t *testing.T) {
 	assert.Equal(t, "[kubernetes.azure.com/scalesetpriority=spot:NoSchedule]", fmt.Sprint(pool("cheap").Taints))
 	assert.Equal(t, settings{"team": "data", "kubernetes.azure.com/mode": "user"}, pool("zone2").Labels)
 	assert.Equal(t, scenarios.ScaleDownDeallocate, pool("web").ScaleDownMode)
+	assert.Equal(t, []int{30, 30}, []int{pool("system").MaxPods, pool("zone1").MaxPods}, "the default of Azure CNI")
 	assert.Empty(t, s.Imported.Caveats)
+}
+
+func TestLaterValuesReplaceTheListOfPools(t *testing.T) {
+	r := importTexts(t, nil, read(t, "config", "values.yaml"), "autoscalingGroups: [{name: regular, minSize: 2, maxSize: 20}]")
+	assert.Len(t, r.Scenario.Pools, 1)
+	assert.Contains(t, r.Warnings, "file2: pool spot-a is left out: its autoscalingGroups replace those of an earlier file")
+}
+
+func TestAPoolWithARandomName(t *testing.T) {
+	r := importTexts(t, onRelease("aks-1.33"), strings.Replace(read(t, "files", "comment.tf"), `= "user"`, `= "u${random_id.a.hex}"`, 1))
+	assert.Equal(t, "aks-1.33; user 3..40 at 3 D4s_v5", gist(r.Scenario))
+	assert.Contains(t, r.Warnings[0], "random_id.a")
 }
 
 func TestWhichVariablesAFolderTakes(t *testing.T) {
@@ -203,6 +217,7 @@ func TestChoosingACluster(t *testing.T) {
 	aks, list, own := read(t, "files", "aks-1.35.6.json"), read(t, "files", "listing.yaml"), read(t, "files", "old-replicaset.yaml")
 	assert.ErrorContains(t, failure(aks, strings.Replace(aks, "prod", "test", 1)), "prod and test")
 	assert.ErrorContains(t, failure(list, strings.ReplaceAll(list, "MC_shop", "MC_test")), "MC_shop and MC_test")
+	assert.ErrorContains(t, failure(`{"nodeResourceGroup": "MC_test", `+aks[1:], list), "two clusters")
 	assert.ErrorContains(t, failure(own, strings.Replace(own, "{name: cluster-autoscaler}", "{name: second}", 1)), "2 autoscalers")
 }
 

@@ -58,19 +58,8 @@ func (im *Importer) describeNodes(s *scenarios.Scenario, p *pool, out *scenarios
 		}
 		out.Taints = append(out.Taints, t)
 	}
-	switch {
-	case p.isFixed():
-	case s.Autoscaler.Managed: // AKS tells its autoscaler what the nodes of an empty pool will have
-		for key, value := range out.Labels {
-			if key != listing.ModeLabel || out.Min == 0 {
-				out.Tags[scenarios.LabelTag(key)] = value
-			}
-		}
-		for _, t := range out.Taints {
-			name, value := scenarios.TaintTag(t)
-			out.Tags[name] = value
-		}
-	case len(out.Tags) == 0 && out.Min == 0 && len(out.Labels)+len(out.Taints) > 0:
+	// AKS tells its own autoscaler what the nodes of an empty pool will have.
+	if !s.Autoscaler.Managed && len(out.Tags) == 0 && out.Min == 0 && len(out.Labels)+len(out.Taints) > 0 {
 		im.caveat("pool %s can be empty, and no file has its scale set's tags; az vmss list -o json gives them", p.Name)
 	}
 }

@@ -36,6 +36,9 @@ func (r *reader) cluster(n *tree.Node) {
 	r.claim(cmp.Or(clusterOf(n.Get("id").Value()), o), func(r *reader) {
 		n := propertiesOf(n)
 		r.OnAKS = true
+		if group := n.Find("noderesourcegroup").Value(); unresolved(group) == "" {
+			r.nodeResourceGroup = cmp.Or(group, r.nodeResourceGroup)
+		}
 		r.version(find(n, "currentKubernetesVersion", "kubernetesVersion").Value(), ControlPlane)
 		pools := n.Find("agentpoolprofiles")
 		r.needed(pools)

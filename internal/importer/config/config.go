@@ -55,11 +55,12 @@ type Setup struct {
 	// Secrets are values that must not be shown, should one turn up within a name.
 	Secrets []string
 
-	claims     []claim
-	containers []container
-	data       map[dataKey]string
-	modules    []terraform.File
-	inputs     []terraform.File
+	nodeResourceGroup string
+	claims            []claim
+	containers        []container
+	data              map[dataKey]string
+	modules           []terraform.File
+	inputs            []terraform.File
 }
 
 // Managed reports whether AKS runs the autoscaler.

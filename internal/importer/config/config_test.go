@@ -23,7 +23,7 @@ func read(s *Setup, text string) error {
 func TestMergeKeys(t *testing.T) {
 	var s Setup
 	require.NoError(t, read(&s, "base: &b {minSize: 2, maxSize: 5}\nautoscalingGroups: [{<<: *b, name: a, maxSize: 9}]"))
-	assert.Equal(t, []Pool{{Name: "a", Min: count("2"), Max: count("9"), Scaling: OwnAutoscaler}}, s.Pools)
+	assert.Equal(t, []Pool{{Name: "a", Min: count("2"), Max: count("9"), Scaling: OwnAutoscaler, ofChart: true}}, s.Pools)
 }
 
 func TestValuesAsToolsWriteThem(t *testing.T) {

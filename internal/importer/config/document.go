@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,6 +32,9 @@ func (r *reader) shape(n *tree.Node) {
 	case n.Get("apiVersion") != nil && n.Get("metadata") != nil && !isCluster(n):
 		r.at(n)
 		r.fail("an object of Kubernetes has no kind")
+	case n.Key == "" && n.Get("duration") != nil && n.Get("pools") != nil:
+		r.hint = fmt.Errorf("%w. It is a scenario already, which simrun run takes", ErrUnknown)
+		return
 	case isTemplate(n):
 		r.template(n)
 		return

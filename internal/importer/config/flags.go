@@ -129,7 +129,7 @@ func (r *reader) flag(typed, value string) {
 		r.warn("flag %s is left out: it can bear on sizes, but is not modelled", name)
 	}
 	if !r.isLog {
-		r.Passed = append(r.Passed, passed)
+		r.Passed, r.SelfHosted = append(r.Passed, passed), r.SelfHosted || name == "nodes" || name == "cloud-provider"
 	}
 }
 

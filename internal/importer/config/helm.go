@@ -16,22 +16,30 @@ const chartName = "cluster-autoscaler"
 
 // isChartValues reports whether n has values of upstream's chart.
 func isChartValues(n *tree.Node) bool {
-	if n.Get("cloudProvider").Value() == "azure" || strings.Contains(n.Get("image").Get("repository").Value(), chartName) ||
-		n.Find("autoscalinggroups", "expanderpriorities", "azurevmtype", "azureenableforcedelete", "azureenablevmssetag") != nil ||
-		n.Get("autoDiscovery").Get("clusterName") != nil || n.Get("azureClientID") != nil {
+	repository := n.Get("image").Get("repository").Value()
+	switch {
+	case strings.Contains(repository, chartName), find(n, ownValues...) != nil,
+		n.Get("cloudProvider").Value() == "azure", n.Get("autoDiscovery").Get("clusterName") != nil:
+		return true
+	case repository != "":
+		return false
+	case n.Key == "" && len(n.Items) == 1 && n.Get("image").Get("tag") != nil: // a file that only sets the release
 		return true
 	}
-	if n.Get("image").Get("tag") != nil && len(n.Items) == 1 && n.Key == "" { // an override of the release alone
-		return true
-	}
-	for _, item := range slices.Concat(n.Get("extraArgs").Children(), n.Get("customArgs").Children(), n.Get("extraEnv").Children()) {
+	extras := slices.Concat(n.Get("extraArgs").Children(), n.Get("customArgs").Children(), n.Get("extraEnv").Children())
+	return slices.ContainsFunc(extras, func(item *tree.Node) bool {
 		name, _, _ := strings.Cut(cmp.Or(item.Key, item.Text), "=")
 		_, isVariable := release.KeyOfVariable(name)
-		if name, _, _ = strings.Cut(name, "_"); isVariable || release.Modelled(name) && !strings.Contains(name, "leader-elect") {
-			return true
-		}
-	}
-	return false
+		name, _, _ = strings.Cut(name, "_")
+		flag, _ := release.CheckFlag(name, "")
+		// Many programs have some of the flags, so a part of a larger file needs one of the autoscaler's own.
+		return isVariable || flag != "" && (n.Key == "" || release.Modelled(flag) && !strings.HasPrefix(flag, "leader-elect"))
+	})
+}
+
+// ownValues are those that no other chart is likely to have.
+var ownValues = []string{
+	"autoscalingGroups", "expanderPriorities", "azureVMType", "azureEnableForceDelete", "azureEnableVMSSEtag", "azureClientID",
 }
 
 // chartValues reads values once the ConfigMaps that they may name have been.
@@ -49,11 +57,7 @@ func (r *reader) render(n *tree.Node) {
 	if provider := r.at(n.Get("cloudProvider")); provider != "" {
 		r.flag("cloud-provider", provider)
 	}
-	for _, group := range r.listOf(n, "autoscalingGroups", r.fail) {
-		r.at(group)
-		spec := group.Get("minSize").Value() + ":" + group.Get("maxSize").Value() + ":" + group.Get("name").Value()
-		r.nodeGroup(cmp.Or(group.Value(), spec))
-	}
+	r.chartGroups(n)
 	if name := n.Get("autoDiscovery").Get("clusterName").Value(); name != "" {
 		r.flag("node-group-auto-discovery", name)
 	}
@@ -78,6 +82,28 @@ func (r *reader) render(n *tree.Node) {
 	r.commandLine(append(words, wordsOf(r.listOf(n, "customArgs", r.warn), variables)...))
 	if priorities := n.Get("expanderPriorities"); priorities.Value() != "" || len(priorities.Children()) > 0 {
 		r.priorities(priorities)
+	}
+}
+
+// chartGroups reads the pools. As in Helm, the list replaces that of an earlier file.
+func (r *reader) chartGroups(values *tree.Node) {
+	first := len(r.Pools)
+	for _, group := range r.listOf(values, "autoscalingGroups", r.fail) {
+		r.at(group)
+		spec := group.Get("minSize").Value() + ":" + group.Get("maxSize").Value() + ":" + group.Get("name").Value()
+		r.nodeGroup(cmp.Or(group.Value(), spec))
+	}
+	added := slices.Clone(r.Pools[first:])
+	r.Pools = slices.DeleteFunc(r.Pools[:first], func(old Pool) bool {
+		isKept := len(added) == 0 || slices.ContainsFunc(added, func(p Pool) bool { return p.Name == old.Name })
+		if old.ofChart && !isKept {
+			r.warn("pool %s is left out: its autoscalingGroups replace those of an earlier file", shown(old.Name))
+		}
+		return old.ofChart && !isKept
+	})
+	for _, p := range added {
+		p.ofChart = true
+		r.Pools = append(r.Pools, p)
 	}
 }
 

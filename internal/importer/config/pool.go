@@ -37,6 +37,8 @@ type Pool struct {
 	Nodes *listing.Pool
 	Health
 	File File
+
+	ofChart bool
 }
 
 // Scaling is who sets a pool's size. The greater says the more.
@@ -140,6 +142,10 @@ func (r *reader) addPool(p Pool) {
 func (s *Setup) addListedPools() {
 	for _, nodes := range s.Listing.Pools() {
 		r := s.reader(File(nodes.File))
+		if s.nodeResourceGroup != "" && nodes.ResourceGroup != "" && !strings.EqualFold(s.nodeResourceGroup, nodes.ResourceGroup) {
+			const format = "the files hold two clusters: these nodes are in the resource group %s, and those of az aks show in %s"
+			r.fail(format, shown(nodes.ResourceGroup), shown(strings.ToLower(s.nodeResourceGroup)))
+		}
 		s.OnAKS = s.OnAKS || nodes.OnAKS
 		r.version(nodes.Version, NodePool)
 		r.addPool(Pool{

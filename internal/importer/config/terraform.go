@@ -50,14 +50,14 @@ func (s *Setup) evaluateTerraform() error {
 
 func (r *reader) resources(all []terraform.Resource) {
 	r.hint = errors.New("its Terraform has no azurerm_kubernetes_cluster, no node pool and no helm_release of the autoscaler")
-	clusters := map[string]owner{}
+	clusters, networks := map[string]owner{}, map[string]*tree.Node{}
 	for _, c := range all {
 		if c.Type == terraform.Cluster {
 			o := owner{sort: terraformClusters, name: c.Address}
 			if name := c.Values.Get("name").Value(); unresolved(name) == "" {
 				o.alias = name
 			}
-			clusters[c.Address] = o
+			clusters[c.Address], networks[c.Address] = o, networkOf(c.Values)
 		}
 	}
 	for _, resource := range all {
@@ -84,7 +84,7 @@ func (r *reader) resources(all []terraform.Resource) {
 		default:
 			r.claim(cmp.Or(cluster, clusterOf(n.Get("kubernetes_cluster_id").Value())), func(r *reader) {
 				r.nameByAddress(resource)
-				r.terraformPool(n)
+				r.terraformPool(n, networks[cluster.name])
 			})
 		}
 	}
@@ -99,7 +99,7 @@ func (r *reader) terraformCluster(n *tree.Node) {
 			continue
 		}
 		pool.Add("mode", tree.Text("System"))
-		r.terraformPool(pool)
+		r.terraformPool(pool, networkOf(n))
 	}
 	for _, profile := range n.Get("node_provisioning_profile").Children() {
 		r.provisioning(profile)
@@ -134,14 +134,23 @@ func (r *reader) nameByAddress(pool terraform.Resource) {
 	name.Become(tree.Text(standIn))
 }
 
-// terraformPool adds the provider's defaults.
-func (r *reader) terraformPool(n *tree.Node) {
-	if find(n, "mode") == nil {
-		n.Add("mode", tree.Text("User"))
+func networkOf(cluster *tree.Node) *tree.Node { return cluster.Get("network_profile").Child("0") }
+
+// terraformPool adds the defaults of the provider, and those of AKS that follow from the cluster's network.
+func (r *reader) terraformPool(n, network *tree.Node) {
+	orElse := func(key, value string) {
+		if find(n, key) == nil {
+			n.Items = slices.DeleteFunc(n.Items, func(item *tree.Node) bool { return item.Key == key })
+			n.Add(key, tree.Plain(value))
+		}
 	}
-	if find(n, "min_count") == nil {
-		n.Items = slices.DeleteFunc(n.Items, func(item *tree.Node) bool { return item.Key == "min_count" })
-		n.Add("min_count", tree.Plain("0"))
+	orElse("mode", "User")
+	orElse("min_count", "0")
+	switch mode := network.Get("network_plugin_mode").Value(); {
+	case strings.EqualFold(mode, "overlay"):
+		orElse("max_pods", "250")
+	case mode == "" && network.Get("network_plugin").Value() == "azure" && n.Get("pod_subnet_id").Value() == "":
+		orElse("max_pods", "30")
 	}
 	// Here count is Terraform's own, and not the pool's.
 	n.Items = slices.DeleteFunc(n.Items, func(item *tree.Node) bool { return item.Key == "count" })

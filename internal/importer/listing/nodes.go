@@ -35,7 +35,7 @@ const VMsPool = "a VMs pool (type VirtualMachines)"
 // Pool is the nodes of one scale set.
 type Pool struct {
 	// Name is that of the pool's label, or else of its ScaleSet.
-	Name, ScaleSet, VMSize, Version string
+	Name, ScaleSet, ResourceGroup, VMSize, Version string
 	// Count includes NotReady, and not Parked.
 	Count, NotReady, Parked int
 	// The rest is what most of the nodes have.
@@ -166,7 +166,7 @@ func commonest[T comparable](nodes []*node, of func(*node) T) (best T) {
 
 func (p *Pool) sum(requested map[string]resources) {
 	first := p.nodes[0]
-	p.Name, p.ScaleSet, p.File = first.poolName(), first.scaleSet, first.file
+	p.Name, p.ScaleSet, p.ResourceGroup, p.File = first.poolName(), first.scaleSet, first.group, first.file
 	p.Version = commonest(p.nodes, func(n *node) string { return n.version })
 	p.MaxPods = commonest(p.nodes, func(n *node) int { return n.pods })
 	allocatable := commonest(p.nodes, func(n *node) resources { return n.allocatable })

@@ -71,6 +71,9 @@ func (l *Listing) Workloads(targets []Target, canShow func(string) bool) (worklo
 		const format = "the listing's %d workloads are joined into %d of like pods, each under the name of its first"
 		leftOut = append(leftOut, fmt.Sprintf(format, len(all), len(workloads)))
 	}
+	if len(workloads) > 0 && len(l.nodes) == 0 {
+		leftOut = append(leftOut, "the files have workloads but no nodes, so there may be more of either; kubectl get nodes,pods -A has all")
+	}
 	for _, what := range slices.Sorted(maps.Keys(m.affected)) {
 		leftOut = append(leftOut, fmt.Sprintf("not modelled, in %s: %s", prose.List(slices.Compact(m.affected[what]), 4), what))
 	}

@@ -21,6 +21,9 @@ resource "azurerm_kubernetes_cluster" "main" {
     node_count                   = 2
     only_critical_addons_enabled = true
   }
+  network_profile {
+    network_plugin = "azure"
+  }
   dynamic "auto_scaler_profile" {
     for_each = var.environment == "prod" ? [local.profile] : []
     content {
