@@ -291,6 +291,7 @@ func (im *Importer) readText(name string, text io.Reader) error {
 func (im *Importer) readLog(text io.Reader) error {
 	had := len(im.log.Remarks)
 	im.log.Flags, im.log.Version = map[string]string{}, ""
+	im.log.Progress = im.Read
 	err := im.log.Read(text)
 	if err != nil && len(im.log.Remarks) == had {
 		return err

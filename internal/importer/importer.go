@@ -27,6 +27,9 @@ type Importer struct {
 	Cluster string
 	// Format returns the format of a file, or "" to tell it from its structure. It may be nil.
 	Format func(name string) config.Format
+	// Read and Replayed hear of the progress with a log: its bytes so far, and the replays. They may be nil.
+	Read     func(bytes int64)
+	Replayed func(done, most int)
 
 	folders []string
 	setup   config.Setup
@@ -125,7 +128,9 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 	if len(im.log.Remarks) > 0 {
 		inferred, err = fit.Scenario(&fit.Input{
 			Log: &im.log, Base: s, PoolOf: indexes(s, names), Releases: releases,
-			Stated: im.stated, Counted: im.counted, FlagsKnown: im.setup.AllFlags, OwnWorkloads: im.stated["workloads"],
+			Stated: im.stated, Counted: im.counted, FlagsKnown: im.setup.AllFlags,
+			OwnWorkloads: slices.ContainsFunc(early, func(c scenarios.Change) bool { return strings.EqualFold(c.Path, "workloads") }),
+			CanShow:      im.canShow, Progress: im.Replayed,
 		})
 		if err != nil {
 			return nil, fmt.Errorf("no scenario can hold what the log shows: %w", err)
@@ -150,7 +155,9 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 	for _, w := range result.Scenario.Warnings() {
 		im.warn("%s", w)
 	}
-	im.carryDoubts(result.Scenario, changes)
+	if im.carryDoubts(result.Scenario, changes); result.Fit != nil {
+		result.Scenario.Imported.Log = &result.Fit.Log
+	}
 	result.Warnings, result.Report = im.warnings, im.report
 	result.YAML = im.commented(result.Scenario)
 	return result, nil
@@ -175,40 +182,17 @@ func (im *Importer) reportFit(inferred *fit.Result, s *scenarios.Scenario) (*fit
 		return nil, err
 	}
 	for _, w := range inferred.Warnings {
-		im.warn("%s", w)
+		im.caveat("%s", w)
 	}
 	if im.log.Untimed {
-		im.warn("lines of the log have no time, so its iterations are taken to be 10s apart")
+		im.caveat("lines of the log have no time, so its iterations are taken to be 10s apart")
 	}
 	if im.log.Full {
-		im.warn("the log is past the limit of %d lines that differ, so the rest is left out; cut it to the hours that matter", klog.MaxRemarks)
+		im.caveat("the log is past the limit of %d lines that differ, so the rest is left out; cut it to the hours that matter", klog.MaxRemarks)
 	}
-	var parts, extras []string
-	for _, c := range []struct {
-		fit.Count
-		noun string
-	}{{match.ScaleUps, "scale-ups"}, {match.Sizes, "changes of size"}, {match.Deletes, "deletes"}} {
-		if c.Logged > 0 || c.noun == "scale-ups" {
-			parts = append(parts, fmt.Sprintf("%d of %d %s", c.Followed, c.Logged, c.noun))
-		}
-		if c.Extra > 0 {
-			extras = append(extras, fmt.Sprintf("%s: %d", c.noun, c.Extra))
-		}
-	}
-	im.say("The replay follows the log, to within an iteration, in %s.", strings.Join(parts, ", "))
-	if len(extras) > 0 {
-		im.say("It has others that the log lacks (%s).", strings.Join(extras, ", "))
-	}
-	if match.Difference != "" {
-		im.say("It first differs from the log %s.", match.Difference)
-	} else {
-		im.say("No difference from the log was found.")
-	}
-	if !match.HasSizes {
-		im.say("The log lacks the sizes and calls of -v 3, so only its scale-ups were compared.")
-	}
+	im.report = append(im.report, match.Report...)
 	im.notes["duration"] = fmt.Sprintf("As long as the log. Time 0 is %s there.", match.Begins)
-	return &match, nil
+	return match, nil
 }
 
 // carryDoubts puts the guesses and the caveats into the scenario. What the user has set is no guess.
@@ -221,7 +205,7 @@ func (im *Importer) carryDoubts(s *scenarios.Scenario, changes []scenarios.Chang
 	})
 	doubts := scenarios.Imported{Caveats: im.caveats}
 	for _, path := range slices.Sorted(maps.Keys(im.notes)) {
-		if strings.HasPrefix(im.notes[path], "Guess") {
+		if note := im.notes[path]; strings.HasPrefix(note, "Guess") || strings.Contains(note, "\nGuess") {
 			doubts.Guesses = append(doubts.Guesses, path)
 		}
 	}

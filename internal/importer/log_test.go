@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/importer/distance"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -85,7 +86,7 @@ func TestRealLogsOfIncidents(t *testing.T) {
 				s := r.Scenario
 				assert.Equal(t, want.release, s.Autoscaler.Release)
 				if strings.Contains(how, "uneven") { // a replay's iterations all take alike, which can move the end of a backoff
-					assert.GreaterOrEqual(t, r.Fit.ScaleUps.Followed, r.Fit.ScaleUps.Logged-1, r.Report)
+					assert.GreaterOrEqual(t, r.Fit.Counts[distance.ScaleUp].Followed, r.Fit.Counts[distance.ScaleUp].Logged-1, r.Report)
 				} else {
 					assert.True(t, hasSameScaleUps(r), r.Report)
 				}
@@ -156,7 +157,7 @@ func TestLogBesideConfiguration(t *testing.T) {
 	require.Len(t, r.Scenario.Pools, 2)
 	p := r.Scenario.Pools[1]
 	assert.Equal(t, []any{"gpupool", 2, 6, 1}, []any{p.Name, p.Min, p.VMs, p.FailedVMs}, "the min is the file's, the size the log's")
-	assert.Equal(t, 3, r.Fit.Deletes.Logged, "a log that is given twice counts once")
+	assert.Equal(t, 3, r.Fit.Counts[distance.Deletion].Logged, "a log that is given twice counts once")
 	assert.Contains(t, r.Warnings, "the release is 1.29.5, but the log's wording is that of 1.26.0–1.28.6, 1.29.0–1.29.4, 1.30.0–1.30.2")
 	assert.Contains(t, r.Warnings, "pool gpupool has a min of 2 here, but in the log no delete is sent at a size of 4")
 	assert.NotEmpty(t, r.Fit.Difference)
@@ -171,7 +172,8 @@ func TestChangesOutrankTheLog(t *testing.T) {
 
 	r = importTexts(t, []scenarios.Change{{Path: "faults.deleteInstances-1", Value: "null"}}, log)
 	assert.Empty(t, r.Scenario.Faults)
-	assert.Contains(t, r.Fit.Difference, "at 20s (00:00:20 in the log): the log deletes from pool")
+	assert.Contains(t, r.Fit.Difference, "the log deletes 1 VM from pool")
+	assert.Equal(t, 20*time.Second, r.Scenario.Log().Departs)
 }
 
 func TestCausesComeBackFromALog(t *testing.T) {
@@ -229,5 +231,5 @@ func TestALogThatLacksTheCauseGivesNoAllClear(t *testing.T) {
 	assert.Contains(t, late, "from a size of 48 that the log does not show being read from Azure")
 
 	assert.Contains(t, warnings(keepLines(log, regexp.MustCompile(`^[EW]|Scale-up`).MatchString)), "38 failed deletes in pool pool are left out")
-	assert.Contains(t, warnings(log+"I0101 00:30:00.000000 1 azure_manager.go:1] Starting azure manager\n"), "the log has 1 restart, the first at 00:30:00")
+	assert.Contains(t, warnings(log+"I0101 00:30:00.000000 1 azure_manager.go:1] Starting azure manager\n"), "1 restart is planned, the first at 00:30:00")
 }

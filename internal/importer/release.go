@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/azscalesim/azscalesim/internal/importer/config"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
@@ -92,7 +91,7 @@ func (im *Importer) statedRelease(changes []scenarios.Change) (r *release.Releas
 	}
 	switch {
 	case best.Of != config.Autoscaler && im.isManaged():
-		if im.shipped, err = release.ShippedByAKS(best.Text, im.logStart()); err != nil {
+		if im.shipped, err = release.ShippedByAKS(best.Text, im.log.Began()); err != nil {
 			return nil, err
 		}
 		if im.notes[releasePath] = im.shipped.Reason; im.shipped.Guess {
@@ -107,8 +106,6 @@ func (im *Importer) statedRelease(changes []scenarios.Change) (r *release.Releas
 	}
 	return near, nil
 }
-
-func (im *Importer) logStart() time.Time { return time.Time{} }
 
 func numbers(version string) (n [3]int) {
 	n[2] = 999 // a bare line is its newest patch

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/importer/distance"
 	"github.com/azscalesim/azscalesim/internal/importer/klog"
 	"github.com/azscalesim/azscalesim/internal/realcode/recording"
 	"github.com/azscalesim/azscalesim/internal/replay"
@@ -36,6 +37,7 @@ type outcome struct {
 	scaleUps []string
 	shrinks  bool
 	broke    []scenarios.Invariant
+	lost     int
 }
 
 func outcomeOf(t testing.TB, s *scenarios.Scenario) (o outcome) {
@@ -46,81 +48,114 @@ func outcomeOf(t testing.TB, s *scenarios.Scenario) (o outcome) {
 			o.scaleUps = append(o.scaleUps, fmt.Sprintf("%s to %d", h.Pools[d.Pool].Name, d.Target+d.Nodes))
 		}
 	}
-	slices.SortStableFunc(o.scaleUps, func(a, b string) int { return strings.Compare(strings.Fields(a)[0], strings.Fields(b)[0]) })
-	for _, v := range check.Judge(s, h).Violations {
-		o.broke = append(o.broke, v.Invariant)
-	}
-	slices.Sort(o.broke)
-	o.broke = slices.Compact(o.broke)
+	slices.Sort(o.scaleUps)
+	verdict := check.Judge(s, h)
+	o.broke, o.lost = verdict.Broken(), verdict.Scores.VMsLost.Autoscaler
 	o.shrinks = slices.Contains(o.broke, scenarios.ScaleUpNeverShrinks)
 	return o
 }
 
-type tally struct{ runs, scaleUps, verdicts, whole, shrinking, shrinksFound, shrinksMadeUp int }
+// A trip is the import of a scenario's own log, with nothing beside it but the release.
+type trip struct {
+	*Result
+	want, got outcome
+}
 
-// trip imports a scenario's own log, with nothing beside it but the release.
-func (n *tally) trip(t *testing.T, s *scenarios.Scenario) {
-	r := importTexts(t, []scenarios.Change{{Path: releasePath, Value: s.Autoscaler.Release}}, notAtV3.ReplaceAllString(logOf(t, s), ""))
-	want, got := outcomeOf(t, s), outcomeOf(t, r.Scenario)
-	same := slices.Equal(want.scaleUps, got.scaleUps)
-	// Whatever it finds, it must not claim a fit that it does not have.
-	if hasSameScaleUps(r) {
-		assert.ElementsMatch(t, want.scaleUps, got.scaleUps, "%s %s", s.Autoscaler.Release, s.Name)
-	} else {
-		assert.NotEmpty(t, r.Fit.Difference)
+func roundTrip(t *testing.T, s *scenarios.Scenario) trip {
+	changes := []scenarios.Change{{Path: releasePath, Value: s.Autoscaler.Release}}
+	if patches := s.Autoscaler.Patches; len(patches) > 0 {
+		changes = append(changes, scenarios.Change{Path: "autoscaler.patches", Value: "[" + strings.Join(patches, ",") + "]"})
 	}
+	r := importTexts(t, changes, notAtV3.ReplaceAllString(logOf(t, s), ""))
+	trip := trip{r, outcomeOf(t, s), outcomeOf(t, r.Scenario)}
+	name := s.Autoscaler.Release + " " + s.Name
+	// Whatever it finds, it must not claim a fit that it does not have, nor a loss that there was not.
+	if hasSameScaleUps(r) {
+		assert.Equal(t, trip.want.scaleUps, trip.got.scaleUps, name)
+	} else {
+		assert.NotEmpty(t, r.Fit.Difference, name)
+	}
+	if trip.want.lost == 0 {
+		assert.Zero(t, trip.got.lost, "%s: an invented loss", name)
+	}
+	if r.Fit.Difference != "" || !trip.keepsVerdict() {
+		t.Logf("%s: broke %v for %v; exact %v; %v %s", name, trip.got.broke, trip.want.broke, r.Fit.Exact, r.Fit.Departs, r.Fit.Difference)
+	}
+	return trip
+}
+
+func (t trip) keepsVerdict() bool { return slices.Equal(t.want.broke, t.got.broke) }
+
+// isHidden reports that the log cannot show the verdict: the import has another, and yet its own log says all the same.
+func (t trip) isHidden() bool { return !t.keepsVerdict() && t.Fit.Exact }
+
+type tally struct{ runs, scaleUps, verdicts, whole, shrinking, shrinksShown, shrinksKept, shrinksMadeUp int }
+
+func (n *tally) add(t trip) {
 	count := func(into *int, holds bool) {
 		if holds {
 			*into++
 		}
 	}
 	n.runs++
-	count(&n.scaleUps, same)
-	count(&n.verdicts, slices.Equal(want.broke, got.broke))
-	count(&n.whole, r.Fit.Difference == "")
-	count(&n.shrinking, want.shrinks)
-	count(&n.shrinksFound, want.shrinks && got.shrinks)
-	count(&n.shrinksMadeUp, !want.shrinks && got.shrinks)
-	if r.Fit.Difference != "" || !slices.Equal(want.broke, got.broke) {
-		t.Logf("%s %s: same scale-ups %v, broke %v for %v; %s", s.Autoscaler.Release, s.Name, same, got.broke, want.broke, r.Fit.Difference)
-	}
+	count(&n.scaleUps, slices.Equal(t.want.scaleUps, t.got.scaleUps))
+	count(&n.verdicts, t.keepsVerdict())
+	count(&n.whole, t.Fit.Difference == "")
+	count(&n.shrinking, t.want.shrinks)
+	count(&n.shrinksShown, t.want.shrinks && (t.got.shrinks || !t.isHidden()))
+	count(&n.shrinksKept, t.want.shrinks && t.got.shrinks)
+	count(&n.shrinksMadeUp, !t.want.shrinks && t.got.shrinks)
 }
 
-// everyNth thins a round trip out, unless IMPORT_ALL is set.
-func everyNth(n int) int {
-	if os.Getenv("IMPORT_ALL") != "" {
-		return 1
+// sample keeps each scenario with a shrinking scale-up and every nth other; with IMPORT_ALL, all.
+func sample(t *testing.T, n int, all []*scenarios.Scenario) (kept []*scenarios.Scenario) {
+	for i, s := range all {
+		if os.Getenv("IMPORT_ALL") != "" || i%n == 0 || outcomeOf(t, s).shrinks {
+			kept = append(kept, s)
+		}
 	}
-	return n
+	return kept
 }
 
 func TestRoundTripOfRecordedWorlds(t *testing.T) {
 	paths, err := filepath.Glob("../../testdata/recordings/loop/*/*.json")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
+	var all []*scenarios.Scenario
+	for _, path := range paths {
+		all = append(all, recordingAt(t, path).Scenario())
+	}
 	var n tally
-	for chunk := range slices.Chunk(paths, everyNth(11)) {
-		data, err := os.ReadFile(chunk[0])
-		require.NoError(t, err)
-		loop, err := recording.Decode(data)
-		require.NoError(t, err)
-		n.trip(t, loop.Scenario())
+	for _, s := range sample(t, 11, all) {
+		n.add(roundTrip(t, s))
 	}
 	t.Logf("%+v", n)
-	assert.GreaterOrEqual(t, 100*n.scaleUps/n.runs, 90, "percent with the same scale-ups")
-	assert.GreaterOrEqual(t, 100*n.verdicts/n.runs, 85, "percent with the same verdict")
+	assert.GreaterOrEqual(t, 100*n.scaleUps/n.runs, 95, "percent with the same scale-ups")
+	assert.Zero(t, n.shrinksMadeUp)
+}
+
+func recordingAt(t *testing.T, path string) *recording.Loop {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	loop, err := recording.Decode(data)
+	require.NoError(t, err)
+	return loop
 }
 
 func TestRoundTripOfGeneratedScenarios(t *testing.T) {
 	generator := simtest.Scenarios(simtest.Releases("1.28.6", "1.30.3", "1.31.5", "1.34.5", "1.35.0", "1.35.2", "1.36.1"))
+	var all []*scenarios.Scenario
+	for seed := range 200 {
+		all = append(all, generator.Example(seed))
+		all[seed].Name = fmt.Sprint("seed-", seed)
+	}
 	var n tally
-	for seed := 0; seed < 200; seed += everyNth(21) {
-		s := generator.Example(seed)
-		s.Name = fmt.Sprint("seed-", seed)
-		n.trip(t, s)
+	for _, s := range sample(t, 21, all) {
+		n.add(roundTrip(t, s))
 	}
 	t.Logf("%+v", n)
-	assert.GreaterOrEqual(t, 100*n.scaleUps/n.runs, 60, "percent with the same scale-ups")
+	assert.GreaterOrEqual(t, 100*n.scaleUps/n.runs, 80, "percent with the same scale-ups")
+	assert.Zero(t, n.shrinksMadeUp)
 }
 
 func importTexts(t testing.TB, changes []scenarios.Change, texts ...string) *Result {
@@ -135,6 +170,6 @@ func importTexts(t testing.TB, changes []scenarios.Change, texts ...string) *Res
 }
 
 func hasSameScaleUps(r *Result) bool {
-	c := r.Fit.ScaleUps
+	c := r.Fit.Counts[distance.ScaleUp]
 	return c.Followed == c.Logged && c.Extra == 0
 }

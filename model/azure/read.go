@@ -5,6 +5,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 var readLies = history.NewBranch("azure: a read lies")
@@ -158,7 +159,11 @@ func (c *Cloud) failRead(api history.API, pool int, failure *azureapi.Failure, c
 func (c *Cloud) recordMisread(api history.API, pool int, f *fault) history.Ref {
 	c.history.Reach(readLies)
 	c.openBlindSpan(api, f.pool, f)
-	return c.history.AddBadRead(history.BadRead{Entry: history.Because(pool, f.ref), API: api, Lied: true})
+	row := history.BadRead{Entry: history.Because(pool, f.ref), API: api, Lied: true}
+	if f.Effect == scenarios.Missing {
+		row.Code = azureapi.CodeResourceNotFound
+	}
+	return c.history.AddBadRead(row)
 }
 
 // openBlindSpan opens the fault's span at the first read that it spoils. A poll

@@ -113,7 +113,7 @@ func (h *History) AddCall(c Call) Ref {
 type BadRead struct {
 	Entry
 	API  API
-	Code string // empty for a lie
+	Code string // empty for a lie, unless that leaves the scale set out
 	Lied bool
 }
 

@@ -1,274 +1,262 @@
 package fit
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/importer/evidence"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // keep stands for the replicas that a workload has already.
 const keep = -1 << 30
 
-// room is how many pods the pool's nodes can take now.
-func (d *driver) room(pool int) int {
-	state := d.state(pool)
-	return max(0, int(state.ReadyNodes-state.TaintedNodes))
-}
+func (d *driver) replicas(workload int) int { return int(d.world.History.Demand(workload).Replicas) }
 
-func (d *driver) scale(pool, replicas int, note string) {
+func (d *driver) scale(workload, replicas int, note string) {
 	const most = 200_000
-	if replicas == keep {
+	if replicas == keep || min(max(0, replicas), most) == d.replicas(workload) {
 		return
 	}
-	if replicas = min(max(0, replicas), most); replicas != d.replicas[pool] {
-		d.replicas[pool] = replicas
-		d.add(scenarios.Event{Do: scenarios.DoScale, Replicas: replicas}, pool, note)
+	e := scenarios.Event{Do: scenarios.DoScale, Replicas: min(max(0, replicas), most)}
+	if len(d.s.Workloads) > 1 {
+		e.Workload = d.s.Workloads[workload].Name
 	}
+	d.add(e, history.NoPool, note)
+}
+
+// usable is how many of the pool's nodes a stand-in can fill now.
+func (d *driver) usable(pool int) int {
+	state := d.state(pool)
+	return max(0, int(state.ReadyNodes-state.TaintedNodes)-d.kept[pool])
+}
+
+// capacity is how many pods of a workload the nodes hold that are there now.
+func (d *driver) capacity(workload int) int {
+	for pool, s := range d.demands.standIns {
+		if s.workload == workload && !d.demands.listed {
+			return s.perNode * d.usable(pool)
+		}
+	}
+	return d.world.Cluster.Capacity(workload)
+}
+
+// upcoming is how many nodes the autoscaler expects of a pool, if it believes in that size.
+func (d *driver) upcoming(pool, size int) int {
+	present := int(d.state(pool).ReadyNodes)
+	if !d.settings.HasInstanceLooksUp || d.settings.HasInstanceSeesDeleting {
+		present -= int(d.state(pool).TaintedNodes)
+	}
+	return max(0, size-present-d.unready[pool])
+}
+
+// A want is the pods of one workload that need new nodes in a loop.
+type want struct {
+	pods int
+	// pool is where they get them, if that is known, and grows the scale-up that does it.
+	pool  int
+	grows *evidence.Increase
+}
+
+// wants sorts the pods of a loop by the scenario's workloads. A stand-in has as many as
+// ask for the nodes that the log's do.
+func (d *driver) wants(loop int, increases map[int]*evidence.Increase) map[int]want {
+	wants, counts := map[int]want{}, map[int]int{}
+	for _, pods := range d.Loops[loop].Pending {
+		if w, own := d.demands.ofOwner[pods.Workload]; own {
+			wants[w] = want{pods: wants[w].pods + pods.Count, pool: history.NoPool}
+		} else {
+			counts[d.demands.homes[pods.Workload]] += pods.Count
+		}
+	}
+	for pool, count := range counts {
+		s := d.demands.standIns[pool]
+		wants[s.workload] = want{pods: (count*s.perNode + s.logPerNode - 1) / s.logPerNode, pool: pool}
+	}
+	for _, pool := range slices.Sorted(maps.Keys(increases)) {
+		g, explained := increases[pool], false
+		for w, listed := range wants {
+			if listed.pool == history.NoPool && slices.Contains(d.world.History.Workloads[w].Pools, pool) {
+				wants[w], explained = want{listed.pods, pool, g}, true
+			}
+		}
+		if s, has := d.demands.standIns[pool]; has && (!explained || counts[pool] > 0) {
+			pods, nodes := wants[s.workload].pods, g.To-g.From
+			if !explained && (pods <= (nodes-1)*s.perNode || pods > nodes*s.perNode && !g.Capped) {
+				pods = nodes * s.perNode
+			}
+			wants[s.workload] = want{pods, pool, g}
+		}
+	}
+	return wants
 }
 
 // planPending plans for what the log says of pods that wait.
 func (d *driver) planPending() {
-	explained := map[int]bool{}
-	for pool := range d.pools {
-		previous := -1
-		for _, g := range d.pools[pool].increases {
-			if g.loop > previous && !g.toMin {
-				first := d.arrival(g.loop, previous)
-				for i := first; i <= g.loop; i++ {
-					explained[i] = true
-				}
-				d.planIncrease(pool, g, first)
+	increases := map[int]map[int]*evidence.Increase{}
+	for pool := range d.Pools {
+		for i, g := range slices.Backward(d.Pools[pool].Increases) { // those that follow in one loop are its effects
+			if increases[g.Loop] == nil {
+				increases[g.Loop] = map[int]*evidence.Increase{}
 			}
-			previous = g.loop
+			if !g.ToMin {
+				increases[g.Loop][pool] = &d.Pools[pool].Increases[i]
+			}
 		}
 	}
-	for i := range d.loops {
-		if l := &d.loops[i]; !explained[i] && (l.woken || l.tooNew || l.pods > 0 && (i == 0 || !d.loops[i-1].tooNew && d.loops[i-1].pods == 0) || l.awaits && (i == 0 || !d.loops[i-1].waiting())) {
-			d.planPendingWithoutScaleUp(i)
+	var last []evidence.Pods
+	explained, calm := map[int]bool{}, 0
+	for i := range d.Loops {
+		l := &d.Loops[i]
+		if len(increases[i]) > 0 || len(l.Pending) > 0 && !slices.Equal(l.Pending, last) {
+			first := d.arrival(i)
+			for j := first; j <= i; j++ {
+				explained[j] = true
+			}
+			at := d.madeAt(first)
+			if first == i && len(last) > 0 && !l.Woken {
+				at = l.At // among older pods they count at once
+			}
+			d.planWants(at, i, d.wants(i, increases[i]))
 		}
-		if i >= 2 && d.loops[i-2].waiting() && d.loops[i].complete && !d.loops[i-1].waiting() && !d.loops[i].waiting() {
-			d.planNoneWaits(d.loops[i].at)
+		if l.Blind() && len(increases[i]) == 0 {
+			continue
+		}
+		// Pods that are about to get nodes may be missing from one loop, so it takes two.
+		if last, calm = l.Pending, calm+1; l.Waiting() || !l.Complete {
+			calm = 0
+		} else if calm == 2 || i == 0 && d.demands.listed {
+			d.planNoneWaits(l.At, i == 0)
+		}
+	}
+	for i := range d.Loops {
+		if l := &d.Loops[i]; !explained[i] && (l.Woken || l.TooNew || l.Awaits && (i == 0 || !d.Loops[i-1].Waiting())) {
+			d.planUncounted(i)
 		}
 	}
 }
 
-// arrival returns the loop that first saw the pods of a scale-up, after the given one.
-func (e *evidence) arrival(scaleUp, after int) int {
-	i := scaleUp
-	for i-1 > after && !e.loops[i].woken && e.loops[i].pods > 0 && e.loops[i-1].pods == e.loops[i].pods {
-		i--
+// arrival returns the loop that first had the pods which a later one counts. If the loops
+// before were blind to them, and none says when they came, it is the one in the middle.
+func (t *target) arrival(loop int) int {
+	if loop == 0 || t.Loops[loop].Woken {
+		return loop
 	}
-	switch {
-	case i == 0 || e.loops[i].woken:
-		return i
-	case i-1 > after && e.loops[i-1].tooNew:
-		return i - 1
-	case e.loops[i-1].pods > e.loops[i].pods: // those left over from more
-		return scaleUp
+	if t.Loops[loop-1].TooNew {
+		return loop - 1
 	}
-	return i
+	first := loop
+	for t.NamesPods && first > 0 && t.Loops[first-1].Blind() {
+		first--
+	}
+	if i := slices.IndexFunc(t.Loops[first:loop], func(l evidence.Loop) bool { return l.Woken || l.Found > 0 }); i >= 0 {
+		return first + i
+	}
+	if t.in.Log.Triggered || t.Loops[loop].Found > 0 {
+		return loop
+	}
+	return (first + loop + 1) / 2
 }
 
 // madeAt returns when the pods were made that a loop is the first to see.
 func (t *trial) madeAt(i int) time.Duration {
-	l := &t.loops[i]
+	l := &t.Loops[i]
 	switch {
-	case l.woken || l.tooNew:
-		return l.at
+	case l.Woken || l.TooNew:
+		return l.At
 	case t.settings.Flags.FrequentLoops && i > 0:
-		return t.loops[i-1].at // at any other time they would wake the loop
+		return max(t.Loops[i-1].At, l.At-t.Period()) // at any other time they would wake the loop
 	}
-	return l.at - min(3*time.Second, t.period()) - t.settings.Flags.NewPodScaleUpDelay
+	return l.At - min(3*time.Second, t.Period()) - t.settings.Flags.NewPodScaleUpDelay
 }
 
-func (d *driver) planIncrease(pool int, g increase, first int) {
-	awaits := g.awaits || slices.ContainsFunc(d.loops[first:g.loop], func(l loop) bool { return l.awaits })
-	d.at(d.madeAt(first), func() {
-		state, asked := d.state(pool), g.to-g.from
-		// Pods that fit on nodes which the autoscaler expects come on top of those that it asks nodes for.
-		alone, present := asked+d.room(pool), int(state.ReadyNodes)
-		if !d.settings.HasInstanceLooksUp || d.settings.HasInstanceSeesDeleting {
-			present = d.room(pool)
+func (d *driver) planWants(at time.Duration, loop int, wants map[int]want) {
+	l := &d.Loops[loop]
+	d.at(at, func() {
+		for _, workload := range d.demands.steered() {
+			if w, waits := wants[workload]; waits {
+				d.meet(workload, w, l)
+			} else if capacity := d.capacity(workload); d.NamesPods && !l.Awaits && len(l.Pending) > 0 && d.replicas(workload) > capacity {
+				d.scale(workload, pick(d.trial, question{"fewer pods", workload, l.At}, capacity, keep),
+					fmt.Sprintf("From the log: at %s none of its pods waits.", d.Clock(l.At)))
+			}
 		}
-		likely := alone + max(0, g.from-present-d.unready[pool])
-		other := alone
-		if !awaits && d.explicit {
-			likely, other = other, likely
-		}
-		if g.to == g.max {
-			likely = max(likely, d.replicas[pool])
-		}
-		tainted := int(state.TaintedNodes)
-		replicas := pick(d.trial, question{"pods", pool, g.at}, likely, keep, other, likely-1, likely+1, likely-2, likely+2, likely-tainted, likely+tainted, likely-3, likely+3)
-		d.scale(pool, replicas, fmt.Sprintf("From the log: pods wait, and at %s it scales up from %d to %d.", d.clock(g.at), g.from, g.to))
 	})
 }
 
-// planPendingWithoutScaleUp is for pods that come and get no scale-up of their own.
-func (d *driver) planPendingWithoutScaleUp(i int) {
-	at := d.loops[i].at
-	for pool := range d.pools[:min(len(d.pools), 20)] {
-		d.at(d.madeAt(i), func() {
-			size := int(d.state(pool).CurSize)
-			more := max(d.replicas[pool], d.room(pool)) + 1
-			likely := keep
-			if size >= d.s.Pools[pool].Max && d.replicas[pool] <= size-d.unready[pool] && len(d.pools) == 1 {
-				likely = max(more, size-d.unready[pool]+1)
+// meet gives a workload the replicas with which so many of its pods need new nodes. Those
+// that fit on nodes which the autoscaler expects come on top, and few logs count them.
+func (d *driver) meet(workload int, w want, l *evidence.Loop) {
+	alone, perNode, awaiting := d.capacity(workload)+w.pods, 1, 0
+	note := fmt.Sprintf("From the log: the pods that need nodes at %s.", d.Clock(l.At))
+	if w.pool != history.NoPool {
+		size := int(d.state(w.pool).CurSize)
+		if w.grows != nil {
+			size = w.grows.From
+			note = fmt.Sprintf("From the log: pods wait, and at %s it scales up from %d to %d.", d.Clock(w.grows.At), w.grows.From, w.grows.To)
+		}
+		perNode = max(1, d.world.Cluster.PerNode(workload, w.pool))
+		awaiting = perNode * d.upcoming(w.pool, size)
+	}
+	if s, has := d.demands.standIns[w.pool]; l.Awaiting > 0 && len(l.Pending) == 1 && (!has || s.perNode == s.logPerNode) {
+		awaiting = l.Awaiting
+	}
+	likely, other := alone+awaiting, alone
+	if !l.Awaits && d.Explicit {
+		likely, other = other, likely
+	}
+	options := []int{likely, keep, other}
+	if w.grows == nil && l.Awaits && l.Awaiting == 0 && !l.Woken {
+		options[0], options[1] = keep, likely
+	} else if w.grows != nil {
+		if w.grows.Capped && !d.NamesPods {
+			options[0] = max(likely, d.replicas(workload))
+		}
+		tainted := int(d.state(w.pool).TaintedNodes)
+		for _, nodes := range []int{-1, 1, -2, 2, -tainted, tainted} {
+			options = append(options, likely+nodes*perNode)
+		}
+	}
+	d.scale(workload, pick(d.trial, question{"pods", workload, l.At}, options...), note)
+}
+
+// planUncounted is for pods that come and need no new node, or that no later loop gets to count.
+func (d *driver) planUncounted(loop int) {
+	const mostAsked = 20
+	l, steered := &d.Loops[loop], d.demands.steered()
+	for _, workload := range steered[:min(len(steered), mostAsked)] {
+		d.at(d.madeAt(loop), func() {
+			more := max(d.replicas(workload), d.capacity(workload)) + 1
+			options := []int{keep, more, d.capacity(workload) + max(1, l.Found, l.Awaiting)}
+			if l.Blind() && len(steered) == 1 && d.replicas(workload) <= d.capacity(workload) {
+				slices.Reverse(options)
 			}
-			d.scale(pool, pick(d.trial, question{"more pods", pool, at}, likely, keep, more, max(more, size+1)),
-				fmt.Sprintf("Guess: pods wait at %s, but no scale-up shows for how many nodes.", d.clock(at)))
+			d.scale(workload, pick(d.trial, question{"more pods", workload, l.At}, options...),
+				fmt.Sprintf("Guess: pods wait at %s, but the log does not show for how many nodes.", d.Clock(l.At)))
 		})
 	}
 }
 
-func (d *driver) planNoneWaits(at time.Duration) {
-	d.at(at, func() {
-		for pool := range d.pools {
-			if room := d.room(pool); d.replicas[pool] > room {
-				d.scale(pool, pick(d.trial, question{"fewer pods", pool, at}, room, keep), fmt.Sprintf("From the log: at %s no pod waits any more.", d.clock(at)))
+// planNoneWaits takes away the pods that would. At the start those may be any of a listing's.
+func (d *driver) planNoneWaits(at time.Duration, isStart bool) {
+	workloads, when := d.demands.steered(), at
+	if isStart {
+		workloads, when = nil, 0
+		for i, w := range d.s.Workloads {
+			if w.Kind != scenarios.DaemonSet {
+				workloads = append(workloads, i)
 			}
 		}
-	})
-}
-
-// An unneededNode is one unneededSpan, and what the log says of its node.
-type unneededNode struct {
-	unneededSpan
-	// removed is when a scale-down first took the node in this span.
-	removed time.Duration
-	// tainted says that an earlier one had taken it, so that it held no pod all along.
-	tainted bool
-}
-
-func (c *activity) unneededNodes(p *poolActivity) []unneededNode {
-	removals := map[int][]time.Duration{}
-	for _, r := range p.removals {
-		removals[r.VM] = append(removals[r.VM], r.At)
-	}
-	var unneededNodes []unneededNode
-	for _, s := range c.unneededSpans(p) {
-		st, times := unneededNode{unneededSpan: s, removed: forever}, removals[s.node]
-		i, _ := slices.BinarySearch(times, s.from)
-		if i < len(times) && times[i] < s.until {
-			st.removed = times[i]
-		}
-		if i > 0 {
-			j, _ := slices.BinarySearchFunc(p.deletes, times[i-1], func(c call, at time.Duration) int { return cmp.Compare(c.at, at) })
-			st.tainted = j < len(p.deletes) && p.deletes[j].ending != refused
-		}
-		unneededNodes = append(unneededNodes, st)
-	}
-	return unneededNodes
-}
-
-// An unneededChange is a loop in which nodes become unneeded, or needed again.
-type unneededChange struct {
-	at          time.Duration
-	begin, ends []*unneededNode
-}
-
-func unneededChanges(unneededNodes []unneededNode) []unneededChange {
-	byTime := map[time.Duration]unneededChange{}
-	for i := range unneededNodes {
-		if s := &unneededNodes[i]; !s.tainted {
-			t := byTime[s.from]
-			t.at, t.begin = s.from, append(t.begin, s)
-			byTime[s.from] = t
-			t = byTime[s.until]
-			t.at, t.ends = s.until, append(t.ends, s)
-			byTime[s.until] = t
-		}
-	}
-	delete(byTime, forever)
-	var changes []unneededChange
-	for _, t := range byTime {
-		changes = append(changes, t)
-	}
-	slices.SortFunc(changes, func(a, b unneededChange) int { return cmp.Compare(a.at, b.at) })
-	return changes
-}
-
-// planUnneeded empties as many nodes as the log finds unneeded, unless they are NotReady.
-func (d *driver) planUnneeded(pool int) {
-	unready := map[int]int32{} // the replay's ids for the log's nodes
-	empty := 0
-	for _, t := range d.changes[pool] {
-		var recovered []int32
-		removed, returned := false, false
-		for _, s := range t.ends {
-			id, wasUnready := unready[s.node]
-			switch {
-			case !wasUnready:
-				empty, removed, returned = empty-1, removed || s.removed != forever, true
-			case s.removed == forever:
-				recovered = append(recovered, id)
-			default:
-				d.at(s.removed+d.s.Azure.DeleteTime.Max, func() { d.unready[pool] = max(0, d.unready[pool]-1) })
-			}
-		}
-		d.planReady(pool, t.at, recovered)
-		begun := slices.DeleteFunc(slices.Clone(t.begin), func(s *unneededNode) bool {
-			_, was := unready[s.node]
-			return was
-		})
-		if len(begun) > 0 && d.planNotReady(pool, t.at, begun, unready) {
-			begun = nil
-		}
-		if empty += len(begun); len(begun) > 0 || returned && !removed {
-			d.planEmpty(pool, t.at, empty, len(begun) > 0)
-		}
-	}
-}
-
-func (d *driver) planEmpty(pool int, at time.Duration, empty int, rose bool) {
-	d.at(at, func() {
-		likely := d.room(pool) - empty
-		options := []int{likely, keep, likely - 1, likely + 1}
-		// At its minimum a pool has no unneeded nodes, whatever the demand.
-		if !rose && (int(d.state(pool).CurSize) <= d.s.Pools[pool].Min || likely < d.replicas[pool]) {
-			options = []int{keep, likely}
-		}
-		d.scale(pool, pick(d.trial, question{"empty", pool, at}, options...), fmt.Sprintf("From the log: at %s, unneeded nodes: %d.", d.clock(at), empty))
-	})
-}
-
-// planNotReady takes nodes that turn unneeded while pods wait for their pool to be NotReady.
-func (d *driver) planNotReady(pool int, at time.Duration, begun []*unneededNode, unready map[int]int32) bool {
-	p, i := &d.pools[pool], min(d.loopAt(at), len(d.loops)-1)
-	if i < 0 {
-		return false
-	}
-	grew := slices.IndexFunc(p.increases, func(g increase) bool { return i-2 <= g.loop && g.loop <= i+1 })
-	likely := d.loops[i].waiting() && (len(d.pools) == 1 || grew >= 0)
-	if !pick(d.trial, question{"not ready", pool, at}, likely, !likely) {
-		return false
-	}
-	when := at
-	if grew >= 0 {
-		g := p.increases[grew]
-		when = min(at, d.madeAt(d.arrival(g.loop, max(-1, g.loop-3))))
-	}
-	var ids []int32
-	for _, s := range begun {
-		unready[s.node] = int32(len(unready)) // the oldest, as those have pods
-		ids = append(ids, unready[s.node])
 	}
 	d.at(when, func() {
-		d.unready[pool] += len(ids)
-		d.add(scenarios.Event{Do: scenarios.DoNotReady, IDs: ids}, pool, fmt.Sprintf("Guess: the nodes that turn unneeded at %s are NotReady.", d.clock(at)))
-	})
-	return true
-}
-
-func (d *driver) planReady(pool int, at time.Duration, ids []int32) {
-	if len(ids) == 0 || !pick(d.trial, question{"ready", pool, at}, true, false) {
-		return
-	}
-	d.at(at, func() {
-		d.unready[pool] = max(0, d.unready[pool]-len(ids))
-		d.add(scenarios.Event{Do: scenarios.DoReady, IDs: ids}, pool, fmt.Sprintf("Guess: they are no longer unneeded at %s, so they are Ready again.", d.clock(at)))
+		for _, workload := range workloads {
+			if capacity := d.capacity(workload); d.replicas(workload) > capacity {
+				d.scale(workload, pick(d.trial, question{"fewer pods", workload, at}, capacity, keep),
+					fmt.Sprintf("From the log: at %s no pod waits.", d.Clock(at)))
+			}
+		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/importer/evidence"
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -32,17 +33,38 @@ type streak struct {
 	calls       int
 }
 
-func (t *trial) chooseFaults() {
+func (t *trial) proposeFaults() {
+	t.wrongReads = map[question]bool{}
+	t.proposeOutages()
 	t.readFaults(scenarios.ListScaleSets, history.NoPool, t.listFailures())
-	for i := range t.pools {
-		p := &t.pools[i]
-		t.readFaults(scenarios.ListVMs, i, streaksOfFailures(p.listFailures))
-		t.writeFaults(scenarios.SetCapacity, i, t.streaks(p.puts, t.s.Azure.CreateTime.Max, func(j int, o *outcome) { t.refinePut(i, j, o) }))
-		t.writeFaults(scenarios.DeleteInstances, i, t.streaks(p.deletes, t.s.Azure.DeleteTime.Max, func(j int, o *outcome) { refineDelete(p.deletes[j:], o) }))
+	var limited []history.Limit
+	for _, l := range t.limits() {
+		if t.proposeLimit(l) {
+			limited = append(limited, l.kind)
+		}
+	}
+	for i := range t.Pools {
+		p := &t.Pools[i]
+		t.proposeMissing(i)
+		t.proposeWrongReads(i)
+		t.readFaults(scenarios.GetScaleSet, i, t.streaksOfFailures(p.GetFailures))
+		t.readFaults(scenarios.ListVMs, i, t.streaksOfFailures(p.ListFailures))
+		t.writeFaults(scenarios.SetCapacity, i, t.streaks(p.Puts, t.s.Azure.CreateTime.Max, func(j int, o *outcome) {
+			if c := &p.Puts[j]; c.Ending == evidence.Refused && slices.Contains(limited, c.Limit) {
+				*o = outcome{}
+			} else if c.Limit == history.CoreQuota || c.Limit == history.SpotQuota {
+				o.code = "QuotaExceeded" // Azure's own code does not say what it is
+			} else {
+				t.refinePut(i, j, o)
+			}
+		}))
+		t.writeFaults(scenarios.DeleteInstances, i, t.streaks(p.Deletes, t.s.Azure.DeleteTime.Max, func(j int, o *outcome) {
+			refineDelete(p.Deletes[j:], o)
+		}))
 	}
 }
 
-func (t *trial) streaks(calls []call, usual time.Duration, refine func(int, *outcome)) (streaks []streak) {
+func (t *trial) streaks(calls []evidence.Call, usual time.Duration, refine func(int, *outcome)) (streaks []streak) {
 	slow := usual + 2*time.Second
 	noisy := isNoisy(durations(calls))
 	if noisy {
@@ -51,16 +73,16 @@ func (t *trial) streaks(calls []call, usual time.Duration, refine func(int, *out
 	for i, c := range calls {
 		var o outcome
 		n := len(streaks)
-		switch watched := t.watchedUntil(c.at) - c.at; {
-		case c.ending == refused:
-			o = outcome{effect: scenarios.Reject, status: c.status, code: c.code}
-		case c.ending == failed && c.took >= timedOut && c.code == "":
+		switch watched := t.WatchedUntil(c.At) - c.At; {
+		case c.Ending == evidence.Refused:
+			o = outcome{effect: scenarios.Reject, status: c.Status, code: c.Code}
+		case c.Ending == evidence.Failed && c.Took >= timedOut && c.Code == "":
 			o.effect = scenarios.Hang
-		case c.ending == failed:
-			o = outcome{effect: scenarios.Fail, after: c.took, code: c.code}
-		case c.ending == succeeded && c.took > slow:
-			o = outcome{effect: scenarios.Slow, after: c.took}
-		case c.ending == succeeded:
+		case c.Ending == evidence.Failed:
+			o = outcome{effect: scenarios.Fail, after: c.Took, code: c.Code}
+		case c.Ending == evidence.Succeeded && c.Took > slow:
+			o = outcome{effect: scenarios.Slow, after: c.Took}
+		case c.Ending == evidence.Succeeded:
 		case watched <= 2*slow || n > 0 && watched <= streaks[n-1].after:
 			continue // it may have met anything
 		default:
@@ -70,9 +92,9 @@ func (t *trial) streaks(calls []call, usual time.Duration, refine func(int, *out
 			o = outcome{effect: scenarios.Hang}
 		}
 		if refine(i, &o); n > 0 && streaks[n-1].like(o, noisy) {
-			streaks[n-1].last, streaks[n-1].calls = c.at, streaks[n-1].calls+1
+			streaks[n-1].last, streaks[n-1].calls = c.At, streaks[n-1].calls+1
 		} else {
-			streaks = append(streaks, streak{o, c.at, c.at, 1})
+			streaks = append(streaks, streak{o, c.At, c.At, 1})
 		}
 	}
 	return streaks
@@ -87,27 +109,27 @@ func (o outcome) like(other outcome, noisy bool) bool {
 
 // refinePut asks of a PUT that succeeded whether all its VMs got nodes.
 func (t *trial) refinePut(pool, put int, o *outcome) {
-	p := &t.pools[pool]
-	at := p.puts[put].at
+	p := &t.Pools[pool]
+	at := p.Puts[put].At
 	if o.effect != "" {
 		return
 	}
 	// They did not, if as many are still missing long after.
-	before, after := t.loopAt(at)-1, t.loopAt(at+t.s.Azure.CreateTime.Max+t.s.Kubernetes.RegisterTime.Max+t.period())
-	if after >= len(t.loops) || t.loops[after].unregistered == 0 {
+	before, after := t.LoopAt(at)-1, t.LoopAt(at+t.s.Azure.CreateTime.Max+t.s.Kubernetes.RegisterTime.Max+t.Period())
+	if after >= len(t.Loops) || t.Loops[after].Unregistered == 0 {
 		return
 	}
-	missing, asked := t.loops[after].unregistered, p.askedAt(at)
+	missing, asked := t.Loops[after].Unregistered, p.AskedAt(at)
 	likely := missing
 	if before >= 0 {
-		likely -= t.loops[before].unregistered
+		likely -= t.Loops[before].Unregistered
 	}
-	if next, _ := slices.BinarySearch(t.growTimes, at+sameLoop); likely < 0 || next < len(t.growTimes) && t.growTimes[next] < t.loops[after].at {
+	if next, _ := slices.BinarySearch(t.GrowTimes, at+sameLoop); likely < 0 || next < len(t.GrowTimes) && t.GrowTimes[next] < t.Loops[after].At {
 		likely = 0
 	}
 	if limit := at + t.settings.Flags.MaxProvisionTime; likely == 0 {
-		for _, removal := range between(p.absent, limit, limit+2*t.period()) {
-			likely = removal.Count
+		for _, removal := range evidence.Between(p.Absent, limit, limit+2*t.Period()) {
+			likely = removal.Value
 		}
 	}
 	if n := pick(t, question{"never register", pool, at}, min(likely, asked), 0, asked, min(missing, asked), 1, 2, 3); n > 0 {
@@ -117,21 +139,10 @@ func (t *trial) refinePut(pool, put int, o *outcome) {
 	}
 }
 
-// askedAt returns how many VMs the scale-up of an instant asked for.
-func (p *poolActivity) askedAt(at time.Duration) int {
-	i, _ := slices.BinarySearchFunc(p.increases, at+1, func(g increase, at time.Duration) int {
-		return int(max(-1, min(g.at-at, 1)))
-	})
-	if i == 0 {
-		return 1
-	}
-	return max(1, p.increases[i-1].to-p.increases[i-1].from)
-}
-
 // refineDelete sees that a delete failed only in part if the next one names fewer VMs.
-func refineDelete(calls []call, o *outcome) {
-	if c := calls[0]; o.effect == scenarios.Fail && len(calls) > 1 && calls[1].vms < c.vms && calls[1].at >= c.at+c.took && calls[1].at < c.at+c.took+refreshPeriod {
-		o.count = calls[1].vms
+func refineDelete(calls []evidence.Call, o *outcome) {
+	if c := calls[0]; o.effect == scenarios.Fail && len(calls) > 1 && calls[1].VMs < c.VMs && calls[1].At >= c.At+c.Took && calls[1].At < c.At+c.Took+evidence.RefreshPeriod {
+		o.count = calls[1].VMs
 	}
 }
 
@@ -153,8 +164,14 @@ func (t *trial) writeFaults(api scenarios.API, pool int, streaks []streak) {
 				f.Until, f.Times = second(s.last)+time.Second, s.calls
 			}
 		}
-		guess := t.chooseDetails(&f, pool, s)
-		t.addFault(f, pool, s, guess)
+		note := t.tell(s)
+		if f.Until == 0 {
+			note += " No later call shows its end."
+		}
+		if guess := t.proposeDetails(&f, pool, s); guess != "" {
+			note += "\nGuess: " + guess + "."
+		}
+		t.addFault(f, pool, note)
 	}
 }
 
@@ -171,116 +188,76 @@ func (o outcome) fault(api scenarios.API) scenarios.Fault {
 	return f
 }
 
-// chooseDetails settles what no line shows: what a failure did in Azure. It says what it guessed.
-func (t *trial) chooseDetails(f *scenarios.Fault, pool int, s streak) string {
-	q := question{"detail of " + string(f.API), pool, s.first}
+// proposeDetails settles what no line shows: what a failure did in Azure. It says what it guessed.
+func (t *trial) proposeDetails(f *scenarios.Fault, pool int, s streak) string {
+	type detail = cause[func()]
+	calls := fmt.Sprintf("the %s calls from %s on", f.API, t.Clock(s.first))
+	leaves := func(l scenarios.Leaves, words string) detail { return detail{func() { f.Leaves = l }, words} }
+	unseen := leaves(scenarios.LeavesUnseen, "Azure did not list the VMs of "+calls+" as Deleting")
+	var options []detail
 	switch put := f.API == scenarios.SetCapacity; {
 	case f.Effect == scenarios.Reject:
-		if f.Effect = pick(t, q, scenarios.Reject, scenarios.LostReply); f.Effect == scenarios.LostReply {
-			return "Azure carried them out all the same"
+		lost := detail{func() { f.Effect = scenarios.LostReply }, "Azure carried out " + calls + " all the same"}
+		if options = []detail{leaves("", calls+" changed nothing")}; s.status < 400 || s.status >= 500 {
+			options = append(options, lost)
 		}
 	case put && f.Effect == scenarios.Fail:
 		if *f.After == t.s.Azure.CreateTime {
 			f.After = nil
 		}
-		const nothing = -1
-		options := []int{0, nothing}
-		for n := 1; n < t.pools[pool].askedAt(s.first); n++ {
-			options = append(options, n)
+		options = []detail{
+			leaves("", "all new VMs of "+calls+" failed"), leaves(scenarios.LeavesNothing, calls+" left no VMs behind"),
+			leaves(scenarios.LeavesRunning, "the new VMs of "+calls+" ran all the same"),
 		}
-		switch n := pick(t, q, options...); n {
-		case nothing:
-			f.Leaves = scenarios.LeavesNothing
-			return "they left no VMs behind"
-		case 0:
-			return "all their new VMs failed"
-		default:
-			f.Count = n
-			return "only some of their new VMs failed"
+		for n := 1; n < min(10, t.Pools[pool].AskedAt(s.first)); n++ {
+			options = append(options, detail{func() { f.Count = n }, "only some new VMs of " + calls + " failed"})
 		}
-	case !put && f.Effect == scenarios.Fail:
-		f.Leaves = pick(t, q, "", scenarios.LeavesUnseen, scenarios.LeavesStopped)
 	case !put:
-		f.Leaves = pick(t, q, "", scenarios.LeavesUnseen)
+		options = []detail{leaves("", "Azure listed the VMs of "+calls+" as Deleting"), unseen}
+		if f.Effect == scenarios.Fail {
+			options = append(options, leaves(scenarios.LeavesStopped, calls+" left their VMs stopped"))
+		}
 	case f.Effect == scenarios.NeverRegister:
 		return "their VMs ran, but got no nodes"
+	default:
+		return ""
 	}
-	return map[scenarios.Leaves]string{
-		scenarios.LeavesUnseen:  "Azure did not list the VMs as Deleting meanwhile",
-		scenarios.LeavesStopped: "they left the VMs stopped",
-	}[f.Leaves]
+	taken := pickCause(t, question{"detail of " + string(f.API), pool, s.first}, options...)
+	if taken.value(); len(options) == 1 {
+		return ""
+	}
+	return taken.words
 }
 
-func (t *trial) addFault(f scenarios.Fault, pool int, s streak, guess string) {
+func (t *trial) tell(s streak) string {
+	if s.calls == 1 {
+		return fmt.Sprintf("From the log: one call, at %s.", t.Clock(s.first))
+	}
+	return fmt.Sprintf("From the log: %d calls, from %s to %s.", s.calls, t.Clock(s.first), t.Clock(s.last))
+}
+
+func (t *trial) addFault(f scenarios.Fault, pool int, note string) {
 	n := len(t.s.Faults)
 	if n >= maxFaults {
 		return
 	}
-	if pool != history.NoPool && len(t.pools) > 1 {
+	if pool != history.NoPool && len(t.Pools) > 1 {
 		f.Pool = t.s.Pools[pool].Name
 	}
 	f.Name = string(f.API) + "-" + strconv.Itoa(n+1)
-	note := fmt.Sprintf("From the log: %d calls, from %s to %s.", s.calls, t.clock(s.first), t.clock(s.last))
-	if s.calls == 1 {
-		note = fmt.Sprintf("From the log: one call, at %s.", t.clock(s.first))
-	}
-	if f.Until == 0 {
-		note += " No later call shows its end."
-	}
-	if guess != "" {
-		note += "\nGuess: " + guess + "."
-	}
 	t.s.Faults, t.notes["faults."+f.Name] = append(t.s.Faults, f), note
 }
 
 // dropUnfired leaves the run as it is, and keeps a comparison from saying that it tested nothing.
-func (t *trial) dropUnfired(run *history.History) {
+func (t *trial) dropUnfired() {
 	t.complexity += faultCost * len(t.s.Faults)
 	var fired []scenarios.Fault
 	for i, f := range t.s.Faults {
-		if run.Faults[i].Fired > 0 {
+		if t.run.Faults[i].Fired > 0 {
 			fired = append(fired, f)
 		} else {
 			delete(t.notes, "faults."+f.Name)
 		}
 	}
 	t.s.Faults, t.unfired = fired, len(t.s.Faults)-len(fired)
-}
-
-func (t *trial) readFaults(api scenarios.API, pool int, streaks []streak) {
-	for _, s := range streaks {
-		f := s.fault(api)
-		f.From, f.Until = second(s.first), second(s.last)+time.Second
-		t.addFault(f, pool, s, "")
-	}
-}
-
-// listFailures returns the failed reloads that no failed list of VMs explains.
-func (e *evidence) listFailures() (streaks []streak) {
-	var failures []history.Remark
-	for _, r := range e.reloads {
-		explained := func(p poolActivity) bool {
-			return slices.ContainsFunc(between(p.listFailures, r.At-sameLoop, r.At+1), func(l history.Remark) bool { return l.Status == r.Status })
-		}
-		if r.Topic == history.ReloadFailed && !slices.ContainsFunc(e.pools, explained) {
-			failures = append(failures, r)
-		} else {
-			streaks, failures = append(streaks, streaksOfFailures(failures)...), nil
-		}
-	}
-	return append(streaks, streaksOfFailures(failures)...)
-}
-
-// streaksOfFailures joins failed reads, unless they are so far apart that one between them must have worked.
-func streaksOfFailures(failures []history.Remark) (streaks []streak) {
-	const longestSilence = 5*time.Minute + refreshPeriod
-	for _, r := range failures {
-		o := outcome{effect: scenarios.Reject, status: r.Status, code: r.Code}
-		if n := len(streaks); n > 0 && streaks[n-1].outcome == o && r.At-streaks[n-1].last <= longestSilence {
-			streaks[n-1].last, streaks[n-1].calls = r.At, streaks[n-1].calls+1
-		} else {
-			streaks = append(streaks, streak{o, r.At, r.At, 1})
-		}
-	}
-	return streaks
 }

@@ -1,13 +1,16 @@
 package fit
 
 import (
+	"maps"
+	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/importer/evidence"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 const (
@@ -16,106 +19,187 @@ const (
 	bestFit       = "Guess: the log does not state it, and the replay follows the log best with this."
 )
 
-func (t *trial) chooseSettings() error {
-	a := &t.s.Autoscaler
-	r := pick(t, question{"release", 0, always}, t.in.Releases...)
-	a.Release = r.Name
-	given, err := release.Resolve(a.Release, a.Flags, a.Config, a.Patches)
-	if err != nil {
+// An unknown is a setting that no line shows, with the values that people give it.
+type unknown struct {
+	name   string
+	values []string
+}
+
+var (
+	unknownFlags = []unknown{
+		{"expander", []string{"least-waste", "most-pods", "random"}},
+		{"balance-similar-node-groups", []string{"true"}},
+		{"new-pod-scale-up-delay", []string{"10s", "30s", "1m", "2m"}},
+		{"force-delete-failed-nodes", []string{"true"}},
+		{"force-delete-unregistered-nodes", []string{"true"}},
+		{"scale-down-enabled", []string{"false"}},
+		{"scale-down-utilization-threshold", []string{"0.3", "0.65"}},
+		{"scale-down-delay-after-delete", []string{"1m", "5m"}},
+		{"max-empty-bulk-delete", []string{"50"}},
+		{"max-scale-down-parallelism", []string{"50"}},
+		{"max-drain-parallelism", []string{"10"}},
+		{"skip-nodes-with-local-storage", []string{"false", "true"}},
+		{"skip-nodes-with-system-pods", []string{"false"}},
+	}
+	unknownConfig = []unknown{
+		{"strictCacheUpdates", []string{"true"}},
+		{"vmssVmsCacheTTL", []string{"30", "60", "120", "600"}},
+	}
+)
+
+// setter gives the autoscaler the settings that it is not stated to have.
+type setter struct {
+	*trial
+	build *release.Release
+	given *release.Settings
+}
+
+func (t *trial) proposeSettings() (err error) {
+	a, s := &t.s.Autoscaler, setter{trial: t}
+	a.Release = pick(t, question{"release", 0, always}, t.in.Releases...).Name
+	if s.build, err = a.Build(); err != nil {
+		return err
+	}
+	if s.given, err = a.Settings(); err != nil {
 		return err
 	}
 	if !t.in.FlagsKnown {
-		t.chooseFlags(r, &given.Flags)
+		s.statedFlags()
+		s.timers()
+		s.guess(unknownFlags, s.flag)
 	}
-	t.chooseConfig(r, given)
-	if t.own > time.Millisecond && !t.stated("autoscaler.loopTime") {
-		a.LoopTime, t.notes["autoscaler.loopTime"] = t.own, "From the log: the usual time between iterations, less the scan interval."
+	if life := t.listLife(); life > 0 {
+		s.config(listLifeKey, strconv.Itoa(int(life/time.Second)), "From the log: it says when the next refresh is due.")
 	}
-	t.settings, err = release.Resolve(a.Release, a.Flags, a.Config, a.Patches)
-	return err
+	if t.fastDelete() && !s.given.FailedVMIsCreateError {
+		s.config(fastDeleteKey, "true", "From the log: failed VMs are deleted as creation errors, which this release does only with this.")
+	}
+	s.guess(unknownConfig, s.config)
+	if t.Own > time.Millisecond && !t.stated("autoscaler.loopTime") {
+		a.LoopTime, t.notes["autoscaler.loopTime"] = t.Own, "From the log: the usual time between iterations, less the scan interval."
+	}
+	if t.settings, err = a.Settings(); err != nil {
+		return err
+	}
+	if t.settings.Flags.FrequentLoops && !t.stated("kubernetes.wakeUps") && pick(t, question{"wake-ups", 0, always}, false, true) {
+		t.s.Kubernetes.WakeUps, t.notes["kubernetes.wakeUps"] = scenarios.Merged, bestFit
+	}
+	if !a.LivenessProbe && !t.stated("autoscaler.livenessProbe") && t.probeKills() {
+		a.LivenessProbe = true
+		t.notes["autoscaler.livenessProbe"] = "From the log: the process restarts when its loops have failed for max-failing-time."
+	}
+	return nil
 }
 
-func (t *trial) stated(path string) bool { return t.in.Stated[strings.ToLower(path)] }
+// flag sets one, unless it is stated, the release lacks it, or the value changes nothing.
+func (s setter) flag(name, value, note string) {
+	s.set(&s.s.Autoscaler.Flags, "autoscaler.flags."+name, map[string]string{name: value}, nil, note)
+}
 
-// setFlag gives a flag a value, unless it is stated or the release lacks it.
-func (t *trial) setFlag(r *release.Release, name, value, note string) {
-	if len(r.Warnings(map[string]string{name: value}, nil)) == 0 && fill(&t.s.Autoscaler.Flags, name, value) {
-		t.notes["autoscaler.flags."+name] = note
+func (s setter) config(key, value, note string) {
+	s.set(&s.s.Autoscaler.Config, "autoscaler.config."+key, nil, map[string]string{key: value}, note)
+}
+
+func (s setter) set(settings *map[string]string, path string, flag, key map[string]string, note string) {
+	with, err := s.build.Resolve(flag, key, nil)
+	if err != nil || len(s.build.Warnings(flag, key)) > 0 || reflect.DeepEqual(with, s.build.Defaults()) {
+		return
+	}
+	all := map[string]string{}
+	for _, m := range []map[string]string{flag, key, *settings} {
+		maps.Copy(all, m)
+	}
+	if len(all) > len(*settings) {
+		*settings, s.notes[path] = all, note
 	}
 }
 
-// setConfig is setFlag for a config key.
-func (t *trial) setConfig(r *release.Release, key, value, note string) {
-	if len(r.Warnings(nil, map[string]string{key: value})) == 0 && fill(&t.s.Autoscaler.Config, key, value) {
-		t.notes["autoscaler.config."+key] = note
-	}
-}
-
-// fill adds a setting that is not there yet, and reports whether it did.
-func fill(settings *map[string]string, name, value string) bool {
-	if _, stated := (*settings)[name]; stated {
-		return false
-	}
-	if *settings == nil {
-		*settings = map[string]string{}
-	}
-	(*settings)[name] = value
-	return true
-}
-
-func (t *trial) chooseFlags(r *release.Release, given *release.Flags) {
-	if t.scan != given.ScanInterval {
-		t.setFlag(r, "scan-interval", prose.Duration(t.scan), "From the log: the time between iterations.")
-	}
-	if frequent := t.in.Log.Triggered; frequent && !given.FrequentLoops {
-		t.setFlag(r, "frequent-loops-enabled", "true", "From the log: it says what triggers each iteration.")
-	}
-	var untilRemoval, afterAdd, absent, provision, backoffs []time.Duration
-	for i := range t.pools {
-		p := &t.pools[i]
-		if slices.ContainsFunc(p.increases, func(g increase) bool { return g.toMin }) {
-			t.setFlag(r, "enforce-node-group-min-size", "true", "From the log: a pool is lifted to its minimum.")
+func (s setter) guess(unknowns []unknown, set func(name, value, note string)) {
+	for _, u := range unknowns {
+		if _, printed := s.in.Log.Options[u.name]; printed {
+			continue
 		}
-		for _, s := range t.spans[i] {
-			if s.removed != forever {
-				untilRemoval = append(untilRemoval, s.removed-s.from)
+		if value := pick(s.trial, question{u.name, 0, always}, append([]string{""}, u.values...)...); value != "" {
+			s.complexity += settingCost
+			set(u.name, value, bestFit)
+		}
+	}
+}
+
+func (s setter) statedFlags() {
+	for _, name := range slices.Sorted(maps.Keys(s.in.Log.Options)) {
+		s.flag(name, s.in.Log.Options[name], "From the log: the options that the process printed.")
+	}
+	if s.Scan != s.given.Flags.ScanInterval {
+		s.flag("scan-interval", prose.Duration(s.Scan), "From the log: the time between iterations.")
+	}
+	if s.in.Log.Triggered {
+		s.flag("frequent-loops-enabled", "true", "From the log: it says what triggers each iteration.")
+	}
+	for i := range s.Pools {
+		p := &s.Pools[i]
+		if slices.ContainsFunc(p.Increases, func(g evidence.Increase) bool { return g.ToMin }) {
+			s.flag("enforce-node-group-min-size", "true", "From the log: a pool is lifted to its minimum.")
+		}
+		if len(p.Backoffs) > 0 && s.AtStart {
+			if first := wholeMinutes(p.Backoffs[0].For + 10*time.Second); len(first) > 0 { // a slow call uses some up
+				s.flag("initial-node-group-backoff-duration", prose.Duration(first[0]), "From the log: the length of the first backoff.")
 			}
 		}
-		for _, removal := range p.removals {
-			afterAdd = append(afterAdd, t.sinceIncreases(removal.At, 1)...)
+	}
+}
+
+// timers proposes the times after which the autoscaler acts.
+func (s setter) timers() {
+	var untilRemoval, afterAdd, absent, provision, afterTaint []time.Duration
+	for i := range s.Pools {
+		p := &s.Pools[i]
+		for _, span := range s.Unneeded[i] {
+			if span.Removed != forever {
+				untilRemoval = append(untilRemoval, span.Removed-span.From)
+			}
 		}
-		for _, late := range slices.Concat(p.absent, p.backoffs) {
-			provision = append(append(provision, t.sinceIncreases(late.At, 3)...), late.At)
+		for _, r := range p.Removals {
+			afterAdd = append(afterAdd, s.sinceIncreases(r.At, 1)...)
+			if next := evidence.Between(p.Deletes, r.At, r.At+2*time.Minute); len(next) > 0 {
+				afterTaint = append(afterTaint, second(next[0].At-r.At+sameLoop/2))
+			}
 		}
-		if len(p.absent) > 0 {
-			absent = append(absent, t.unregisteredFor(p.absent[0].At))
+		for _, r := range p.Absent {
+			provision = append(append(provision, s.sinceIncreases(r.At, 3)...), r.At)
 		}
-		if len(p.backoffs) > 0 && t.atStart {
-			backoffs = append(backoffs, p.backoffs[0].For+10*time.Second) // a slow call uses some up
+		for _, r := range p.Backoffs {
+			provision = append(provision, s.sinceIncreases(r.At, 3)...)
+		}
+		if len(p.Absent) > 0 {
+			absent = append(absent, s.unregisteredFor(p.Absent[0].At))
 		}
 	}
 	// Something that came sooner than the default allows shows a shorter time. A longer one only the replay can show.
-	duration := func(name string, standard time.Duration, atMost, others []time.Duration) {
-		options := []time.Duration{standard}
-		if bounds := wholeMinutes(atMost); len(bounds) > 0 && bounds[0] < standard {
-			options = []time.Duration{bounds[0], standard}
+	timer := func(name string, standard time.Duration, atMost, others []time.Duration) {
+		if _, printed := s.in.Log.Options[name]; printed {
+			return
 		}
-		options = append(options, wholeMinutes(slices.Concat(atMost, others))...)
-		if d := pick(t, question{name, 0, always}, options...); d != standard {
-			t.setFlag(r, name, prose.Duration(d), bestFit)
+		options := slices.Concat([]time.Duration{standard}, atMost, others)
+		if len(atMost) > 0 && atMost[0] < standard {
+			options[0], options[1] = options[1], options[0]
+		}
+		if d := pick(s.trial, question{name, 0, always}, options...); d != standard {
+			s.flag(name, prose.Duration(d), bestFit)
 		}
 	}
-	duration("scale-down-unneeded-time", given.UnneededTime, untilRemoval, nil)
-	duration("scale-down-unready-time", given.UnreadyTime, nil, untilRemoval)
-	duration("scale-down-delay-after-add", given.DelayAfterAdd, afterAdd, nil)
-	duration("max-node-provision-time", given.MaxProvisionTime, absent, provision)
-	if first := wholeMinutes(backoffs); len(first) > 0 && first[0] != given.InitialBackoff {
-		t.setFlag(r, "initial-node-group-backoff-duration", prose.Duration(first[0]), "From the log: the length of the first backoff.")
+	f := &s.given.Flags
+	timer("scale-down-unneeded-time", f.UnneededTime, wholeMinutes(untilRemoval...), nil)
+	timer("scale-down-unready-time", f.UnreadyTime, nil, wholeMinutes(untilRemoval...))
+	timer("scale-down-delay-after-add", f.DelayAfterAdd, wholeMinutes(afterAdd...), nil)
+	timer("max-node-provision-time", f.MaxProvisionTime, wholeMinutes(absent...), wholeMinutes(provision...))
+	if len(afterTaint) > 0 {
+		timer("node-delete-delay-after-taint", f.DeleteDelayAfterTaint, nil, []time.Duration{slices.Min(afterTaint)})
 	}
 }
 
 // wholeMinutes returns, in order, the times that may be a flag's value and a part of an iteration.
-func wholeMinutes(times []time.Duration) (whole []time.Duration) {
+func wholeMinutes(times ...time.Duration) (whole []time.Duration) {
 	for _, d := range slices.Sorted(slices.Values(times)) {
 		if d = (d + sameLoop).Truncate(time.Minute); d > 0 && d <= 2*time.Hour {
 			whole = append(whole, d)
@@ -126,54 +210,39 @@ func wholeMinutes(times []time.Duration) (whole []time.Duration) {
 
 // unregisteredFor returns for how long, by an instant, there had been unregistered
 // instances; forever, if the log does not show that begin.
-func (e *evidence) unregisteredFor(at time.Duration) time.Duration {
-	for i := min(e.loopAt(at), len(e.loops)) - 1; i >= 0; i-- {
-		if l := &e.loops[i]; l.unregistered == 0 && l.complete && i+1 < len(e.loops) {
-			return at - e.loops[i+1].at
+func (t *target) unregisteredFor(at time.Duration) time.Duration {
+	for i := min(t.LoopAt(at), len(t.Loops)) - 1; i >= 0; i-- {
+		if l := &t.Loops[i]; l.Unregistered == 0 && l.Complete && i+1 < len(t.Loops) {
+			return at - t.Loops[i+1].At
 		}
 	}
-	if e.atStart {
+	if t.AtStart {
 		return at
 	}
 	return forever
 }
 
 // sinceIncreases returns how long before an instant the last n scale-ups were.
-func (e *evidence) sinceIncreases(at time.Duration, n int) (since []time.Duration) {
-	i, _ := slices.BinarySearch(e.growTimes, at-sameLoop)
-	for _, grown := range e.growTimes[max(0, i-n):i] {
+func (t *target) sinceIncreases(at time.Duration, n int) (since []time.Duration) {
+	i, _ := slices.BinarySearch(t.GrowTimes, at-sameLoop)
+	for _, grown := range t.GrowTimes[max(0, i-n):i] {
 		since = append(since, at-grown)
 	}
 	return since
 }
 
-func (t *trial) chooseConfig(r *release.Release, given *release.Settings) {
-	if life := t.listLife(); life > 0 && life != given.Config.ListLife {
-		t.setConfig(r, listLifeKey, strconv.Itoa(int(life/time.Second)), "From the log: it says when the next refresh is due.")
-	}
-	if t.fastDelete() && !given.FailedVMIsCreateError {
-		t.setConfig(r, fastDeleteKey, "true", "From the log: failed VMs are deleted as creation errors, which this release does only with this.")
-	}
-	if pick(t, question{"strict", 0, always}, false, true) {
-		t.setConfig(r, "strictCacheUpdates", "true", bestFit)
-	}
-	if life := pick(t, question{"VM list", 0, always}, "", "30", "60", "120", "600"); life != "" {
-		t.setConfig(r, "vmssVmsCacheTTL", life, bestFit)
-	}
-}
-
 // listLife returns how long a list of scale sets lasts, or 0 if the log does not say.
-func (e *evidence) listLife() time.Duration {
-	for _, r := range e.reloads {
-		if r.For > 0 {
-			return r.For.Round(5 * time.Second) // the list itself took some of it
+func (t *target) listLife() time.Duration {
+	for _, r := range t.Reloads {
+		if r.Life > 0 {
+			return r.Life.Round(5 * time.Second) // the list itself took some of it
 		}
 	}
 	return 0
 }
 
-func (e *evidence) fastDelete() bool {
-	return slices.ContainsFunc(e.pools, func(p poolActivity) bool {
-		return len(p.cleanups) > 0 || len(p.failedVMs) > 0 && p.failedVMs[0].FastDelete
+func (t *target) fastDelete() bool {
+	return slices.ContainsFunc(t.Pools, func(p evidence.Pool) bool {
+		return len(p.Cleanups) > 0 || len(p.FailedVMs) > 0 && p.FailedVMs[0].FastDelete
 	})
 }

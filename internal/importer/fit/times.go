@@ -4,15 +4,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/importer/evidence"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// chooseTimes sets how long Azure and the nodes take. The log shows the ends of
+// proposeTimes sets how long Azure and the nodes take. The log shows the ends of
 // operations as the provider learnt of them, so no client's polling is added.
-func (t *trial) chooseTimes() {
+func (t *trial) proposeTimes() {
 	var creates, deletes []time.Duration
-	for i := range t.pools {
-		creates, deletes = append(creates, durations(t.pools[i].puts)...), append(deletes, durations(t.pools[i].deletes)...)
+	for i := range t.Pools {
+		creates, deletes = append(creates, durations(t.Pools[i].Puts)...), append(deletes, durations(t.Pools[i].Deletes)...)
 	}
 	set := func(path string, field *scenarios.Range, note string, options ...time.Duration) {
 		if t.stated(path) {
@@ -60,10 +61,10 @@ func (t *trial) dropToleration() (settle func()) {
 	}
 }
 
-func durations(calls []call) (took []time.Duration) {
+func durations(calls []evidence.Call) (took []time.Duration) {
 	for _, c := range calls {
-		if c.took > 0 && c.took < timedOut && (c.ending == succeeded || c.ending == failed && c.vms <= 0) {
-			took = append(took, c.took)
+		if c.Took > 0 && c.Took < timedOut && (c.Ending == evidence.Succeeded || c.Ending == evidence.Failed && c.VMs <= 0) {
+			took = append(took, c.Took)
 		}
 	}
 	return took
@@ -83,13 +84,13 @@ func usualFirst(times []time.Duration) []time.Duration {
 }
 
 // registerTimes returns the times that fit the first falls in the count of unregistered instances.
-func (e *evidence) registerTimes(create, standard time.Duration) (times []time.Duration) {
-	for _, at := range e.growTimes[:min(len(e.growTimes), 4)] {
+func (t *target) registerTimes(create, standard time.Duration) (times []time.Duration) {
+	for _, at := range t.GrowTimes[:min(len(t.GrowTimes), 4)] {
 		booted := second(at) + create
-		for i := max(1, e.loopAt(booted)); i < len(e.loops) && e.loops[i].at < booted+10*time.Minute; i++ {
-			if l, before := &e.loops[i], &e.loops[i-1]; l.unregistered < before.unregistered {
-				least, most := max(0, second(before.at)+time.Second-booted), max(0, second(l.at)-booted)
-				if !before.awaits || !l.awaits || l.unregistered > 0 { // or else the instances went, and did not register
+		for i := max(1, t.LoopAt(booted)); i < len(t.Loops) && t.Loops[i].At < booted+10*time.Minute; i++ {
+			if l, before := &t.Loops[i], &t.Loops[i-1]; l.Unregistered < before.Unregistered {
+				least, most := max(0, second(before.At)+time.Second-booted), max(0, second(l.At)-booted)
+				if !before.Awaits || !l.Awaits || l.Unregistered > 0 { // or else the instances went, and did not register
 					times = append(times, min(max(standard, least), most), least, second((least+most)/2), most)
 				}
 				break

@@ -210,9 +210,9 @@ func TestWhatLinesSayOfPodsAndPools(t *testing.T) {
 		"Found: 9 instances in deallocated state, returning target size: 0 for scaleSet mem",
 	}, header))
 	assert.Equal(t, []Workload{
-		{Name: "cache", Namespace: "shop", Misfits: map[int]Misfit{0: Taint, 1: Memory}},
-		{Name: "db", Misfits: map[int]Misfit{}, Blocker: LocalStorage},
-		{Name: "debug", Namespace: "shop", Misfits: map[int]Misfit{}, Blocker: BarePod},
+		{Name: "cache", Namespace: "shop", Misfits: map[int]history.MisfitKind{0: history.Tainted, 1: history.TooLittleMemory}},
+		{Name: "db", Misfits: map[int]history.MisfitKind{}, Blocker: history.LocalStorageRequested},
+		{Name: "debug", Namespace: "shop", Misfits: map[int]history.MisfitKind{}, Blocker: history.NotReplicated},
 	}, log.Workloads)
 	taints := []scenarios.Taint{{Key: "workload", Value: "memory", Effect: scenarios.NoExecute}}
 	assert.Equal(t, []Pool{

@@ -41,6 +41,9 @@ type Log struct {
 	// Full says that the log has more than MaxRemarks, and the rest was left out.
 	Full bool
 
+	// Progress, if not nil, hears now and then how many bytes of a file have been read.
+	Progress func(bytes int64)
+
 	calendar   calendar
 	poolOf     map[string]int
 	workloadOf map[string]int32

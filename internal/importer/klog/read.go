@@ -74,6 +74,7 @@ func (l *Log) Read(text io.Reader) error {
 	lines.Buffer(make([]byte, 64<<10), 2*maxLine)
 	lines.Split(splitLines)
 	var record []byte
+	var read, told int64
 	for n, size := 0, 0; n < patientLines && size < patientBytes && !f.journal.Full && lines.Scan(); {
 		switch line := lines.Bytes(); {
 		case len(line) == 0:
@@ -83,6 +84,10 @@ func (l *Log) Read(text io.Reader) error {
 			f.line(string(record))
 			f.line(string(line))
 			record = record[:0]
+		}
+		if read += int64(len(lines.Bytes())) + 1; l.Progress != nil && read-told >= 1<<20 {
+			told = read
+			l.Progress(read)
 		}
 		if !f.recognized && !f.headed {
 			n, size = n+1, size+len(lines.Bytes())

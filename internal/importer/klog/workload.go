@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -12,61 +13,50 @@ import (
 type Workload struct {
 	Name, Namespace string
 	// Misfits says, for each pool that could not take them, why not.
-	Misfits map[int]Misfit
+	Misfits map[int]history.MisfitKind
 	// Blocker is why one of them kept a node from being drained.
-	Blocker Blocker
+	Blocker history.BlockerKind
 }
 
-// Misfit is why a pod would not run on a new node of a pool.
-type Misfit uint8
+// OtherMisfit stands for each of the scheduler's filters that is not in misfits.
+const OtherMisfit = history.Skewed
 
-// The reasons.
-const (
-	Fits Misfit = iota
-	Selector
-	Taint
-	CPU
-	Memory
-	GPU
-	OtherMisfit
-)
-
+// misfits has the scheduler's reasons. Of each kind the first is written.
 var misfits = []struct {
-	words string
-	Misfit
+	kind        history.MisfitKind
+	part, whole string
 }{
-	{"taint", Taint}, {"node affinity/selector", Selector}, {"node selector", Selector},
-	{"Insufficient cpu", CPU}, {"Insufficient memory", Memory}, {"Insufficient nvidia.com/gpu", GPU},
+	{history.Tainted, "taint", "node(s) had untolerated taint"},
+	{history.LacksLabel, "node affinity/selector", "node(s) didn't match Pod's node affinity/selector"},
+	{history.LacksLabel, "node selector", ""},
+	{history.TooLittleCPU, "Insufficient cpu", ""},
+	{history.TooLittleMemory, "Insufficient memory", ""},
+	{history.TooFewGPUs, "Insufficient nvidia.com/gpu", ""},
+	{history.TooFewPodSlots, "Too many pods", ""},
+	{OtherMisfit, "topology spread", "node(s) didn't match pod topology spread constraints"},
 }
 
-// Blocker is why a pod cannot be evicted.
-type Blocker uint8
-
-// The reasons.
-const (
-	NoBlocker Blocker = iota
-	Budget
-	NotSafeToEvict
-	LocalStorage
-	SystemPod
-	BarePod
-)
-
-// blockers have the pod's name after their words, except for the last.
-var blockers = [...]string{
-	Budget: "disruption budget to move ", NotSafeToEvict: "not safe to evict present: ", LocalStorage: "local storage present: ",
-	SystemPod: "kube-system pod present: ", BarePod: " is not replicated",
+// blockers have the pod's name after their words, except for NotReplicated.
+var blockers = [history.EvictionRefused + 1]string{
+	history.NotReplicated:            " is not replicated",
+	history.UnmovableKubeSystemPod:   "non-daemonset, non-mirrored, non-pdb-assigned kube-system pod present: ",
+	history.NotSafeToEvictAnnotation: "pod annotated as not safe to evict present: ",
+	history.LocalStorageRequested:    "pod with local storage present: ",
+	history.NotEnoughPdb:             "not enough pod disruption budget to move ",
 }
 
-func parseBlocker(text string) (b Blocker, pod string) {
-	for b = Budget; b <= BarePod; b++ {
-		if before, after, found := strings.Cut(text, blockers[b]); found && b == BarePod {
-			return b, word(before)
-		} else if found {
-			return b, word(after)
+func parseBlocker(text string) (kind history.BlockerKind, pod string) {
+	for i, words := range blockers {
+		before, after, found := strings.Cut(text, words)
+		switch kind = history.BlockerKind(i); {
+		case !found || words == "":
+		case kind == history.NotReplicated:
+			return kind, word(before)
+		default:
+			return kind, word(after)
 		}
 	}
-	return NoBlocker, ""
+	return history.Unblocked, ""
 }
 
 // workload returns the index of a pod's owner. Some lines name a pod without its namespace.
@@ -82,7 +72,7 @@ func (l *Log) workload(pod string) int32 {
 		return NoWorkload
 	case !found:
 		i = int32(len(l.Workloads))
-		l.Workloads = append(l.Workloads, Workload{Name: strings.Clone(name), Misfits: map[int]Misfit{}})
+		l.Workloads = append(l.Workloads, Workload{Name: strings.Clone(name), Misfits: map[int]history.MisfitKind{}})
 		l.workloadOf[l.Workloads[i].Name] = i
 	}
 	if w := &l.Workloads[i]; w.Namespace == "" {
@@ -110,17 +100,17 @@ func ownerOf(pod string) string {
 }
 
 func (l *Log) noteMisfit(workload int32, pool int, text string) {
-	if workload == NoWorkload || l.Workloads[workload].Misfits[pool] != Fits {
+	if workload == NoWorkload || l.Workloads[workload].Misfits[pool] != history.Fits {
 		return
 	}
 	why := OtherMisfit
 	reason, _, _ := strings.Cut(text, "debugInfo") // which may list taints that did not matter
 	for _, m := range slices.Backward(misfits) {
-		if strings.Contains(reason, m.words) {
-			why = m.Misfit
+		if strings.Contains(reason, m.part) {
+			why = m.kind
 		}
 	}
-	if l.Workloads[workload].Misfits[pool] = why; why == Taint {
+	if l.Workloads[workload].Misfits[pool] = why; why == history.Tainted {
 		l.Pools[pool].addTaints(text)
 	}
 }

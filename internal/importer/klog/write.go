@@ -42,7 +42,7 @@ func Write(out io.Writer, s *scenarios.Scenario) error {
 	}
 	w := writer{out: bufio.NewWriter(out), s: s, byTopic: map[history.Topic][]*pattern{}, azcore: slices.Contains(release.In(azcore), r)}
 	for i := range patterns() {
-		if p := &patterns()[i]; p.has(r) && (p.use == both || p.use == echo) {
+		if p := &patterns()[i]; p.has(r) && (p.use == both || p.use == echo || p.topic == history.PodMisfits) {
 			w.byTopic[p.topic] = append(w.byTopic[p.topic], p)
 		}
 	}
@@ -93,6 +93,10 @@ func (w *writer) remark(r history.Remark) {
 		if r.Count > 0 {
 			w.say(lines[1], r)
 		}
+	case history.Undrainable:
+		if blockers[r.Blocker] != "" {
+			w.say(lines[0], r)
+		}
 	case history.Exiting:
 		w.say(lines[max(0, slices.IndexFunc(lines, func(p *pattern) bool { return p.exit == r.Exit }))], r)
 	default:
@@ -135,6 +139,13 @@ func (w *writer) value(name string, r history.Remark) string {
 		return epoch.Add(r.At + r.For).String()
 	case "$pod":
 		return fmt.Sprintf("default/%s-%d", word(cmp.Or(term.Line(w.s.Workloads[r.Workload].Name), "pod")), w.named)
+	case "$blocker":
+		if r.Blocker == history.NotReplicated {
+			return w.value("$pod", r) + blockers[r.Blocker]
+		}
+		return blockers[r.Blocker] + w.value("$pod", r)
+	case "$misfit":
+		return "predicate checking error: " + misfitWords(r.Misfit)
 	case "$power":
 		return "PowerState/unknown"
 	case "$node":
@@ -154,6 +165,21 @@ func (w *writer) value(name string, r history.Remark) string {
 	default:
 		return w.failure(r)
 	}
+}
+
+func misfitWords(m *history.Misfit) string {
+	kind := m.Kind
+	if kind == history.OtherPool || kind == history.OtherZone {
+		kind = history.LacksLabel
+	}
+	for _, words := range misfits {
+		if text := cmp.Or(words.whole, words.part); words.kind == kind && kind == history.Tainted {
+			return term.Line(fmt.Sprintf("%s {%s: %s}", text, m.Key, m.Value))
+		} else if words.kind == kind {
+			return text
+		}
+	}
+	return ""
 }
 
 // failure prints an error as the release's SDK does.

@@ -88,6 +88,7 @@ const (
 // Why the autoscaler, or a pod autoscaler, did not do its work.
 const (
 	FailedReads  Cause = "failed reads"
+	MissingSet   Cause = "missing scale set"
 	FailingLoops Cause = "failing loops"
 	BlockedCall  Cause = "blocked call"
 	Outage       Cause = "API server outage"

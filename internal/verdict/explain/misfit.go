@@ -43,7 +43,7 @@ func misfitText(m history.Misfit, node string) string {
 	case history.LacksLabel:
 		return fmt.Sprintf("it selects the label %s, which %s lacks", pair, node)
 	case history.Tainted:
-		return "it does not tolerate " + pair
+		return "it does not tolerate the taint " + pair
 	case history.OtherZone:
 		return fmt.Sprintf("it is bound to another zone than that of %s", node)
 	case history.Skewed:

@@ -120,7 +120,12 @@ func (e *Explainer) cutShort(o obstacle) []obstacle {
 	case history.BadReads:
 		read := &e.h.BadReads[behind.Index]
 		o.cause, o.say = e.causeOfBadRead(behind), saying(opening+", as "+read.API.String()+" failed"+aside(read.Code))
-		if read.Lied {
+		if o.cause == MissingSet {
+			o.say = saying(opening + ", as Azure's list lacked the scale sets")
+			if pool := e.h.Faults[read.Cause.Index].Pool; pool != history.NoPool {
+				o.say = saying(opening + ", as Azure's list lacked the scale set of " + e.pool(pool))
+			}
+		} else if read.Lied {
 			o.say = saying(opening + ", as " + read.API.String() + " gave a wrong answer")
 		}
 	case history.Decisions:
@@ -164,6 +169,8 @@ func (e *Explainer) noNodeReady(at time.Duration) bool {
 
 func (e *Explainer) causeOfBadRead(row history.Ref) Cause {
 	switch read := &e.h.BadReads[row.Index]; {
+	case read.Lied && read.Code != "":
+		return MissingSet
 	case read.Lied:
 		return WrongRead
 	case throttled(read):

@@ -3,6 +3,7 @@ package result
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/replay"
@@ -217,6 +218,10 @@ func (r *Result) restarts() string {
 	text, joint := prose.Count(len(exits), "restart"), ":"
 	for _, reason := range order {
 		text, joint = fmt.Sprintf("%s%s at %s the autoscaler %s", text, joint, prose.List(at[reason], 3), explain.ExitReason(reason)), ";"
+	}
+	if i := slices.IndexFunc(r.History.Decisions, func(d history.Decision) bool { return d.Err == history.Interrupted }); i >= 0 {
+		text += fmt.Sprintf(". That cut short a drain in pool %q, whose node had to be unneeded for the whole time again",
+			nameOf(r.History, r.History.Decisions[i].Pool))
 	}
 	return text + "."
 }

@@ -1,0 +1,335 @@
+package fit
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/azscalesim/azscalesim/internal/importer/evidence"
+	"github.com/azscalesim/azscalesim/internal/importer/klog"
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// standInFor returns pods that fill a pool's nodes, so many to each.
+func standInFor(p *scenarios.Pool, perNode int) scenarios.Workload {
+	w := scenarios.Workload{Name: p.Name, Replicas: p.VMs * perNode, CPU: max(1, p.CPU*3/4), Pools: []string{p.Name}}
+	if perNode > 1 { // halfway between the sizes that are too large, and of which one more would fit
+		w.CPU = max(1, 2*p.CPU/scenarios.MilliCPU(2*perNode+1))
+	}
+	if p.GPUs > 0 && perNode == 1 {
+		w.GPUs = p.GPUs
+	}
+	if len(p.Taints) > 0 {
+		w.Tolerations = []string{scenarios.AnyTaint}
+	}
+	return w
+}
+
+// demands says which of the scenario's workloads stand for the pods of the log.
+type demands struct {
+	// listed says that the workloads of a listing are in use.
+	listed bool
+	// ofOwner has the workload of each of the log's that has one to itself.
+	ofOwner map[int32]int
+	// standIns has, by pool, the one for all other pods that wait for it.
+	standIns map[int]standIn
+	// homes has the pool that those pods wait for.
+	homes map[int32]int
+	// keepers has the workloads that keep nodes from a drain, where the listing lacks them.
+	keepers map[keeper]int
+	caveats []string
+}
+
+// A standIn has perNode pods on a node, where the log's pods come logPerNode to a node.
+type standIn struct{ workload, perNode, logPerNode int }
+
+type keeper struct {
+	pool  int
+	owner int32
+}
+
+func (t *trial) proposeWorkloads() {
+	if t.in.OwnWorkloads {
+		return
+	}
+	d := &t.demands
+	*d = demands{ofOwner: map[int32]int{}, standIns: map[int]standIn{}, homes: map[int32]int{}, keepers: map[keeper]int{}}
+	if d.listed = len(t.s.Workloads) > 0 && pick(t, question{"listing", 0, always}, true, false); d.listed {
+		t.matchListing()
+	} else {
+		if len(t.s.Workloads) > 0 {
+			t.complexity += 2 * outsideCost
+			d.caveats = append(d.caveats, "the listing's pods are left out, as the replay follows the log better without them; "+
+				"take a listing from nearer to the time of the log")
+		}
+		t.s.Workloads, t.notes["workloads"] = nil, "Guess: each pool has pods of its own, which fill its nodes."
+		for pool := range t.Pools {
+			t.addStandIn(pool, t.s.Pools[pool].Name)
+		}
+	}
+	for _, owner := range t.waiters() {
+		if _, known := d.ofOwner[owner]; !known {
+			t.proposeHome(owner)
+		}
+	}
+	for pool := range t.Pools {
+		isUnexplained := func(g evidence.Increase) bool { return len(g.Pending) == 0 && !g.ToMin }
+		if slices.ContainsFunc(t.Pools[pool].Increases, isUnexplained) {
+			t.addStandIn(pool, t.s.Pools[pool].Name)
+		}
+		for _, s := range t.Undrainable[pool] {
+			t.addKeeper(keeper{pool, s.Keeper})
+		}
+	}
+}
+
+// waiters returns the owners of pods that need nodes, in the order in which they come up.
+func (t *target) waiters() (owners []int32) {
+	seen := map[int32]bool{}
+	for i := range t.Loops {
+		for _, pods := range t.Loops[i].Pending {
+			if !seen[pods.Workload] {
+				seen[pods.Workload], owners = true, append(owners, pods.Workload)
+			}
+		}
+	}
+	return owners
+}
+
+func (t *target) owner(i int32) klog.Workload {
+	if i == klog.NoWorkload {
+		return klog.Workload{}
+	}
+	return t.in.Log.Workloads[i]
+}
+
+// misfit returns why, by the log, an owner's pods would not run in one of the scenario's pools.
+func (t *target) misfit(owner int32, pool int) (why history.MisfitKind) {
+	for i, m := range t.owner(owner).Misfits {
+		if t.in.PoolOf[i] == pool {
+			why = max(why, m)
+		}
+	}
+	return why
+}
+
+// matchListing finds the log's workloads among the listed ones, and learns what tags the pools have.
+func (t *trial) matchListing() {
+	byName := map[string]int{}
+	for i, w := range slices.Backward(t.s.Workloads) {
+		if w.Kind != scenarios.DaemonSet {
+			byName[w.Name], byName[cmp.Or(w.Namespace, "default")+"/"+w.Name] = i, i
+		}
+	}
+	for i, owner := range t.in.Log.Workloads {
+		name := strings.ReplaceAll(owner.Name, ".", "-")
+		for _, key := range []string{name, owner.Namespace + "/" + name, owner.Namespace + "/" + name + "-" + owner.Namespace} {
+			if w, found := byName[key]; found {
+				t.demands.ofOwner[int32(i)] = w
+			}
+		}
+	}
+	for pool := range t.s.Pools {
+		p := &t.s.Pools[pool]
+		path := "pools." + p.Name + ".tags"
+		if t.stated(path) {
+			continue
+		}
+		if slices.ContainsFunc(t.Pools[pool].Increases, func(g evidence.Increase) bool { return g.From == 0 }) {
+			for key, value := range p.Labels {
+				setTag(p, scenarios.LabelTag(key), value)
+				t.notes[path] = "Guess: the pool grows from 0, so its tags give its labels."
+			}
+		}
+		for owner, w := range t.demands.ofOwner {
+			for key, value := range t.s.Workloads[w].NodeSelector {
+				if t.misfit(owner, pool) == history.LacksLabel && p.Labels[key] == value {
+					delete(p.Tags, scenarios.LabelTag(key))
+					t.notes[path] = "From the log: the template lacks a label that the nodes have."
+				}
+			}
+		}
+	}
+}
+
+var workloadName = regexp.MustCompile(`^[a-z][a-z0-9-]{0,62}$`)
+
+// add appends a workload, under a name that may be shown and is not taken.
+func (t *trial) addWorkload(w scenarios.Workload, note string) int {
+	isPool := slices.ContainsFunc(t.s.Pools, func(p scenarios.Pool) bool { return p.Name == w.Name })
+	if !isPool && (!workloadName.MatchString(w.Name) || !t.in.CanShow(w.Name)) {
+		w.Name = "pods"
+	}
+	isTaken := func(other scenarios.Workload) bool { return strings.EqualFold(other.Name, w.Name) }
+	for base, n := w.Name, 2; slices.ContainsFunc(t.s.Workloads, isTaken); n++ {
+		w.Name = base + "-" + strconv.Itoa(n)
+	}
+	if t.s.Workloads = append(t.s.Workloads, w); note != "" {
+		t.notes["workloads."+w.Name] = note
+	}
+	return len(t.s.Workloads) - 1
+}
+
+// addStandIn sizes its pods as the log's scale-ups show them. Where nodes must turn empty
+// one by one, only a pod to each node allows that.
+func (t *trial) addStandIn(pool int, name string) {
+	const mostPerNode = 16
+	if _, has := t.demands.standIns[pool]; has {
+		return
+	}
+	s := standIn{perNode: 1, logPerNode: 1}
+	for _, g := range t.Pools[pool].Increases {
+		if nodes := g.To - g.From; !g.Capped && !g.ToMin && nodes > 0 {
+			s.logPerNode = max(s.logPerNode, (t.countFor(g.Pending, pool)+nodes-1)/nodes)
+		}
+	}
+	if len(t.Unneeded[pool])+len(t.Undrainable[pool]) == 0 {
+		s.perNode = pick(t, question{"pods on a node", pool, always}, min(s.logPerNode, mostPerNode, t.s.Pools[pool].MaxPods), 1)
+	}
+	w, note := standInFor(&t.s.Pools[pool], s.perNode), ""
+	if w.Name = name; t.demands.listed {
+		w.Replicas, note = 0, "Guess: the listing lacks these pods, so their size follows from the nodes that they ask for."
+	}
+	if s.perNode != s.logPerNode {
+		note = fmt.Sprintf("Guess: %d of these pods stand for %d of the log's.", s.perNode, s.logPerNode)
+	}
+	s.workload = t.addWorkload(w, note)
+	t.demands.standIns[pool] = s
+}
+
+// countFor counts the pods that a pool may take, and that have no workload to themselves.
+func (t *trial) countFor(pending []evidence.Pods, pool int) (count int) {
+	for _, pods := range pending {
+		if _, own := t.demands.ofOwner[pods.Workload]; !own && t.misfit(pods.Workload, pool) == history.Fits {
+			count += pods.Count
+		}
+	}
+	return count
+}
+
+// proposeHome asks which pool an owner's pods wait for. That is one that grows for them, or
+// else one that cannot grow, or else none can take them.
+func (t *trial) proposeHome(owner int32) {
+	name := t.owner(owner).Name
+	if !workloadName.MatchString(name) || !t.in.CanShow(name) {
+		name = "pending"
+	}
+	type candidate struct{ pool, rank int }
+	var candidates []candidate
+	for pool := range t.Pools {
+		if t.misfit(owner, pool) == history.Fits {
+			candidates = append(candidates, candidate{pool, t.rankAsHome(owner, pool)})
+		}
+	}
+	if len(t.owner(owner).Misfits) > 0 || len(candidates) == 0 {
+		candidates = append(candidates, candidate{history.NoPool, rankOfMisfit})
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.rank, a.rank) })
+	var options []cause[int]
+	for _, c := range candidates[:min(len(candidates), 6)] {
+		words := "no pool can take the " + name + " pods"
+		if c.pool != history.NoPool {
+			words = "the " + name + " pods wait for pool " + t.s.Pools[c.pool].Name
+		}
+		options = append(options, cause[int]{c.pool, words})
+	}
+	pool := pickCause(t, question{"home", int(owner), always}, options...).value
+	if pool == history.NoPool {
+		t.addMisfit(owner, name)
+		return
+	}
+	t.demands.homes[owner] = pool
+	t.addStandIn(pool, name)
+}
+
+const rankOfMisfit = 1
+
+func (t *trial) rankAsHome(owner int32, pool int) (rank int) {
+	p, bounds := &t.Pools[pool], &t.s.Pools[pool]
+	for _, g := range p.Increases {
+		if slices.ContainsFunc(g.Pending, func(pods evidence.Pods) bool { return pods.Workload == owner }) {
+			rank += 1 + 100/len(g.Pending)
+		}
+	}
+	isFull := len(p.AtMax) > 0 || p.SizeAt(forever) >= bounds.Max
+	if isFull && bounds.Min < bounds.Max || len(p.Backoffs) > 0 {
+		rank += rankOfMisfit + 1
+	}
+	return rank
+}
+
+// addMisfit makes pods that no pool takes, for the reasons that the log gives.
+func (t *trial) addMisfit(owner int32, name string) {
+	w := scenarios.Workload{Name: name}
+	var reasons []history.MisfitKind
+	for pool := range t.s.Pools {
+		p, why := &t.s.Pools[pool], t.misfit(owner, pool)
+		switch {
+		case why == history.TooLittleCPU:
+			w.CPU = max(w.CPU, p.CPU+100)
+		case why == history.TooLittleMemory:
+			w.Memory = max(w.Memory, p.Memory+1<<30)
+		case why == history.TooFewGPUs:
+			w.GPUs = max(w.GPUs, p.GPUs+1)
+		case why != history.Tainted || len(p.Taints) == 0:
+			reasons = append(reasons, why)
+			continue
+		}
+		w.Pools = append(w.Pools, p.Name)
+	}
+	note := "From the log: why no pool can take them.\nGuess: their size."
+	if len(w.Pools) == 0 {
+		w.NodeSelector = map[string]string{"unknown-label": "unknown"}
+		note = "Guess: the log says only that no pool matches them."
+		if slices.Max(reasons) > history.LacksLabel {
+			t.demands.caveats = append(t.demands.caveats, "the "+name+" pods fit no pool for a reason that is not modelled; "+
+				"a selector that no pool matches stands for it")
+		}
+	}
+	w.CPU = max(w.CPU, 100)
+	t.demands.ofOwner[owner] = t.addWorkload(w, note)
+}
+
+// addKeeper makes a small pod that cannot be evicted, for the reason that the log gives.
+func (t *trial) addKeeper(k keeper) {
+	const most = 100
+	_, listed := t.demands.ofOwner[k.owner]
+	if _, has := t.demands.keepers[k]; has || listed && t.demands.listed || len(t.demands.keepers) == most {
+		return
+	}
+	w := standInFor(&t.s.Pools[k.pool], 1)
+	// It is too large to share a node with a stand-in, and leaves its node under the usual threshold.
+	w.Name, w.Replicas, w.CPU, w.GPUs, w.OnePerNode = t.owner(k.owner).Name, 0, w.CPU*2/5, 0, true
+	why := "it is marked not safe to evict"
+	switch t.owner(k.owner).Blocker {
+	case history.NotEnoughPdb:
+		why = "its disruption budget allows no eviction"
+		w.DisruptionBudget = &scenarios.DisruptionBudget{MaxUnavailable: &scenarios.PodCount{}}
+	case history.LocalStorageRequested:
+		w.LocalStorage, why = true, "it has local storage"
+	case history.UnmovableKubeSystemPod:
+		w.Namespace, why = scenarios.SystemNamespace, "it is in kube-system with no disruption budget"
+	case history.NotReplicated:
+		w.Kind, why = scenarios.BarePod, "no controller would replace it"
+	default:
+		w.SafeToEvict = new(bool)
+	}
+	t.demands.keepers[k] = t.addWorkload(w, "From the log: why its pods cannot be evicted.\nGuess: their size and number.")
+	t.demands.caveats = append(t.demands.caveats, fmt.Sprintf("in the log a pod of %s keeps a little-used node of pool %s, as %s; "+
+		"only a listing can tell whether the node could go otherwise", t.s.Workloads[t.demands.keepers[k]].Name, t.s.Pools[k.pool].Name, why))
+}
+
+// steered returns, in order, the workloads for whose pods the log may show a wait.
+func (d *demands) steered() []int {
+	all := slices.Collect(maps.Values(d.ofOwner))
+	for _, s := range d.standIns {
+		all = append(all, s.workload)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
