@@ -36,6 +36,9 @@ func TaintTag(t Taint) (name, value string) {
 // ResourceTag returns the name of the tag that overrides a resource, such as cpu.
 func ResourceTag(resource string) string { return resourceTag + escapeKey.Replace(resource) }
 
+// OptionTag returns the name of the tag that overrides a flag for one pool, such as scaledownunneededtime.
+func OptionTag(option string) string { return optionTag + option }
+
 // TemplateTags is what a scale set's tags tell the autoscaler. What they do not say is nil.
 type TemplateTags struct {
 	Labels                  map[string]string

@@ -46,10 +46,17 @@ func Scenarios(options ...Option) *rapid.Generator[*scenarios.Scenario] {
 	})
 }
 
-// Pool returns a generator of small pools with that name, some of them Spot and some
-// with failed VMs. Narrow it with its Filter method or with [rapid.Map].
+// Pool returns a generator of small pools with that name, some of them Spot, some with
+// failed VMs, and some with a vmSize, labels, taints or GPUs. Narrow it with its Filter method or with [rapid.Map].
 func Pool(name string) *rapid.Generator[scenarios.Pool] {
-	return rapid.Custom(func(t *rapid.T) scenarios.Pool { return generate.DrawPool(&source{t}, name) })
+	return rapid.Custom(func(t *rapid.T) scenarios.Pool {
+		src := &source{t}
+		p := generate.DrawPool(src, name)
+		if src.IntN(5) == 4 {
+			generate.DrawNodes(src, &p)
+		}
+		return p
+	})
 }
 
 // An Option narrows what [Scenarios] draws.
@@ -80,7 +87,8 @@ func Faults(kinds ...string) Option {
 
 // Without leaves out the faults of the named apis and effects, and the named kinds of
 // event, such as "restart". "setCapacity" is both an api and an event; "api:setCapacity"
-// and "do:setCapacity" name only one.
+// and "do:setCapacity" name only one. Without "constraints", the nodes and pods that it draws
+// have no labels, taints, budgets and the like.
 func Without(kinds ...string) Option {
 	return func(g *generator) {
 		g.filters = append(g.filters, func(sp *generate.Space) error { return sp.Without(kinds...) })

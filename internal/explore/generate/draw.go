@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -12,6 +11,8 @@ type drawer struct {
 	Source
 	s     *scenarios.Scenario
 	kinds *kinds
+	// constrained says that the cluster has what real nodes and pods have, and not only CPU.
+	constrained bool
 	// marks are the times at which something was drawn to happen, and last is the latest.
 	marks []time.Duration
 	last  time.Duration
@@ -44,54 +45,12 @@ func DrawPool(src Source, name string) scenarios.Pool {
 func (d *drawer) pools() {
 	names := [...]string{"a", "b", "c"}
 	d.Repeat(1, oneOf(d, 1, 1, 2, 3), func() {
-		d.s.Pools = append(d.s.Pools, DrawPool(d, names[len(d.s.Pools)]))
+		p := DrawPool(d, names[len(d.s.Pools)])
+		if d.constrained {
+			DrawNodes(d, &p)
+		}
+		d.s.Pools = append(d.s.Pools, p)
 	})
-}
-
-func (d *drawer) workloads() {
-	s, names := d.s, [...]string{"web", "batch"}
-	s.Workloads = nil
-	d.Repeat(1, oneOf(d, 1, 1, 2), func() {
-		w := scenarios.Workload{Name: names[len(s.Workloads)], CPU: oneOf[scenarios.MilliCPU](d, 3000, 3000, 3000, 900)}
-		if len(s.Pools) > 1 && percent(d, 40) {
-			w.Pools = []string{oneOf(d, s.Pools...).Name}
-		}
-		if percent(d, 10) {
-			w.TerminationTime = oneOf(d, 30*time.Second, 3*time.Minute)
-		}
-		s.Workloads = append(s.Workloads, w)
-	})
-	for i := range s.Workloads {
-		w := &s.Workloads[i]
-		// Many just fill their nodes, so that one more pod needs one more node.
-		room, perNode := d.room(w)
-		switch w.Replicas = room; d.IntN(5) {
-		case 2, 3:
-			w.Replicas = d.IntN(room + 1)
-		case 4:
-			w.Replicas += perNode * d.few(room/perNode)
-		}
-	}
-}
-
-// room returns the workload's share of the room on the first nodes, and the most of
-// its pods that one node takes.
-func (d *drawer) room(w *scenarios.Workload) (pods, perNode int) {
-	for i := range d.s.Pools {
-		p := &d.s.Pools[i]
-		if len(w.Pools) > 0 && !slices.Contains(w.Pools, p.Name) {
-			continue
-		}
-		fit := int64(p.MaxPods)
-		if w.CPU > 0 {
-			fit = min(fit, int64(p.CPU/w.CPU))
-		}
-		if w.Memory > 0 {
-			fit = min(fit, int64(p.Memory/w.Memory))
-		}
-		pods, perNode = pods+p.VMs*int(fit), max(perNode, int(fit))
-	}
-	return pods / len(d.s.Workloads), max(1, perNode)
 }
 
 // timeRange draws one of the times, or a range around it.

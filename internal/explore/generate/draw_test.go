@@ -67,7 +67,8 @@ workloads: [{name: service, replicas: 1, cpu: 1, load: [{at: 1m, requests: 500},
 
 func TestDrawsAreValid(t *testing.T) {
 	noWorkload := parse(t, "duration: 1m\npools: [{name: a, max: 1}]")
-	for _, given := range []*scenarios.Scenario{nil, parse(t, ownCluster), parse(t, loaded), noWorkload} {
+	onlyDaemons := parse(t, "duration: 1m\npools: [{name: a, max: 1}]\nworkloads: [{kind: DaemonSet, cpu: 1}]")
+	for _, given := range []*scenarios.Scenario{nil, parse(t, ownCluster), parse(t, loaded), noWorkload, onlyDaemons} {
 		for _, s := range append(draws(space(t, given, "1.36.1"), 2000), draws(space(t, given, "aks-1.35"), 1000)...) {
 			if err := s.Validate(); err != nil {
 				require.NoError(t, err, "%s", s.YAML())
@@ -125,10 +126,14 @@ func TestEveryKindIsDrawn(t *testing.T) {
 	}
 }
 
-func TestEveryFieldOfTheCloudAndOfFaultsIsDrawn(t *testing.T) {
+func TestEveryFieldIsDrawn(t *testing.T) {
 	seen := map[string]bool{
 		"Fault.Name": true, "Event.Name": true, "Fault.Message": true, // only words
-		"Azure.PageSize": true, // a replay does not go through HTTP
+		"Azure.PageSize":        true,                                   // a replay does not go through HTTP
+		"Event.Crash":           true,                                   // it breaks an invariant by itself
+		"Pool.Price":            true,                                   // it changes only a score
+		"Pool.ExpanderPriority": true, "Pool.CapacityAnnotations": true, // they need a flag or another provider
+		"Workload.PodAutoscaler": true, // only a given workload has one
 	}
 	note := func(value, usual any) {
 		v, u := reflect.ValueOf(value), reflect.ValueOf(usual)
@@ -144,6 +149,12 @@ func TestEveryFieldOfTheCloudAndOfFaultsIsDrawn(t *testing.T) {
 		}
 		for _, e := range s.Events {
 			note(e, scenarios.Event{})
+		}
+		for _, p := range s.Pools {
+			note(p, scenarios.NewPool(""))
+		}
+		for _, w := range s.Workloads {
+			note(w, scenarios.Workload{})
 		}
 	}
 	for name, drawn := range seen {

@@ -37,7 +37,7 @@ func (d *drawer) demand() {
 	for i, w := range d.s.Workloads {
 		if hasLoad(w) {
 			d.s.Workloads[i].Load = d.load(w.Load)
-		} else {
+		} else if w.Kind != scenarios.DaemonSet {
 			scaled = append(scaled, &d.s.Workloads[i])
 		}
 	}

@@ -19,10 +19,15 @@ type apiFaults struct {
 type kinds struct {
 	faults  []apiFaults
 	actions []scenarios.Action
+	// constraints allows drawn clusters what real nodes and pods have.
+	constraints bool
 }
 
+// constraints is the name by which those are left out.
+const constraints = "constraints"
+
 func allKinds() kinds {
-	k := kinds{actions: scenarios.Actions()}
+	k := kinds{actions: scenarios.Actions(), constraints: true}
 	for _, api := range scenarios.APIs() {
 		k.faults = append(k.faults, apiFaults{api, scenarios.Effects(api)})
 	}
@@ -41,14 +46,16 @@ func faultNames(api scenarios.API, effect scenarios.Effect) []string {
 func actionNames(do scenarios.Action) []string { return []string{string(do), "do:" + string(do)} }
 
 // Without leaves out the faults of the named apis and effects, and the named kinds of event.
+// Without "constraints", drawn nodes and pods differ in little but their CPU.
 func (sp *Space) Without(names ...string) error {
-	valid := allFaultNames()
+	valid := append(allFaultNames(), constraints)
 	for _, do := range scenarios.Actions() {
 		valid = append(valid, actionNames(do)...)
 	}
 	if err := checkNames(names, valid, "api, effect or kind of event"); err != nil {
 		return err
 	}
+	sp.kinds.constraints = sp.kinds.constraints && !slices.Contains(names, constraints)
 	sp.kinds.dropFaults(func(its []string) bool { return overlap(its, names) })
 	sp.kinds.actions = slices.DeleteFunc(sp.kinds.actions, func(do scenarios.Action) bool {
 		return overlap(actionNames(do), names)

@@ -120,6 +120,7 @@ func (sp *Space) Scenario(seed uint64, run int) *scenarios.Scenario {
 func (sp *Space) Draw(src Source, pools []scenarios.Pool) *scenarios.Scenario {
 	s := *sp.base
 	d := drawer{Source: src, s: &s, kinds: &sp.kinds}
+	d.constrained = sp.kinds.constraints && percent(src, 20)
 	if len(pools) > 0 {
 		s.Pools = pools
 	}

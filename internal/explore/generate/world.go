@@ -47,7 +47,7 @@ func (d *drawer) limits() {
 	for i := range d.s.Pools {
 		p := &d.s.Pools[i]
 		vms += p.VMs + p.FailedVMs
-		if used := (p.VMs + p.FailedVMs) * int((p.CPU+999)/1000); p.Spot {
+		if used := (p.VMs + p.FailedVMs) * int(p.Cores()); p.Spot {
 			spotCores += used
 		} else {
 			cores += used
@@ -59,7 +59,9 @@ func (d *drawer) limits() {
 		if cores > 0 || spotCores == 0 {
 			az.QuotaCores = cores + spare
 		}
-		if spotCores > 0 {
+		if spotCores > 0 && percent(d, 20) {
+			az.QuotaCores, az.SpotSharesQuota = cores+spotCores+spare, true
+		} else if spotCores > 0 {
 			az.SpotQuotaCores = spotCores + spare
 		}
 	case 1:

@@ -74,11 +74,22 @@ func (l list[S, E]) lower(k *shrinker, find func(*scenarios.Scenario) field) {
 		return
 	}
 	k.dropItems(len(*l.at), func(s *scenarios.Scenario, from, to int) {
-		items := find(s).(list[S, E]).at
-		*items = slices.Delete(*items, from, to)
+		at := find(s).(list[S, E]).at
+		*at = slices.Delete(*at, from, to)
 	})
 }
 
-func ids(at *[]int32) field { return list[[]int32, int32]{at: at, divisible: true} }
+func items[S ~[]E, E any](at *S) field { return list[S, E]{at: at, divisible: true} }
 
 func wholeList[S ~[]E, E any](at *S) field { return list[S, E]{at: at} }
+
+// keys is a map that is empty by default, and may lose any of its keys.
+type keys struct{ at *map[string]string }
+
+func (m keys) isDefault() bool { return len(*m.at) == 0 }
+
+func (m keys) reset() { *m.at = nil }
+
+func (m keys) lower(k *shrinker, find func(*scenarios.Scenario) field) {
+	dropKeys(k, func(s *scenarios.Scenario) map[string]string { return *find(s).(keys).at })
+}

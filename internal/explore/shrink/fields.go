@@ -57,6 +57,7 @@ func azureFields(az, def *scenarios.Azure) []field {
 		plain(&az.CapacityDrops, def.CapacityDrops),
 		count(&az.QuotaCores, def.QuotaCores),
 		count(&az.SpotQuotaCores, def.SpotQuotaCores),
+		plain(&az.SpotSharesQuota, def.SpotSharesQuota),
 		count(&az.SubnetAddresses, def.SubnetAddresses),
 		plain(&az.Throttling, def.Throttling),
 		duration(&az.ListDelay, def.ListDelay),
@@ -79,6 +80,7 @@ func kubernetesFields(k, def *scenarios.Kubernetes) []field {
 		duration(&k.TolerationTime, def.TolerationTime),
 		duration(&k.GhostTime, def.GhostTime),
 		plain(&k.ProviderIDs, def.ProviderIDs),
+		plain(&k.WakeUps, def.WakeUps),
 		plain(&k.Mesh, def.Mesh),
 	}
 }
@@ -98,7 +100,7 @@ func faultFields(f *scenarios.Fault) []field {
 		duration(&f.RetryAfter, def.RetryAfter),
 		optionalRange(&f.After, def.After),
 		count(&f.Count, def.Count),
-		ids(&f.IDs),
+		items(&f.IDs),
 		plain(&f.Leaves, def.Leaves),
 		count(&f.Capacity, def.Capacity),
 		plain(&f.Client, def.Client),
@@ -115,9 +117,10 @@ func eventFields(e *scenarios.Event) []field {
 		count(&e.Replicas, 0),
 		plain(&e.Pool, ""),
 		count(&e.Capacity, 0),
-		ids(&e.IDs),
+		items(&e.IDs),
 		count(&e.Count, 0),
-		plain(&e.SamePod, false), plain(&e.Crash, false),
+		plain(&e.SamePod, false),
+		plain(&e.Crash, false),
 		plain(&e.Min, nil),
 		plain(&e.Max, nil),
 		plain(&e.Surge, scenarios.Surge{}),
@@ -131,6 +134,18 @@ func workloadFields(w *scenarios.Workload) []field {
 		wholeList(&w.Pools),
 		duration(&w.TerminationTime, 0),
 		plain(&w.PodAutoscaler, ""),
+		plain(&w.Kind, ""),
+		plain(&w.Namespace, ""),
+		count(&w.GPUs, 0),
+		keys{&w.NodeSelector},
+		items(&w.Tolerations),
+		items(&w.Zones),
+		plain(&w.OnePerNode, false),
+		plain(&w.SpreadZones, false),
+		count(&w.Priority, 0),
+		plain(&w.SafeToEvict, nil),
+		plain(&w.LocalStorage, false),
+		plain(&w.DisruptionBudget, nil),
 	}
 }
 
@@ -143,12 +158,19 @@ func poolFields(p *scenarios.Pool) []field {
 		count(&p.FailedVMs, def.FailedVMs),
 		count(&p.DeallocatedVMs, def.DeallocatedVMs),
 		plain(&p.ScaleDownMode, def.ScaleDownMode),
+		plain(&p.VMSize, def.VMSize),
 		plain(&p.CPU, def.CPU),
 		plain(&p.Memory, def.Memory),
+		count(&p.GPUs, def.GPUs),
+		duration(&p.GPUTime, def.GPUTime),
+		keys{&p.Labels},
+		items(&p.Taints),
+		keys{&p.Tags},
+		plain(&p.Price, def.Price),
 		count(&p.MaxPods, def.MaxPods),
 		plain(&p.Spot, def.Spot),
 		plain(&p.EvictionPolicy, def.EvictionPolicy),
-		wholeList(&p.Zones),
+		items(&p.Zones),
 		plain(&p.ScaleInPolicy, def.ScaleInPolicy),
 		count(&p.ExpanderPriority, def.ExpanderPriority),
 		plain(&p.CapacityAnnotations, def.CapacityAnnotations),
@@ -172,7 +194,7 @@ func (k *shrinker) resetFields() {
 	}
 	// One pod to a node is the easiest to follow.
 	for i, w := range k.best.Workloads {
-		if cpu := k.best.Pools[0].CPU / 4 * 3; w.CPU > 0 && 2*w.CPU <= k.best.Pools[0].CPU {
+		if cpu := k.best.Pools[0].CPU / 4 * 3; w.CPU > 0 && 2*w.CPU <= k.best.Pools[0].CPU && w.Kind != scenarios.DaemonSet {
 			k.try(func(s *scenarios.Scenario) { resizePods(s, i, cpu) })
 		}
 	}
