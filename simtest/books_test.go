@@ -125,7 +125,7 @@ func (b books) limits(at time.Duration) error {
 	for i, p := range b.s.Pools {
 		n := int(b.pool(i, at).VMs)
 		vms += n
-		cores[p.Spot] += n * int(p.CPU/1000)
+		cores[p.Spot && !b.s.Azure.SpotSharesQuota] += n * int(p.Cores())
 	}
 	past := func(used, limit int) bool { return limit > 0 && used > limit }
 	az := b.s.Azure
@@ -155,13 +155,18 @@ func (b books) pods(at time.Duration) error {
 	var free scenarios.MilliCPU
 	pending := make([]int32, len(b.s.Pools))
 	for i, w := range b.s.Workloads {
+		if w.Kind == scenarios.DaemonSet {
+			continue
+		}
 		d := b.demand(i, at)
 		if d.Pending < 0 || d.Pending > d.Replicas {
 			return fmt.Errorf("workload %s has %+v", w.Name, d)
 		}
 		free -= scenarios.MilliCPU(d.Replicas-d.Pending) * w.CPU
-		for _, pool := range b.h.Workloads[i].Pools {
-			pending[pool] += d.Pending
+		for pool, p := range b.s.Pools {
+			if len(w.Pools) == 0 || slices.Contains(w.Pools, p.Name) {
+				pending[pool] += d.Pending
+			}
 		}
 	}
 	for i, p := range b.s.Pools {
