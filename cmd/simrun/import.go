@@ -72,7 +72,8 @@ No secret, and no subscription, tenant or client ID, reaches the output.
 	}
 	f.addConditions(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the scenario as JSON, which has no comments")
-	cmd.Flags().StringVar(&cluster, "cluster", "", "the `NAME` of the cluster or autoscaler to import, if the files hold several")
+	cmd.Flags().StringVar(&cluster, "cluster", "",
+		"the `NAME` of the cluster or autoscaler to import, if the files hold several")
 	cmd.Flags().StringArrayVar(&formats, "format", nil,
 		"read all files, or one, in a format: `[FILE=]FORMAT`, one of "+strings.Trim(fmt.Sprint(config.Formats), "[]"))
 	return cmd

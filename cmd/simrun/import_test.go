@@ -31,12 +31,15 @@ func TestImportNamesEveryBadFile(t *testing.T) {
 }
 
 func TestImportTakesAFormatAndACluster(t *testing.T) {
-	const clusters = "[{name: a, agentPoolProfiles: [{name: one, maxCount: 3}]}, {name: b, agentPoolProfiles: [{name: two, maxCount: 4}]}]"
-	stdout, stderr, status := simrun(t, clusters, "import", "-", "--format=-=yaml", "--cluster", "b", "--release", "aks-1.33")
+	const clusters = "[{name: a, agentPoolProfiles: [{name: one, maxCount: 3}]}, {name: b, agentPoolProfiles: " +
+		"[{name: two, maxCount: 4}]}]"
+	stdout, stderr, status := simrun(t, clusters, "import", "-", "--format=-=yaml", "--cluster", "b", "--release",
+		"aks-1.33")
 	require.Equal(t, exitExpected, status, stderr)
 	assert.Contains(t, stdout, "name: two")
 	assert.NotContains(t, stdout, "name: one")
-	for format, want := range map[string]string{"xml": "the formats are json", "other.txt=yaml": "not among the files", "json": "invalid JSON"} {
+	for format, want := range map[string]string{"xml": "the formats are json", "other.txt=yaml": "not among the files",
+		"json": "invalid JSON"} {
 		_, stderr, status = simrun(t, clusters, "import", "-", "--format", format)
 		assert.Equal(t, exitBadInput, status)
 		assert.Contains(t, stderr, want)

@@ -91,22 +91,30 @@ func TestEachShapeOfConfiguration(t *testing.T) {
 		pools         pools
 	}{
 		"deployment.yaml": {
-			"1.31.5", false, settings{"scan-interval": "20s", "balance-similar-node-groups": "true"}, settings{"vmssCacheTTL": "30"},
+			"1.31.5", false, settings{"scan-interval": "20s", "balance-similar-node-groups": "true"},
+			settings{"vmssCacheTTL": "30"},
 			pools{poolOf("livepool", 3, 100, 3), poolOf("batch", 0, 5, 1)},
 		},
-		"pod-list.json": {"1.28.7", false, settings{"max-node-provision-time": "5m"}, nil, pools{poolOf("workers", 1, 10, 1)}},
+		"pod-list.json": {"1.28.7", false, settings{"max-node-provision-time": "5m"}, nil,
+			pools{poolOf("workers", 1, 10, 1)}},
 		"values.yaml": {
-			"1.35.2", false, settings{"expander": "priority", "enforce-node-group-min-size": "true", "scale-down-unneeded-time": "5m"},
+			"1.35.2", false, settings{"expander": "priority", "enforce-node-group-min-size": "true",
+				"scale-down-unneeded-time": "5m"},
 			settings{"enableForceDelete": "true", "enableVMSSEtag": "true", "strictCacheUpdates": "true"},
 			pools{poolOf("regular", 2, 20, 2, ranked(10)), poolOf("spot-a", 0, 50, 1, ranked(50))},
 		},
 		"values-inline.yaml": {"1.30.7", false, settings{"scan-interval": "30s"}, nil, guessed},
 		"aks-show.json": {
 			"aks-1.29", true, settings{
-				"balance-similar-node-groups": "false", "expander": "random", "max-empty-bulk-delete": "10", "max-graceful-termination-sec": "600",
-				"max-node-provision-time": "15m", "max-total-unready-percentage": "45", "new-pod-scale-up-delay": "0s", "ok-total-unready-count": "3",
-				"scale-down-delay-after-add": "10m", "scale-down-delay-after-delete": "10s", "scale-down-delay-after-failure": "3m",
-				"scale-down-unneeded-time": "7m", "scale-down-unready-time": "20m", "scale-down-utilization-threshold": "0.5", "scan-interval": "10s",
+				"balance-similar-node-groups": "false", "expander": "random", "max-empty-bulk-delete": "10",
+				"max-graceful-termination-sec": "600",
+				"max-node-provision-time":      "15m", "max-total-unready-percentage": "45",
+				"new-pod-scale-up-delay":     "0s",
+				"ok-total-unready-count":     "3",
+				"scale-down-delay-after-add": "10m", "scale-down-delay-after-delete": "10s",
+				"scale-down-delay-after-failure": "3m",
+				"scale-down-unneeded-time":       "7m", "scale-down-unready-time": "20m",
+				"scale-down-utilization-threshold": "0.5", "scan-interval": "10s",
 				"daemonset-eviction-for-occupied-nodes": "true", "ignore-daemonsets-utilization": "false",
 				"skip-nodes-with-local-storage": "true",
 			}, nil,
@@ -117,18 +125,21 @@ func TestEachShapeOfConfiguration(t *testing.T) {
 			pools{poolOf("spot", 0, 40, 6, sized("Standard_E8as_v5"), func(p *scenarios.Pool) {
 				const key = "kubernetes.azure.com/scalesetpriority"
 				p.Spot, p.EvictionPolicy = true, scenarios.EvictDeallocate
-				p.Labels, p.Taints = settings{key: "spot"}, []scenarios.Taint{{Key: key, Value: "spot", Effect: scenarios.NoSchedule}}
+				p.Labels, p.Taints = settings{key: "spot"},
+					[]scenarios.Taint{{Key: key, Value: "spot", Effect: scenarios.NoSchedule}}
 			})},
 		},
 		"nodepool.yaml":    {"aks-1.33", true, nil, nil, pools{poolOf("apps", 1, 9, 5, sized("Standard_F16s_v2"))}},
 		"profile-cli.json": {"1.36.1", true, profile, nil, guessed},
 		"profile-arm.json": {"1.36.1", true, profile, nil, guessed},
 		"profile.txt":      {"1.36.1", true, profile, nil, guessed},
-		"profile.tf": {"aks-1.36", true, overlaid(profile, settings{"skip-nodes-with-system-pods": "false"}), nil, pools{poolOf("apps", 2, 12, 2, sized("Standard_D8s_v5"), func(p *scenarios.Pool) {
-			p.Zones, p.Labels = []int{1, 2}, settings{"kubernetes.azure.com/mode": "system"}
-		})}},
-		"azure.json":       {"1.36.1", false, nil, settings{"vmssCacheTTL": "120", "vmssVmsCacheTTL": "600"}, guessed},
-		"variables.env":    {"1.36.1", false, nil, settings{"enableFastDeleteOnFailedProvisioning": "true", "vmssVmsCacheTTL": "90"}, guessed},
+		"profile.tf": {"aks-1.36", true, overlaid(profile, settings{"skip-nodes-with-system-pods": "false"}), nil,
+			pools{poolOf("apps", 2, 12, 2, sized("Standard_D8s_v5"), func(p *scenarios.Pool) {
+				p.Zones, p.Labels = []int{1, 2}, settings{"kubernetes.azure.com/mode": "system"}
+			})}},
+		"azure.json": {"1.36.1", false, nil, settings{"vmssCacheTTL": "120", "vmssVmsCacheTTL": "600"}, guessed},
+		"variables.env": {"1.36.1", false, nil,
+			settings{"enableFastDeleteOnFailedProvisioning": "true", "vmssVmsCacheTTL": "90"}, guessed},
 		"priorities.yaml":  {"1.36.1", false, nil, nil, pools{poolOf("pool", 1, 10, 1, ranked(10))}},
 		"status.yaml":      {"1.36.1", true, nil, nil, pools{poolOf("aks-gpupool-29545764-vmss", 1, 25, 7)}},
 		"status-text.yaml": {"1.36.1", true, nil, nil, pools{poolOf("aks-gpupool-29545764-vmss", 1, 25, 7)}},
@@ -182,11 +193,13 @@ func resaved(t *testing.T, text string) map[string]string {
 func TestEnvironmentAndFileByRelease(t *testing.T) {
 	late := importConfig(t, "1.31.5", "deployment.yaml", "azure.json")
 	assert.Equal(t, settings{"vmssCacheTTL": "30", "vmssVmsCacheTTL": "600"}, late.Scenario.Autoscaler.Config)
-	assert.Contains(t, late.Warnings, "the files disagree on vmssCacheTTL: the config file has 120, but AZURE_VMSS_CACHE_TTL overrides it with 30")
+	assert.Contains(t, late.Warnings,
+		"the files disagree on vmssCacheTTL: the config file has 120, but AZURE_VMSS_CACHE_TTL overrides it with 30")
 
 	early := importConfig(t, "1.28.6", "deployment.yaml", "azure.json")
 	assert.Equal(t, "120", early.Scenario.Autoscaler.Config["vmssCacheTTL"])
-	assert.Contains(t, early.Warnings, "AZURE_VMSS_CACHE_TTL is left out: release 1.28.6 does not read it when there is a config file")
+	assert.Contains(t, early.Warnings,
+		"AZURE_VMSS_CACHE_TTL is left out: release 1.28.6 does not read it when there is a config file")
 	assert.Equal(t, "30", importConfig(t, "1.28.6", "deployment.yaml").Scenario.Autoscaler.Config["vmssCacheTTL"])
 }
 
@@ -198,19 +211,23 @@ func TestFilesThatDisagree(t *testing.T) {
 		"the files disagree on the version: file1 has 1.29.7 and file5 has 1.28.9, which is used",
 	})
 	p := r.Scenario.Pools[1]
-	assert.Equal(t, []any{"gpupool", 1, 25, 7, 40, "Standard_NC6s_v3"}, []any{p.Name, p.Min, p.Max, p.VMs, p.ExpanderPriority, p.VMSize})
+	assert.Equal(t, []any{"gpupool", 1, 25, 7, 40, "Standard_NC6s_v3"},
+		[]any{p.Name, p.Min, p.Max, p.VMs, p.ExpanderPriority, p.VMSize})
 	assert.False(t, r.Scenario.Autoscaler.Managed, "the cluster has an autoscaler of its own")
-	assert.Empty(t, importTexts(t, onRelease("1.31"), "--scan-interval=1m", "scan-interval=60s").Warnings, "one time in two spellings")
+	assert.Empty(t, importTexts(t, onRelease("1.31"), "--scan-interval=1m", "scan-interval=60s").Warnings,
+		"one time in two spellings")
 }
 
 func TestNearestRelease(t *testing.T) {
 	for version, want := range map[string]string{
-		"1.28.6": "1.28.6", "1.28.99": "1.28.7", "1.27.0": "1.27.1", "1.31": "1.31.5", "1.21.3": "1.26.0", "1.40.2": "1.36.1", "2.0": "1.36.1",
+		"1.28.6": "1.28.6", "1.28.99": "1.28.7", "1.27.0": "1.27.1", "1.31": "1.31.5", "1.21.3": "1.26.0",
+		"1.40.2": "1.36.1", "2.0": "1.36.1",
 	} {
 		r, _ := nearest(version)
 		assert.Equal(t, want, r.Name, version)
 	}
-	assert.Contains(t, string(importConfig(t, "", "pod-list.json").YAML), "# Guess: the files name 1.28.9, and this is the nearest known release.")
+	assert.Contains(t, string(importConfig(t, "", "pod-list.json").YAML),
+		"# Guess: the files name 1.28.9, and this is the nearest known release.")
 }
 
 func TestFlagsThatUseVariables(t *testing.T) {
@@ -220,7 +237,8 @@ args: ["--nodes=$(MIN):9:a", "--scan-interval=$(SCAN)", "--max-inactivity=$(HIDD
 env: [{name: MIN, value: "2"}, {name: SCAN, value: 20s}, {name: HIDDEN, valueFrom: {secretKeyRef: {name: s, key: k}}}]`)
 	assert.Equal(t, 2, r.Scenario.Pools[0].Min)
 	assert.Equal(t, settings{"scan-interval": "20s"}, r.Scenario.Autoscaler.Flags)
-	assert.Equal(t, []string{"file1: max-inactivity is left out: its value comes from a variable that this file does not show"},
+	assert.Equal(t, []string{"file1: max-inactivity is left out: its value comes from a variable that this file " +
+		"does not show"},
 		r.Scenario.Imported.Caveats)
 }
 

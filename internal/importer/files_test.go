@@ -68,12 +68,13 @@ func gist(s *scenarios.Scenario) string {
 func TestEachKindOfFile(t *testing.T) {
 	const viaHelm = "1.31.5; workers 2..20 at 2; [scan-interval:30s vmssCacheTTL:45]"
 	for name, want := range map[string]string{
-		"aks-1.35.6.json":      "aks-1.35; workers 1..120 at 86 D4s_v5; [scan-interval:10s]",
-		"arm.json":             "aks-1.31; main 3..12 at 4; [scan-interval:20s]",
-		"comment.tf":           "1.33.4; user 3..40 at 3 D4s_v5",
-		"fixed-and-zones.tf":   "aks-1.30; system 3..3 at 3 D2s_v5; user 3..40 at 3 D4s_v5 zones [1 2 3]",
-		"variables":            "aks-1.31; main 3..40 at 3 D8s_v5",
-		"plan.json":            "aks-1.32; system 2..2 at 2 D2s_v5; web 3..40 at 3 D4s_v5; [expander:least-waste ok-total-unready-count:3]",
+		"aks-1.35.6.json":    "aks-1.35; workers 1..120 at 86 D4s_v5; [scan-interval:10s]",
+		"arm.json":           "aks-1.31; main 3..12 at 4; [scan-interval:20s]",
+		"comment.tf":         "1.33.4; user 3..40 at 3 D4s_v5",
+		"fixed-and-zones.tf": "aks-1.30; system 3..3 at 3 D2s_v5; user 3..40 at 3 D4s_v5 zones [1 2 3]",
+		"variables":          "aks-1.31; main 3..40 at 3 D8s_v5",
+		"plan.json": "aks-1.32; system 2..2 at 2 D2s_v5; web 3..40 at 3 D4s_v5; " +
+			"[expander:least-waste ok-total-unready-count:3]",
 		"helm.tf":              "1.31.5; workers 2..20 at 2; [scan-interval:30s]",
 		"helm-set.tf":          viaHelm,
 		"helm-command.txt":     viaHelm,
@@ -83,7 +84,8 @@ func TestEachKindOfFile(t *testing.T) {
 		"status-pasted.txt":    "1.33.4; aks-main-11111111-vmss 2..7 at 3",
 		"status-described.txt": "1.33.4; aks-work-12345678-vmss 2..20 at 7",
 		"scale-sets.json":      "1.33.4; workers 0..30 at 6 D8s_v5 zones [2]",
-		"stack": "aks-1.33; system 2..2 at 2 D2s_v5; zone1 0..5 at 1 E4s_v5 zones [1]; zone2 0..5 at 1 E4s_v5 zones [2]; " +
+		"stack": "aks-1.33; system 2..2 at 2 D2s_v5; zone1 0..5 at 1 E4s_v5 zones [1]; " +
+			"zone2 0..5 at 1 E4s_v5 zones [2]; " +
 			"cheap 0..8 at 1 D4s_v5; web 1..40 at 1 D8s_v5; [scale-down-unneeded-time:7m scan-interval:20s]",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -114,7 +116,8 @@ func decisionsOf(t *testing.T, s *scenarios.Scenario) (pools []string) {
 
 func TestFilesThatAreRefused(t *testing.T) {
 	for name, wants := range map[string][]string{
-		"expr.tf":                  {"line 2: name", "var.a_name", "line 5: min_count", "var.enabled", "line 8:", "var.pools", ".tfvars"},
+		"expr.tf": {"line 2: name", "var.a_name", "line 5: min_count", "var.enabled", "line 8:",
+			"var.pools", ".tfvars"},
 		"variables/main.tf":        {"var.size", "var.low", "var.high"},
 		"variables/prod.tfvars":    {"give the folder"},
 		"would-not-start.yaml":     {"1.33.6 lacks the flag max-empty-bulk-delete", "would not start"},
@@ -136,10 +139,11 @@ func TestFilesThatAreRefused(t *testing.T) {
 		read(t, "files", "main.bicep"):                          "Bicep",
 		"NAME    STATUS   ROLES\nnode0   Ready    agent\n":      "a table of kubectl",
 		"  + resource \"azurerm_kubernetes_cluster\" \"a\" {\n": "terraform show -json",
-		"module \"aks\" {\n source = \"Azure/aks/azurerm\"\n}":  "module.aks is left out: its source is not a local folder",
-		"duration: 1h\npools: [{max: 3}]":                       "a scenario already",
-		"locals {\n a = \n}":                                    "file: line 2: invalid Terraform",
-		`{"kind": "List", "items": [{"kind": "Event"}]}`:        "Kubernetes events",
+		"module \"aks\" {\n source = \"Azure/aks/azurerm\"\n}": "module.aks is left out: " +
+			"its source is not a local folder",
+		"duration: 1h\npools: [{max: 3}]":                "a scenario already",
+		"locals {\n a = \n}":                             "file: line 2: invalid Terraform",
+		`{"kind": "List", "items": [{"kind": "Event"}]}`: "Kubernetes events",
 		strings.NewReplacer(`"max_count": 40,`, "", `"node_count": true`, `"max_count": true`).Replace(
 			read(t, "files", "plan.json")): "max_count cannot be worked out: it is known only after apply",
 		strings.Replace(read(t, "files", "arm.json"), `, "defaultValue": 12`, "", 1): "maxCount cannot be worked out",
@@ -161,13 +165,16 @@ func TestTerraformGivesWhatNodesAreLike(t *testing.T) {
 }
 
 func TestLaterValuesReplaceTheListOfPools(t *testing.T) {
-	r := importTexts(t, nil, read(t, "config", "values.yaml"), "autoscalingGroups: [{name: regular, minSize: 2, maxSize: 20}]")
+	r := importTexts(t, nil, read(t, "config", "values.yaml"),
+		"autoscalingGroups: [{name: regular, minSize: 2, maxSize: 20}]")
 	assert.Len(t, r.Scenario.Pools, 1)
-	assert.Contains(t, r.Warnings, "file2: pool spot-a is left out: its autoscalingGroups replace those of an earlier file")
+	assert.Contains(t, r.Warnings, "file2: pool spot-a is left out: its autoscalingGroups replace those of an "+
+		"earlier file")
 }
 
 func TestAPoolWithARandomName(t *testing.T) {
-	r := importTexts(t, onRelease("aks-1.33"), strings.Replace(read(t, "files", "comment.tf"), `= "user"`, `= "u${random_id.a.hex}"`, 1))
+	r := importTexts(t, onRelease("aks-1.33"),
+		strings.Replace(read(t, "files", "comment.tf"), `= "user"`, `= "u${random_id.a.hex}"`, 1))
 	assert.Equal(t, "aks-1.33; user 3..40 at 3 D4s_v5", gist(r.Scenario))
 	assert.Contains(t, r.Warnings[0], "random_id.a")
 }
@@ -183,10 +190,12 @@ func TestWhichVariablesAFolderTakes(t *testing.T) {
 	_, err := tryFiles(new(Importer), nil, dir)
 	require.ErrorContains(t, err, "several environments")
 	write("terraform.tfvars", "high = 7\nlow = 2")
-	assert.Equal(t, "aks-1.31; main 2..5 at 2 D8s_v5", gist(importFiles(t, dev, dir)), "a named file outranks the others, in any order")
+	assert.Equal(t, "aks-1.31; main 2..5 at 2 D8s_v5", gist(importFiles(t, dev, dir)),
+		"a named file outranks the others, in any order")
 
 	s := importFiles(t, filepath.Join(dir, "main.tf"), filepath.Join(dir, "variables.tf"))
-	assert.Equal(t, []string{"main.tf: terraform.tfvars is left out, though Terraform would load it; give the folder"}, s.Imported.Caveats)
+	assert.Equal(t, []string{"main.tf: terraform.tfvars is left out, though Terraform would load it; give the folder"},
+		s.Imported.Caveats)
 }
 
 func TestChoosingACluster(t *testing.T) {
@@ -214,11 +223,13 @@ func TestChoosingACluster(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "aks-1.33; west 2..2 at 2", gist(r.Scenario))
 
-	aks, list, own := read(t, "files", "aks-1.35.6.json"), read(t, "files", "listing.yaml"), read(t, "files", "old-replicaset.yaml")
+	aks, list, own := read(t, "files", "aks-1.35.6.json"), read(t, "files", "listing.yaml"),
+		read(t, "files", "old-replicaset.yaml")
 	assert.ErrorContains(t, failure(aks, strings.Replace(aks, "prod", "test", 1)), "prod and test")
 	assert.ErrorContains(t, failure(list, strings.ReplaceAll(list, "MC_shop", "MC_test")), "MC_shop and MC_test")
 	assert.ErrorContains(t, failure(`{"nodeResourceGroup": "MC_test", `+aks[1:], list), "two clusters")
-	assert.ErrorContains(t, failure(own, strings.Replace(own, "{name: cluster-autoscaler}", "{name: second}", 1)), "2 autoscalers")
+	assert.ErrorContains(t, failure(own, strings.Replace(own, "{name: cluster-autoscaler}", "{name: second}", 1)),
+		"2 autoscalers")
 }
 
 func TestAFormatCanBeGiven(t *testing.T) {
@@ -247,19 +258,22 @@ func TestAVMsPoolAmongOthers(t *testing.T) {
 	s := importFiles(t, "vms-pools.json", "priorities/pools.json")
 	assert.Len(t, s.Pools, 2)
 	assert.Equal(t, "20s", s.Autoscaler.Flags["scan-interval"])
-	assert.Contains(t, s.Imported.Caveats, "pool vms2 is left out: it is a VMs pool (type VirtualMachines), which is not modelled")
+	assert.Contains(t, s.Imported.Caveats,
+		"pool vms2 is left out: it is a VMs pool (type VirtualMachines), which is not modelled")
 }
 
 func TestAListing(t *testing.T) {
 	s := importFiles(t, "listing.yaml")
 	assert.Equal(t, "aks-1.33; data 1..10 at 1 D4s_v5 zones [1]; user 1..10 at 2 D4s_v5 zones [1 2]", gist(s))
 	data := s.Pools[0]
-	assert.Equal(t, "3860 12288 30 map[team:data] [team=data:NoSchedule]", fmt.Sprint(data.CPU, data.Memory>>20, data.MaxPods, data.Labels, data.Taints))
+	assert.Equal(t, "3860 12288 30 map[team:data] [team=data:NoSchedule]",
+		fmt.Sprint(data.CPU, data.Memory>>20, data.MaxPods, data.Labels, data.Taints))
 	no := false
 	assert.Equal(t, []scenarios.Workload{
 		{Name: "agent", Kind: scenarios.DaemonSet, Namespace: "kube-system", CPU: 50, Tolerations: []string{"*"}},
 		{
-			Name: "db", Replicas: 1, CPU: 2000, NodeSelector: settings{"team": "data"}, Tolerations: []string{"team"}, Zones: []int{1},
+			Name: "db", Replicas: 1, CPU: 2000, NodeSelector: settings{"team": "data"}, Tolerations: []string{"team"},
+			Zones:      []int{1},
 			OnePerNode: true, Priority: 100, SafeToEvict: &no, LocalStorage: true, TerminationTime: 2 * time.Minute,
 		},
 		{Name: "debug", Kind: scenarios.BarePod, Replicas: 1, Pools: []string{"user"}, Tolerations: []string{"team"}},
@@ -276,7 +290,8 @@ func TestAListing(t *testing.T) {
 	const pools = `[{"name": "user", "enableAutoScaling": false, "count": 2, "availabilityZones": ["1", "2", "3"]},
 		{"name": "empty", "enableAutoScaling": true, "count": 0, "minCount": 0, "maxCount": 4}]`
 	both := importTexts(t, nil, pools, read(t, "files", "listing.yaml")).Scenario
-	assert.Equal(t, "aks-1.33; data 1..10 at 1 D4s_v5 zones [1]; user 2..2 at 2 D4s_v5 zones [1 2 3]; empty 0..4 at 0", gist(both))
+	assert.Equal(t, "aks-1.33; data 1..10 at 1 D4s_v5 zones [1]; user 2..2 at 2 D4s_v5 zones [1 2 3]; empty 0..4 at 0",
+		gist(both))
 	assert.Equal(t, []string{"user", "empty"}, both.Workloads[both.WorkloadIndex("debug")].Pools)
 }
 
@@ -316,12 +331,16 @@ func largeListing(nodes, pods int) string {
 			"status": {"allocatable": {"cpu": "64", "memory": "64Gi", "pods": "110"}}}`, i))
 	}
 	for i := range pods {
-		items = append(items, fmt.Sprintf(`{"kind": "Pod", "metadata": {"name": "p%d", "ownerReferences": [{"kind": "StatefulSet", "name": "s%d",
-			"controller": true}]}, "spec": {"nodeName": "n%d", "containers": [{"resources": {"requests": {"cpu": "%dm"}}}]}}`, i, i/2, i%nodes, 100+i/2%3))
+		items = append(items, fmt.Sprintf(`{"kind": "Pod", "metadata": {"name": "p%d",
+			"ownerReferences": [{"kind": "StatefulSet", "name": "s%d", "controller": true}]},
+			"spec": {"nodeName": "n%d", "containers": [{"resources": {"requests": {"cpu": "%dm"}}}]}}`,
+			i, i/2, i%nodes, 100+i/2%3))
 	}
-	items = append(items, `{"kind": "Service", "spec": {"selector": {"matchLabels": "x"}}}`, `{"kind": "Pod", "metadata": {"name": "scaler"},
+	items = append(items, `{"kind": "Service", "spec": {"selector": {"matchLabels": "x"}}}`,
+		`{"kind": "Pod", "metadata": {"name": "scaler"},
 		"spec": {"containers": [{"image": "cluster-autoscaler:v1.31.5", "args": ["--nodes=1:6000:a"]}]}}`)
-	return "WARNING: a line of the tool's\n{\"apiVersion\": \"v1\", \"items\": [\n" + strings.Join(items, ",\n") + "\n], \"kind\": \"List\"}\n"
+	return "WARNING: a line of the tool's\n{\"apiVersion\": \"v1\", \"items\": [\n" + strings.Join(items, ",\n") +
+		"\n], \"kind\": \"List\"}\n"
 }
 
 func TestALargeListingIsReadAsAStream(t *testing.T) {
@@ -335,7 +354,7 @@ func TestALargeListingIsReadAsAStream(t *testing.T) {
 	}
 	assert.Equal(t, []int{1400, 1400, 1400, 1}, replicas)
 	assert.ErrorContains(t, failure(text[:len(text)/2]), "the listing is cut short")
-	assert.ErrorContains(t, failure(strings.Replace(text, `"p4000"`, password, 1)), "line 8201 or below: invalid JSON")
+	assert.ErrorContains(t, failure(strings.Replace(text, `"p4000"`, password, 1)), "line 12201 or below: invalid JSON")
 	assert.ErrorContains(t, failure(strings.Replace(text, `"64Gi"`, `"lots"`, 1)), "a Node has a quantity")
 }
 
@@ -350,7 +369,8 @@ func TestDemand(t *testing.T) {
 	s := importFiles(t, "demand.csv")
 	assert.Equal(t, 24*time.Hour, s.Duration)
 	assert.Equal(t, []any{"web", 82}, []any{s.Workloads[0].Name, s.Workloads[0].Replicas})
-	assert.Equal(t, scenarios.Event{At: 5 * time.Minute, Do: scenarios.DoScale, Workload: "web", Replicas: 88}, s.Events[0])
+	assert.Equal(t, scenarios.Event{At: 5 * time.Minute, Do: scenarios.DoScale, Workload: "web", Replicas: 88},
+		s.Events[0])
 	assert.Len(t, s.Events, 276, "a sample that changes nothing is no event")
 	assert.Contains(t, s.Imported.Guesses, "workloads.web.cpu")
 

@@ -35,7 +35,8 @@ func (im *Importer) describeNodes(s *scenarios.Scenario, p *pool, out *scenarios
 		out.VMSize = p.VMSize
 		out.CPU, out.Memory, out.GPUs = s.Allocatable(out)
 	case p.VMSize != "":
-		im.caveat("pool %s has the VM size %s, which is not known; give its cpu and memory with --set", p.Name, p.VMSize)
+		im.caveat("pool %s has the VM size %s, which is not known; give its cpu and memory with --set", p.Name,
+			p.VMSize)
 		fallthrough
 	default:
 		im.notes[path+"cpu"] = "Guess: no file gives a known VM size."
@@ -43,7 +44,8 @@ func (im *Importer) describeNodes(s *scenarios.Scenario, p *pool, out *scenarios
 	if (p.Parks || p.Parked > 0 && !p.Spot) && s.Autoscaler.Managed {
 		out.ScaleDownMode, out.DeallocatedVMs = scenarios.ScaleDownDeallocate, p.Parked
 	} else if p.Parks {
-		im.caveat("pool %s has the scale-down mode Deallocate, which only AKS's own autoscaler has; the scenario deletes its VMs", p.Name)
+		im.caveat("pool %s has the scale-down mode Deallocate, which only AKS's own autoscaler has; "+
+			"the scenario deletes its VMs", p.Name)
 	}
 	isHidden := func(key, value string) bool { return !im.canShow(key + "=" + value) }
 	out.Labels, out.Tags = listing.OwnLabels(p.Labels), overlaid(p.Tags, nil)
@@ -78,12 +80,15 @@ func (im *Importer) listedWorkloads(s *scenarios.Scenario, pools []*pool) {
 	for _, text := range leftOut {
 		im.caveat("%s", text)
 	}
-	im.stated["workloads"] = slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool { return w.Kind != scenarios.DaemonSet })
+	im.stated["workloads"] = slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool {
+		return w.Kind != scenarios.DaemonSet
+	})
 	if d, isSaid := im.setup.Listing.TolerationTime(); isSaid {
 		s.Kubernetes.TolerationTime = d
 	}
 	if !im.hasLog && slices.ContainsFunc(pools, func(p *pool) bool { return p.Nodes != nil && p.Max == nil }) {
-		im.say("A listing lacks the pools' min and max, and the empty pools. Add the output of az aks show, or the status ConfigMap.")
+		im.say("A listing lacks the pools' min and max, and the empty pools. " +
+			"Add the output of az aks show, or the status ConfigMap.")
 	}
 	if len(s.Workloads) > 0 {
 		im.notes["workloads"] = "From the files. The run places the pods anew, each on the first node with room."
@@ -97,7 +102,8 @@ func (im *Importer) ailments(s *scenarios.Scenario, pools []*pool) {
 		out := &s.Pools[i]
 		if out.FailedVMs = min(p.Unregistered, out.VMs); out.FailedVMs > 0 {
 			out.VMs -= out.FailedVMs
-			im.notes["pools."+p.Name+".failedVMs"] = "Guess: the status has so many that never registered, and does not say why."
+			im.notes["pools."+p.Name+".failedVMs"] = "Guess: the status has so many that never registered, " +
+				"and does not say why."
 		}
 		if n := min(p.NotReady, out.VMs); n > 0 {
 			s.Events = append(s.Events, scenarios.Event{Do: scenarios.DoNotReady, Pool: p.Name, Count: n})
@@ -108,7 +114,8 @@ func (im *Importer) ailments(s *scenarios.Scenario, pools []*pool) {
 		case p.Code != "" && im.canShow(p.Code) && !slices.Contains([]string{"timeout", "cloudProviderError"}, p.Code):
 			fault := scenarios.NewFault(scenarios.SetCapacity, scenarios.Fail)
 			fault.Pool, fault.Code = p.Name, p.Code
-			s.Faults, im.notes["faults"] = append(s.Faults, fault), "Guess: the error behind the status's backoff goes on."
+			s.Faults = append(s.Faults, fault)
+			im.notes["faults"] = "Guess: the error behind the status's backoff goes on."
 		case p.BackedOff:
 			im.caveat("pool %s is backed off, and the status does not say why; the scenario lets it grow", p.Name)
 		}
@@ -125,7 +132,8 @@ func (im *Importer) ailments(s *scenarios.Scenario, pools []*pool) {
 			}
 		}
 		*quota = max(*quota, 1)
-		im.notes[key] = fmt.Sprintf("Guess: the status says that a quota refuses more, so it is taken to be what %s %s now.",
+		im.notes[key] = fmt.Sprintf("Guess: the status says that a quota refuses more, "+
+			"so it is taken to be what %s %s now.",
 			prose.List(names, 3), prose.Plural(len(names), "uses", "use"))
 	}
 }

@@ -117,7 +117,9 @@ func (im *Importer) modelled(r *poolIndex) ([]*pool, error) {
 	}
 	// An autoscaler with --nodes leaves every other pool alone.
 	isListed := slices.ContainsFunc(r.pools, func(p *pool) bool { return p.Scaling == config.OwnAutoscaler }) &&
-		!slices.ContainsFunc(im.setup.Passed, func(s config.Setting) bool { return s.Name == "node-group-auto-discovery" })
+		!slices.ContainsFunc(im.setup.Passed, func(s config.Setting) bool {
+			return s.Name == "node-group-auto-discovery"
+		})
 	var kept []*pool
 	var others []string
 	for _, p := range r.pools {
@@ -126,7 +128,8 @@ func (im *Importer) modelled(r *poolIndex) ([]*pool, error) {
 		}
 		switch {
 		case p.Unmodelled != "":
-			others = append(others, fmt.Sprintf("pool %s is left out: it is %s, which is not modelled", im.showable(p.Name), p.Unmodelled))
+			others = append(others, fmt.Sprintf("pool %s is left out: it is %s, which is not modelled",
+				im.showable(p.Name), p.Unmodelled))
 		case p.isFixed() && p.Count != nil && *p.Count == 0:
 		default:
 			kept = append(kept, p)
@@ -202,7 +205,10 @@ func (im *Importer) merge(into *pool, p config.Pool) {
 		old     **int
 		new     *int
 		changes bool // by itself, so that files may well differ
-	}{{"min", &into.Min, p.Min, false}, {"max", &into.Max, p.Max, false}, {"count", &into.Count, p.Count, true}, {"maxPods", &into.MaxPods, p.MaxPods, false}} {
+	}{
+		{"min", &into.Min, p.Min, false}, {"max", &into.Max, p.Max, false},
+		{"count", &into.Count, p.Count, true}, {"maxPods", &into.MaxPods, p.MaxPods, false},
+	} {
 		if old := *field.old; old != nil && field.new != nil && *old != *field.new && !field.changes {
 			im.caveat("the files disagree on the %s of pool %s: %s has %d and %s has %d, which is used",
 				field.name, im.showable(into.Name), im.name(into.File), *old, im.name(p.File), *field.new)
@@ -214,7 +220,8 @@ func (im *Importer) merge(into *pool, p config.Pool) {
 		into.Zones = p.Zones
 	}
 	into.VMSize, into.File, into.Nodes = cmp.Or(p.VMSize, into.VMSize), p.File, cmp.Or(p.Nodes, into.Nodes)
-	into.Spot, into.Deallocates, into.Parks = into.Spot || p.Spot, into.Deallocates || p.Deallocates, into.Parks || p.Parks
+	into.Spot, into.Deallocates = into.Spot || p.Spot, into.Deallocates || p.Deallocates
+	into.Parks = into.Parks || p.Parks
 	into.Unmodelled, into.Health = cmp.Or(p.Unmodelled, into.Unmodelled), cmp.Or(p.Health, into.Health)
 	if into.Scaling != config.OwnAutoscaler {
 		into.Scaling = cmp.Or(p.Scaling, into.Scaling)
@@ -288,7 +295,8 @@ func (im *Importer) rank(p *pool, out *scenarios.Pool) {
 	}
 	matched := false
 	for _, priority := range im.setup.Priorities {
-		if (!matched || priority.Rank > out.ExpanderPriority) && slices.ContainsFunc(names, priority.Pools.MatchString) {
+		if (!matched || priority.Rank > out.ExpanderPriority) &&
+			slices.ContainsFunc(names, priority.Pools.MatchString) {
 			out.ExpanderPriority, matched = priority.Rank, true
 		}
 	}

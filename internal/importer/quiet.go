@@ -22,9 +22,11 @@ func (im *Importer) quiet(s *scenarios.Scenario) error {
 	}
 	if !im.stated["workloads"] {
 		s.Workloads = append(s.Workloads, standIns(s)...)
-		im.notes["workloads"] = "Guess: no file lists the pods, so these keep each node busy. Pools with the same taints share theirs."
+		im.notes["workloads"] = "Guess: no file lists the pods, so these keep each node busy. " +
+			"Pools with the same taints share theirs."
 	}
-	im.notes["duration"] = "No log says what happened, so nothing does here. Add events and faults, or let simrun audit try them."
+	im.notes["duration"] = "No log says what happened, so nothing does here. " +
+		"Add events and faults, or let simrun audit try them."
 	im.say("With no log of its iterations, the scenario is the cluster at rest. simrun audit finds what could hit it.")
 	return nil
 }
@@ -75,10 +77,12 @@ func (im *Importer) followDemand(s *scenarios.Scenario) error {
 	for _, c := range curves {
 		first, last := c.Points[0].At, c.Points[len(c.Points)-1].At
 		last = last.Add(last.Sub(c.Points[len(c.Points)-2].At)) // the last sample lasts as long as the one before
-		start, end = slices.MinFunc([]time.Time{start, first}, time.Time.Compare), slices.MaxFunc([]time.Time{end, last}, time.Time.Compare)
+		start = slices.MinFunc([]time.Time{start, first}, time.Time.Compare)
+		end = slices.MaxFunc([]time.Time{end, last}, time.Time.Compare)
 		samples += len(c.Points)
 	}
-	if s.Duration = max(end.Sub(start).Round(time.Second), time.Minute); s.Duration > longest || len(curves) > mostCurves {
+	s.Duration = max(end.Sub(start).Round(time.Second), time.Minute)
+	if s.Duration > longest || len(curves) > mostCurves {
 		return fmt.Errorf("the demand is %w of 90 days or %d series", config.ErrLimit, mostCurves)
 	}
 	if !im.stated["workloads"] { // what the fixed pools hold is not in the curves
@@ -101,7 +105,8 @@ func (im *Importer) followDemand(s *scenarios.Scenario) error {
 	if len(events) > mostEvents {
 		step := (s.Duration / time.Duration(mostEvents/len(curves)-1)).Truncate(time.Second) + time.Second
 		events = eventsAt(step)
-		im.caveat("the demand changes more than %d times, so the scenario has the peak of each %s", mostEvents, prose.Duration(step))
+		im.caveat("the demand changes more than %d times, so the scenario has the peak of each %s", mostEvents,
+			prose.Duration(step))
 	}
 	slices.SortStableFunc(events, func(a, b scenarios.Event) int { return cmp.Compare(a.At, b.At) })
 	s.Events = append(s.Events, events...)
@@ -123,7 +128,8 @@ func (im *Importer) workloadsOf(s *scenarios.Scenario, curves []demand.Curve) (i
 			name = "demand"
 		}
 		i := slices.IndexFunc(s.Workloads[:given], func(w scenarios.Workload) bool {
-			return im.stated["workloads"] && w.Kind != scenarios.DaemonSet && (w.Name == name || w.Name == name+"-"+c.Namespace) &&
+			return im.stated["workloads"] && w.Kind != scenarios.DaemonSet &&
+				(w.Name == name || w.Name == name+"-"+c.Namespace) &&
 				(c.Namespace == "" || c.Namespace == cmp.Or(w.Namespace, "default"))
 		})
 		if slices.Contains(indexes, i) {
@@ -138,8 +144,10 @@ func (im *Importer) workloadsOf(s *scenarios.Scenario, curves []demand.Curve) (i
 	return indexes, nil
 }
 
-// newWorkload guesses the size of a curve's pods: such that they fill the nodes that the files count, or else half a core.
-func (im *Importer) newWorkload(s *scenarios.Scenario, name string, c demand.Curve, all []demand.Curve) scenarios.Workload {
+// newWorkload guesses the size of a curve's pods: such that they fill the nodes that the files count, or
+// else half a core.
+func (im *Importer) newWorkload(s *scenarios.Scenario, name string, c demand.Curve,
+	all []demand.Curve) scenarios.Workload {
 	w := scenarios.Workload{Name: name, CPU: 500, Memory: 512 << 20}
 	for n := 2; s.WorkloadIndex(w.Name) >= 0; n++ {
 		w.Name = fmt.Sprintf("%s-%d", name, n)
@@ -162,12 +170,14 @@ func (im *Importer) newWorkload(s *scenarios.Scenario, name string, c demand.Cur
 	if cpu > 0 && pods > 0 && c.Unit == demand.Pods {
 		eachNode := math.Ceil(pods * float64(smallest) / float64(cpu))
 		w.CPU, w.Memory = max(1, scenarios.MilliCPU(float64(smallest)*0.9/eachNode)), 0
-		im.notes["workloads."+w.Name+".cpu"] = "Guess: no file gives the size of its pods. At this one, those of the start fill the pools."
+		im.notes["workloads."+w.Name+".cpu"] = "Guess: no file gives the size of its pods. " +
+			"At this one, those of the start fill the pools."
 	}
 	return w
 }
 
-// scaleEvents sets a workload's replicas at the start, and returns an event for each change. It takes the peak of each step.
+// scaleEvents sets a workload's replicas at the start, and returns an event for each change. It takes the
+// peak of each step.
 func scaleEvents(w *scenarios.Workload, c demand.Curve, start time.Time, step time.Duration) []scenarios.Event {
 	each := map[demand.Unit]float64{demand.Cores: float64(w.CPU) / 1000, demand.Bytes: float64(w.Memory)}[c.Unit]
 	peaks := []scenarios.Event{{}}

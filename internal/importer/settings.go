@@ -19,7 +19,8 @@ func (im *Importer) settings(a *scenarios.Autoscaler, r *release.Release) error 
 		return err
 	}
 	if im.setup.SelfHosted && len(im.setup.Profile) > 0 {
-		im.caveat("the files have both an AKS profile and an autoscaler of the cluster's own; the scenario is the latter, with the settings of both")
+		im.caveat("the files have both an AKS profile and an autoscaler of the cluster's own; " +
+			"the scenario is the latter, with the settings of both")
 	}
 	flags := slices.Clone(im.setup.Flags)
 	for _, s := range im.setup.Profile {
@@ -27,7 +28,9 @@ func (im *Importer) settings(a *scenarios.Autoscaler, r *release.Release) error 
 		flags = append(flags, s)
 	}
 	slices.SortStableFunc(flags, func(a, b config.Setting) int { return cmp.Compare(a.File, b.File) })
-	a.Flags = im.settle(flags, func(m map[string]string) (*release.Settings, error) { return release.Resolve(r.Name, m, nil, nil) })
+	a.Flags = im.settle(flags, func(m map[string]string) (*release.Settings, error) {
+		return release.Resolve(r.Name, m, nil, nil)
+	})
 	if _, err := release.Resolve(r.Name, a.Flags, nil, nil); err != nil {
 		if im.setup.SelfHosted {
 			return fmt.Errorf("%w, %s", err, config.WouldNotStart)
@@ -41,14 +44,16 @@ func (im *Importer) settings(a *scenarios.Autoscaler, r *release.Release) error 
 	case im.setup.Probe != nil:
 		a.LivenessProbe = *im.setup.Probe
 	case len(im.log.Remarks) > 0:
-		a.LivenessProbe, im.notes["autoscaler.livenessProbe"] = false, "Guess: no file shows a probe. The restarts that the log shows are events."
+		a.LivenessProbe = false
+		im.notes["autoscaler.livenessProbe"] = "Guess: no file shows a probe. The log's restarts are events."
 	}
 	if a.Managed = im.isManaged() || r.Managed; a.Managed {
 		im.notes["autoscaler.managed"] = forkNote
 	}
 	// A default that is written down would stay when another release is tried.
 	for _, s := range flags {
-		if alone, err := release.Resolve(r.Name, map[string]string{s.Name: s.Value}, nil, nil); s.Printed && err == nil && a.Flags[s.Name] == s.Value && reflect.DeepEqual(alone, r.Defaults()) {
+		alone, err := release.Resolve(r.Name, map[string]string{s.Name: s.Value}, nil, nil)
+		if s.Printed && err == nil && a.Flags[s.Name] == s.Value && reflect.DeepEqual(alone, r.Defaults()) {
 			delete(a.Flags, s.Name)
 			delete(im.notes, "autoscaler.flags."+s.Name)
 		}
@@ -61,7 +66,9 @@ func (im *Importer) settings(a *scenarios.Autoscaler, r *release.Release) error 
 
 // isManaged goes by the names of the scale sets where nothing else tells whose autoscaler it is.
 func (im *Importer) isManaged() bool {
-	namedByAKS := slices.ContainsFunc(im.setup.Pools, func(p config.Pool) bool { return strings.HasPrefix(p.Name, "aks-") && shortName(p.Name) != "" })
+	namedByAKS := slices.ContainsFunc(im.setup.Pools, func(p config.Pool) bool {
+		return strings.HasPrefix(p.Name, "aks-") && shortName(p.Name) != ""
+	})
 	return im.setup.Managed() || im.log.OfAKS || namedByAKS && !im.setup.SelfHosted && !im.hasLog
 }
 
@@ -72,7 +79,8 @@ func (im *Importer) checkStart(r *release.Release) error {
 		switch why := flag.Refusal(r); {
 		case why == "":
 		case im.stated[releasePath] && im.notes[releasePath] == "":
-			problems = append(problems, fmt.Errorf("%s: %s, %s", im.name(flag.File), im.scrub(why), config.WouldNotStart))
+			problems = append(problems,
+				fmt.Errorf("%s: %s, %s", im.name(flag.File), im.scrub(why), config.WouldNotStart))
 		default:
 			im.caveat("a flag is left out: %s", why)
 		}
@@ -81,7 +89,8 @@ func (im *Importer) checkStart(r *release.Release) error {
 }
 
 // settle takes the last value of each setting, and tells of files that disagree.
-func (im *Importer) settle(settings []config.Setting, resolve func(map[string]string) (*release.Settings, error)) map[string]string {
+func (im *Importer) settle(settings []config.Setting,
+	resolve func(map[string]string) (*release.Settings, error)) map[string]string {
 	same := func(a, b config.Setting) bool {
 		x, errX := resolve(map[string]string{a.Name: a.Value})
 		y, errY := resolve(map[string]string{b.Name: b.Value})
@@ -90,7 +99,8 @@ func (im *Importer) settle(settings []config.Setting, resolve func(map[string]st
 	values, last := map[string]string{}, map[string]config.Setting{}
 	for _, s := range settings {
 		if old, given := last[s.Name]; given && old.File != s.File && old.Value != s.Value && !same(old, s) {
-			im.caveat("the files disagree on %s: %s has %s and %s has %s, which is used", s.Name, im.name(old.File), old.Value, im.name(s.File), s.Value)
+			im.caveat("the files disagree on %s: %s has %s and %s has %s, which is used", s.Name, im.name(old.File),
+				old.Value, im.name(s.File), s.Value)
 		}
 		values[s.Name], last[s.Name] = s.Value, s
 	}
@@ -100,7 +110,8 @@ func (im *Importer) settle(settings []config.Setting, resolve func(map[string]st
 // config follows upstream's BuildAzureConfig.
 func (im *Importer) config(r *release.Release) map[string]string {
 	resolve := func(m map[string]string) (*release.Settings, error) { return release.Resolve(r.Name, nil, m, nil) }
-	file, environment := withShortKeys(im.settle(im.setup.Config, resolve), r), withShortKeys(im.settle(im.setup.Environment, resolve), r)
+	file := withShortKeys(im.settle(im.setup.Config, resolve), r)
+	environment := withShortKeys(im.settle(im.setup.Environment, resolve), r)
 	for _, key := range slices.Sorted(maps.Keys(environment)) {
 		variable, value := release.VariableOfKey(key), environment[key]
 		if im.setup.ConfigFile && !r.ReadsBesideFile(variable) {
@@ -108,7 +119,8 @@ func (im *Importer) config(r *release.Release) map[string]string {
 			continue
 		}
 		if inFile, both := file[key]; both && inFile != value {
-			im.caveat("the files disagree on %s: the config file has %s, but %s overrides it with %s", key, inFile, variable, value)
+			im.caveat("the files disagree on %s: the config file has %s, but %s overrides it with %s", key, inFile,
+				variable, value)
 		}
 		file[key], im.notes["autoscaler.config."+key] = value, fmt.Sprintf("From %s.", variable)
 	}

@@ -21,7 +21,7 @@ func isCluster(n *tree.Node) bool {
 	return propertiesOf(n).Find("agentpoolprofiles", "autoscalerprofile") != nil
 }
 
-var clusterID = regexp.MustCompile(`(?i)/resourceGroups/([^/]+)/providers/Microsoft.ContainerService/managedClusters/([^/]+)`)
+var clusterID = regexp.MustCompile(`(?i)/resourceGroups/([^/]+)/providers/[\w.]+/managedClusters/([^/]+)`)
 
 func clusterOf(id string) owner {
 	if m := clusterID.FindStringSubmatch(id); m != nil {
@@ -93,7 +93,8 @@ func (r *reader) agentPool(resource *tree.Node, isDeclared bool) {
 		MaxPods:     r.number(n, "maxPods"),
 		Zones:       r.zones(find(n, "availabilityZones", "zones")),
 	}
-	if !p.Spot && find(n, "scaleSetPriority", "priority").Value() != "" && !is("regular", "scaleSetPriority", "priority") {
+	if !p.Spot && find(n, "scaleSetPriority", "priority").Value() != "" &&
+		!is("regular", "scaleSetPriority", "priority") {
 		r.warn("a pool's priority is left out: it is neither Regular nor Spot")
 	}
 	r.bounds(&p, n, isDeclared)
@@ -238,7 +239,8 @@ func (r *reader) profile(n *tree.Node) {
 		case name == "":
 			r.warn("%s is left out: it is no key of the AKS profile", shown(item.Key))
 		case name == "expander" && strings.Contains(value, ","):
-			r.fail("expander has a chain, which AKS does not take: it takes one of random, least-waste, most-pods and priority")
+			r.fail("expander has a chain, which AKS does not take: it takes one of random, least-waste, " +
+				"most-pods and priority")
 		case release.Modelled(name):
 			if s, ok := r.valid(release.CheckFlag, name, value, "which AKS does not take"); ok {
 				r.Profile = append(r.Profile, s)
@@ -256,8 +258,13 @@ func isScaleSet(n *tree.Node) bool {
 func (r *reader) scaleSet(n *tree.Node) {
 	tags, machine := n.Get("tags"), propertiesOf(n).Get("virtualMachineProfile")
 	p := Pool{
-		Name: r.needed(n.Get("name")), Count: r.number(n.Get("sku"), "capacity"), VMSize: r.vmSize(r.needed(n.Get("sku").Get("name"))),
-		Min: r.number(tags, "min"), Max: r.number(tags, "max"), Zones: r.zones(n.Get("zones")), Tags: map[string]string{},
+		Name:        r.needed(n.Get("name")),
+		Count:       r.number(n.Get("sku"), "capacity"),
+		VMSize:      r.vmSize(r.needed(n.Get("sku").Get("name"))),
+		Min:         r.number(tags, "min"),
+		Max:         r.number(tags, "max"),
+		Zones:       r.zones(n.Get("zones")),
+		Tags:        map[string]string{},
 		Spot:        machine.Get("priority").Value() == "Spot",
 		Deallocates: machine.Get("evictionPolicy").Value() == "Deallocate",
 	}

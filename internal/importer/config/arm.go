@@ -41,7 +41,8 @@ func (r *reader) template(n *tree.Node) {
 	for _, resource := range n.Get("resources").Items {
 		switch resourceType := strings.ToLower(resource.Get("type").Value()); {
 		case strings.HasSuffix(resourceType, "/managedclusters"), strings.HasSuffix(resourceType, "/agentpools"):
-			if r.at(cmp.Or(resource.Get("copy"), resource.Get("condition"))); resource.Find("copy", "condition") != nil {
+			if n := resource.Find("copy", "condition"); n != nil {
+				r.at(n)
 				r.fail("a resource with a copy or a condition cannot be worked out; give the output of %s", showCluster)
 			}
 			r.shape(resource)

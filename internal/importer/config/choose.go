@@ -57,12 +57,15 @@ func (s *Setup) choose(choice string) error {
 				all = append(all, c.owner)
 			}
 		}
-		named := slices.DeleteFunc(slices.Clone(all), func(o owner) bool { return choice == "" || !o.answersTo(choice) })
+		named := slices.DeleteFunc(slices.Clone(all), func(o owner) bool {
+			return choice == "" || !o.answersTo(choice)
+		})
 		switch answered = answered || len(named) > 0; {
 		case len(named) == 1:
 			chosen = append(chosen, named[0])
 		case len(all) > 1:
-			const format = "the files hold %d %s: %s. A scenario is of one: choose it with --cluster NAME, or give only its files"
+			const format = "the files hold %d %s: %s. A scenario is of one: " +
+				"choose it with --cluster NAME, or give only its files"
 			return fmt.Errorf(format, len(all), sort, prose.List(namesOf(all), 20))
 		default:
 			chosen = append(chosen, all...)

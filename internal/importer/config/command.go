@@ -12,7 +12,8 @@ var (
 	comment      = regexp.MustCompile(`(?m)(?:^|\s)#.*`)
 	continuation = regexp.MustCompile("[\\\\`^] *\n")
 	// assignment is key=value. A comma ends the value, unless what follows is no assignment.
-	assignment = regexp.MustCompile(`([\w-]+)[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|(?:[^\s,"'=]|,[a-z-]+(?:[\s"']|$)|,[a-z-]+,)*)`)
+	assignment = regexp.MustCompile(`([\w-]+)[ \t]*=[ \t]*` +
+		`("[^"\n]*"|'[^'\n]*'|(?:[^\s,"'=]|,[a-z-]+(?:[\s"']|$)|,[a-z-]+,)*)`)
 )
 
 // command reads command lines: the autoscaler's own, or those that set it up.
@@ -78,7 +79,8 @@ func (r *reader) helmCommand(words []string) {
 				setValue(values, strings.Trim(m[1], `"'`), tree.Text(strings.Trim(m[2], `"'`)))
 			}
 		case slices.Contains([]string{"f", "values", "set-file", "set-json"}, o.name):
-			r.warn("what its helm command takes from other files is left out; give those too, or the output of helm get values")
+			r.warn("what its helm command takes from other files is left out; " +
+				"give those too, or the output of helm get values")
 		}
 	}
 	if isChartValues(values) {

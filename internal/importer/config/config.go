@@ -139,7 +139,8 @@ func (s *Setup) reader(file File) *reader { return &reader{Setup: s, file: file,
 // Read adds what a file of a format says. The text is UTF-8.
 func (s *Setup) Read(file File, format Format, text string) error {
 	if len(text) > MaxBytes {
-		return fmt.Errorf("its size is %w of %d MiB for configuration. A larger listing must be JSON", ErrLimit, MaxBytes>>20)
+		return fmt.Errorf("its size is %w of %d MiB for configuration. A larger listing must be JSON", ErrLimit,
+			MaxBytes>>20)
 	}
 	r := s.reader(file)
 	if err := cmp.Or(r.text(format, text), r.err); err != nil || r.found > 0 {
@@ -203,7 +204,9 @@ func (s *Setup) Finish(cluster string) error {
 		return err
 	}
 	s.addListedPools()
-	slices.SortStableFunc(s.Problems, func(a, b Warning) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(s.Problems, func(a, b Warning) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
 	slices.SortStableFunc(s.Pools, func(a, b Pool) int { return cmp.Compare(a.File, b.File) })
 	for _, list := range [][]Setting{s.Flags, s.Profile, s.Config, s.Environment} {
 		slices.SortStableFunc(list, func(a, b Setting) int { return cmp.Compare(a.File, b.File) })
@@ -242,7 +245,8 @@ func unresolved(value string) string {
 	case slices.Equal(needs, []string{terraform.Apply}):
 		return "it is known only after apply"
 	case len(needs) > 0:
-		return fmt.Sprintf("it needs %s, which %s no value here", prose.List(needs, 5), prose.Plural(len(needs), "has", "have"))
+		return fmt.Sprintf("it needs %s, which %s no value here", prose.List(needs, 5),
+			prose.Plural(len(needs), "has", "have"))
 	case isUnknown:
 		return "its expression cannot be worked out"
 	case strings.Contains(value, "$") || strings.Contains(value, "{{") || armExpression.MatchString(value):

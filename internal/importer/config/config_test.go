@@ -22,14 +22,17 @@ func read(s *Setup, text string) error {
 
 func TestMergeKeys(t *testing.T) {
 	var s Setup
-	require.NoError(t, read(&s, "base: &b {minSize: 2, maxSize: 5}\nautoscalingGroups: [{<<: *b, name: a, maxSize: 9}]"))
-	assert.Equal(t, []Pool{{Name: "a", Min: count("2"), Max: count("9"), Scaling: OwnAutoscaler, ofChart: true}}, s.Pools)
+	require.NoError(t, read(&s, "base: &b {minSize: 2, maxSize: 5}\nautoscalingGroups: [{<<: *b, name: "+
+		"a, maxSize: 9}]"))
+	assert.Equal(t, []Pool{{Name: "a", Min: count("2"), Max: count("9"), Scaling: OwnAutoscaler, ofChart: true}},
+		s.Pools)
 }
 
 func TestValuesAsToolsWriteThem(t *testing.T) {
 	var s Setup
 	require.NoError(t, read(&s, `{"vmssCacheTTL": 120.0, "strictCacheUpdates": "TRUE"}`))
-	assert.Equal(t, []Setting{{Name: "vmssCacheTTL", Value: "120"}, {Name: "strictCacheUpdates", Value: "true"}}, s.Config)
+	assert.Equal(t, []Setting{{Name: "vmssCacheTTL", Value: "120"}, {Name: "strictCacheUpdates", Value: "true"}},
+		s.Config)
 }
 
 func TestAnUnknownPriorityIsNotTakenForRegularInSilence(t *testing.T) {
@@ -40,10 +43,13 @@ func TestAnUnknownPriorityIsNotTakenForRegularInSilence(t *testing.T) {
 
 func TestCommandLines(t *testing.T) {
 	var s Setup
-	require.NoError(t, read(&s, "az aks update -g g -n n \\\n  --cluster-autoscaler-profile scan-interval=30s expander=priority"))
+	require.NoError(t, read(&s, "az aks update -g g -n n \\\n  --cluster-autoscaler-profile scan-interval=30s "+
+		"expander=priority"))
 	assert.Equal(t, []Setting{{Name: "scan-interval", Value: "30s"}, {Name: "expander", Value: "priority"}}, s.Profile)
-	require.NoError(t, read(&s, "./cluster-autoscaler --cloud-provider=azure --expander=priority,least-waste --scale-down-enabled=false"))
-	assert.Equal(t, []Setting{{Name: "expander", Value: "priority,least-waste", File: 1}, {Name: "scale-down-enabled", Value: "false", File: 1}}, s.Flags)
+	require.NoError(t, read(&s, "./cluster-autoscaler --cloud-provider=azure --expander=priority,least-waste "+
+		"--scale-down-enabled=false"))
+	assert.Equal(t, []Setting{{Name: "expander", Value: "priority,least-waste", File: 1},
+		{Name: "scale-down-enabled", Value: "false", File: 1}}, s.Flags)
 }
 
 // Only what the allow-list lets through is kept.

@@ -91,7 +91,6 @@ func (r *reader) noteSecrets(n *tree.Node) {
 func isFlagList(n *tree.Node) bool {
 	return n.Kind == tree.List && slices.ContainsFunc(n.Items, func(item *tree.Node) bool {
 		name, _, _ := strings.Cut(item.Text, "=")
-		return strings.HasPrefix(name, "--") && (strings.HasPrefix(name, "--scale-down-") || name == "--scan-interval") &&
-			release.Modelled(name)
+		return (strings.HasPrefix(name, "--scale-down-") || name == "--scan-interval") && release.Modelled(name)
 	})
 }

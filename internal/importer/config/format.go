@@ -66,9 +66,11 @@ func notReadError(what, instead string) error {
 }
 
 var notRead = map[Format]error{
-	bicep:         notReadError("Bicep", "the output of "+showCluster),
-	events:        notReadError("a list of Kubernetes events", "the autoscaler's log (kubectl logs), or the output of "+getStatus),
-	azTable:       notReadError("a table of az", "the same command's output with -o json, such as that of "+showCluster),
+	bicep: notReadError("Bicep", "the output of "+showCluster),
+	events: notReadError("a list of Kubernetes events",
+		"the autoscaler's log (kubectl logs), or the output of "+getStatus),
+	azTable: notReadError("a table of az",
+		"the same command's output with -o json, such as that of "+showCluster),
 	kubectlTable:  notReadError("a table of kubectl", "the output of "+listCluster),
 	planText:      notReadError("a Terraform plan as text", terraform.GiveThePlan),
 	terraformJSON: notReadError("Terraform in JSON syntax", terraform.GiveThePlan),
@@ -106,22 +108,27 @@ type sign struct {
 // sureSigns hold whatever else a text has, even lines of a log. The first that matches wins.
 var sureSigns = []sign{
 	{planText, regexp.MustCompile(`(?m)^ *[-+~]+ resource "\w+" "|^Terraform will perform the following actions`)},
-	{Terraform, regexp.MustCompile(`(?m)^ *(?:(?:resource|data) +"?\w+"? +"?[\w-]+"?|(?:variable|module|provider|output) +"[\w-]+"|` +
+	{Terraform, regexp.MustCompile(`(?m)^ *(?:(?:resource|data) +"?\w+"? +"?[\w-]+"?|` +
+		`(?:variable|module|provider|output) +"[\w-]+"|` +
 		`locals|terraform|auto_scaler_profile|default_node_pool) *\{`)},
 	{bicep, regexp.MustCompile(`(?m)^(?:resource|module) \w+ '[^'\n]+' +(?:existing +)?=`)},
 	{Described, regexp.MustCompile(`\A\s*Name: {2,}\S+\n(?:Namespace|Roles|Labels): `)},
-	{events, regexp.MustCompile(`\A\s*(?:(?:NAMESPACE +)?LAST SEEN +TYPE |(?:\S+ +)?\d+[smhd]\w*(?: \(.*\))? +(?:Normal|Warning) +[A-Z])`)},
+	{events, regexp.MustCompile(`\A\s*(?:(?:NAMESPACE +)?LAST SEEN +TYPE |` +
+		`(?:\S+ +)?\d+[smhd]\w*(?: \(.*\))? +(?:Normal|Warning) +[A-Z])`)},
 	{helmTemplate, regexp.MustCompile(`(?m)^ *\{\{-? *(?:if|range|with|include) `)},
-	{YAML, regexp.MustCompile(`\A(?:\s|#.*\n|---.*\n)*(?:apiVersion|kind|cloudProvider|extraArgs|autoscalingGroups):\s`)},
+	{YAML, regexp.MustCompile(`\A(?:\s|#.*\n|---.*\n)*` +
+		`(?:apiVersion|kind|cloudProvider|extraArgs|autoscalingGroups):\s`)},
 }
 
 // signs tell apart the texts that are no log.
 var signs = []sign{
 	{azTable, regexp.MustCompile(`\A\s*\w.*\n-{3,}(?: +-{3,})+ *\n`)},
 	{kubectlTable, regexp.MustCompile(`\A\s*(?:NAMESPACE +)?NAME +[A-Z]{3}`)},
-	{Status, regexp.MustCompile(`\A\s*(?:Cluster-autoscaler status at|Cluster-wide:|NodeGroups:|Name: .*\n\s*Health:)`)},
+	{Status, regexp.MustCompile(`\A\s*(?:Cluster-autoscaler status at|Cluster-wide:|NodeGroups:|` +
+		`Name: .*\n\s*Health:)`)},
 	{Curve, demand.Header},
-	{Command, regexp.MustCompile(`(?m)\A(?:\s|#.*\n)*(?:[$>] )?(?:--[a-z]|\S*cluster-autoscaler\s+[-\\])|^\s*(?:[$>] )?(?:az aks|helm (?:install|upgrade)) `)},
+	{Command, regexp.MustCompile(`(?m)\A(?:\s|#.*\n)*(?:[$>] )?(?:--[a-z]|\S*cluster-autoscaler\s+[-\\])|` +
+		`^\s*(?:[$>] )?(?:az aks|helm (?:install|upgrade)) `)},
 	{TerraformVariables, regexp.MustCompile(`\A(?:\s|(?:#|//).*\n)*[a-z][a-z0-9_]*\s*=\s*["\[{\d<tfn]`)},
 	{Assignments, regexp.MustCompile(`\A(?:\s|#.*\n)*(?:export +|set +|\$env:)?["']?[\w-]+ *=`)},
 	{YAML, regexp.MustCompile(`(?m)^\s*(?:- +)?["']?[\w.-]+["']?:(?:\s|$)|^\s*- +["']?--[a-z]`)},
@@ -136,7 +143,8 @@ func FormatOf(name, head string, isLog bool) Format {
 	head = tidy(head)
 	if start := startOfJSON(head); start >= 0 {
 		switch keys := firstKeys(head[start:]); {
-		case slices.Contains(keys, "items") && (slices.Contains(keys, "apiVersion") || slices.Contains(keys, "kind") || !isLog):
+		case slices.Contains(keys, "items") &&
+			(slices.Contains(keys, "apiVersion") || slices.Contains(keys, "kind") || !isLog):
 			return Listing
 		case slices.Contains(keys, "apiVersion"), slices.Contains(keys, "terraform_version"), !isLog:
 			return JSON

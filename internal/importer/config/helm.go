@@ -33,13 +33,15 @@ func isChartValues(n *tree.Node) bool {
 		name, _, _ = strings.Cut(name, "_")
 		flag, _ := release.CheckFlag(name, "")
 		// Many programs have some of the flags, so a part of a larger file needs one of the autoscaler's own.
-		return isVariable || flag != "" && (n.Key == "" || release.Modelled(flag) && !strings.HasPrefix(flag, "leader-elect"))
+		isOwn := release.Modelled(flag) && !strings.HasPrefix(flag, "leader-elect")
+		return isVariable || isOwn || flag != "" && n.Key == ""
 	})
 }
 
 // ownValues are those that no other chart is likely to have.
 var ownValues = []string{
-	"autoscalingGroups", "expanderPriorities", "azureVMType", "azureEnableForceDelete", "azureEnableVMSSEtag", "azureClientID",
+	"autoscalingGroups", "expanderPriorities", "azureVMType", "azureEnableForceDelete", "azureEnableVMSSEtag",
+	"azureClientID",
 }
 
 // chartValues reads values once the ConfigMaps that they may name have been.
@@ -118,7 +120,8 @@ func (r *reader) listOf(values *tree.Node, key string, tell func(string, ...any)
 }
 
 func (r *reader) chartVariables(n *tree.Node) []variable {
-	env := slices.Concat(r.allOf("Secret", n.Get("envFromSecret").Value()), r.allOf("ConfigMap", n.Get("envFromConfigMap").Value()))
+	env := slices.Concat(r.allOf("Secret", n.Get("envFromSecret").Value()),
+		r.allOf("ConfigMap", n.Get("envFromConfigMap").Value()))
 	for _, v := range [][2]string{
 		{"AZURE_ENABLE_FORCE_DELETE", "azureEnableForceDelete"}, {"AZURE_ENABLE_VMSS_ETAG", "azureEnableVMSSEtag"},
 	} {
@@ -127,7 +130,8 @@ func (r *reader) chartVariables(n *tree.Node) []variable {
 		}
 	}
 	for _, item := range r.listOf(n, "extraEnv", r.warn) {
-		env = append(env, variable{cmp.Or(item.Key, item.Name()), cmp.Or(item.Value(), item.Get("value").Value()), item.Line})
+		value := cmp.Or(item.Value(), item.Get("value").Value())
+		env = append(env, variable{cmp.Or(item.Key, item.Name()), value, item.Line})
 	}
 	for _, kind := range []string{"ConfigMap", "Secret"} {
 		for _, item := range r.listOf(n, "extraEnv"+kind+"s", r.warn) {
@@ -261,7 +265,8 @@ func (r *reader) argo(n *tree.Node) {
 // flux reads a HelmRelease of Flux, or a HelmChart of k3s.
 func (r *reader) flux(n *tree.Node) {
 	spec := n.Get("spec")
-	chart := cmp.Or(spec.Get("chart").Get("spec").Get("chart").Value(), spec.Get("chart").Value(), spec.Get("chart").Get("name").Value(),
+	named := spec.Get("chart")
+	chart := cmp.Or(named.Get("spec").Get("chart").Value(), named.Value(), named.Get("name").Value(),
 		spec.Get("chartRef").Get("name").Value(), ownerOf(n).name)
 	r.helmRelease(ownerOf(n), chart, func(h helmRelease) {
 		targets := map[string]*tree.Node{}
@@ -274,7 +279,8 @@ func (r *reader) flux(n *tree.Node) {
 			case found:
 				h.merge(tree.Text(text))
 			default:
-				h.warn("its values from the %s %s are left out, as no file has it", shown(strings.ToLower(kind)), shown(name))
+				h.warn("its values from the %s %s are left out, as no file has it", shown(strings.ToLower(kind)),
+					shown(name))
 			}
 		}
 		h.merge(cmp.Or(spec.Get("values"), spec.Get("valuesContent")))

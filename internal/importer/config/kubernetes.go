@@ -36,7 +36,8 @@ func (s *Setup) ReadListing(file File, text io.Reader) error {
 }
 
 func isObject(n *tree.Node) bool {
-	return n.Get("kind").Value() != "" && n.Find("metadata", "spec", "items", "data", "stringdata") != nil && !isCluster(n)
+	return n.Get("kind").Value() != "" && n.Find("metadata", "spec", "items", "data", "stringdata") != nil &&
+		!isCluster(n)
 }
 
 // object reads an object of Kubernetes.
@@ -182,7 +183,8 @@ func (r *reader) container(n *tree.Node) {
 	for _, item := range n.Get("env").Children() {
 		v := variable{name: item.Get("name").Value(), value: item.Get("value").Value(), line: item.Line}
 		if from := item.Get("valueFrom"); from != nil {
-			v.value = cmp.Or(r.keyOf("ConfigMap", from.Get("configMapKeyRef")), r.keyOf("Secret", from.Get("secretKeyRef")), elsewhere)
+			v.value = cmp.Or(r.keyOf("ConfigMap", from.Get("configMapKeyRef")),
+				r.keyOf("Secret", from.Get("secretKeyRef")), elsewhere)
 		}
 		env = append(env, v)
 	}
@@ -222,7 +224,8 @@ func (r *reader) dataObject(kind string, n *tree.Node) {
 	name := n.Get("metadata").Get("name").Value()
 	for _, section := range []string{"data", "stringData"} {
 		for _, item := range n.Get(section).Children() {
-			if decoded, err := base64.StdEncoding.DecodeString(item.Text); kind == "Secret" && section == "data" && err == nil {
+			decoded, err := base64.StdEncoding.DecodeString(item.Text)
+			if kind == "Secret" && section == "data" && err == nil {
 				item.Text = string(decoded)
 				r.noteSecret(item.Key, item.Text)
 			}
@@ -284,7 +287,8 @@ func (r *reader) described(text string) error {
 		r.dataEntry(m[1], tree.Text(values[i]))
 	}
 	if r.found == 0 {
-		return notReadError("the output of kubectl describe", "that of kubectl get with -o yaml, or for a whole cluster "+listCluster)
+		return notReadError("the output of kubectl describe",
+			"that of kubectl get with -o yaml, or for a whole cluster "+listCluster)
 	}
 	return nil
 }

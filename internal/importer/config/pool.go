@@ -142,16 +142,19 @@ func (r *reader) addPool(p Pool) {
 func (s *Setup) addListedPools() {
 	for _, nodes := range s.Listing.Pools() {
 		r := s.reader(File(nodes.File))
-		if s.nodeResourceGroup != "" && nodes.ResourceGroup != "" && !strings.EqualFold(s.nodeResourceGroup, nodes.ResourceGroup) {
-			const format = "the files hold two clusters: these nodes are in the resource group %s, and those of az aks show in %s"
+		if s.nodeResourceGroup != "" && nodes.ResourceGroup != "" &&
+			!strings.EqualFold(s.nodeResourceGroup, nodes.ResourceGroup) {
+			const format = "the files hold two clusters: these nodes are in the resource group %s, " +
+				"and those of az aks show in %s"
 			r.fail(format, shown(nodes.ResourceGroup), shown(strings.ToLower(s.nodeResourceGroup)))
 		}
 		s.OnAKS = s.OnAKS || nodes.OnAKS
 		r.version(nodes.Version, NodePool)
 		r.addPool(Pool{
-			Name: nodes.Name, Alias: nodes.ScaleSet, Count: &nodes.Count, MaxPods: &nodes.MaxPods, VMSize: r.vmSize(nodes.VMSize),
-			Zones: nodes.Zones, Labels: nodes.Labels, Taints: nodes.Taints, Spot: nodes.Spot, Unmodelled: nodes.Unmodelled,
-			Nodes: nodes, Health: Health{NotReady: nodes.NotReady, Parked: nodes.Parked},
+			Name: nodes.Name, Alias: nodes.ScaleSet, Count: &nodes.Count, MaxPods: &nodes.MaxPods, Nodes: nodes,
+			VMSize: r.vmSize(nodes.VMSize), Zones: nodes.Zones, Labels: nodes.Labels, Taints: nodes.Taints,
+			Spot: nodes.Spot, Unmodelled: nodes.Unmodelled,
+			Health: Health{NotReady: nodes.NotReady, Parked: nodes.Parked},
 		})
 	}
 }

@@ -31,7 +31,8 @@ func (r *reader) priorities(n *tree.Node) {
 		r.found++
 		for _, item := range level.Items {
 			pattern, err := regexp.Compile(item.Text[:min(len(item.Text), longest)])
-			if err != nil || len(item.Text) > longest || len(r.Priorities) == most || strings.Contains(item.Text, "00}") {
+			if err != nil || len(item.Text) > longest || len(r.Priorities) == most ||
+				strings.Contains(item.Text, "00}") {
 				r.warn("a pattern of priority %d is left out: it is no regular expression, or past a limit", rank)
 				continue
 			}
@@ -43,7 +44,8 @@ func (r *reader) priorities(n *tree.Node) {
 var (
 	statusMark = regexp.MustCompile(`Cluster-autoscaler status at|autoscalerStatus|cloudProviderTarget`)
 	// A group's status as text, before 1.30: its name, its counts, and its lines up to that of its scale-ups.
-	groupText = regexp.MustCompile(`Name:\s+(\S+)\s+Health:(.*cloudProviderTarget=.*)(?:\n\s*Last.*)*(?:\n\s*ScaleUp:\s+(\w+))?`)
+	groupText = regexp.MustCompile(`Name:\s+(\S+)\s+Health:(.*cloudProviderTarget=.*)` +
+		`(?:\n\s*Last.*)*(?:\n\s*ScaleUp:\s+(\w+))?`)
 	countText = regexp.MustCompile(`(\w+)=(\d+)`)
 	errorCode = regexp.MustCompile(`^[A-Za-z]{1,60}$`)
 )
@@ -63,7 +65,8 @@ func (r *reader) status(text string) {
 		}
 		target, least, most := counts["cloudProviderTarget"], counts["minSize"], counts["maxSize"]
 		r.addPool(Pool{Name: m[1], Count: &target, Min: &least, Max: &most, Scaling: SomeAutoscaler, Health: Health{
-			NotReady: counts["unready"] + counts["longNotStarted"], Unregistered: counts["longUnregistered"], BackedOff: m[3] == "Backoff",
+			NotReady: counts["unready"] + counts["longNotStarted"], Unregistered: counts["longUnregistered"],
+			BackedOff: m[3] == "Backoff",
 		}})
 	}
 	if len(groups) == 0 {
@@ -72,7 +75,9 @@ func (r *reader) status(text string) {
 }
 
 func hasHealth(n *tree.Node) bool {
-	return slices.ContainsFunc(n.Get("nodeGroups").Children(), func(g *tree.Node) bool { return g.Get("health") != nil })
+	return slices.ContainsFunc(n.Get("nodeGroups").Children(), func(g *tree.Node) bool {
+		return g.Get("health") != nil
+	})
 }
 
 // statusDocument reads the status as it is from 1.30 on.
@@ -90,7 +95,8 @@ func (r *reader) statusDocument(n *tree.Node) {
 			BackedOff:    scaleUp.Get("status").Value() == "Backoff",
 		}
 		if code := backoff.Get("errorCode").Value(); p.BackedOff && errorCode.MatchString(code) {
-			p.Code, p.OutOfQuota = code, strings.Contains(strings.ToLower(code+backoff.Get("errorMessage").Value()), "quota")
+			text := strings.ToLower(code + backoff.Get("errorMessage").Value())
+			p.Code, p.OutOfQuota = code, strings.Contains(text, "quota")
 		}
 		r.addPool(p)
 	}

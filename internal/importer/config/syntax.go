@@ -21,7 +21,8 @@ var ErrLimit = tree.ErrLimit
 // newParser returns the parser for a file's documents, and for those within its strings.
 func newParser() *tree.Parser {
 	// People paste several objects into one file with no --- between them.
-	return &tree.Parser{Limits: tree.Limits{Values: maxValues, Depth: maxDepth, Bytes: 2 * MaxBytes}, KeepDuplicates: true}
+	limits := tree.Limits{Values: maxValues, Depth: maxDepth, Bytes: 2 * MaxBytes}
+	return &tree.Parser{Limits: limits, KeepDuplicates: true}
 }
 
 var (

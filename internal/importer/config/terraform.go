@@ -16,7 +16,8 @@ import (
 // evaluateTerraform takes the files of each folder for a root module.
 func (s *Setup) evaluateTerraform() error {
 	if len(s.modules) == 0 && len(s.inputs) > 0 {
-		return errors.New(s.inputs[0].Path + ": it has values for Terraform's variables; give the folder or the .tf files too")
+		return errors.New(s.inputs[0].Path +
+			": it has values for Terraform's variables; give the folder or the .tf files too")
 	}
 	// Terraform loads these first, whatever the order of the others.
 	slices.SortStableFunc(s.inputs, func(a, b terraform.File) int {
@@ -49,7 +50,8 @@ func (s *Setup) evaluateTerraform() error {
 }
 
 func (r *reader) resources(all []terraform.Resource) {
-	r.hint = errors.New("its Terraform has no azurerm_kubernetes_cluster, no node pool and no helm_release of the autoscaler")
+	r.hint = errors.New("its Terraform has no azurerm_kubernetes_cluster, " +
+		"no node pool and no helm_release of the autoscaler")
 	clusters, networks := map[string]owner{}, map[string]*tree.Node{}
 	for _, c := range all {
 		if c.Type == terraform.Cluster {
@@ -68,7 +70,8 @@ func (r *reader) resources(all []terraform.Resource) {
 		n := resource.Values
 		r.noteSecrets(n)
 		why := unresolved(n.Value())
-		if resource.Type == terraform.HelmRelease && (why == "" || !strings.Contains(n.Find("chart").Value(), chartName)) {
+		if resource.Type == terraform.HelmRelease &&
+			(why == "" || !strings.Contains(n.Find("chart").Value(), chartName)) {
 			r.terraformRelease(resource)
 			continue
 		}
@@ -123,7 +126,8 @@ func (r *reader) nameByAddress(pool terraform.Resource) {
 	name := pool.Values.Get("name")
 	needs, _ := terraform.Unknown(name.Value())
 	m := lastStep.FindStringSubmatch(pool.Address)
-	if m == nil || len(needs) == 0 || slices.ContainsFunc(needs, func(need string) bool { return strings.HasPrefix(need, "var.") }) {
+	isVariable := func(need string) bool { return strings.HasPrefix(need, "var.") }
+	if m == nil || len(needs) == 0 || slices.ContainsFunc(needs, isVariable) {
 		return
 	}
 	standIn := "pool-" + strconv.Itoa(len(r.Pools)+1)

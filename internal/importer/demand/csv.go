@@ -18,7 +18,8 @@ const timeTitle = `(?:time|timestamp|date|datetime)`
 
 var (
 	// Header matches the start of a text up to the name of a column of times. Either group has the separator.
-	Header     = regexp.MustCompile(`(?i)\A(?:.*\n){0,9}?(?:[^:\n]*?([,;\t|]) *"?` + timeTitle + ` *"? *(?:[,;\t|]|\n)| *"?` + timeTitle + ` *"? *([,;\t|]))`)
+	Header = regexp.MustCompile(`(?i)\A(?:.*\n){0,9}?(?:[^:\n]*?([,;\t|]) *"?` + timeTitle +
+		` *"? *(?:[,;\t|]|\n)| *"?` + timeTitle + ` *"? *([,;\t|]))`)
 	timeColumn = regexp.MustCompile(`(?i)^` + timeTitle + `$`)
 )
 
@@ -51,7 +52,10 @@ func ReadCSV(text string) ([]Curve, error) {
 	}
 	var labels, values []int
 	for column := range header {
-		hasNumber := slices.ContainsFunc(rows, func(r row) bool { v, err := number(r.cell(column)); return err == nil && !math.IsNaN(v) })
+		hasNumber := slices.ContainsFunc(rows, func(r row) bool {
+			v, err := number(r.cell(column))
+			return err == nil && !math.IsNaN(v)
+		})
 		if column != at && hasNumber {
 			values = append(values, column)
 		} else if column != at {
@@ -130,10 +134,13 @@ func table(text string) (header []string, rows []row, err error) {
 
 // layouts has each way to write a time that is read. A file keeps to one order of day and month.
 var layouts = func() (all [3][]string) {
-	for order, dates := range [...][]string{{"2006-1-2", "2006/1/2"}, {"1/2/2006", "1/2/06"}, {"2/1/2006", "2/1/06", "2.1.2006", "2-1-2006"}} {
+	for order, dates := range [...][]string{
+		{"2006-1-2", "2006/1/2"}, {"1/2/2006", "1/2/06"}, {"2/1/2006", "2/1/06", "2.1.2006", "2-1-2006"},
+	} {
 		for _, date := range dates {
 			for _, clock := range []string{
-				" 15:04:05", "T15:04:05Z07:00", "T15:04:05", " 15:04:05Z07:00", " 15:04:05 -0700", " 15:04", " 3:04:05 PM", " 3:04 PM", "",
+				" 15:04:05", "T15:04:05Z07:00", "T15:04:05", " 15:04:05Z07:00", " 15:04:05 -0700", " 15:04",
+				" 3:04:05 PM", " 3:04 PM", "",
 			} {
 				all[order] = append(all[order], date+clock)
 			}

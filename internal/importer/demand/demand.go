@@ -43,7 +43,8 @@ var (
 	label = regexp.MustCompile(`(\w+)\s*=\s*"?([\w.-]+)"?\s*[,})]`)
 	// nameLabels are those that can name a workload, the likeliest first.
 	nameLabels = []string{
-		"deployment", "statefulset", "horizontalpodautoscaler", "hpa", "workload", "owner_name", "created_by_name", "app", "namespace",
+		"deployment", "statefulset", "horizontalpodautoscaler", "hpa", "workload", "owner_name", "created_by_name",
+		"app", "namespace",
 	}
 	legend = regexp.MustCompile(`^(?:([\w-]+)/)?([\w.-]+)$`)
 	cores  = regexp.MustCompile(`(?i)(?:^|[^a-z-])(?:cpu|cores)(?:$|[^a-z-])`)

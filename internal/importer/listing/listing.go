@@ -82,7 +82,11 @@ type metadata struct {
 
 // Reads reports whether objects of a kind tell of pools or workloads.
 func Reads(kind string) bool {
-	return slices.Contains([]string{"Node", "Pod", "DaemonSet", "Deployment", "StatefulSet", "PodDisruptionBudget"}, kind)
+	switch kind {
+	case "Node", "Pod", "DaemonSet", "Deployment", "StatefulSet", "PodDisruptionBudget":
+		return true
+	}
+	return false
 }
 
 // IsEmpty reports whether no object has been added.
@@ -106,7 +110,8 @@ func invalid(kind string, err error) error {
 		kind = "object"
 	}
 	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
-		return fmt.Errorf("a %s has a value of the wrong type in %s", kind, embedded.Replace(strings.ToLower(wrong.Field)))
+		return fmt.Errorf("a %s has a value of the wrong type in %s", kind,
+			embedded.Replace(strings.ToLower(wrong.Field)))
 	}
 	return fmt.Errorf("a %s has a quantity or a field that Kubernetes does not take", kind)
 }
@@ -149,7 +154,8 @@ func (l *Listing) Read(file int, text io.Reader, other func(object []byte) error
 	in := &recorder{from: text}
 	decoder := json.NewDecoder(in)
 	for lists := 0; ; lists++ { // the output of several commands may have gone to one file
-		if first, err := decoder.Token(); first != json.Delim('{') && lists > 0 && !errors.Is(err, io.ErrUnexpectedEOF) {
+		if first, err := decoder.Token(); first != json.Delim('{') && lists > 0 &&
+			!errors.Is(err, io.ErrUnexpectedEOF) {
 			return nil
 		}
 		itemKind := ""
@@ -175,7 +181,8 @@ func (l *Listing) Read(file int, text io.Reader, other func(object []byte) error
 	}
 }
 
-func (l *Listing) readItems(file int, kind string, decoder *json.Decoder, in *recorder, other func([]byte) error) error {
+func (l *Listing) readItems(file int, kind string, decoder *json.Decoder, in *recorder,
+	other func([]byte) error) error {
 	if first, err := decoder.Token(); first != json.Delim('[') {
 		return err
 	}
@@ -208,7 +215,8 @@ func (l *Listing) readItems(file int, kind string, decoder *json.Decoder, in *re
 func isBroken(err error) bool {
 	var syntax *json.SyntaxError
 	var read *readError
-	return errors.As(err, &syntax) || errors.As(err, &read) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+	return errors.As(err, &syntax) || errors.As(err, &read) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, io.EOF)
 }
 
 // A recorder keeps the text of the item in hand. It drops indentation, which is
@@ -267,7 +275,8 @@ var ownFlag = regexp.MustCompile(`^--(?:nodes=\S+:\S+:|node-group-auto-discovery
 func IsAutoscaler(name, image string, arguments []string) bool {
 	const program = "cluster-autoscaler"
 	image, _, _ = strings.Cut(image[strings.LastIndexByte(image, '/')+1:], ":")
-	return name == program || strings.Contains(image, program) || slices.ContainsFunc(arguments, func(word string) bool {
-		return strings.HasSuffix(word, "/"+program) && !strings.HasPrefix(word, "-") || ownFlag.MatchString(word)
-	})
+	return name == program || strings.Contains(image, program) ||
+		slices.ContainsFunc(arguments, func(word string) bool {
+			return strings.HasSuffix(word, "/"+program) && !strings.HasPrefix(word, "-") || ownFlag.MatchString(word)
+		})
 }

@@ -66,10 +66,12 @@ type node struct {
 	file                           int
 }
 
-var providerID = regexp.MustCompile(`(?i)/resourceGroups/([^/]+)/providers/Microsoft.Compute/(virtualMachineScaleSets|virtualMachines)/([^/]+)`)
+var providerID = regexp.MustCompile(
+	`(?i)/resourceGroups/([^/]+)/providers/Microsoft.Compute/(virtualMachineScaleSets|virtualMachines)/([^/]+)`)
 
 // passing matches the keys of taints that come and go.
-var passing = regexp.MustCompile(`^(?:node\.(?:cloudprovider\.)?kubernetes\.io/|(?:ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$|` +
+var passing = regexp.MustCompile(`^(?:node\.(?:cloudprovider\.)?kubernetes\.io/|` +
+	`(?:ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$|` +
 	`(?:ignore|startup|status)-taint\.cluster-autoscaler\.kubernetes\.io/|remediator\.kubernetes\.azure\.com/)`)
 
 func newNode(file int, o *object) *node {
@@ -89,7 +91,8 @@ func newNode(file int, o *object) *node {
 	}
 	for _, t := range o.Spec.Taints {
 		n.parked = n.parked || t.Key == "node.cloudprovider.kubernetes.io/shutdown"
-		if taint, err := scenarios.ParseTaint(t.ToString()); err == nil && !passing.MatchString(t.Key) && isLabel(t.Key, t.Value) {
+		taint, err := scenarios.ParseTaint(t.ToString())
+		if err == nil && !passing.MatchString(t.Key) && isLabel(t.Key, t.Value) {
 			n.taints = append(n.taints, taint)
 		}
 	}
@@ -188,7 +191,8 @@ func (p *Pool) sum(requested map[string]resources) {
 				p.Taints = append(p.Taints, t)
 			}
 		}
-		if zone := zoneOf(cmp.Or(n.labels[corev1.LabelTopologyZone], n.labels[diskZone])); zone > 0 && !slices.Contains(p.Zones, zone) {
+		zone := zoneOf(cmp.Or(n.labels[corev1.LabelTopologyZone], n.labels[diskZone]))
+		if zone > 0 && !slices.Contains(p.Zones, zone) {
 			p.Zones = append(p.Zones, zone)
 		}
 		p.GPUs, used = max(p.GPUs, int(n.allocatable.GPUs)), used.plus(requested[n.name])
@@ -202,7 +206,8 @@ func (p *Pool) sum(requested map[string]resources) {
 	}
 	p.VMSize = cmp.Or(p.Labels[corev1.LabelInstanceTypeStable], p.Labels[corev1.LabelInstanceType])
 	p.Spot = p.Labels[PriorityLabel] == "spot" || p.Labels["kubernetes.azure.com/priority"] == "spot"
-	p.OnAKS = p.Labels[clusterLabel] != "" || strings.HasPrefix(p.ScaleSet, "aks-") && strings.HasSuffix(p.ScaleSet, "-vmss")
+	p.OnAKS = p.Labels[clusterLabel] != "" ||
+		strings.HasPrefix(p.ScaleSet, "aks-") && strings.HasSuffix(p.ScaleSet, "-vmss")
 	share := func(used, each int64) float64 { return float64(used) / float64(max(1, each)) / float64(len(p.nodes)) }
 	p.Fullness = max(share(used.CPU, allocatable.CPU), share(used.Memory, allocatable.Memory))
 	switch {
@@ -234,6 +239,7 @@ func OwnLabels(labels map[string]string) map[string]string {
 }
 
 func isOwnLabel(key string) bool {
-	return !reserved.MatchString(key) || key == ModeLabel || key == PriorityLabel || key == "kubernetes.azure.com/accelerator" ||
+	return !reserved.MatchString(key) || key == ModeLabel || key == PriorityLabel ||
+		key == "kubernetes.azure.com/accelerator" ||
 		strings.HasPrefix(key, "node-role.kubernetes.io/")
 }

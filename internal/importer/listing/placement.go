@@ -41,10 +41,12 @@ func (m *maker) place(w *made) bool {
 			}
 		}
 		slices.Sort(pools)
-		m.note(len(pools) > 0 && w.Kind != scenarios.DaemonSet, w.Name, "affinity to single nodes; any of their pool will do")
+		m.note(len(pools) > 0 && w.Kind != scenarios.DaemonSet, w.Name,
+			"affinity to single nodes; any of their pool will do")
 	}
 	if len(pools) == 0 {
-		m.note(w.Kind != scenarios.DaemonSet, w.Name, "a selector that no known pool meets; an empty pool is in no listing")
+		m.note(w.Kind != scenarios.DaemonSet, w.Name,
+			"a selector that no known pool meets; an empty pool is in no listing")
 		w.NodeSelector = m.unmet(g)
 		return false
 	}
@@ -65,7 +67,8 @@ func (m *maker) place(w *made) bool {
 // unmet returns a selector that no pool meets: the pod's own, as far as it can be shown.
 func (m *maker) unmet(g *group) map[string]string {
 	for _, key := range []string{poolLabel, oldPoolLabel} {
-		if name := g.NodeSelector[key]; m.isName(name) && !slices.ContainsFunc(m.targets, func(t Target) bool { return t.Name == name }) {
+		name := g.NodeSelector[key]
+		if m.isName(name) && !slices.ContainsFunc(m.targets, func(t Target) bool { return t.Name == name }) {
 			return map[string]string{key: name}
 		}
 	}
@@ -78,7 +81,8 @@ func (m *maker) tolerate(w *made) {
 		case t.Key == "" && t.Operator == corev1.TolerationOpExists && t.Effect != corev1.TaintEffectNoExecute:
 			w.Tolerations = []string{scenarios.AnyTaint}
 			return
-		case !passing.MatchString(t.Key) && isLabel(t.Key, "") && m.canShow(t.Key) && !slices.Contains(w.Tolerations, t.Key):
+		case !passing.MatchString(t.Key) && isLabel(t.Key, "") && m.canShow(t.Key) &&
+			!slices.Contains(w.Tolerations, t.Key):
 			w.Tolerations = append(w.Tolerations, t.Key)
 		}
 	}
@@ -112,7 +116,8 @@ func isKeptOut(w *made, t Target) bool {
 	var taints []corev1.Taint
 	for _, taint := range t.Taints {
 		if slices.Contains(w.Tolerations, taint.Key) || slices.Contains(w.Tolerations, scenarios.AnyTaint) {
-			taints = append(taints, corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: corev1.TaintEffect(taint.Effect)})
+			effect := corev1.TaintEffect(taint.Effect)
+			taints = append(taints, corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: effect})
 		}
 	}
 	_, found := schedulinghelper.FindMatchingUntoleratedTaint(taints, w.from.Tolerations, func(t *corev1.Taint) bool {
@@ -133,7 +138,8 @@ func (m *maker) matches(w *made, pod *corev1.Pod) (pools, zones []int) {
 			continue
 		}
 		for _, zone := range tried {
-			if ok, _ := required.Match(m.nodeOf(i, region, zone)); !ok { // what is wrong with a term makes it match nothing
+			// A term that is wrong matches nothing.
+			if ok, _ := required.Match(m.nodeOf(i, region, zone)); !ok {
 				continue
 			}
 			if pools = append(pools, i); !slices.Contains(zones, zone) {
@@ -158,7 +164,8 @@ func regionOf(pod *corev1.Pod) string {
 	for _, key := range zoneLabels {
 		values = append(values, pod.Spec.NodeSelector[key])
 	}
-	if a := pod.Spec.Affinity; a != nil && a.NodeAffinity != nil && a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
+	if a := pod.Spec.Affinity; a != nil && a.NodeAffinity != nil &&
+		a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
 		for _, term := range a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms {
 			for _, e := range term.MatchExpressions {
 				if slices.Contains(zoneLabels, e.Key) {

@@ -114,7 +114,8 @@ func shapeOf(m *metadata, s *podSpec) shape {
 	}
 	for _, v := range s.Volumes {
 		isLocal := v.HostPath != nil || v.EmptyDir != nil && v.EmptyDir.Medium != corev1.StorageMediumMemory
-		sh.LocalStorage = sh.LocalStorage || isLocal && !slices.Contains(strings.Split(m.Annotations.SafeVolumes, ","), v.Name)
+		sh.LocalStorage = sh.LocalStorage ||
+			isLocal && !slices.Contains(strings.Split(m.Annotations.SafeVolumes, ","), v.Name)
 		note(v.PersistentVolumeClaim != nil || v.Ephemeral != nil, "persistent volumes, which may bind a pod to a zone")
 	}
 	for i, c := range s.Containers {
@@ -171,7 +172,8 @@ func ownerOf(m *metadata, nodeName string) objectKey {
 
 func (l *Listing) addPod(o *object) {
 	phase := o.Status.Phase
-	if phase == corev1.PodSucceeded || phase == corev1.PodFailed || o.Metadata.DeletionTimestamp != "" || len(o.Spec.SchedulingGates) > 0 {
+	if phase == corev1.PodSucceeded || phase == corev1.PodFailed || o.Metadata.DeletionTimestamp != "" ||
+		len(o.Spec.SchedulingGates) > 0 {
 		return
 	}
 	owner, sh := ownerOf(&o.Metadata, o.Spec.NodeName), shapeOf(&o.Metadata, &o.Spec.podSpec)
@@ -198,7 +200,8 @@ func (l *Listing) addOwner(o *object) {
 	}
 	l.owners = append(l.owners, &group{
 		objectKey: objectKey{o.Kind, o.Metadata.Namespace, o.Metadata.Name},
-		shape:     shapeOf(&template.Metadata, &template.Spec), labels: template.Metadata.Labels, nodes: map[string]int{"": replicas},
+		shape:     shapeOf(&template.Metadata, &template.Spec), labels: template.Metadata.Labels,
+		nodes: map[string]int{"": replicas},
 	})
 }
 

@@ -46,9 +46,13 @@ type made struct {
 
 // Workloads returns the pods as workloads for the scenario's pools, and a sentence for
 // each thing that the model lacks. canShow says whether a name or a label may be copied.
-func (l *Listing) Workloads(targets []Target, canShow func(string) bool) (workloads []scenarios.Workload, leftOut []string) {
-	m := &maker{Listing: l, targets: targets, poolOf: map[string]int{}, canShow: canShow, affected: map[string][]string{}}
-	m.samples = map[nodeKey]*corev1.Node{}
+func (l *Listing) Workloads(
+	targets []Target, canShow func(string) bool,
+) (workloads []scenarios.Workload, leftOut []string) {
+	m := &maker{
+		Listing: l, targets: targets, canShow: canShow,
+		poolOf: map[string]int{}, samples: map[nodeKey]*corev1.Node{}, affected: map[string][]string{},
+	}
 	m.matchNodes()
 	usualStay, _ := l.TolerationTime()
 	var all []*made
@@ -57,30 +61,39 @@ func (l *Listing) Workloads(targets []Target, canShow func(string) bool) (worklo
 		w := &made{scenarios.Workload{Name: m.nameOf(g, taken)}, g}
 		if m.fill(w) {
 			all = append(all, w)
-			m.note(g.stay() >= 0 && g.stay() != int64(usualStay.Seconds()) && len(l.groups) > 0, w.Name, "a time of its own to stay on a NotReady node")
+			isOdd := g.stay() >= 0 && g.stay() != int64(usualStay.Seconds()) && len(l.groups) > 0
+			m.note(isOdd, w.Name, "a time of its own to stay on a NotReady node")
 		}
 	}
 	m.applyBudgets(all)
 	// The model places pods in this order, each on the first node with room. So the hardest to place go first.
-	isFree := func(w *made) bool { return len(w.Pools)+len(w.NodeSelector)+len(w.Zones)+w.GPUs == 0 && !w.OnePerNode }
 	slices.SortStableFunc(all, func(a, b *made) int {
-		return cmp.Or(compareBools(a.Kind != scenarios.DaemonSet, b.Kind != scenarios.DaemonSet), compareBools(isFree(a), isFree(b)),
-			cmp.Compare(b.CPU, a.CPU), cmp.Compare(b.Memory, a.Memory))
+		return cmp.Or(cmp.Compare(a.turn(), b.turn()), cmp.Compare(b.CPU, a.CPU), cmp.Compare(b.Memory, a.Memory))
 	})
 	if workloads = fold(all); len(workloads) < len(all) {
 		const format = "the listing's %d workloads are joined into %d of like pods, each under the name of its first"
 		leftOut = append(leftOut, fmt.Sprintf(format, len(all), len(workloads)))
 	}
 	if len(workloads) > 0 && len(l.nodes) == 0 {
-		leftOut = append(leftOut, "the files have workloads but no nodes, so there may be more of either; kubectl get nodes,pods -A has all")
+		leftOut = append(leftOut, "the files have workloads but no nodes, so there may be more of either; "+
+			"kubectl get nodes,pods -A has all")
 	}
 	for _, what := range slices.Sorted(maps.Keys(m.affected)) {
-		leftOut = append(leftOut, fmt.Sprintf("not modelled, in %s: %s", prose.List(slices.Compact(m.affected[what]), 4), what))
+		leftOut = append(leftOut, fmt.Sprintf("not modelled, in %s: %s",
+			prose.List(slices.Compact(m.affected[what]), 4), what))
 	}
 	return workloads, leftOut
 }
 
-func compareBools(a, b bool) int { return cmp.Compare(strconv.FormatBool(a), strconv.FormatBool(b)) }
+func (w *made) turn() int {
+	switch {
+	case w.Kind == scenarios.DaemonSet:
+		return 0
+	case len(w.Pools)+len(w.NodeSelector)+len(w.Zones)+w.GPUs > 0 || w.OnePerNode:
+		return 1
+	}
+	return 2
+}
 
 func (m *maker) note(is bool, name, what string) {
 	if is {
@@ -149,7 +162,8 @@ func (m *maker) nameOf(g *group, taken map[string]bool) string {
 func (m *maker) fill(w *made) bool {
 	const usualGrace, longestGrace = 30, 30 * 24 * 3600
 	g := w.from
-	w.CPU, w.Memory, w.GPUs = scenarios.MilliCPU(g.Requests.CPU), scenarios.Bytes(g.Requests.Memory), int(g.Requests.GPUs)
+	w.CPU, w.Memory = scenarios.MilliCPU(g.Requests.CPU), scenarios.Bytes(g.Requests.Memory)
+	w.GPUs = int(g.Requests.GPUs)
 	if g.namespace != "default" && m.isName(g.namespace) {
 		w.Namespace = g.namespace
 	}
@@ -211,11 +225,13 @@ func (m *maker) applyBudgets(all []*made) {
 			}
 		}
 		if len(covered) > 1 { // each gets the room that they have together
-			budget = scenarios.DisruptionBudget{MaxUnavailable: &scenarios.PodCount{N: max(0, replicas-budget.MustStay(replicas))}}
+			room := max(0, replicas-budget.MustStay(replicas))
+			budget = scenarios.DisruptionBudget{MaxUnavailable: &scenarios.PodCount{N: room}}
 		}
 		for _, w := range covered {
 			m.note(len(covered) > 1, w.Name, "a disruption budget that workloads share; each has its own")
-			m.note(w.DisruptionBudget != nil, w.Name, "two disruption budgets, which make Kubernetes refuse every eviction")
+			m.note(w.DisruptionBudget != nil, w.Name,
+				"two disruption budgets, which make Kubernetes refuse every eviction")
 			w.DisruptionBudget = &budget
 		}
 	}
@@ -237,9 +253,11 @@ func fold(all []*made) []scenarios.Workload {
 	var workloads []scenarios.Workload
 	index := map[string]int{}
 	for _, w := range all {
-		if len(all) > many && w.Kind != scenarios.DaemonSet && w.DisruptionBudget == nil && !w.OnePerNode && !w.SpreadZones {
-			key := fmt.Sprint(w.Kind, w.Namespace == scenarios.SystemNamespace, w.CPU, w.Memory, w.GPUs, w.Pools, w.NodeSelector,
-				w.Tolerations, w.Zones, w.Priority, w.from.SafeToEvict, w.LocalStorage, w.TerminationTime)
+		standsAlone := w.Kind == scenarios.DaemonSet || w.DisruptionBudget != nil || w.OnePerNode || w.SpreadZones
+		if len(all) > many && !standsAlone {
+			key := fmt.Sprintln(w.Kind, w.Namespace == scenarios.SystemNamespace, w.CPU, w.Memory, w.GPUs, w.Pools,
+				w.NodeSelector, w.Tolerations, w.Zones, w.Priority, w.from.SafeToEvict, w.LocalStorage,
+				w.TerminationTime)
 			if i, found := index[key]; found {
 				workloads[i].Replicas += w.Replicas
 				continue

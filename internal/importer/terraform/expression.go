@@ -65,7 +65,8 @@ func (m *module) eval(expr hclsyntax.Expression, s scope) value {
 	}
 	if !fits(v) {
 		r := expr.Range()
-		m.fail("%s: line %d: the value's size is %w of %d MiB", r.Filename, r.Start.Line, tree.ErrLimit, maxValueSize>>20)
+		m.fail("%s: line %d: the value's size is %w of %d MiB", r.Filename, r.Start.Line, tree.ErrLimit,
+			maxValueSize>>20)
 		return unknown()
 	}
 	slices.Sort(needs)

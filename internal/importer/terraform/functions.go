@@ -48,11 +48,11 @@ var pure = map[string]function.Function{
 	"tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
 	"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 
-	"coalesce": variadic(coalesce), "length": variadic(length), "lookup": variadic(lookup),
-	"replace": variadic(replace), "yamldecode": variadic(yamlDecode),
-	"sum": fold(cty.Zero, cty.Value.Add), "one": variadic(one), "alltrue": fold(cty.True, cty.Value.And), "anytrue": fold(cty.False, cty.Value.Or),
-	"startswith": ofTexts(strings.HasPrefix), "endswith": ofTexts(strings.HasSuffix), "strcontains": ofTexts(strings.Contains),
-	"sensitive": variadic(same), "nonsensitive": variadic(same),
+	"coalesce": variadic(coalesce), "length": variadic(length), "lookup": variadic(lookup), "one": variadic(one),
+	"replace": variadic(replace), "yamldecode": variadic(yamlDecode), "sensitive": variadic(same),
+	"nonsensitive": variadic(same), "sum": fold(cty.Zero, cty.Value.Add), "alltrue": fold(cty.True, cty.Value.And),
+	"anytrue": fold(cty.False, cty.Value.Or), "startswith": ofTexts(strings.HasPrefix),
+	"endswith": ofTexts(strings.HasSuffix), "strcontains": ofTexts(strings.Contains),
 }
 
 // orPlaceholder has a name that no configuration can spell.
@@ -105,7 +105,9 @@ func (m *module) function(name string, needs *[]string) function.Function {
 	})
 }
 
-var anything = function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}
+var anything = function.Parameter{
+	Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true,
+}
 
 // variadic makes a function of one or more arguments, which may be null or unknown. cty turns
 // a panic over a wrong argument into an error.

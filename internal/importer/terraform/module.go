@@ -83,7 +83,8 @@ func (m *module) parse(files []File) error {
 				}
 			case b.Type == "resource" && len(b.Labels) == 2 && !isRead(b.Labels[0]):
 				m.noteOther(b)
-			case b.Type == "resource" && len(b.Labels) == 2, len(b.Labels) == 1 && (b.Type == "variable" || b.Type == "module"):
+			case b.Type == "resource" && len(b.Labels) == 2,
+				(b.Type == "variable" || b.Type == "module") && len(b.Labels) == 1:
 				if first := m.byName[name]; first != nil {
 					const format = "%s: %s is also declared in %s. Give one configuration, or for overrides %s"
 					return fmt.Errorf(format, placeOf(b), name, first.TypeRange.Filename, GiveThePlan)

@@ -47,7 +47,8 @@ func Planned(plan *tree.Node) []Resource {
 	}
 	for _, r := range plan.Get("resources").Children() { // a state file, as it is stored
 		for _, i := range r.Get("instances").Children() {
-			parts := []string{r.Get("module").Value(), r.Get("type").Value(), r.Get("name").Value(), i.Get("index_key").Value()}
+			parts := []string{r.Get("module").Value(), r.Get("type").Value(), r.Get("name").Value(),
+				i.Get("index_key").Value()}
 			add(r, strings.Trim(strings.Join(parts, "."), "."), i.Get("attributes"))
 		}
 	}

@@ -108,7 +108,8 @@ func (m *module) noteInputsNotGiven(first File, given []File) {
 		name := entry.Name()
 		isGiven := slices.ContainsFunc(given, func(f File) bool { return filepath.Base(f.Path) == name })
 		if LoadOrder(name) < Named && !isGiven && filepath.Ext(first.Path) == ".tf" {
-			m.Skipped = append(m.Skipped, Skipped{first.Path, name + " is left out, though Terraform would load it; give the folder"})
+			m.Skipped = append(m.Skipped,
+				Skipped{first.Path, name + " is left out, though Terraform would load it; give the folder"})
 		}
 	}
 }
