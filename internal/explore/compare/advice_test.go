@@ -172,3 +172,25 @@ func TestASettingThatLeavesAFaultUnfiredIsNamedButNotAdvised(t *testing.T) {
 	assert.Empty(t, got.Advice.Cures)
 	assert.Contains(t, got.Summary(), "helped, but a fault never fired: the config key vmssCacheTTL: 10")
 }
+
+func TestRemediesForPodsAreTested(t *testing.T) {
+	for name, want := range map[string]string{
+		"untagged-empty-pool":     `tags that describe the nodes of pool "gpu"`,
+		"restart-loses-template":  `tags that describe the nodes of pool "batch"`,
+		"pod-bound-to-other-zone": "a pool for zone 1, a pool for zone 2 and a pool for zone 3",
+		"daemonsets-hold-nodes":   "--ignore-daemonsets-utilization=true",
+	} {
+		s := builtin(t, name)
+		got := table(t, s, s.Autoscaler.Release)
+		require.Contains(t, changesOf(got.Advice), want, name)
+		cured, err := s.With(got.Advice.Cures[slices.Index(changesOf(got.Advice), want)].Set...)
+		require.NoError(t, err, name)
+		again, err := trial.Run(cured)
+		require.NoError(t, err)
+		assert.False(t, again.Bad(), "%s: %s", name, again.Worst)
+	}
+	got := table(t, parse(t, `{duration: 40m, pools: [{name: a, max: 3, vms: 1}, {name: b, min: 1, max: 1}],
+		workloads: [{name: ledger, replicas: 2, disruptionBudget: {minAvailable: 2}}]}`), "1.36.1")
+	assert.Contains(t, got.Given.Harms[0].Message, "stays because the budget of ledger allows no eviction")
+	assert.Equal(t, []string{"a budget for ledger with maxUnavailable: 1"}, changesOf(got.Advice))
+}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/internal/verdict/explain"
-	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -95,7 +93,13 @@ func troubles(t *trial.Trial) (all []trial.Finding) {
 // remediesOfCauses follow from why the row's pods waited, or its VMs were wasted.
 func remediesOfCauses(row *Row) (all []remedy) {
 	for _, trouble := range troubles(row.Trial) {
-		for _, r := range append(deleteMode(row.asked, trouble.Pool), remediesOf(row, trouble.Cause, trouble.Pool)...) {
+		remedies := append(deleteMode(row.asked, trouble.Pool), remediesOf(row, trouble.Cause, trouble.Pool)...)
+		for i := range row.Harms {
+			if harm := &row.Harms[i]; harm.Cause == trouble.Cause && harm.Pool == trouble.Pool {
+				remedies = append(remedies, remediesForPods(row.asked, harm)...)
+			}
+		}
+		for _, r := range remedies {
 			r.cause, r.ofCause = trouble.Cause, true
 			all = append(all, r)
 		}
@@ -115,7 +119,7 @@ func remediesOf(row *Row, cause explain.Cause, pool int) []remedy {
 	case explain.PoolAtMax:
 		return higherMax(row, troubledPools(row, cause))
 	case explain.Quota:
-		return higherLimit(row, "azure.quotaCores", func(p scenarios.Pool) int { return cores(p, false) })
+		return higherLimit(row, "azure.quotaCores", func(p scenarios.Pool) int { return cores(p, p.Spot && s.Azure.SpotSharesQuota) })
 	case explain.SpotQuota:
 		return higherLimit(row, "azure.spotQuotaCores", func(p scenarios.Pool) int { return cores(p, true) })
 	case explain.Subnet:
@@ -136,11 +140,6 @@ func remediesOf(row *Row, cause explain.Cause, pool int) []remedy {
 		const name = "scale-down-unneeded-time"
 		longer := remedy{steps: []Setting{{flag(name, "60m")}, {flag(name, "180m")}}}
 		return []remedy{longer.but("Put it back once the upgrade has ended.")}
-	case explain.Template:
-		if settings.Flags.EnforceMinSize {
-			return []remedy{one(change(pathOf(s, pool)+".min", 1))}
-		}
-		return []remedy{one(change(pathOf(s, pool)+".min", 1), flag("enforce-node-group-min-size", true))}
 	}
 	return nil
 }
@@ -204,7 +203,7 @@ func cores(p scenarios.Pool, spot bool) int {
 	if p.Spot != spot {
 		return 0
 	}
-	return int((p.CPU + 999) / 1000)
+	return int(p.Cores())
 }
 
 // peaks returns the most VMs that each pool has in a run.
@@ -222,30 +221,14 @@ func peaks(s *scenarios.Scenario) []int {
 	return most
 }
 
-// secondPool is an empty pool of like nodes, which the pods of the first may use too.
-func secondPool(s *scenarios.Scenario, pool int) []remedy {
-	if pool == history.NoPool {
-		return nil
-	}
-	p := s.Pools[pool]
-	name := p.Name + "2"
-	for s.PoolIndex(name) >= 0 {
-		name += "2"
-	}
-	set := Setting{change("pools."+name, fmt.Sprintf("{min: 0, max: %d, vms: 0, cpu: %dm, memory: %d, maxPods: %d}", p.Max, p.CPU, p.Memory, p.MaxPods))}
-	for _, w := range s.Workloads {
-		if slices.Contains(w.Pools, p.Name) {
-			pools, _ := json.Marshal(append(slices.Clone(w.Pools), name)) // strings cannot fail
-			set = append(set, change("workloads."+w.Name+".pools", string(pools)))
-		}
-	}
-	return []remedy{one(set...).but("This assumes that Azure can fill the new pool, so give it another VM size or zone.")}
-}
-
 // untested says what to do about a cause for which no setting of a scenario stands.
 var untested = map[explain.Cause]string{
-	explain.FitsNoPool:        "lower the pods' requests, or add a pool of larger VMs",
-	explain.Template:          "lower the pods' CPU request by 100m, or keep one node in the pool",
+	explain.FitsNoPool:        "lower the pods' requests, give them the toleration or selector that they lack, or add a pool that takes them",
+	explain.Template:          "tag the scale set with its nodes' labels, taints and resources, or keep one node in the pool",
+	explain.ZoneSpread:        "add a pool in the zone that the pods need, or relax their spread",
+	explain.NotSafeToEvict:    "remove the annotation if the pod may be moved, or give such pods a pool of their own",
+	explain.BarePod:           "run the pod under a controller, or mark it as safe to evict",
+	explain.DisruptionBudget:  "add a replica, or loosen the budget",
 	explain.Quota:             "ask Azure for more cores",
 	explain.SpotQuota:         "ask Azure for more Spot cores",
 	explain.Subnet:            "give the pool a larger subnet",

@@ -3,10 +3,12 @@ package compare
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -25,7 +27,7 @@ func (s *spelling) add(part string, how ...string) {
 // name gives a row's change in a few words.
 func (t *Table) name(row *Row) string {
 	spelled, _ := t.spell(row)
-	return strings.Join(spelled.parts, " and ")
+	return prose.List(spelled.parts, len(spelled.parts))
 }
 
 // spell fails for a change to the world, such as a fault's, and for what managed AKS does not offer.
@@ -51,6 +53,8 @@ func (t *Table) spell(row *Row) (s spelling, ok bool) {
 	}
 	s.addPools(given, changed)
 	s.addModes(given, changed)
+	s.addTags(given, changed)
+	s.addBudgets(given, changed)
 	s.addLimits(&given.Azure, &changed.Azure)
 	config := differing(given.Autoscaler.Config, changed.Autoscaler.Config)
 	if managed {
@@ -80,9 +84,9 @@ func isSetting(path string, given, changed *scenarios.Scenario) bool {
 		return slices.Contains([]string{"azure.quotacores", "azure.spotquotacores", "azure.subnetaddresses"}, path)
 	case "pools":
 		return strings.HasSuffix(path, ".min") || strings.HasSuffix(path, ".max") ||
-			strings.HasSuffix(path, ".scaledownmode") || addsPool
+			strings.HasSuffix(path, ".scaledownmode") || strings.Contains(path, ".tags") || addsPool
 	case "workloads":
-		return addsPool && strings.HasSuffix(path, ".pools")
+		return addsPool && strings.HasSuffix(path, ".pools") || strings.Contains(path, ".disruptionbudget")
 	}
 	return false
 }
@@ -98,18 +102,71 @@ func (s *spelling) addPools(given, changed *scenarios.Scenario) {
 			bounds = append(bounds, fmt.Sprintf("a max of %d", p.Max))
 		}
 		part, verb, switchOn := fmt.Sprintf("%s for pool %q", strings.Join(bounds, " and "), p.Name), "update", "--update-cluster-autoscaler"
+		var zone []string
 		if i < 0 {
 			part, verb, switchOn = fmt.Sprintf("a second pool, of %d to %d nodes", p.Min, p.Max), "add", "--enable-cluster-autoscaler"
+			if len(changed.Pools) > len(given.Pools)+1 && len(p.Zones) == 1 {
+				part, zone = fmt.Sprintf("a pool for zone %d", p.Zones[0]), []string{"--zones", strconv.Itoa(p.Zones[0])}
+			}
 		} else if len(bounds) == 0 {
 			continue
 		}
 		least, most := strconv.Itoa(p.Min), strconv.Itoa(p.Max)
 		if given.Autoscaler.Managed {
-			s.add(part, term.Command("az", "aks", "nodepool", verb, "-g", "GROUP", "--cluster-name", "CLUSTER", "-n", p.Name,
-				switchOn, "--min-count", least, "--max-count", most))
+			s.add(part, term.Command(append([]string{
+				"az", "aks", "nodepool", verb, "-g", "GROUP", "--cluster-name", "CLUSTER", "-n", p.Name,
+				switchOn, "--min-count", least, "--max-count", most,
+			}, zone...)...))
+		} else if i < 0 {
+			s.add(part, fmt.Sprintf("a scale set like the first, with tags for its labels and taints, and --nodes=%s:%s:%s", least, most, p.Name))
 		} else {
 			s.add(part, fmt.Sprintf("flag: --nodes=%s:%s:%s; with auto-discovery, the scale set's tags min=%[1]s and max=%[2]s", least, most, p.Name),
 				fmt.Sprintf("Helm values: minSize=%s and maxSize=%s, in its entry of autoscalingGroups", least, most))
+		}
+	}
+}
+
+func (s *spelling) addTags(given, changed *scenarios.Scenario) {
+	for i, p := range given.Pools {
+		if i >= len(changed.Pools) || maps.Equal(p.Tags, changed.Pools[i].Tags) {
+			continue
+		}
+		tags := changed.Pools[i].Tags
+		words := []string{"az", "tag", "update", "--resource-id", "SCALE_SET_ID", "--operation", "Merge", "--tags"}
+		if given.Autoscaler.Managed { // this replaces them all
+			words = []string{"az", "aks", "nodepool", "update", "-g", "GROUP", "--cluster-name", "CLUSTER", "-n", p.Name, "--tags"}
+		}
+		var how []string
+		names, before := differing(p.Tags, tags), len(words)
+		for _, name := range slices.Sorted(maps.Keys(tags)) {
+			if given.Autoscaler.Managed || slices.Contains(names, name) {
+				words = append(words, name+"="+tags[name])
+			}
+		}
+		if len(words) > before {
+			how = append(how, term.Command(words...))
+		}
+		for _, name := range names {
+			if _, kept := tags[name]; !kept {
+				how = append(how, "remove the tag "+name)
+			}
+		}
+		s.add(fmt.Sprintf("tags that describe the nodes of pool %q", p.Name), how...)
+	}
+}
+
+func (s *spelling) addBudgets(given, changed *scenarios.Scenario) {
+	for i, w := range given.Workloads {
+		if i >= len(changed.Workloads) || reflect.DeepEqual(w.DisruptionBudget, changed.Workloads[i].DisruptionBudget) {
+			continue
+		}
+		switch b := changed.Workloads[i].DisruptionBudget; {
+		case b == nil:
+			s.add("no budget for " + w.Name)
+		case b.MaxUnavailable != nil:
+			s.add(fmt.Sprintf("a budget for %s with maxUnavailable: %s", w.Name, b.MaxUnavailable))
+		default:
+			s.add(fmt.Sprintf("a budget for %s with minAvailable: %s", w.Name, b.MinAvailable))
 		}
 	}
 }

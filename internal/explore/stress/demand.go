@@ -32,7 +32,10 @@ func newLoad(s *scenarios.Scenario, pool int) *load {
 	if s.Azure.QuotaCores+s.Azure.SpotQuotaCores+s.Azure.SubnetAddresses > 0 {
 		l.size = p.VMs // more may not fit
 	}
-	l.workload = scenarios.Workload{Name: "load", CPU: p.CPU * 3 / 4, Pools: []string{p.Name}}
+	l.workload = scenarios.Workload{Name: "load", CPU: p.CPU * 3 / 4, GPUs: p.GPUs, Pools: []string{p.Name}}
+	if len(p.Taints) > 0 {
+		l.workload.Tolerations = []string{scenarios.AnyTaint}
+	}
 	for _, w := range s.Workloads {
 		if len(w.Pools) == 0 || slices.Contains(w.Pools, p.Name) {
 			l.workload.TerminationTime = max(l.workload.TerminationTime, w.TerminationTime)

@@ -43,6 +43,8 @@ type Harm struct {
 	Pool int `json:"-"`
 	// Workloads are those whose pods waited, or kept the VMs.
 	Workloads []int `json:"-"`
+	// Template is the mistake of a template, if that is the cause.
+	Template *history.TemplateMisfit `json:"-"`
 	// At and Until are when it began and ended.
 	At, Until time.Duration `json:"-"`
 	// Count is the VMs or pods that it befell, or the times that the autoscaler was down.
@@ -81,9 +83,6 @@ func (h *Harm) Summary() string {
 	}
 	return fmt.Sprintf("%s (%s)", h.Brief, h.Cause)
 }
-
-// Template returns the mistake of a template, if that is the cause.
-func (h *Harm) Template() *history.TemplateMisfit { return h.reason.Template() }
 
 // CostsOnly reports whether the harm is to the bill, and not to the workloads.
 func (h *Harm) CostsOnly() bool { return h.Kind == VMsWasted || h.Kind == IdleVMs }

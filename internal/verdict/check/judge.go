@@ -48,6 +48,7 @@ func ruleOf(v Violation) rule {
 func Judge(s *scenarios.Scenario, h *history.History) Verdict {
 	verdict := JudgeInvariants(s, h)
 	for _, harm := range markUnseen(s, harms(h)) {
+		harm.Template = harm.reason.Template()
 		harm.reason = explain.Reason{} // a verdict may outlive its history
 		verdict.Harms = append(verdict.Harms, harm)
 	}
