@@ -65,12 +65,15 @@ func (im *Importer) addFolder(dir string) error {
 	for _, e := range entries {
 		// An empty one may be where the shell will put our output.
 		info, err := e.Info()
-		if err == nil && !e.IsDir() && info.Size() > 0 && !strings.HasPrefix(e.Name(), ".") && filepath.Ext(e.Name()) != ".md" {
+		if err == nil && !e.IsDir() && info.Size() > 0 && !strings.HasPrefix(e.Name(), ".") &&
+			filepath.Ext(e.Name()) != ".md" {
 			names = append(names, filepath.Join(dir, e.Name()))
 		}
 	}
 	if slices.ContainsFunc(names, func(name string) bool { return filepath.Ext(name) == ".tf" }) {
-		names = slices.DeleteFunc(names, func(name string) bool { return !config.IsTerraform(name) || isNamedInput(name) })
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return !config.IsTerraform(name) || isNamedInput(name)
+		})
 	}
 	if len(names) > maxMembers {
 		return im.fileError(dir, fmt.Errorf("its files are %w of %d", config.ErrLimit, maxMembers))
@@ -94,7 +97,8 @@ func (im *Importer) addFolder(dir string) error {
 
 // isNamedInput reports whether Terraform would load a file of variables only if it were asked to.
 func isNamedInput(name string) bool {
-	return strings.Contains(filepath.Base(name), ".tfvars") && config.IsTerraform(name) && terraform.LoadOrder(name) == terraform.Named
+	return strings.Contains(filepath.Base(name), ".tfvars") && config.IsTerraform(name) &&
+		terraform.LoadOrder(name) == terraform.Named
 }
 
 // addNamedInput takes a folder's only such file for its values, unless the user has given one.
@@ -141,7 +145,8 @@ func (im *Importer) finishFiles() error {
 			place += fmt.Sprintf(": line %d", p.Line)
 		}
 		problems = append(problems, errors.New(place+": "+im.scrub(p.Text)))
-		needsValues = needsValues || config.IsTerraform(im.setup.Files[p.File]) && strings.Contains(p.Text, "cannot be worked out")
+		needsValues = needsValues ||
+			config.IsTerraform(im.setup.Files[p.File]) && strings.Contains(p.Text, "cannot be worked out")
 	}
 	if needsValues {
 		problems = append(problems, errors.New("give the whole folder and its .tfvars file, or "+terraform.GiveThePlan))
@@ -243,7 +248,8 @@ func openZip(file, buffered io.Reader) (*zip.Reader, error) {
 		return nil, err
 	}
 	if len(data) > maxZipInRAM {
-		return nil, fmt.Errorf("a zip archive that is not a file of its own is %w of %d MiB", config.ErrLimit, maxZipInRAM>>20)
+		return nil, fmt.Errorf("a zip archive that is not a file of its own is %w of %d MiB", config.ErrLimit,
+			maxZipInRAM>>20)
 	}
 	return zip.NewReader(bytes.NewReader(data), int64(len(data)))
 }

@@ -374,6 +374,11 @@ func TestDemand(t *testing.T) {
 	assert.Len(t, s.Events, 276, "a sample that changes nothing is no event")
 	assert.Contains(t, s.Imported.Guesses, "workloads.web.cpu")
 
+	s = importFiles(t, "aks-1.35.6.json", "demand.csv")
+	peak := slices.MaxFunc(s.Events, func(a, b scenarios.Event) int { return cmp.Compare(a.Replicas, b.Replicas) })
+	assert.LessOrEqual(t, peak.Replicas, s.Pools[0].Max*int(s.Pools[0].CPU/s.Workloads[0].CPU),
+		"a guess starves no pod")
+
 	s = importFiles(t, "listing.yaml", "range-query.json")
 	web := s.Workloads[s.WorkloadIndex("web")]
 	assert.Equal(t, []any{4, 3, scenarios.MilliCPU(600)}, []any{len(s.Workloads), web.Replicas, web.CPU})

@@ -26,8 +26,8 @@ func (im *Importer) quiet(s *scenarios.Scenario) error {
 			"Pools with the same taints share theirs."
 	}
 	im.notes["duration"] = "No log says what happened, so nothing does here. " +
-		"Add events and faults, or let simrun audit try them."
-	im.say("With no log of its iterations, the scenario is the cluster at rest. simrun audit finds what could hit it.")
+		"Add events and faults, or let simrun search draw them."
+	im.say("With no log of its iterations, the scenario is the cluster at rest. simrun search finds what could hit it.")
 	return nil
 }
 
@@ -117,6 +117,8 @@ func (im *Importer) followDemand(s *scenarios.Scenario) error {
 	return nil
 }
 
+const halfACore = 500
+
 var workloadName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,99}$`)
 
 // workloadsOf returns the index of each curve's workload, which it adds if no file has it.
@@ -144,11 +146,10 @@ func (im *Importer) workloadsOf(s *scenarios.Scenario, curves []demand.Curve) (i
 	return indexes, nil
 }
 
-// newWorkload guesses the size of a curve's pods: such that they fill the nodes that the files count, or
-// else half a core.
+// newWorkload makes one for a curve that names none of the files'.
 func (im *Importer) newWorkload(s *scenarios.Scenario, name string, c demand.Curve,
 	all []demand.Curve) scenarios.Workload {
-	w := scenarios.Workload{Name: name, CPU: 500, Memory: 512 << 20}
+	w := scenarios.Workload{Name: name, CPU: halfACore, Memory: 512 << 20}
 	for n := 2; s.WorkloadIndex(w.Name) >= 0; n++ {
 		w.Name = fmt.Sprintf("%s-%d", name, n)
 	}
@@ -157,23 +158,47 @@ func (im *Importer) newWorkload(s *scenarios.Scenario, name string, c demand.Cur
 		im.caveat("the demand curve %s is of no workload in the files, so its pods come on top of theirs", w.Name)
 		return w
 	}
-	var cpu, smallest scenarios.MilliCPU
-	var pods float64
-	for _, p := range s.Pools {
-		if p.Min < p.Max && len(p.Taints) == 0 && im.counted[p.Name] && p.VMs > 0 {
-			cpu, smallest = cpu+p.CPU*scenarios.MilliCPU(p.VMs), min(cmp.Or(smallest, p.CPU), p.CPU)
-		}
-	}
-	for _, other := range all {
-		pods += other.Points[0].Value
-	}
-	if cpu > 0 && pods > 0 && c.Unit == demand.Pods {
-		eachNode := math.Ceil(pods * float64(smallest) / float64(cpu))
-		w.CPU, w.Memory = max(1, scenarios.MilliCPU(float64(smallest)*0.9/eachNode)), 0
+	if cpu := im.podSize(s, all); cpu > 0 && c.Unit == demand.Pods {
+		w.CPU, w.Memory = cpu, 0
 		im.notes["workloads."+w.Name+".cpu"] = "Guess: no file gives the size of its pods. " +
-			"At this one, those of the start fill the pools."
+			"At this one the start fits the pools, and the peak their max."
 	}
 	return w
+}
+
+// podSize returns the largest with which the demand needs no more nodes than the files give, at the
+// start and at its peak, so that the guess itself makes no pod wait. It is 0 if half a core will do.
+func (im *Importer) podSize(s *scenarios.Scenario, curves []demand.Curve) scenarios.MilliCPU {
+	var first, peak float64
+	for _, c := range curves {
+		first += c.Points[0].Value
+		peak += slices.MaxFunc(c.Points, func(a, b demand.Point) int { return cmp.Compare(a.Value, b.Value) }).Value
+	}
+	var vms, most int
+	var smallest scenarios.MilliCPU
+	for _, p := range s.Pools {
+		if p.Min == p.Max || len(p.Taints) > 0 {
+			continue
+		}
+		if smallest = min(cmp.Or(smallest, p.CPU), p.CPU); im.counted[p.Name] {
+			vms += p.VMs
+		}
+		if im.stated[strings.ToLower("pools."+p.Name+".max")] {
+			most += p.Max
+		}
+	}
+	onNode := 1.0
+	if vms > 0 {
+		onNode = max(onNode, math.Ceil(first/float64(vms)))
+	}
+	if most > 0 {
+		onNode = max(onNode, math.Ceil(peak/float64(most)))
+	}
+	cpu := max(1, scenarios.MilliCPU(float64(smallest)*0.9/onNode))
+	if smallest == 0 || vms == 0 && cpu >= halfACore {
+		return 0
+	}
+	return cpu
 }
 
 // scaleEvents sets a workload's replicas at the start, and returns an event for each change. It takes the

@@ -105,7 +105,7 @@ func keyOf(n *tree.Node) string {
 func (r *reader) number(parent *tree.Node, keys ...string) *int {
 	n := find(parent, keys...)
 	text := r.needed(n)
-	if text != "" && count(text) == nil {
+	if text != "" && count(text) == nil || len(n.Children()) > 0 {
 		r.fail("%s is not a number from 0 to %d", n.Key, maxCount)
 	}
 	return count(text)

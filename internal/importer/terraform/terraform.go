@@ -39,7 +39,8 @@ func isRead(resourceType string) bool {
 const (
 	MaxBytes     = 1 << 20 // of one file
 	maxDepth     = 64
-	maxInstances = 5000 // of resources, modules and dynamic blocks together
+	maxOperators = 20_000 // in one file; a chain of them nests too
+	maxInstances = 5000   // of resources, modules and dynamic blocks together
 	maxValueSize = 2 << 20
 )
 
@@ -117,6 +118,11 @@ func (m *module) noteInputsNotGiven(first File, given []File) {
 func (m *module) readInputs(f File) error {
 	var body hcl.Body
 	if strings.HasPrefix(strings.TrimSpace(f.Text), "{") {
+		// hcl's parser has no limits of its own.
+		limited := tree.Parser{Limits: tree.Limits{Values: MaxBytes, Depth: maxDepth, Bytes: MaxBytes}}
+		if _, err := limited.JSON(f.Text); err != nil {
+			return fmt.Errorf("%s: %w", f.Path, err)
+		}
 		file, diags := hcljson.Parse([]byte(f.Text), f.Path)
 		if diags.HasErrors() {
 			return problem(diags)
@@ -149,13 +155,19 @@ func parse(f File) (*hclsyntax.Body, error) {
 	// The parser has no limit of its own on how deep it goes.
 	source := []byte(f.Text + "\n")
 	tokens, _ := hclsyntax.LexConfig(source, f.Path, hcl.InitialPos)
-	depth := 0
+	depth, operators := 0, 0
 	for _, t := range tokens {
 		switch t.Type {
 		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp:
 			depth++
 		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
 			depth = max(0, depth-1)
+		case hclsyntax.TokenMinus, hclsyntax.TokenBang, hclsyntax.TokenPlus, hclsyntax.TokenStar, hclsyntax.TokenSlash,
+			hclsyntax.TokenQuestion, hclsyntax.TokenAnd, hclsyntax.TokenOr, hclsyntax.TokenTemplateControl:
+			operators++
+		}
+		if operators > maxOperators {
+			return nil, fmt.Errorf("%s: its operators are %w of %d", f.Path, tree.ErrLimit, maxOperators)
 		}
 		if depth > maxDepth {
 			return nil, fmt.Errorf("%s: the nesting is %w of %d levels", f.Path, tree.ErrLimit, maxDepth)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -65,6 +66,8 @@ func TestValuesThatExplodeAreRefused(t *testing.T) {
 		doubling += fmt.Sprintf("a%d = \"${local.a%d}${local.a%[2]d}\"\n", i+1, i)
 	}
 	_, err := evaluate("", doubling+"}", "local.a60")
+	require.ErrorIs(t, err, tree.ErrLimit)
+	_, err = evaluate("", "", strings.Repeat("-", 30_000)+"1")
 	require.ErrorIs(t, err, tree.ErrLimit)
 	_, err = evaluate("", "", "1\n count = 1000000")
 	require.ErrorIs(t, err, tree.ErrLimit)
