@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -66,7 +67,9 @@ func (f *searchFlags) run(cmd *cobra.Command, args []string) error {
 	defer collectLessOften()()
 	ctx, stop := interruptible(cmd)
 	defer stop()
-	endProgress := showProgress(cmd.ErrOrStderr(), x)
+	endProgress := showProgress(cmd.ErrOrStderr(), func(spent time.Duration) string {
+		return progressLine(x.Done.Load(), int64(x.Shard.Size(x.Runs)), spent)
+	})
 	report, err := x.Run(ctx)
 	endProgress()
 	return f.output.finish(cmd, report, err)
