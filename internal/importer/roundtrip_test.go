@@ -67,6 +67,7 @@ func roundTrip(t *testing.T, s *scenarios.Scenario) trip {
 		changes = append(changes, scenarios.Change{Path: "autoscaler.patches", Value: "[" + strings.Join(patches, ",") + "]"})
 	}
 	r := importTexts(t, changes, notAtV3.ReplaceAllString(logOf(t, s), ""))
+	r.Scenario.Invariants = s.Invariants // how a run is judged is not in its log
 	trip := trip{r, outcomeOf(t, s), outcomeOf(t, r.Scenario)}
 	name := s.Autoscaler.Release + " " + s.Name
 	// Whatever it finds, it must not claim a fit that it does not have, nor a loss that there was not.
@@ -131,6 +132,7 @@ func TestRoundTripOfRecordedWorlds(t *testing.T) {
 	}
 	t.Logf("%+v", n)
 	assert.GreaterOrEqual(t, 100*n.scaleUps/n.runs, 95, "percent with the same scale-ups")
+	assert.GreaterOrEqual(t, 100*n.shrinksKept/n.shrinksShown, 95, "percent that keep a shrinking scale-up which the log shows")
 	assert.Zero(t, n.shrinksMadeUp)
 }
 
@@ -156,6 +158,28 @@ func TestRoundTripOfGeneratedScenarios(t *testing.T) {
 	t.Logf("%+v", n)
 	assert.GreaterOrEqual(t, 100*n.scaleUps/n.runs, 80, "percent with the same scale-ups")
 	assert.Zero(t, n.shrinksMadeUp)
+}
+
+func TestRoundTripOfBuiltins(t *testing.T) {
+	var hidden, lost []string
+	kept := 0
+	for _, name := range scenarios.Builtins() {
+		s, err := scenarios.Builtin(name)
+		require.NoError(t, err)
+		if s.Autoscaler.Provider != scenarios.VMSS {
+			continue // no log is written
+		}
+		switch trip := roundTrip(t, s); {
+		case trip.keepsVerdict():
+			kept++
+		case trip.isHidden():
+			hidden = append(hidden, name)
+		default:
+			lost = append(lost, name)
+		}
+	}
+	t.Logf("%d keep their verdict; no log shows that of %v; lost: %v", kept, hidden, lost)
+	assert.GreaterOrEqual(t, 100*kept/(kept+len(lost)), 90, "percent; lost: %v", lost)
 }
 
 func importTexts(t testing.TB, changes []scenarios.Change, texts ...string) *Result {

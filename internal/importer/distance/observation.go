@@ -171,7 +171,7 @@ func (o *observer) pool(a *evidence.Activity, i int) {
 			o.add(Deletion, i, d.VMs, d.At)
 		}
 	}
-	for _, c := range slices.Concat(p.Puts, p.Deletes) {
+	for _, c := range slices.Concat(p.Puts, p.Deletes, p.Starts) {
 		if c.Ending == evidence.Refused {
 			o.add(Refusal, i, 0, c.At)
 		}

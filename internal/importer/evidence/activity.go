@@ -67,10 +67,10 @@ func (l *Loop) Blind() bool { return !l.Complete && !l.Waiting() }
 // Pool is the activity in one.
 type Pool struct {
 	// Sizes has each change of the believed size, after its first value. So have Mins and Maxes for the bounds.
-	Sizes, Mins, Maxes []Point
-	Renewals           []Renewal
-	Increases          []Increase
-	Puts, Deletes      []Call
+	Sizes, Mins, Maxes    []Point
+	Renewals              []Renewal
+	Increases             []Increase
+	Puts, Deletes, Starts []Call
 	// FailedDeletes counts the lines that end one, whether or not its beginning was seen.
 	FailedDeletes             int
 	ListFailures, GetFailures []Read
@@ -79,9 +79,9 @@ type Pool struct {
 	// These are the pool's remarks on one topic each.
 	Backoffs, Unneeded, Undrainable, FailedVMs, Missing, AtMin, AtMax []history.Remark
 
-	deleting            int // the highest id of the latest delete
-	sent                []Call
-	putEnds, deleteEnds []Call
+	deleting                       Point // the highest id of the latest delete
+	sent                           []Call
+	putEnds, deleteEnds, startEnds []Call
 }
 
 // A Point is a number at an instant.
@@ -224,7 +224,9 @@ func (a *Activity) addToPool(p *Pool, r *history.Remark) {
 		p.Renewals = append(p.Renewals, Renewal{r.At, r.From, r.Size})
 	case history.Growing, history.GrowingToMin:
 		change(&p.Maxes, r.At, r.Max)
-		a.addIncrease(p, r)
+		if a.addIncrease(p, r); r.Topic == history.GrowingToMin {
+			change(&p.Mins, r.At, r.Size)
+		}
 	case history.Bounded:
 		change(&p.Mins, r.At, r.Count)
 		change(&p.Maxes, r.At, r.Max)

@@ -121,6 +121,7 @@ func (t *Timeline) From(o Origin) *Evidence {
 	e.endCalls()
 	for i := range e.Pools {
 		p := &e.Pools[i]
+		e.completeMins(p)
 		for _, g := range p.Increases {
 			e.GrowTimes = append(e.GrowTimes, g.At)
 		}
@@ -128,6 +129,17 @@ func (t *Timeline) From(o Origin) *Evidence {
 	}
 	slices.Sort(e.GrowTimes)
 	return e
+}
+
+// completeMins sees that a min was raised if the pool had been left below it until an edit.
+func (e *Evidence) completeMins(p *Pool) {
+	if len(p.Mins) == 0 || len(p.Sizes) == 0 {
+		return
+	}
+	isEdit := func(x Exit) bool { return x.Reason == history.PoolEdited && p.SizeAt(x.At) < p.Mins[0].Value }
+	if slices.ContainsFunc(Between(e.Exits, -Forever, p.Mins[0].At), isEdit) {
+		p.Mins = slices.Insert(p.Mins, 0, Point{e.From, min(1, p.Sizes[0].Value)})
+	}
 }
 
 // InLog turns a time of the replay into one of the log's remarks.

@@ -39,12 +39,17 @@ func (t *trial) resizes(pool int) (all []resize) {
 
 // proposeWrongReads asks, of each size that nothing of the autoscaler's explains, whether Azure was wrong.
 func (t *trial) proposeWrongReads(pool int) {
+	p := &t.Pools[pool]
 	for _, r := range t.resizes(pool) {
-		if !t.quietBefore(&t.Pools[pool], r.At) || r.From < 0 {
+		if r.From < 0 {
 			continue
 		}
 		q, size := question{"wrong read", pool, r.At}, fmt.Sprintf("the size of %d at %s", r.To, t.Clock(r.At))
-		if !pickCause(t, q, cause[bool]{false, size + " is real"}, cause[bool]{true, size + " was a wrong answer of Azure's"}).value {
+		options := []cause[bool]{{false, size + " is real"}, {true, size + " was a wrong answer of Azure's"}}
+		if r.To == 0 && !t.s.Pools[pool].Spot && t.quietBefore(p, r.At) { // few people empty a pool that the autoscaler runs
+			slices.Reverse(options)
+		}
+		if !pickCause(t, q, options...).value {
 			continue
 		}
 		f := scenarios.NewFault(scenarios.ListScaleSets, scenarios.Wrong)
@@ -52,6 +57,13 @@ func (t *trial) proposeWrongReads(pool int) {
 			f.API = scenarios.GetScaleSet
 		}
 		f.From, f.Until, f.Capacity = second(r.listed), second(r.listed)+time.Second, r.To
+		for _, later := range evidence.Between(p.Renewals, r.At+1, forever) { // it may be given again
+			if later.To != r.To || later.From != r.To {
+				break
+			}
+			f.Until = second(later.At) + time.Second
+		}
+		t.complexity += outsideCost
 		t.addFault(f, pool, "Guess: "+size+" fits the log best as a wrong answer.")
 		t.wrongReads[q] = true
 	}

@@ -105,7 +105,10 @@ func (d *driver) planBounds(pool int) {
 			if j, _ := slices.BinarySearch(d.Starts, at+1); j > 0 && d.Starts[j-1] > points[i-1].At {
 				at = d.Starts[j-1]
 			}
-			d.at(at-d.Period(), func() {
+			if exits := evidence.Between(d.Exits, points[i-1].At, at); len(exits) > 0 && d.settings.ExitsOnPoolEdit {
+				at = exits[len(exits)-1].At
+			}
+			d.at(at, func() {
 				*bound = points[i].Value
 				low, high := min(bounds.Min, bounds.Max), max(bounds.Min, bounds.Max)
 				d.add(scenarios.Event{Do: scenarios.DoSetBounds, Min: &low, Max: &high}, pool,

@@ -185,6 +185,7 @@ func (s setter) timers() {
 			options[0], options[1] = options[1], options[0]
 		}
 		if d := pick(s.trial, question{name, 0, always}, options...); d != standard {
+			s.complexity += settingCost
 			s.flag(name, prose.Duration(d), bestFit)
 		}
 	}

@@ -50,6 +50,8 @@ type trial struct {
 	settings *release.Settings
 	notes    map[string]string
 	demands  demands
+	// polls says that the client polls and retries as the SDK does.
+	polls bool
 	// wrongReads are the renewals of a size that a fault explains.
 	wrongReads map[question]bool
 

@@ -48,6 +48,8 @@ type demands struct {
 // A standIn has perNode pods on a node, where the log's pods come logPerNode to a node.
 type standIn struct{ workload, perNode, logPerNode int }
 
+func (s standIn) podsFor(logged int) int { return (logged*s.perNode + s.logPerNode - 1) / s.logPerNode }
+
 type keeper struct {
 	pool  int
 	owner int32
@@ -84,6 +86,22 @@ func (t *trial) proposeWorkloads() {
 		}
 		for _, s := range t.Undrainable[pool] {
 			t.addKeeper(keeper{pool, s.Keeper})
+		}
+	}
+	t.addOldPods()
+}
+
+// addOldPods gives the workloads the pods that were pending before the first loop, as they did not wake it.
+func (t *trial) addOldPods() {
+	if len(t.Loops) == 0 || t.Loops[0].Woken || t.demands.listed {
+		return
+	}
+	for _, pods := range t.Loops[0].Pending {
+		if w, own := t.demands.ofOwner[pods.Workload]; own {
+			t.s.Workloads[w].Replicas += pods.Count
+		} else {
+			s := t.demands.standIns[t.demands.homes[pods.Workload]]
+			t.s.Workloads[s.workload].Replicas += s.podsFor(pods.Count)
 		}
 	}
 }

@@ -84,6 +84,7 @@ func isDetail(line string) bool {
 func isFailure(t history.Topic) bool {
 	switch t {
 	case history.ReloadFailed, history.GetFailed, history.VMListFailed,
+		history.StartRefused, history.StartFailed,
 		history.PutRefused, history.PutFailed, history.DeleteRefused, history.DeleteFailed:
 		return true
 	}
