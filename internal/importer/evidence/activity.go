@@ -44,7 +44,8 @@ type Loop struct {
 	Pending []Pods
 	// Found counts all pending pods, and Awaiting those that fit on nodes that are on their way. Few logs give these.
 	Found, Awaiting int
-	Unregistered    int
+	// Unregistered counts instances with no node, in its last iteration and in its first.
+	Unregistered, FirstUnregistered int
 
 	Woken, TooNew, Awaits, Unhealthy bool
 	// Complete says that it came as far as the search for unneeded nodes.
@@ -169,7 +170,9 @@ func (a *Activity) addToLoop(r *history.Remark) {
 	case history.Woken:
 		l.Woken = true
 	case history.Unregistered:
-		l.Unregistered = r.Count
+		if l.Unregistered = r.Count; isFirst {
+			l.FirstUnregistered = r.Count
+		}
 	case history.Unhealthy:
 		l.Unhealthy = true
 	case history.PodsAwaitNodes:

@@ -25,8 +25,10 @@ type Call struct {
 	At, Took     time.Duration
 	Ending       Ending
 	VMs, Highest int
-	// Parks says that a delete is a deallocation, and Retried that its refusal was long in coming.
-	Parks, Retried bool
+	// Parks says that a delete is a deallocation.
+	Parks bool
+	// Retried is for how long before its refusal, At, the client had been sending it.
+	Retried time.Duration
 	Failure
 	name int // what the line at its end calls it
 }
@@ -67,7 +69,9 @@ func (p *Pool) addCall(r *history.Remark) {
 		p.sent = append(p.sent, c)
 	case history.DeleteAccepted, history.DeleteRefused:
 		c.Highest = max(c.Highest, p.deleting.Value) // some releases name the ids only in the line before
-		c.Retried = c.Ending == Refused && p.deleting.At > 0 && c.At-p.deleting.At > 5*time.Second
+		if c.Ending == Refused && p.deleting.At > 0 && c.At-p.deleting.At > 5*time.Second {
+			c.Retried = c.At - p.deleting.At
+		}
 		p.Deletes = append(p.Deletes, c)
 	case history.DeleteDone, history.DeleteFailed:
 		if p.deleteEnds = append(p.deleteEnds, c); c.Ending == Failed {

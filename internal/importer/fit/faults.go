@@ -224,6 +224,9 @@ func (t *trial) proposeDetails(f *scenarios.Fault, pool int, s streak) string {
 		lost := detail{func() { f.Effect = scenarios.LostReply }, "Azure carried out " + calls + " all the same"}
 		if options = []detail{leaves("", calls+" changed nothing")}; s.status < 400 || s.status >= 500 {
 			options = append(options, lost)
+			if calls := evidence.Between(t.Pools[pool].Deletes, s.first, s.last+1); !put && len(calls) > 0 && t.untilLoss(calls[0]) > 0 {
+				slices.Reverse(options)
+			}
 		}
 	case put && f.Effect == scenarios.Fail:
 		if *f.After == t.s.Azure.CreateTime {

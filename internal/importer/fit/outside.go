@@ -125,7 +125,7 @@ func (t *target) quietBefore(p *evidence.Pool, at time.Duration) bool {
 // to wait, and that no call explains. The nodes are gone, and the list of VMs is not yet renewed.
 type loss struct{ loop, nodes int }
 
-func (t *target) losses() (all []loss) {
+func (t *target) findLosses() (all []loss) {
 	for i := 1; i < len(t.Loops); i++ {
 		l, before := &t.Loops[i], &t.Loops[i-1]
 		if l.Unregistered <= before.Unregistered || !l.Waiting() || before.Blind() {
@@ -140,7 +140,7 @@ func (t *target) losses() (all []loss) {
 
 // planLostNodes asks from which pool. The likeliest is the Spot pool that grows next.
 func (d *driver) planLostNodes() {
-	for _, l := range d.losses() {
+	for _, l := range d.losses {
 		at, pools := d.Loops[l.loop].At, []int{history.NoPool}
 		for _, pool := range d.byNextIncrease(at) {
 			if p := &d.Pools[pool]; d.s.Pools[pool].Spot && d.quietBefore(p, at-sameLoop) && pools[0] == history.NoPool {
@@ -177,12 +177,15 @@ func (t *trial) proposeSpot(pool int) {
 		return
 	}
 	falls := func(r resize) bool { return r.To < r.From && t.quietBefore(&t.Pools[pool], r.At) }
-	if named := strings.Contains(strings.ToLower(p.Name), "spot"); named || len(t.losses()) > 0 || slices.ContainsFunc(t.resizes(pool), falls) {
+	if named := strings.Contains(strings.ToLower(p.Name), "spot"); named || len(t.losses) > 0 || slices.ContainsFunc(t.resizes(pool), falls) {
 		options := []cause[bool]{{false, "pool " + p.Name + " has regular VMs"}, {true, "Azure evicted Spot VMs of pool " + p.Name}}
 		if named {
 			slices.Reverse(options)
 		}
 		if p.Spot = pickCause(t, question{"spot", pool, always}, options...).value; p.Spot {
+			if !named {
+				t.complexity += outsideCost
+			}
 			t.notes[path] = "Guess: from its name, or from nodes that go with no call of the autoscaler's."
 		}
 	}

@@ -242,7 +242,7 @@ func (t *target) failedAtStart(pool int) int {
 	case evidence.Index(p.Absent, until+1) > 0:
 		return p.Absent[0].Value
 	case t.AtStart && len(t.Pools) == 1 && len(t.Loops) > 0 && t.Loops[0].At <= until:
-		return t.Loops[0].Unregistered
+		return t.Loops[0].FirstUnregistered
 	}
 	return 0
 }

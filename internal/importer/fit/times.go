@@ -36,6 +36,13 @@ func (t *trial) proposeTimes() {
 	if slices.Sort(deletes); isNoisy(deletes) {
 		deletes = usualFirst(deletes)
 	}
+	for i := range t.Pools {
+		for _, c := range t.Pools[i].Deletes {
+			if took := t.untilLoss(c); took > 0 {
+				deletes = append(deletes, took)
+			}
+		}
+	}
 	set("azure.deleteTime", &azure.DeleteTime, "From the log: how long its removals took.", append(deletes, shrinks...)...)
 	set("kubernetes.registerTime", &t.s.Kubernetes.RegisterTime, "From the log, to within an iteration: when new VMs ceased to be unregistered.",
 		t.registerTimes(azure.CreateTime.Min, t.s.Kubernetes.RegisterTime.Min)...)
@@ -47,7 +54,7 @@ func (t *trial) proposeAzure() {
 	azure, retried, repeated, failed := &t.s.Azure, false, false, false
 	for i := range t.Pools {
 		for j, c := range t.Pools[i].Deletes {
-			retried, failed = retried || c.Retried, failed || c.Ending == evidence.Failed
+			retried, failed = retried || c.Retried > 0, failed || c.Ending == evidence.Failed
 			repeated = repeated || endedBy(t.Pools[i].Deletes[j:]) > 0
 		}
 	}
@@ -84,6 +91,16 @@ func (t *trial) dropToleration() (settle func()) {
 			t.s.Kubernetes.TolerationTime = usual
 		}
 	}
+}
+
+// untilLoss returns how long after a delete that was answered with an error nodes went all the same, or 0.
+func (t *target) untilLoss(c evidence.Call) time.Duration {
+	for _, l := range t.losses {
+		if took := t.Loops[l.loop].At - c.At + c.Retried; c.Ending == evidence.Refused && took > 0 && took < 5*time.Minute {
+			return took.Round(time.Second)
+		}
+	}
+	return 0
 }
 
 func durations(calls []evidence.Call) (took []time.Duration) {

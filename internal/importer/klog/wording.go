@@ -56,7 +56,7 @@ const (
 	template  = "azure_template.go"
 	builder   = "autoscaler_builder.go"
 	// fork stands for the file of a line that only AKS's fork has.
-	fork      = "aks"
+	fork      = "aks.go"
 	vmssCalls = "virtualMachineScaleSetsClient."
 )
 
