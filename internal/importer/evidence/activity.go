@@ -34,6 +34,8 @@ type Activity struct {
 type Exit struct {
 	At     time.Duration
 	Reason history.ExitReason
+	// Next is the index of the start that follows it. Times cannot tell, as a process may exit as it starts.
+	Next int
 }
 
 // A Loop is an iteration, with those that follow it without a pause.
@@ -138,7 +140,7 @@ func (a *Activity) add(r *history.Remark) {
 	case history.Starting:
 		a.Starts = append(a.Starts, r.At)
 	case history.Exiting:
-		a.Exits = append(a.Exits, Exit{r.At, r.Exit})
+		a.Exits = append(a.Exits, Exit{r.At, r.Exit, len(a.Starts)})
 	case history.Reloaded, history.ReloadFailed:
 		a.Reloads = append(a.Reloads, readOf(r))
 	case history.SizeKept, history.SizeRenewed:
@@ -366,7 +368,8 @@ func (l *Listener) Hear(r history.Remark) {
 
 // Activity ends the listening.
 func (l *Listener) Activity() *Activity {
-	for _, r := range l.spans.Remarks() {
+	for _, e := range l.spans.Entries() {
+		r := e.Whole()
 		l.activity.add(&r)
 	}
 	return &l.activity

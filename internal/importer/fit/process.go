@@ -20,13 +20,15 @@ type restart struct {
 }
 
 func (t *target) restarts() (all []restart) {
-	last := -forever
+	exits := t.Exits
 	for i, start := range append(slices.Clone(t.Starts), forever) {
 		r := restart{at: start, exited: start}
-		if exits := evidence.Between(t.Exits, last, start+1); len(exits) > 0 {
-			r.exited, r.reason, r.explained = exits[0].At, exits[0].Reason, true
+		for ; len(exits) > 0 && exits[0].Next == i; exits = exits[1:] {
+			if !r.explained {
+				r.exited, r.reason, r.explained = exits[0].At, exits[0].Reason, true
+			}
 		}
-		switch last = start + 1; {
+		switch {
 		case start == forever && distance.IsCrash(r.reason):
 			r.at = r.exited
 		case start == forever, i == 0 && t.AtStart && !r.explained:
@@ -75,7 +77,7 @@ func (d *driver) planRestarts() {
 	const longestDelay = 6 * time.Minute // of the kubelet's
 	for _, r := range d.restarts() {
 		at := r.at
-		if r.at == r.exited && r.explained {
+		if r.at == r.exited && distance.IsCrash(r.reason) && r.reason != history.Crashed {
 			at += time.Second // to see whether the replay exits too
 		}
 		d.at(at, func() {
@@ -88,7 +90,9 @@ func (d *driver) planRestarts() {
 			e, note := scenarios.Event{Do: scenarios.DoRestart, SamePod: true}, "From the log: the process starts again at %s."
 			if distance.IsCrash(r.reason) {
 				e, note = scenarios.Event{Do: scenarios.DoRestart, Crash: true}, "From the log: the process dies by %s, of a cause that the replay lacks."
-				d.complexity += outsideCost
+				if r.reason != history.Crashed {
+					d.unexplained++
+				}
 			}
 			d.add(e, history.NoPool, fmt.Sprintf(note, d.Clock(r.at)))
 		})

@@ -24,7 +24,7 @@ const (
 type Log struct {
 	// Remarks are in order of time, and folded as a Journal folds them. They count
 	// from the midnight before the first line that was read.
-	Remarks   []history.Remark
+	Remarks   []Entry
 	Pools     []Pool
 	Workloads []Workload
 	// Flags are those that start-up printed, and Version the release that it named.
@@ -116,18 +116,18 @@ func (l *Log) pool(name string, byNode bool) int {
 
 // merge adds a file's remarks, less those that an earlier file has too. So files may
 // overlap, follow each other, or share out the lines by their severity.
-func (l *Log) merge(remarks []history.Remark) {
+func (l *Log) merge(remarks []Entry) {
 	if len(l.Remarks) == 0 {
 		l.Remarks = remarks
 		return
 	}
 	taken, first := make([]bool, len(l.Remarks)), 0
-	remarks = slices.DeleteFunc(remarks, func(r history.Remark) bool {
+	remarks = slices.DeleteFunc(remarks, func(r Entry) bool {
 		for first < len(l.Remarks) && l.Remarks[first].At < r.At-time.Second {
 			first++
 		}
 		for i := first; i < len(l.Remarks) && l.Remarks[i].At <= r.At+time.Second; i++ {
-			if !taken[i] && isRepeat(&l.Remarks[i], &r) {
+			if !taken[i] && isRepeat(l.Remarks[i], r) {
 				taken[i] = true
 				return true
 			}
@@ -145,11 +145,11 @@ func (l *Log) merge(remarks []history.Remark) {
 	sortByTime(l.Remarks)
 }
 
-func isProgress(r history.Remark) bool {
+func isProgress(r Entry) bool {
 	return r.Topic == history.Growing || r.Topic == history.SizeKept
 }
 
-func isRepeat(a, b *history.Remark) bool {
+func isRepeat(a, b Entry) bool {
 	if IsSpan(b.Topic) && b.For > a.For+time.Second {
 		return false
 	}

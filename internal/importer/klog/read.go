@@ -103,7 +103,7 @@ func (l *Log) Read(text io.Reader) error {
 
 func (f *file) flush() {
 	f.Full = f.Full || f.journal.Full
-	f.merge(withDetails(f.journal.Remarks()))
+	f.merge(withDetails(f.journal.Entries()))
 	f.journal = Journal{}
 }
 
