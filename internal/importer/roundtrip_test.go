@@ -166,11 +166,12 @@ func TestRoundTripOfGeneratedScenarios(t *testing.T) {
 
 // twins has the built-ins whose verdict no log can show. With these changes each has another verdict, and the same log.
 var twins = map[string][]string{
-	"sidecar-cutoff":         {"workloads.service.load=[{at: 1m, requests: 1}]"},
-	"throttled-subscription": {"events.demand.at=29m"},
-	"scale-up-undoes-growth": {"events.growth.capacity=2", "faults=[{api: setCapacity, effect: slow, after: 1m}]"},
-	"two-reads-lie":          {"events.growth.capacity=1", "faults.fast={api: setCapacity, effect: slow, after: 1m}"},
-	"delete-races-shrink":    {"events.shrink.capacity=0"},
+	"sidecar-cutoff":          {"workloads.service.load=[{at: 1m, requests: 1}]"},
+	"throttled-subscription":  {"events.demand.at=29m"},
+	"scale-up-undoes-growth":  {"events.growth.capacity=2", "faults=[{api: setCapacity, effect: slow, after: 1m}]"},
+	"two-reads-lie":           {"events.growth.capacity=1", "faults.fast={api: setCapacity, effect: slow, after: 1m}"},
+	"pod-bound-to-other-zone": {"workloads.db.zones=[4]"},
+	"delete-races-shrink":     {"events.shrink.capacity=0"},
 }
 
 func TestNoLogShowsTheVerdictOfATwin(t *testing.T) {

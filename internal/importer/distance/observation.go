@@ -96,6 +96,9 @@ func Observe(a *evidence.Activity, log *evidence.Evidence) []Observation {
 	for _, e := range a.Exits {
 		if IsCrash(e.Reason) && e.At <= log.End+time.Second {
 			o.add(Crash, history.NoPool, 0, o.nextStart(a, e))
+			if e.At >= log.End-time.Second {
+				break // the log ends here, so it cannot show whether the next process fares better
+			}
 		}
 	}
 	slices.SortFunc(o.seen, func(a, b Observation) int { return cmp.Or(compareWhat(a, b), cmp.Compare(a.At, b.At)) })

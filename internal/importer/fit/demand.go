@@ -149,7 +149,12 @@ func (t *trial) arrival(loop int) int {
 		return loop
 	}
 	if t.Loops[loop-1].TooNew {
-		return loop - 1
+		// Pods that ask for a GPU count as new for several loops.
+		hasGPUs := slices.ContainsFunc(t.s.Pools, func(p scenarios.Pool) bool { return p.GPUs > 0 })
+		for loop--; hasGPUs && loop > 0 && !t.Loops[loop].Woken && t.Loops[loop-1].TooNew; {
+			loop--
+		}
+		return loop
 	}
 	first := loop
 	for t.NamesPods && first > 0 && t.Loops[first-1].Blind() {
@@ -238,6 +243,11 @@ func (d *driver) planUncounted(loop int) {
 		d.at(d.madeAt(loop), func() {
 			more := max(d.replicas(workload), d.capacity(workload)) + 1
 			options := []int{keep, more, d.capacity(workload) + max(1, l.Found, l.Awaiting)}
+			for pool, s := range d.demands.standIns {
+				if s.workload == workload && l.Awaits {
+					options = append(options, d.capacity(workload)+s.perNode*d.upcoming(pool, int(d.state(pool).CurSize)))
+				}
+			}
 			if l.Blind() && len(steered) == 1 && d.replicas(workload) <= d.capacity(workload) {
 				slices.Reverse(options)
 			}

@@ -235,6 +235,7 @@ func (t *trial) proposeDetails(f *scenarios.Fault, pool int, s streak) string {
 		options = []detail{
 			leaves("", "all new VMs of "+calls+" failed"), leaves(scenarios.LeavesNothing, calls+" left no VMs behind"),
 			leaves(scenarios.LeavesRunning, "the new VMs of "+calls+" ran all the same"),
+			leaves(scenarios.LeavesCapacity, calls+" raised the capacity, but left no VMs"),
 		}
 		for n := 1; n < min(10, t.Pools[pool].AskedAt(s.first)); n++ {
 			options = append(options, detail{func() { f.Count = n }, "only some new VMs of " + calls + " failed"})

@@ -67,6 +67,9 @@ func (t *trial) proposeOutages() {
 		f := scenarios.NewFault(scenarios.KubernetesAPI, scenarios.Refuse)
 		lease := &t.settings.Flags
 		f.From, f.Until = second(e.At-lease.RenewDeadline-lease.RetryPeriod), second(e.At)+time.Second
+		if e.Reason == history.LostLease { // the next process may find the API server again
+			f.Until = max(f.From+time.Second, f.Until-pick(t, question{"outage", 0, e.At}, 2*time.Second, time.Second, 0))
+		}
 		t.addFault(f, history.NoPool, fmt.Sprintf("From the log: at %s the process exits, as it cannot reach the API server.\n"+
 			"Guess: the cut lasted no longer than that takes.", t.Clock(e.At)))
 	}
@@ -80,14 +83,19 @@ func (d *driver) planRestarts() {
 		if r.at == r.exited && distance.IsCrash(r.reason) && r.reason != history.Crashed {
 			at += time.Second // to see whether the replay exits too
 		}
+		// A new pod waits for the old one's lease before it logs its start.
+		wait := r.at - r.exited
+		isNewPod := r.reason == history.Restarted && wait > d.settings.Flags.LeaseDuration/2 && wait < 2*d.settings.Flags.LeaseDuration
+		if isNewPod {
+			at = r.exited
+		}
 		d.at(at, func() {
 			exits := d.world.History.Exits
 			if n := len(exits); n > 0 && exits[n-1].Reason != history.Restarted && at-exits[n-1].At < longestDelay &&
 				!pick(d.trial, question{"restart", 0, r.at}, false, true) {
 				return
 			}
-			// The log's line comes after the lease was acquired, so no wait for it is left.
-			e, note := scenarios.Event{Do: scenarios.DoRestart, SamePod: true}, "From the log: the process starts again at %s."
+			e, note := scenarios.Event{Do: scenarios.DoRestart, SamePod: !isNewPod}, "From the log: the process starts again at %s."
 			if distance.IsCrash(r.reason) {
 				e, note = scenarios.Event{Do: scenarios.DoRestart, Crash: true}, "From the log: the process dies by %s, of a cause that the replay lacks."
 				if r.reason != history.Crashed {

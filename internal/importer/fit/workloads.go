@@ -360,15 +360,37 @@ func (t *trial) addMisfit(owner int32, name string) {
 	}
 	note := "From the log: why no pool can take them.\nGuess: their size."
 	if len(w.Pools) == 0 {
-		w.NodeSelector = map[string]string{"unknown-label": "unknown"}
+		w.NodeSelector = map[string]string{"label-for-" + name: "unknown"}
 		note = "Guess: the log says only that no pool matches them."
 		if slices.Max(reasons) > history.LacksLabel {
 			t.demands.caveats = append(t.demands.caveats, "the "+name+" pods fit no pool for a reason that is not modelled; "+
 				"a selector that no pool matches stands for it")
+		} else {
+			t.proposeUntagged(owner, &w)
 		}
 	}
 	w.CPU = max(w.CPU, 100)
 	t.demands.ofOwner[owner] = t.addWorkload(w, note)
+}
+
+// proposeUntagged asks whether an empty pool has the label that pods select. Its template has it only if a tag says so.
+func (t *trial) proposeUntagged(owner int32, w *scenarios.Workload) {
+	isOwn := func(pods evidence.Pods) bool { return pods.Workload == owner }
+	first := slices.IndexFunc(t.Loops, func(l evidence.Loop) bool { return slices.ContainsFunc(l.Pending, isOwn) })
+	var options []cause[int]
+	for pool := range t.Pools {
+		if t.Pools[pool].SizeAt(t.Loops[first].At) == 0 && !t.stated("pools."+t.s.Pools[pool].Name+".labels") {
+			words := fmt.Sprintf("the empty pool %s lacks the tag for a label that the %s pods select", t.s.Pools[pool].Name, w.Name)
+			options = append(options, cause[int]{pool, words})
+		}
+	}
+	options = append(options, cause[int]{history.NoPool, "no pool has what the " + w.Name + " pods select"})
+	if pool := pickCause(t, question{"untagged", int(owner), always}, options...).value; pool != history.NoPool {
+		p := &t.s.Pools[pool]
+		p.Labels = maps.Collect(maps.All(p.Labels))
+		maps.Copy(p.Labels, w.NodeSelector)
+		t.notes["pools."+p.Name+".labels"] = "Guess: its nodes have the label that pods select, and its tags do not."
+	}
 }
 
 // addKeeper makes a small pod that cannot be evicted, for the reason that the log gives.

@@ -87,6 +87,28 @@ func (l *Log) Releases() (best []*release.Release, all bool) {
 	return best, most == len(l.seen)
 }
 
+// InOrder yields the pools as its remarks first name them, whatever the order of its files and lines.
+func (l *Log) InOrder(yield func(int, Pool) bool) {
+	told := make([]bool, len(l.Pools))
+	tell := func(i int) bool {
+		if i == history.NoPool || told[i] {
+			return true
+		}
+		told[i] = true
+		return yield(i, l.Pools[i])
+	}
+	for _, r := range l.Remarks {
+		if r.Topic != detail && !tell(r.Pool) {
+			return
+		}
+	}
+	for i := range l.Pools {
+		if !tell(i) {
+			return
+		}
+	}
+}
+
 // Began returns the date and time of the first remark, or the zero time if the log names no year.
 func (l *Log) Began() time.Time {
 	if len(l.Remarks) == 0 || l.calendar.year == 0 {
