@@ -101,7 +101,8 @@ func TestRealLogsOfIncidents(t *testing.T) {
 				if how != "-v 2" {
 					assert.Equal(t, want.firstPut, puts(t, s)[0])
 					assert.Len(t, s.Faults, 1)
-					assert.Len(t, s.Events, 1, "the pods of the VMs that it lost are no new demand")
+					isDemand := func(e scenarios.Event) bool { return e.Replicas > s.Events[0].Replicas || e.Do != scenarios.DoScale }
+					assert.False(t, slices.ContainsFunc(s.Events, isDemand), "the pods of the VMs that it lost are no new demand")
 				}
 			})
 		}

@@ -134,6 +134,7 @@ var wordings = []wording{
 	{history.SizeKept, both, 'I', scaleSet, "", "VMSS: $pool, returning in-memory size: $size"},
 	{history.SizeRenewed, both, 'I', scaleSet, "", "VMSS: $pool, in-memory size: $from, new size: $size"},
 	{history.Reloaded, both, 'I', manager, "", "Refreshed Azure VM and VMSS list, next refresh after $until"},
+	{history.Reloaded, readOnly, 'I', manager, "", "Refreshed ASG list, next refresh after $until"},
 	{history.SetMissing, both, 'E', scaleSet, "", "failed to get information for VMSS: $pool, error: could not find vmss¦: $pool"},
 	{history.SetMissing, readOnly, 'E', scaleSet, "", "Failed to get current size for vmss $pool: could not find vmss"},
 	{history.SetMissing, readOnly, 'E', manager, "", "Failed to regenerate Azure cache: could not find vmss: $pool"},
