@@ -61,12 +61,19 @@ func (p *past) vmsAt(at time.Duration, current []azureapi.VM) []azureapi.VM {
 		return current
 	}
 	// Each VM's oldest state comes first, and is the one that stays.
-	vms := make([]azureapi.VM, 0, len(changes)+len(current))
-	for _, change := range changes {
-		vms = append(vms, change.was)
+	vms, seen := make([]azureapi.VM, 0, len(current)), map[int32]bool{}
+	add := func(vm azureapi.VM) {
+		if !seen[vm.ID] && vm.Provisioning != azureapi.ProvisioningAbsent {
+			vms = append(vms, vm)
+		}
+		seen[vm.ID] = true
 	}
-	vms = append(vms, current...)
-	slices.SortStableFunc(vms, func(a, b azureapi.VM) int { return cmp.Compare(a.ID, b.ID) })
-	vms = slices.CompactFunc(vms, func(a, b azureapi.VM) bool { return a.ID == b.ID })
-	return slices.DeleteFunc(vms, func(v azureapi.VM) bool { return v.Provisioning == azureapi.ProvisioningAbsent })
+	for _, change := range changes {
+		add(change.was)
+	}
+	for _, vm := range current {
+		add(vm)
+	}
+	slices.SortFunc(vms, func(a, b azureapi.VM) int { return cmp.Compare(a.ID, b.ID) })
+	return vms
 }
