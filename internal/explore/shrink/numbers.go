@@ -146,6 +146,9 @@ func shift(s *scenarios.Scenario, from, by time.Duration) {
 // shiftCounts lowers counts together, as it is mostly their differences that matter:
 // all of those that are at or above some level, by the same amount.
 func (k *shrinker) shiftCounts() {
+	if k.clusterIsGiven() {
+		return
+	}
 	for _, level := range slices.Backward(levels(k.best)) {
 		for by := level; by > 0; by = min(by/2, level) {
 			for by <= level && k.try(func(s *scenarios.Scenario) { lowerFrom(s, level, by) }) {

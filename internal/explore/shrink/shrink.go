@@ -28,20 +28,17 @@ type Options struct {
 func Scenario(ctx context.Context, s *scenarios.Scenario, o Options) *scenarios.Scenario {
 	k := shrinker{ctx: ctx, Options: o, best: s.Clone()}
 	k.best.Expect, k.best.Variants = nil, nil
+	k.doubts = suspicious(k.best)
+	// shortenRun is first, as it makes every later replay cheaper.
+	passes := []func(){k.shortenRun, k.dropParts, k.resetFields, k.shiftTimes, k.shiftCounts, k.lowerNumbers}
 	// Rounding can move a time up, so rounds need a bound of their own.
 	const rounds = 8
-	for range rounds {
-		before := k.steps
-		k.shortenRun() // first, as it makes every later replay cheaper
-		k.dropParts()
-		k.resetFields()
-		k.shiftTimes()
-		if !k.clusterIsGiven() {
-			k.shiftCounts()
-		}
-		k.lowerNumbers()
-		if k.steps == before {
-			break
+	for i, inVain := 0, 0; i < rounds*len(passes) && inVain < len(passes); i++ {
+		before := k.best
+		if passes[i%len(passes)](); k.best == before {
+			inVain++
+		} else {
+			inVain = 1
 		}
 	}
 	return k.best
@@ -49,9 +46,9 @@ func Scenario(ctx context.Context, s *scenarios.Scenario, o Options) *scenarios.
 
 type shrinker struct {
 	Options
-	ctx   context.Context
-	best  *scenarios.Scenario
-	steps int // the edits that were kept
+	ctx    context.Context
+	best   *scenarios.Scenario
+	doubts int // what is suspicious in best
 }
 
 // clusterIsGiven spares a large cluster the many edits that try would only refuse.
@@ -65,14 +62,17 @@ func (k *shrinker) try(edit func(*scenarios.Scenario)) bool {
 	s := k.best.Clone()
 	edit(s)
 	leftSpace := k.Space != nil && !k.Space.Contains(s)
-	if leftSpace || s.Validate() != nil || suspicious(s) > suspicious(k.best) {
+	if leftSpace || s.Validate() != nil {
 		return false
 	}
 	if k.Replays--; !k.Keeps(s) {
 		return false
 	}
-	k.best = s
-	k.steps++
+	doubts := suspicious(s)
+	if doubts > k.doubts {
+		return false
+	}
+	k.best, k.doubts = s, doubts
 	return true
 }
 
