@@ -18,12 +18,14 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/azscalesim/azscalesim/internal/explore/generate"
+	"github.com/azscalesim/azscalesim/internal/explore/search"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // Scenarios returns a generator of valid scenarios. With no option it draws small
 // clusters, demand, events and faults of every kind, for the default release and its
 // default settings. Each scenario ends with a quiet phase, in which pods must get nodes.
+// To aim faults and events at the moments that matter, it replays a few drafts on our model.
 //
 // It panics if an option names something that does not exist.
 func Scenarios(options ...Option) *rapid.Generator[*scenarios.Scenario] {
@@ -42,7 +44,10 @@ func Scenarios(options ...Option) *rapid.Generator[*scenarios.Scenario] {
 		for _, pool := range g.pools {
 			pools = append(pools, pool.Draw(t, "pool"))
 		}
-		return space.Draw(src, pools).Clone()
+		if len(pools) > 0 {
+			space = space.WithPools(pools)
+		}
+		return search.Aimed(space, src).Clone()
 	})
 }
 

@@ -2,6 +2,7 @@ package simtest_test
 
 import (
 	"flag"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -120,3 +121,29 @@ func TestAReplayRepeatsWithOrWithoutATrace(t *testing.T) {
 		require.Equal(t, before, s, "a replay leaves its scenario alone")
 	})
 }
+
+// The property that docs/search.md shows, with rapid's default of 100 cases.
+func TestTheManualsPropertyFailsByDefault(t *testing.T) {
+	setFlag(t, "rapid.checks", "100")
+	setFlag(t, "rapid.shrinktime", "0s")
+	worlds := simtest.Scenarios(simtest.Releases("1.28.6", "1.31.5"), simtest.Faults("deleteInstances"))
+	failed := 0
+	for seed := range *manualSeeds {
+		// rapid numbers its cases from the seed on, so those of close seeds would be the same.
+		setFlag(t, "rapid.seed", strconv.Itoa((seed+1)*1_000_000))
+		said := failure(func(t *transcript) {
+			rapid.Check(t, func(t *rapid.T) {
+				if simtest.Run(t, worlds.Draw(t, "scenario")).Broke(scenarios.SizeNotBelowMin) {
+					t.Fatal("broken")
+				}
+			})
+		})
+		if strings.Contains(said, "broken") {
+			failed++
+		}
+	}
+	t.Logf("it failed on %d seeds of %d", failed, *manualSeeds)
+	assert.GreaterOrEqual(t, 20*failed, 19**manualSeeds)
+}
+
+var manualSeeds = flag.Int("seeds", 20, "on how many seeds to try the manual's property")

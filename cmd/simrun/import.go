@@ -45,9 +45,7 @@ No secret, and no subscription, tenant or client ID, reaches the output.
 			if err != nil {
 				return err
 			}
-			progress := importProgress{w: cmd.ErrOrStderr()}
-			defer progress.end()
-			im := importer.Importer{Cluster: cluster, Read: progress.read, Replayed: progress.replayed}
+			im := importer.Importer{Cluster: cluster}
 			if im.Format, err = formatsOf(formats, args); err != nil {
 				return err
 			}
@@ -55,7 +53,7 @@ No secret, and no subscription, tenant or client ID, reaches the output.
 				return err
 			}
 			result, err := im.Scenario(changes...)
-			if progress.end(); err != nil {
+			if err != nil {
 				return err
 			}
 			for _, warning := range result.Warnings {

@@ -122,6 +122,7 @@ func TestSearchRefusesBadInput(t *testing.T) {
 func TestMerge(t *testing.T) {
 	t.Chdir(t.TempDir())
 	var logs [3]string
+	shortSearch := func(more ...string) []string { return shortSearch(append(more, "--blind")...) }
 	for i := range logs {
 		stdout, _, _ := simrun(t, "", shortSearch("--shard", fmt.Sprint(i, "/3"), "--out", "elsewhere")...)
 		for line := range strings.Lines("warning: noise\n" + stdout) {
@@ -198,8 +199,8 @@ func TestShrink(t *testing.T) {
 }
 
 func TestProgressLine(t *testing.T) {
-	assert.Equal(t, "[==========                    ] 100 of 300 runs, 4s left", progressLine(100, 300, 2*time.Second))
-	assert.Equal(t, "[                              ] 0 of 300 runs", progressLine(0, 300, time.Second))
+	assert.Equal(t, "[==========                    ] 33%, 4s left", progressLine(100, 300, 2*time.Second))
+	assert.Equal(t, "[                              ] 0%", progressLine(0, 300, time.Second))
 	assert.Equal(t, "shrinking what was found", progressLine(300, 300, time.Second))
 }
 

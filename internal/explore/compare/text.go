@@ -230,16 +230,9 @@ func (t *Table) Summary() string {
 }
 
 func (t *Table) untestedAdvice() string {
-	if advice := t.untestedRemedy(); advice != "" {
-		return " Not tested here: " + advice + "."
-	}
-	return ""
-}
-
-func (t *Table) untestedRemedy() string {
 	for _, cause := range causesOf(t.Given.Trial) {
 		if advice, ok := untested[cause]; ok {
-			return advice
+			return " Not tested here: " + advice + "."
 		}
 	}
 	return ""

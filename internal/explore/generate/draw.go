@@ -13,10 +13,14 @@ type drawer struct {
 	kinds *kinds
 	// constrained says that the cluster has what real nodes and pods have, and not only CPU.
 	constrained bool
-	// marks are the times at which something was drawn to happen, and last is the latest.
+	// marks are the times at which something was drawn to happen.
 	marks []time.Duration
-	last  time.Duration
+	// focus, if set, is the pool that faults and events are aimed at.
+	focus *scenarios.Pool
 }
+
+// maxVMs is the most that run in a drawn pool at the start.
+const maxVMs = 17
 
 // DrawPool returns a small pool. Sizes lie close to its bounds, where the logic branches.
 func DrawPool(src Source, name string) scenarios.Pool {
@@ -78,13 +82,16 @@ func (d *drawer) moment() time.Duration {
 }
 
 func (d *drawer) mark(at time.Duration) time.Duration {
-	d.marks, d.last = append(d.marks, at), max(d.last, at)
+	d.marks = append(d.marks, at)
 	return at
 }
 
 // pool draws a pool, and its name as a file would give it: empty if it is the only one.
 func (d *drawer) pool() (*scenarios.Pool, string) {
-	p := &d.s.Pools[d.IntN(len(d.s.Pools))]
+	p := d.focus
+	if p == nil {
+		p = &d.s.Pools[d.IntN(len(d.s.Pools))]
+	}
 	if len(d.s.Pools) == 1 {
 		return p, ""
 	}

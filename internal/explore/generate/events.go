@@ -18,15 +18,24 @@ func (d *drawer) events() {
 			d.mark(w.Load[len(w.Load)-1].At)
 		}
 	}
-	others := slices.DeleteFunc(slices.Clone(d.kinds.actions), func(do scenarios.Action) bool {
+	if others := d.otherActions(); len(others) > 0 && percent(d, 60) {
+		others = randomSubset(d, others)
+		d.Repeat(1, 3, func() {
+			do := weighted(d, others, actionWeight)
+			d.s.Events = append(d.s.Events, d.event(do, d.eventTime(do)))
+		})
+	}
+}
+
+// otherActions lists the kinds of event that can happen in the cluster, but for changes of demand.
+func (d *drawer) otherActions() []scenarios.Action {
+	return slices.DeleteFunc(slices.Clone(d.kinds.actions), func(do scenarios.Action) bool {
 		return do == scenarios.DoScale || do == scenarios.DoEvict && d.spotPool() == nil
 	})
-	if len(others) > 0 && percent(d, 60) {
-		others = randomSubset(d, others)
-		d.Repeat(1, 3, func() { d.event(weighted(d, others, actionWeight)) })
-	}
-	slices.SortStableFunc(d.s.Events, func(a, b scenarios.Event) int { return cmp.Compare(a.At, b.At) })
 }
+
+// isScaled reports whether events set the workload's replicas.
+func isScaled(w *scenarios.Workload) bool { return len(w.Load) == 0 && w.Kind != scenarios.DaemonSet }
 
 func hasLoad(w scenarios.Workload) bool { return len(w.Load) > 0 }
 
@@ -37,7 +46,7 @@ func (d *drawer) demand() {
 	for i, w := range d.s.Workloads {
 		if hasLoad(w) {
 			d.s.Workloads[i].Load = d.load(w.Load)
-		} else if w.Kind != scenarios.DaemonSet {
+		} else if isScaled(&w) {
 			scaled = append(scaled, &d.s.Workloads[i])
 		}
 	}
@@ -65,14 +74,16 @@ func actionWeight(do scenarios.Action) int {
 	return 1
 }
 
-// event draws an event other than a change of demand.
-func (d *drawer) event(do scenarios.Action) {
-	e := scenarios.Event{Do: do}
+func (d *drawer) eventTime(do scenarios.Action) time.Duration {
 	if do == scenarios.DoSetCapacity && d.s.Azure.CallTime.Max > 0 && percent(d, 70) {
-		e.At = d.raceTime()
-	} else {
-		e.At = d.moment()
+		return d.raceTime()
 	}
+	return d.moment()
+}
+
+// event draws an event other than a change of demand.
+func (d *drawer) event(do scenarios.Action, at time.Duration) scenarios.Event {
+	e := scenarios.Event{Do: do, At: at}
 	switch do {
 	case scenarios.DoSetCapacity:
 		var p *scenarios.Pool
@@ -96,12 +107,11 @@ func (d *drawer) event(do scenarios.Action) {
 	case scenarios.DoRestart:
 		e.SamePod = percent(d, 50)
 	}
-	d.s.Events = append(d.s.Events, e)
+	return e
 }
 
 // raceTime draws a time at which the autoscaler may be between a read and the write that
-// follows it: a few calls into the loop that answers the start or an event. A probing
-// replay would aim better, but would tie the world to one release and its settings.
+// follows it: a few calls into the loop that answers the start or an event.
 func (d *drawer) raceTime() time.Duration {
 	const scanInterval, scaleDown = 10 * time.Second, 10*time.Minute + 5*time.Second
 	var at time.Duration
@@ -115,16 +125,21 @@ func (d *drawer) raceTime() time.Duration {
 
 // scale asks for a few nodes more than the workload had room for at the start, or for fewer.
 func (d *drawer) scale(w *scenarios.Workload) {
-	e := scenarios.Event{At: d.moment(), Do: scenarios.DoScale}
-	if len(d.s.Workloads) > 1 {
-		e.Workload = w.Name
-	}
+	e := d.scaleEvent(w, d.moment(), 0)
 	room, perNode := d.room(w)
 	room = max(room, w.Replicas)
 	if e.Replicas = room + perNode*d.few(room/perNode); percent(d, 35) {
 		e.Replicas = d.IntN(room + 1)
 	}
 	d.s.Events = append(d.s.Events, e)
+}
+
+func (d *drawer) scaleEvent(w *scenarios.Workload, at time.Duration, replicas int) scenarios.Event {
+	e := scenarios.Event{At: at, Do: scenarios.DoScale, Replicas: replicas}
+	if len(d.s.Workloads) > 1 {
+		e.Workload = w.Name
+	}
+	return e
 }
 
 // few draws a number of VMs that matters to a pool of that size.

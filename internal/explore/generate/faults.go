@@ -12,9 +12,14 @@ func (d *drawer) faults() {
 		return
 	}
 	apis := randomSubset(d, d.kinds.faults)
-	d.Repeat(1, oneOf(d, 1, 2, 4), func() {
+	d.Repeat(1, oneOf(d, 1, 2, maxFaults), func() {
 		k := weighted(d, apis, apiWeight)
-		d.fault(k.api, weighted(d, k.effects, effectWeight))
+		effect := weighted(d, k.effects, effectWeight)
+		var from time.Duration
+		if percent(d, 45) {
+			from = d.moment()
+		}
+		d.s.Faults = append(d.s.Faults, d.fault(k.api, effect, from))
 	})
 }
 
@@ -34,11 +39,9 @@ func effectWeight(e scenarios.Effect) int {
 	return 1
 }
 
-func (d *drawer) fault(api scenarios.API, effect scenarios.Effect) {
+func (d *drawer) fault(api scenarios.API, effect scenarios.Effect, from time.Duration) scenarios.Fault {
 	f := scenarios.NewFault(api, effect)
-	if percent(d, 45) {
-		f.From = d.moment()
-	}
+	f.From = from
 	f.Until = f.From + oneOf(d, 20*time.Minute, 12*time.Minute, 5*time.Minute, 2*time.Minute, 30*time.Second)
 	if api == scenarios.KubernetesAPI {
 		d.outage(&f)
@@ -48,7 +51,7 @@ func (d *drawer) fault(api scenarios.API, effect scenarios.Effect) {
 	if f.Until > 0 {
 		d.mark(f.Until)
 	}
-	d.s.Faults = append(d.s.Faults, f)
+	return f
 }
 
 // outage cuts the link for a time around those of the lease, or at each scale operation.
@@ -63,7 +66,6 @@ func (d *drawer) outage(f *scenarios.Fault) {
 	}
 	f.Trigger, f.Lasts = scenarios.OnScaleOperation, lasts
 	f.After = d.after(0, 10*time.Second, time.Minute)
-	d.last = max(d.last, f.Until+f.After.Max+lasts.Max)
 }
 
 func (d *drawer) azureFault(f *scenarios.Fault) {

@@ -18,8 +18,8 @@ type Source interface {
 // seeded is the Source of one run of a search.
 type seeded struct{ *rand.Rand }
 
-// newSeeded uses ChaCha8, whose streams are unrelated even if their keys are neighbours.
-func newSeeded(seed uint64, run int) seeded {
+// Seeded returns the Source of one run. It uses ChaCha8, whose streams are unrelated even if their keys are neighbours.
+func Seeded(seed uint64, run int) Source {
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	binary.LittleEndian.PutUint64(key[8:], uint64(run))

@@ -26,6 +26,10 @@ type Space struct {
 	kinds  kinds
 	// quiet is how long a run goes on after its last disturbance.
 	quiet time.Duration
+	// unneededTime is how long it takes from a fall in demand to a delete.
+	unneededTime time.Duration
+	clusterGiven bool
+	settings     *release.Settings
 }
 
 // NewSpace returns the scenarios with the cluster and settings of given, after the
@@ -51,7 +55,8 @@ func NewSpace(given *scenarios.Scenario, changes ...scenarios.Change) (*Space, e
 	if err != nil {
 		return nil, err
 	}
-	sp := &Space{base: base, kinds: allKinds(), quiet: quietPhase(base, settings)}
+	sp := &Space{base: base, kinds: allKinds(), quiet: quietPhase(base, settings), clusterGiven: given != nil, settings: settings}
+	sp.unneededTime = settings.Flags.UnneededTime + settings.Flags.ScanInterval
 	for _, f := range worldFields() {
 		// A cluster that is given keeps all but a callTime that it does not mention.
 		ofCluster := given != nil && (f.path != "azure.callTime" || base.Azure.CallTime.Max > 0)
@@ -96,6 +101,12 @@ func quietPhase(s *scenarios.Scenario, settings *release.Settings) time.Duration
 // Release is the release of all its scenarios.
 func (sp *Space) Release() string { return sp.base.Autoscaler.Release }
 
+// Settings are those of the autoscaler in all its scenarios.
+func (sp *Space) Settings() *release.Settings { return sp.settings }
+
+// Base has what all its scenarios share, and the defaults of what is drawn. Do not change it.
+func (sp *Space) Base() *scenarios.Scenario { return sp.base }
+
 // HasCluster reports whether its scenarios share their pools and workloads.
 func (sp *Space) HasCluster() bool { return len(sp.base.Workloads) > 0 }
 
@@ -112,18 +123,21 @@ func (sp *Space) Warnings() []string { return sp.base.Warnings() }
 
 // Scenario returns the scenario of one run of a search.
 func (sp *Space) Scenario(seed uint64, run int) *scenarios.Scenario {
-	return sp.Draw(newSeeded(seed, run), nil)
+	return sp.Draw(Seeded(seed, run))
 }
 
-// Draw returns a scenario, which may share memory with the space. It has the given
-// pools, if there are any.
-func (sp *Space) Draw(src Source, pools []scenarios.Pool) *scenarios.Scenario {
+// WithPools returns the part of the space that has these pools.
+func (sp *Space) WithPools(pools []scenarios.Pool) *Space {
+	part, base := *sp, *sp.base
+	part.base, base.Pools = &base, pools
+	return &part
+}
+
+// Draw returns a scenario, which may share memory with the space.
+func (sp *Space) Draw(src Source) *scenarios.Scenario {
 	s := *sp.base
 	d := drawer{Source: src, s: &s, kinds: &sp.kinds}
 	d.constrained = sp.kinds.constraints && percent(src, 20)
-	if len(pools) > 0 {
-		s.Pools = pools
-	}
 	if len(s.Pools) == 0 {
 		d.pools()
 		d.scaleDownModes()
@@ -133,14 +147,40 @@ func (sp *Space) Draw(src Source, pools []scenarios.Pool) *scenarios.Scenario {
 		d.workloads()
 	}
 	d.world()
-	for _, f := range sp.pinned {
-		f.in(&s).Set(f.in(sp.base))
-	}
+	sp.pin(&s)
 	d.faults()
 	d.events()
-	s.Duration = (d.last + sp.quiet + time.Minute - 1).Truncate(time.Minute)
+	sp.finish(&s)
 	s.Seed = uint64(between(src, 1, 1000))
 	return &s
+}
+
+// pin gives a scenario the fields that are not drawn.
+func (sp *Space) pin(s *scenarios.Scenario) {
+	for _, f := range sp.pinned {
+		f.in(s).Set(f.in(sp.base))
+	}
+}
+
+// finish puts the events in order, and ends the run a quiet phase after the last disturbance.
+func (sp *Space) finish(s *scenarios.Scenario) {
+	slices.SortStableFunc(s.Events, func(a, b scenarios.Event) int { return cmp.Compare(a.At, b.At) })
+	var last time.Duration
+	for i := range s.Events {
+		last = max(last, s.Events[i].At)
+	}
+	for i := range s.Faults {
+		f := &s.Faults[i]
+		if last = max(last, f.From, f.Until); f.Trigger != "" {
+			last = max(last, f.Until+f.After.Max+f.Lasts.Max)
+		}
+	}
+	for i := range s.Workloads {
+		if load := s.Workloads[i].Load; len(load) > 0 {
+			last = max(last, load[len(load)-1].At)
+		}
+	}
+	s.Duration = (last + sp.quiet + time.Minute - 1).Truncate(time.Minute)
 }
 
 // Contains reports whether s has all that the scenarios of the space share.

@@ -22,7 +22,7 @@ func (d *drawer) world() {
 func (d *drawer) timing() {
 	az, k := &d.s.Azure, &d.s.Kubernetes
 	if percent(d, 30) {
-		az.CallTime = d.timeRange(100*time.Millisecond, 500*time.Millisecond, 2*time.Second, 4*time.Second)
+		d.callTime()
 	}
 	if percent(d, 30) {
 		az.CreateTime = d.timeRange(30*time.Second, time.Minute, 3*time.Minute, 5*time.Minute)
@@ -41,6 +41,10 @@ func (d *drawer) timing() {
 	}
 }
 
+func (d *drawer) callTime() {
+	d.s.Azure.CallTime = d.timeRange(100*time.Millisecond, 500*time.Millisecond, 2*time.Second, 4*time.Second)
+}
+
 // limits draws a quota, a subnet or a budget of calls that the run may well use up.
 func (d *drawer) limits() {
 	az, vms, cores, spotCores := &d.s.Azure, 0, 0, 0
@@ -56,6 +60,7 @@ func (d *drawer) limits() {
 	switch d.IntN(3) {
 	case 0:
 		spare := 4 * d.IntN(4)
+		az.QuotaCores, az.SpotQuotaCores, az.SpotSharesQuota = 0, 0, false
 		if cores > 0 || spotCores == 0 {
 			az.QuotaCores = cores + spare
 		}

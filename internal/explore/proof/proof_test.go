@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -55,14 +54,18 @@ type outcome struct {
 	check.Verdict
 }
 
+// flip returns the edit that turns the named behaviour over, or none if there is no name.
+func flip(name string) func(*release.Settings) {
+	if name == "" {
+		return nil
+	}
+	all := release.AllBehaviors()
+	return all[slices.IndexFunc(all, func(b release.Behavior) bool { return b.Name == name })].Flip
+}
+
 // play replays a scenario, without the named rule if there is one.
 func play(s *scenarios.Scenario, leftOut string) outcome {
-	h, err := replay.Run(s, replay.Options{Edit: func(settings *release.Settings) {
-		if leftOut != "" {
-			all := rules()
-			all[slices.IndexFunc(all, func(b release.Behavior) bool { return b.Name == leftOut })].Flip(settings)
-		}
-	}})
+	h, err := replay.Run(s, replay.Options{Edit: flip(leftOut)})
 	if err != nil {
 		panic(err) // the search draws only valid scenarios
 	}
@@ -73,7 +76,7 @@ func play(s *scenarios.Scenario, leftOut string) outcome {
 func (o outcome) promised() map[string][]scenarios.Invariant {
 	broken := map[string][]scenarios.Invariant{}
 	for _, v := range o.Violations {
-		if slices.Contains(scenarios.Invariants()[:5], v.Invariant) {
+		if slices.Contains(promises, v.Invariant) {
 			name := excuseOf(o.s, o.h, v)
 			broken[name] = append(broken[name], v.Invariant)
 		}
@@ -164,14 +167,12 @@ func withPatch(s *scenarios.Scenario) *scenarios.Scenario {
 func worlds(t *testing.T, base string) func(run int) *scenarios.Scenario {
 	spaces := make([]*generate.Space, len(settings))
 	for i, changes := range settings {
-		var err error
-		spaces[i], err = generate.NewSpace(nil, append(changes, scenarios.Change{Path: "autoscaler.release", Value: strconv.Quote(base)})...)
-		require.NoError(t, err)
+		spaces[i] = spaceOf(t, base, changes...)
 	}
 	return func(run int) *scenarios.Scenario { return spaces[run%len(spaces)].Scenario(*seed, run) }
 }
 
-// TestGuarded replays the worlds of the default search with the patch and without.
+// TestGuarded replays the worlds of a blind search with the patch and without.
 // A failure prints the first few counterexamples, shrunk.
 func TestGuarded(t *testing.T) { prove(t, *base, *runs) }
 

@@ -32,15 +32,15 @@ func TestEachRuleIsNeeded(t *testing.T) {
 
 // Each excuse covers its built-in, and none covers what guarded prevents.
 func TestExcuses(t *testing.T) {
-	excused := func(name string) []string {
+	excusesOf := func(name string) []string {
 		s, err := scenarios.Builtin(name)
 		require.NoError(t, err)
 		return slices.Collect(maps.Keys(play(s, "").promised()))
 	}
 	for _, e := range excuses {
-		assert.Equal(t, []string{e.name}, excused(e.name))
+		assert.Equal(t, []string{e.name}, excusesOf(e.name))
 	}
 	for _, name := range []string{"scale-up-undoes-growth", "zero-read", "deletes-cross-min", "lost-reply-untaints", "restart-untaints"} {
-		assert.Equal(t, []string{""}, excused(name), name)
+		assert.Equal(t, []string{""}, excusesOf(name), name)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/azscalesim/azscalesim/internal/files/load"
+	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -38,7 +39,7 @@ func TestSmallestDropsWhatPlaysNoPart(t *testing.T) {
 }
 
 func TestSmallestKeepsEveryInvariantUnlessTold(t *testing.T) {
-	_, before, err := judge(padded(t), nil)
+	_, before, err := judge(padded(t), replay.Options{})
 	require.NoError(t, err)
 	require.Greater(t, len(before.Broken()), 1)
 	s, err := Smallest(t.Context(), padded(t), nil)

@@ -20,6 +20,9 @@ type Report struct {
 	Shard   *Part  `json:"shard,omitempty"`
 	Release string `json:"release"`
 	Seed    uint64 `json:"seed"`
+	Method  Method `json:"method"`
+	// Bounds say in words which worlds an exhaustive search replays.
+	Bounds []string `json:"bounds,omitempty"`
 	// Invariants are those that it looked for.
 	Invariants []scenarios.Invariant `json:"invariants"`
 	// Runs were done, of those Planned. Broke counts those that have a finding.
@@ -31,6 +34,19 @@ type Report struct {
 	// Unreached names the branches of the model that no run took.
 	Unreached []string `json:"unreached"`
 }
+
+// Method is how a search comes by its worlds.
+type Method string
+
+// The methods.
+const (
+	// Guided draws some, and makes the rest from the runs that reached a rare state.
+	Guided Method = "guided"
+	// Blind draws them all, so that they do not depend on the release.
+	Blind Method = "blind"
+	// Exhaustive goes through all within its bounds.
+	Exhaustive Method = "exhaustive"
+)
 
 // Kind tells findings apart.
 type Kind struct {
@@ -50,11 +66,16 @@ type Finding struct {
 	ExampleCost int `json:"exampleCost"`
 
 	// The rest describes that run once it is shrunk.
-	Message  string `json:"message"`
-	Faults   int    `json:"faults"`
-	Events   int    `json:"events"`
-	File     string `json:"file"`
-	Scenario string `json:"scenario"`
+	Needs Needs `json:"needs"`
+	// Takes names what goes wrong in it.
+	Takes    []string `json:"takes"`
+	Message  string   `json:"message"`
+	Faults   int      `json:"faults"`
+	Events   int      `json:"events"`
+	File     string   `json:"file"`
+	Scenario string   `json:"scenario"`
+
+	example *scenarios.Scenario // of that run, until it is shrunk
 }
 
 func (r *Report) add(other *Report) {
@@ -87,19 +108,21 @@ func (r *Report) addFinding(f Finding) {
 	g.Runs, g.FirstRun = runs, first
 }
 
-// sort puts the findings in the order of the invariants, the most frequent first.
+// sort puts first the findings that need least, and then goes by the order of the invariants.
 func (r *Report) sort() {
-	order := scenarios.Invariants()
 	slices.SortFunc(r.Found, func(a, b Finding) int {
 		return cmp.Or(
-			cmp.Compare(slices.Index(order, a.Invariant), slices.Index(order, b.Invariant)),
-			cmp.Compare(b.Runs, a.Runs),
+			cmp.Compare(a.Needs.rank(), b.Needs.rank()),
+			cmp.Compare(indexOf(a.Invariant), indexOf(b.Invariant)),
+			cmp.Compare(len(a.Takes), len(b.Takes)),
 			cmp.Compare(a.Cause, b.Cause))
 	})
 }
 
-// Totals are the sums of the scores over all runs.
+// Totals are the sums of the scores. They leave out the mutants of a guided search, so
+// that those of two releases are over the same worlds.
 type Totals struct {
+	Runs              int        `json:"runs"`
 	PodMinutesPending Hundredths `json:"podMinutesPending"`
 	VMHours           Hundredths `json:"vmHours"`
 	AzureCalls        int64      `json:"azureCalls"`
@@ -107,10 +130,13 @@ type Totals struct {
 }
 
 func totalsOf(s check.Scores) Totals {
-	return Totals{hundredths(s.PodMinutesPending), hundredths(s.VMHours), int64(s.AzureCalls), int64(s.VMsLost.Autoscaler)}
+	return Totals{
+		1, hundredths(s.PodMinutesPending), hundredths(s.VMHours), int64(s.AzureCalls), int64(s.VMsLost.Autoscaler),
+	}
 }
 
 func (t *Totals) add(other Totals) {
+	t.Runs += other.Runs
 	t.PodMinutesPending += other.PodMinutesPending
 	t.VMHours += other.VMHours
 	t.AzureCalls += other.AzureCalls

@@ -4,9 +4,8 @@ package search
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"runtime/debug"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/parallel"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -27,9 +27,16 @@ type Search struct {
 	Shard Shard
 	// Invariants are those to report; none means all.
 	Invariants []scenarios.Invariant
-	Workers    int
-	// Done counts the runs that have ended, for a progress bar.
-	Done atomic.Int64
+	// Method is Guided if it is empty. An Exhaustive search has Bounds in place of Seed and Runs.
+	Method Method
+	Bounds generate.Bounds
+	// Edit changes the settings of each replay, so that a test can plant a fault.
+	Edit func(*release.Settings)
+	// Excuses, if set, reports whether a violation is not to count as a finding.
+	Excuses func(*scenarios.Scenario, *history.History, check.Violation) bool
+	Workers int
+	// Done counts the Parts of the work that have ended, for a progress bar.
+	Done, Parts atomic.Int64
 }
 
 // Run does the search, and shrinks an example of each finding. If ctx ends, or a run
@@ -42,42 +49,65 @@ func (x *Search) Run(ctx context.Context) (*Report, error) {
 	defer giveUp()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, giveUp) })()
 	parallel.Each(context.WithoutCancel(ctx), x.Workers, len(r.Found), func(_, i int) { x.shrink(shrinking, &r.Found[i]) })
+	r.sort()
 	return r, err
 }
 
 // Count is Run without the shrinking: its findings have no scenario.
 func (x *Search) Count(ctx context.Context) (*Report, error) {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	tallies := make([]tally, x.Workers)
-	parallel.Each(ctx, x.Workers, x.Shard.Size(x.Runs), func(worker, i int) {
-		run := x.Shard.run(i)
-		s := x.Space.Scenario(x.Seed, run)
-		h, verdict, err := judge(s, &tallies[worker].recycler)
-		if err != nil {
-			tallies[worker].err = fmt.Errorf("run %d cannot be replayed: %w\nIts scenario:\n%s", run, err, s.YAML())
-			stop(err)
-			return
-		}
-		tallies[worker].add(run, s, h, verdict, x.Invariants)
-		x.Done.Add(1)
-	})
-
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var failure error
+	var once sync.Once
+	workers := make([]worker, x.Workers)
+	for i := range workers {
+		workers[i] = worker{search: x, options: x.options(), fail: func(err error) {
+			once.Do(func() { failure = err })
+			stop()
+		}}
+		defer workers[i].options.Recycler.Close()
+	}
 	r := &Report{
-		Shard: x.part(), Release: x.Space.Release(), Seed: x.Seed, Invariants: x.judged(),
-		Planned: x.Shard.Size(x.Runs), Found: []Finding{},
+		Shard: x.part(), Release: x.Space.Release(), Seed: x.Seed, Method: cmp.Or(x.Method, Guided),
+		Invariants: x.judged(), Found: []Finding{},
+	}
+	switch r.Method {
+	case Guided:
+		r.Planned = x.guided(ctx, workers)
+	case Blind:
+		r.Planned = x.blind(ctx, workers)
+	case Exhaustive:
+		// How many worlds there are shows only at the end, so Planned is a lower bound until then.
+		r.Bounds, r.Planned = x.Space.Describe(x.Bounds), x.exhaust(ctx, workers)
+		for i := range workers {
+			r.Planned += workers[i].Runs
+		}
 	}
 	var reached history.Branches
-	var err error
-	for i := range tallies {
-		tallies[i].recycler.Close()
-		r.add(&tallies[i].Report)
-		reached.Add(tallies[i].reached)
-		err = cmp.Or(err, tallies[i].err)
+	for i := range workers {
+		r.add(&workers[i].Report)
+		reached.Add(workers[i].reached)
 	}
 	r.Unreached = append([]string{}, reached.Missing()...)
 	r.sort()
-	return r, err
+	return r, failure
+}
+
+// options are for one replay after another. Close their Recycler after the last.
+func (x *Search) options() replay.Options {
+	return replay.Options{Recycler: new(replay.Recycler), Edit: x.Edit, Checked: x.Space.Settings()}
+}
+
+// blind returns how many runs the shard has.
+func (x *Search) blind(ctx context.Context, workers []worker) (planned int) {
+	planned = x.Shard.size(x.Runs)
+	x.Parts.Store(int64(planned))
+	parallel.Each(ctx, len(workers), planned, func(worker, i int) {
+		run := x.Shard.nth(i)
+		workers[worker].play(run, x.Space.Scenario(x.Seed, run), true)
+		x.Done.Add(1)
+	})
+	return planned
 }
 
 // judged returns the invariants that were asked for, but not those that the scenario turns off.
@@ -85,39 +115,4 @@ func (x *Search) judged() []scenarios.Invariant {
 	return slices.DeleteFunc(scenarios.Invariants(), func(i scenarios.Invariant) bool {
 		return !x.Space.Judges(i) || len(x.Invariants) > 0 && !slices.Contains(x.Invariants, i)
 	})
-}
-
-// judge replays a scenario. A panic of the model comes back as an error, so that it
-// costs a long search none of its findings.
-func judge(s *scenarios.Scenario, recycler *replay.Recycler) (h *history.History, v check.Verdict, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("the simulator has a fault: %v\n%s", p, debug.Stack())
-		}
-	}()
-	if h, err = replay.Run(s, replay.Options{Recycler: recycler}); err != nil {
-		return nil, v, err
-	}
-	return h, check.JudgeInvariants(s, h), nil
-}
-
-// tally is what one worker has seen.
-type tally struct {
-	Report
-	reached  history.Branches
-	err      error
-	recycler replay.Recycler
-}
-
-func (t *tally) add(run int, s *scenarios.Scenario, h *history.History, v check.Verdict, only []scenarios.Invariant) {
-	t.Runs++
-	t.Totals.add(totalsOf(v.Scores))
-	t.reached.Add(h.Reached)
-	kinds := Kinds(h, v, only)
-	if len(kinds) > 0 {
-		t.Broke++
-	}
-	for _, kind := range kinds {
-		t.addFinding(Finding{Kind: kind, Runs: 1, FirstRun: run, ExampleRun: run, ExampleCost: cost(s)})
-	}
 }

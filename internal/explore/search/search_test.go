@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/azscalesim/azscalesim/internal/explore/generate"
+	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -99,7 +100,7 @@ func TestFindsTheKnownFaults(t *testing.T) {
 // untilPlainExamples searches no longer than it takes to find a plain example of each
 // kind, and for at most 20,000 runs.
 func untilPlainExamples(t *testing.T, x *Search, kinds []Kind) (r *Report) {
-	lacks := func(kind Kind) bool { return r.finding(kind) == nil || r.finding(kind).ExampleCost >= costOfAssumption }
+	lacks := func(kind Kind) bool { return r.finding(kind) == nil || r.finding(kind).ExampleCost >= 2*costOfRank }
 	for _, x.Runs = range []int{400, 1500, 5000, 20000} {
 		var err error
 		r, err = x.Count(t.Context())
@@ -115,7 +116,7 @@ func untilPlainExamples(t *testing.T, x *Search, kinds []Kind) (r *Report) {
 func requireRegressionTest(t *testing.T, f *Finding) *scenarios.Scenario {
 	t.Helper()
 	s := parse(t, f.Scenario)
-	h, v, err := judge(s, nil)
+	h, v, err := judge(s, replay.Options{})
 	require.NoError(t, err)
 	require.Contains(t, Kinds(h, v, nil), f.Kind, f.Scenario)
 	require.Empty(t, check.Surprises(s.Expect, v), f.Scenario)
@@ -151,7 +152,7 @@ func TestEachBuiltinCanBeSearchedAndShrunk(t *testing.T) {
 				require.Nil(t, small)
 				return
 			}
-			_, v, err := judge(parse(t, string(small.YAML())), nil)
+			_, v, err := judge(parse(t, string(small.YAML())), replay.Options{})
 			require.NoError(t, err)
 			assert.Empty(t, check.Surprises(small.Expect, v))
 			assert.Subset(t, v.Broken(), s.Expect.Violates)

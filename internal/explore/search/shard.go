@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -12,8 +13,8 @@ import (
 	"strings"
 )
 
-// Shard is one of Of parts of a search: the runs whose number leaves Index when divided
-// by Of. Its zero value is the whole search.
+// Shard is one of Of parts of a search: the runs, lineages or roots whose number leaves Index
+// when divided by Of. Its zero value is the whole search.
 type Shard struct {
 	Index int `json:"index"`
 	Of    int `json:"of"`
@@ -35,16 +36,16 @@ func ParseShard(text string) (Shard, error) {
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Of) }
 
-// Size returns how many of the runs belong to the shard.
-func (s Shard) Size(runs int) int {
+// size returns how many of so many belong to the shard.
+func (s Shard) size(runs int) int {
 	if runs <= s.Index {
 		return 0
 	}
 	return (runs-s.Index-1)/max(1, s.Of) + 1
 }
 
-// run returns the number of the shard's i-th run.
-func (s Shard) run(i int) int { return s.Index + i*max(1, s.Of) }
+// nth returns the number of the i-th of those.
+func (s Shard) nth(i int) int { return s.Index + i*max(1, s.Of) }
 
 // Part says of which search a report is a shard.
 type Part struct {
@@ -59,7 +60,7 @@ func (x *Search) part() *Part {
 		return nil
 	}
 	sum := sha256.New()
-	fmt.Fprintln(sum, x.Seed, x.Runs, x.Shard.Of, x.judged(), x.Space.Kinds())
+	fmt.Fprintln(sum, x.Seed, x.Runs, x.Shard.Of, x.judged(), x.Space.Kinds(), cmp.Or(x.Method, Guided), x.Bounds)
 	for run := range 10 {
 		sum.Write(x.Space.Scenario(x.Seed, run).YAML())
 	}
@@ -129,7 +130,7 @@ func Merge(reports []*Report) (*Report, error) {
 	}
 
 	all := &Report{
-		Release: first.Release, Seed: first.Seed, Invariants: first.Invariants,
+		Release: first.Release, Seed: first.Seed, Method: first.Method, Bounds: first.Bounds, Invariants: first.Invariants,
 		Found: []Finding{}, Unreached: slices.Clone(shards[0].Unreached),
 	}
 	for i := range len(shards) {

@@ -59,9 +59,8 @@ type target struct {
 	*evidence.Evidence
 	in     *Input
 	logged []distance.Observation
-	// These have, for each pool, the loops in which nodes begin or cease to be unneeded or undrainable.
+	// changes has, for each pool, the loops in which nodes begin or cease to be unneeded or undrainable.
 	unneeded, undrainable [][]evidence.Change
-	losses                []loss
 }
 
 func newTarget(in *Input, e *evidence.Evidence) *target {
@@ -70,7 +69,6 @@ func newTarget(in *Input, e *evidence.Evidence) *target {
 		t.unneeded = append(t.unneeded, evidence.Changes(e.Unneeded[i]))
 		t.undrainable = append(t.undrainable, evidence.Changes(e.Undrainable[i]))
 	}
-	t.losses = t.findLosses()
 	return t
 }
 

@@ -84,7 +84,6 @@ func isDetail(line string) bool {
 func isFailure(t history.Topic) bool {
 	switch t {
 	case history.ReloadFailed, history.GetFailed, history.VMListFailed,
-		history.StartRefused, history.StartFailed,
 		history.PutRefused, history.PutFailed, history.DeleteRefused, history.DeleteFailed:
 		return true
 	}
@@ -92,19 +91,19 @@ func isFailure(t history.Topic) bool {
 }
 
 // withDetails moves the later lines of each error into its first.
-func withDetails(remarks []Entry) []Entry {
+func withDetails(remarks []history.Remark) []history.Remark {
 	const latest = 2 * time.Second // a collector stamps each line as it gets to it
 	kept := remarks[:0]
-	var open Entry
+	var open *history.Remark
 	for _, r := range remarks {
 		if r.Topic == detail {
-			if open.Remark != nil && r.At-open.At < latest {
-				completeFailure(open.Remark, r.Remark)
+			if open != nil && r.At-open.At < latest {
+				completeFailure(open, &r)
 			}
 			continue
 		}
 		if kept = append(kept, r); isFailure(r.Topic) {
-			open = r
+			open = &kept[len(kept)-1]
 		}
 	}
 	return kept

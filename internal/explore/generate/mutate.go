@@ -1,0 +1,360 @@
+package generate
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// Moment is when and where something of note happened in a run.
+type Moment struct {
+	At   time.Duration
+	Pool int
+	// State is the pool's at that time.
+	State history.PoolState
+}
+
+// MomentOf returns the moment of a row. One that concerns no pool stands for the first.
+func MomentOf(h *history.History, at time.Duration, pool int) Moment {
+	pool = max(0, pool)
+	return Moment{at, pool, h.StateAt(pool, at)}
+}
+
+// Played is a scenario, with what a mutation needs to know of its run.
+type Played struct {
+	Scenario *scenarios.Scenario
+	writes   []write
+	fired    []bool // by fault
+}
+
+// write is one of the autoscaler's calls to Azure.
+type write struct {
+	at   time.Duration
+	pool int
+	api  scenarios.API
+}
+
+// maxWrites bounds what is kept of a run whose calls fail again and again.
+const maxWrites = 32
+
+// NewPlayed keeps nothing of the history itself.
+func NewPlayed(s *scenarios.Scenario, h *history.History) *Played {
+	p := &Played{Scenario: s, fired: make([]bool, len(h.Faults))}
+	for i := range h.Faults {
+		p.fired[i] = h.Faults[i].Fired > 0
+	}
+	for i := range h.Calls {
+		if c := &h.Calls[i]; c.By == history.Autoscaler && c.At < busyPhase && len(p.writes) < maxWrites {
+			p.writes = append(p.writes, write{c.At, c.Pool, scenarios.API(c.API.String())})
+		}
+	}
+	return p
+}
+
+// The most that a scenario has, drawn or mutated.
+const (
+	maxFaults = 4
+	maxEvents = 7
+)
+
+// maxMutations is the most that make one mutant. Several at once cross the gaps between signatures.
+const maxMutations = 8
+
+// mutator changes a copy of a played scenario. A run repeats, so up to the first change
+// the copy does just what its parent did, and comes to the same moment.
+type mutator struct {
+	drawer
+	space  *Space
+	parent *Played
+	aim    Moment
+}
+
+// A mutation reports whether it applied to the scenario.
+type mutation struct {
+	weight int
+	apply  func(*mutator) bool
+}
+
+var mutations = []mutation{
+	{3, (*mutator).addWriteFault},
+	{2, (*mutator).addFault},
+	{5, (*mutator).addEvent},
+	{3, (*mutator).raiseDemand},
+	{6, (*mutator).lowerDemand},
+	{4, (*mutator).moveBound},
+	{2, (*mutator).resizePool},
+	{2, (*mutator).moveEvent},
+	{2, (*mutator).redrawFault},
+	{1, (*mutator).dropOne},
+	{4, (*mutator).changeWorld},
+}
+
+// Mutate returns a scenario of the space that differs from the parent in a few things,
+// most of them aimed at the moment. It may share memory with the parent.
+func (sp *Space) Mutate(src Source, parent *Played, aim Moment) *scenarios.Scenario {
+	s := *parent.Scenario
+	s.Pools, s.Events, s.Faults = slices.Clone(s.Pools), slices.Clone(s.Events), nil
+	for i, f := range parent.Scenario.Faults {
+		if parent.fired[i] { // the others changed nothing, and would only take up room
+			s.Faults = append(s.Faults, f)
+		}
+	}
+	m := mutator{drawer{Source: src, s: &s, kinds: sp.kinds.possibleIn(&s)}, sp, parent, aim}
+	if m.aim.At >= busyPhase { // too late to change, so aim at what led to it
+		m.aim.At = m.moment()
+	}
+	// A run in which no write went wrong has most to gain from one that does.
+	spoilt := slices.ContainsFunc(s.Faults, func(f scenarios.Fault) bool { return f.API.IsWrite() })
+	left := between(src, 1, maxMutations)
+	if !spoilt && percent(src, 80) && m.addWriteFault() {
+		left--
+	}
+	const tries = 20 // a narrow space allows few mutations
+	for try := 0; left > 0 && try < tries; try++ {
+		if weighted(src, mutations, func(x mutation) int { return x.weight }).apply(&m) {
+			left--
+		}
+	}
+	sp.pin(&s)
+	sp.finish(&s)
+	return &s
+}
+
+// CutShort ends a scenario's run once all that its last disturbance began has had time to
+// play out, which is long before a pod has waited too long.
+func (sp *Space) CutShort(s *scenarios.Scenario) {
+	var last time.Duration
+	for i := range s.Events {
+		last = max(last, s.Events[i].At)
+	}
+	for i := range s.Faults {
+		last = max(last, s.Faults[i].From)
+	}
+	const margin = 12 * time.Minute // for a VM to come, and a size to be wrong for too long
+	s.Duration = min(s.Duration, (last + sp.unneededTime + margin).Truncate(time.Minute))
+}
+
+// near draws a time around the moment: at it, between a read and its write, in one of the
+// loops before or after, or while an operation or a cache's life runs.
+func (m *mutator) near() time.Duration {
+	at := m.aim.At
+	switch call := min(m.s.Azure.CallTime.Max, time.Minute); m.IntN(6) {
+	case 0:
+		at -= (time.Duration(m.IntN(40)) * call / 10).Truncate(time.Millisecond)
+	case 1:
+		at = at.Truncate(time.Second) + time.Second
+	case 2:
+		at -= m.upTo(20 * time.Second)
+	case 3:
+		at += m.upTo(20 * time.Second)
+	case 4:
+		at -= m.upTo(2 * time.Minute)
+	default:
+		at += m.upTo(2 * time.Minute)
+	}
+	return inBusyPhase(at)
+}
+
+func (d *drawer) upTo(t time.Duration) time.Duration {
+	return time.Duration(d.IntN(int(t/time.Second)+1)) * time.Second
+}
+
+func inBusyPhase(at time.Duration) time.Duration { return min(max(at, 0), busyPhase) }
+
+// addWriteFault spoils one of the parent's writes, and likelier one that is close to the moment.
+func (m *mutator) addWriteFault() bool {
+	if len(m.parent.writes) == 0 {
+		return false
+	}
+	w := slices.MinFunc(m.parent.writes, func(a, b write) int {
+		return cmp.Compare((a.at - m.aim.At).Abs(), (b.at - m.aim.At).Abs())
+	})
+	if percent(m, 25) {
+		w = oneOf(m, m.parent.writes...)
+	}
+	i := slices.IndexFunc(m.kinds.faults, func(k apiFaults) bool { return k.api == w.api })
+	return i >= 0 && m.insertFault(m.kinds.faults[i], w.at.Truncate(time.Second), w.pool)
+}
+
+func (m *mutator) addFault() bool {
+	return len(m.kinds.faults) > 0 && m.insertFault(oneOf(m, m.kinds.faults...), m.near(), m.aim.Pool)
+}
+
+// insertFault puts it first, since the first match wins.
+func (m *mutator) insertFault(k apiFaults, from time.Duration, pool int) bool {
+	if len(m.s.Faults) == maxFaults {
+		return false
+	}
+	m.focus = &m.s.Pools[pool]
+	m.s.Faults = slices.Insert(m.s.Faults, 0, m.fault(k.api, m.effect(k), from))
+	return true
+}
+
+func (m *mutator) effect(k apiFaults) scenarios.Effect { return weighted(m, k.effects, effectWeight) }
+
+// redrawFault keeps a fault's api and about its start.
+func (m *mutator) redrawFault() bool {
+	if len(m.s.Faults) == 0 {
+		return false
+	}
+	f := &m.s.Faults[m.IntN(len(m.s.Faults))]
+	effect, from := f.Effect, f.From
+	if percent(m, 40) {
+		k := m.kinds.faults[slices.IndexFunc(m.kinds.faults, func(k apiFaults) bool { return k.api == f.API })]
+		effect = m.effect(k)
+	}
+	if percent(m, 30) {
+		from = m.near()
+	}
+	m.focus = &m.s.Pools[m.aim.Pool]
+	*f = m.fault(f.API, effect, from)
+	return true
+}
+
+func (m *mutator) addEvent() bool {
+	others := m.otherActions()
+	if len(others) == 0 {
+		return false
+	}
+	// The event is sized for the pool as it stands at the moment.
+	now := m.s.Pools[m.aim.Pool]
+	now.VMs, now.FailedVMs = int(m.aim.State.Staying()), 0
+	m.focus = &now
+	return m.insertEvent(m.event(weighted(m, others, actionWeight), m.near()))
+}
+
+func (m *mutator) insertEvent(e scenarios.Event) bool {
+	if len(m.s.Events) >= maxEvents {
+		return false
+	}
+	m.s.Events = append(m.s.Events, e)
+	return true
+}
+
+// raiseDemand asks for a scale-up at the moment.
+func (m *mutator) raiseDemand() bool {
+	return m.changeDemand(m.near(), func(w *scenarios.Workload, replicas int) int {
+		room, perNode := m.room(w)
+		if percent(m, 50) { // more than the nodes of that time can take
+			replicas = max(replicas, room+perNode*(int(m.aim.State.ReadyNodes)-m.s.Pools[m.aim.Pool].VMs))
+		}
+		return replicas + perNode*m.few(replicas/perNode)
+	})
+}
+
+// lowerDemand frees nodes, mostly so early that their scale-down is due at the moment.
+func (m *mutator) lowerDemand() bool {
+	at := m.near()
+	if percent(m, 80) {
+		at -= m.space.unneededTime
+	}
+	return m.changeDemand(max(at, 0), func(w *scenarios.Workload, replicas int) int {
+		_, perNode := m.room(w)
+		return max(0, oneOf(m, 0, replicas-perNode, replicas-perNode*m.few(replicas/perNode)))
+	})
+}
+
+func (m *mutator) changeDemand(at time.Duration, change func(w *scenarios.Workload, replicas int) int) bool {
+	i := m.IntN(len(m.s.Workloads))
+	w := &m.s.Workloads[i]
+	if !slices.Contains(m.kinds.actions, scenarios.DoScale) || !isScaled(w) {
+		return false
+	}
+	replicas := replicasAt(m.s, i, at)
+	to := change(w, replicas)
+	return to != replicas && m.insertEvent(m.scaleEvent(w, at, to))
+}
+
+func replicasAt(s *scenarios.Scenario, workload int, at time.Duration) int {
+	replicas, since := s.Workloads[workload].Replicas, time.Duration(0)
+	for i := range s.Events {
+		e := &s.Events[i]
+		if e.Do == scenarios.DoScale && s.WorkloadIndex(e.Workload) == workload && since <= e.At && e.At <= at {
+			replicas, since = e.Replicas, e.At
+		}
+	}
+	return replicas
+}
+
+// moveEvent shifts an event to the moment, or by a little.
+func (m *mutator) moveEvent() bool {
+	if len(m.s.Events) == 0 {
+		return false
+	}
+	if e := &m.s.Events[m.IntN(len(m.s.Events))]; percent(m, 30) {
+		e.At = m.near()
+	} else {
+		by := oneOf(m, 15*time.Second, time.Minute, 5*time.Minute)
+		e.At = inBusyPhase(e.At - by + m.upTo(2*by))
+	}
+	return true
+}
+
+func (m *mutator) dropOne() bool {
+	faults, events := len(m.s.Faults), len(m.s.Events)
+	if faults+events == 0 {
+		return false
+	}
+	if i := m.IntN(faults + events); i < faults {
+		m.s.Faults = slices.Delete(m.s.Faults, i, i+1)
+	} else {
+		m.s.Events = slices.Delete(m.s.Events, i-faults, i-faults+1)
+	}
+	return true
+}
+
+// moveBound puts the pool's min or max right beside its true or believed size at the moment.
+func (m *mutator) moveBound() bool {
+	if m.fixedPools() {
+		return false
+	}
+	p, state := &m.s.Pools[m.aim.Pool], m.aim.State
+	before, size := *p, int(oneOf(m, state.Staying(), state.CurSize))+m.IntN(2)
+	if percent(m, 75) {
+		p.Min = min(max(size, 0), p.VMs)
+	} else {
+		p.Max = max(size, p.VMs+p.FailedVMs, 1)
+	}
+	return p.Min != before.Min || p.Max != before.Max
+}
+
+func (m *mutator) resizePool() bool {
+	if m.fixedPools() || m.s.Azure.QuotaCores+m.s.Azure.SpotQuotaCores+m.s.Azure.SubnetAddresses > 0 {
+		return false // a limit was drawn to hold the VMs of the start
+	}
+	p := &m.s.Pools[m.aim.Pool]
+	if percent(m, 40) {
+		p.FailedVMs = oneOf(m, 0, 1, 2, 3, 5)
+	} else {
+		p.VMs = min(max(p.VMs+oneOf(m, 1, 2, 4, -1, -2), p.Min), maxVMs)
+	}
+	p.Max = max(p.Max, p.VMs+p.FailedVMs)
+	return true
+}
+
+func (m *mutator) fixedPools() bool { return len(m.space.base.Pools) > 0 }
+
+// changeWorld changes how Azure or Kubernetes behaves.
+func (m *mutator) changeWorld() bool {
+	if m.space.clusterGiven {
+		m.callTime()
+		return m.space.base.Azure.CallTime.Max == 0
+	}
+	switch m.IntN(7) {
+	case 0, 1, 2:
+		m.undocumented()
+	case 3:
+		m.callTime()
+	case 4:
+		m.timing()
+	case 5:
+		m.limits()
+	default:
+		m.s.Azure, m.s.Kubernetes = m.space.base.Azure, m.space.base.Kubernetes
+		m.s.Azure.Client = oneOf(m, scenarios.SDK, scenarios.Instant)
+	}
+	return true
+}
