@@ -45,7 +45,9 @@ No secret, and no subscription, tenant or client ID, reaches the output.
 			if err != nil {
 				return err
 			}
-			im := importer.Importer{Cluster: cluster}
+			progress := importProgress{w: cmd.ErrOrStderr()}
+			defer progress.end()
+			im := importer.Importer{Cluster: cluster, Read: progress.read, Replayed: progress.replayed}
 			if im.Format, err = formatsOf(formats, args); err != nil {
 				return err
 			}
@@ -53,7 +55,7 @@ No secret, and no subscription, tenant or client ID, reaches the output.
 				return err
 			}
 			result, err := im.Scenario(changes...)
-			if err != nil {
+			if progress.end(); err != nil {
 				return err
 			}
 			for _, warning := range result.Warnings {

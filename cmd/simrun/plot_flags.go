@@ -18,8 +18,10 @@ func (f *plotFlags) addPlots(cmd *cobra.Command, picture string) {
 }
 
 // writePlots writes the files that were asked for; only then is the report built.
-// The command is the one that repeats the result of the scenario that arg names.
-func (f *plotFlags) writePlots(cmd *cobra.Command, arg, command string, build func() *report.Report) error {
+// The command is the one that repeats the result.
+func (f *plotFlags) writePlots(
+	cmd *cobra.Command, inputs []string, command string, build func() *report.Report,
+) error {
 	if f.plot == "" && f.report == "" {
 		return nil
 	}
@@ -33,12 +35,12 @@ func (f *plotFlags) writePlots(cmd *cobra.Command, arg, command string, build fu
 		if err != nil {
 			return err
 		}
-		if err := writeOutput(cmd, f.plot, []string{arg}, safefile.Bytes(picture)); err != nil {
+		if err := writeOutput(cmd, f.plot, inputs, safefile.Bytes(picture)); err != nil {
 			return err
 		}
 	}
 	if f.report == "" {
 		return nil
 	}
-	return writeOutput(cmd, f.report, []string{arg}, func(w io.Writer) error { return r.WriteHTML(w, command) })
+	return writeOutput(cmd, f.report, inputs, func(w io.Writer) error { return r.WriteHTML(w, command) })
 }

@@ -36,6 +36,7 @@ Exit status: 0 as expected, 1 not as expected, 2 bad input or usage.`,
 	})
 	root.AddCommand(
 		// One line for each command, in alphabetical order.
+		newAuditCommand(),
 		newCompareCommand(),
 		newConformCommand(),
 		newImportCommand(),

@@ -92,7 +92,7 @@ func (f *runFlags) runOnce(cmd *cobra.Command, arg string, s *scenarios.Scenario
 	if err := f.checkSize(r.History); err != nil {
 		return err
 	}
-	if err := f.writePlots(cmd, arg, f.command(cmd, arg), func() *report.Report { return report.Run(r) }); err != nil {
+	if err := f.writePlots(cmd, []string{arg}, f.command(cmd, arg), func() *report.Report { return report.Run(r) }); err != nil {
 		return err
 	}
 	if err := show(cmd, r, f.json); err != nil {
@@ -136,7 +136,7 @@ func (f *runFlags) runSeeds(cmd *cobra.Command, arg string, s *scenarios.Scenari
 		return err
 	}
 	command := f.command(cmd, arg, "--seeds", fmt.Sprint(f.seeds))
-	if err := f.writePlots(cmd, arg, command, func() *report.Report { return report.Seeds(spread) }); err != nil {
+	if err := f.writePlots(cmd, []string{arg}, command, func() *report.Report { return report.Seeds(spread) }); err != nil {
 		return err
 	}
 	if err := show(cmd, spread, f.json); err != nil {

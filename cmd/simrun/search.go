@@ -107,7 +107,13 @@ func (f *searchFlags) run(cmd *cobra.Command, args []string) error {
 	defer collectLessOften()()
 	ctx, stop := interruptible(cmd)
 	defer stop()
-	endProgress := showProgress(cmd.ErrOrStderr(), x)
+	unit := "runs"
+	if x.Method == search.Exhaustive {
+		unit = "parts"
+	}
+	endProgress := showProgress(cmd.ErrOrStderr(), func(spent time.Duration) string {
+		return progressLine(x.Done.Load(), x.Parts.Load(), unit, spent)
+	})
 	report, err := x.Run(ctx)
 	endProgress()
 	return f.output.finish(cmd, report, err)

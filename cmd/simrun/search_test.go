@@ -199,9 +199,9 @@ func TestShrink(t *testing.T) {
 }
 
 func TestProgressLine(t *testing.T) {
-	assert.Equal(t, "[==========                    ] 33%, 4s left", progressLine(100, 300, 2*time.Second))
-	assert.Equal(t, "[                              ] 0%", progressLine(0, 300, time.Second))
-	assert.Equal(t, "shrinking what was found", progressLine(300, 300, time.Second))
+	assert.Equal(t, "[==========                    ] 100 of 300 runs, 4s left", progressLine(100, 300, "runs", 2*time.Second))
+	assert.Equal(t, "[                              ] 0 of 300 runs", progressLine(0, 300, "runs", time.Second))
+	assert.Equal(t, "shrinking what was found", progressLine(300, 300, "runs", time.Second))
 }
 
 func TestMergeRefusesAnEndlessLog(t *testing.T) {

@@ -188,7 +188,7 @@ func (im *Importer) reportFit(inferred *fit.Result, s *scenarios.Scenario) (*fit
 		im.caveat("lines of the log have no time, so its iterations are taken to be 10s apart")
 	}
 	if im.log.Full {
-		im.caveat("the log is past the limit of %d lines that differ, so the rest is left out; cut it to the hours that matter", klog.MaxRemarks)
+		im.caveat("the log is past the limit of what is kept, so its end is left out; cut it to the days that matter")
 	}
 	im.report = append(im.report, match.Report...)
 	im.notes["duration"] = fmt.Sprintf("As long as the log. Time 0 is %s there.", match.Begins)

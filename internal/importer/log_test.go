@@ -16,12 +16,17 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/importer/distance"
 	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 func realLog(t testing.TB, name string) string {
-	f, err := os.Open("../../testdata/recordings/logs/" + name + ".v3.log.gz")
+	return gunzip(t, "../../testdata/recordings/logs/"+name+".v3.log.gz")
+}
+
+func gunzip(t testing.TB, path string) string {
+	f, err := os.Open(path)
 	require.NoError(t, err)
 	defer f.Close()
 	text, err := gzip.NewReader(f)
@@ -96,7 +101,8 @@ func TestRealLogsOfIncidents(t *testing.T) {
 				if how != "-v 2" {
 					assert.Equal(t, want.firstPut, puts(t, s)[0])
 					assert.Len(t, s.Faults, 1)
-					assert.Len(t, s.Events, 1, "the pods of the VMs that it lost are no new demand")
+					isDemand := func(e scenarios.Event) bool { return e.Replicas > s.Events[0].Replicas || e.Do != scenarios.DoScale }
+					assert.False(t, slices.ContainsFunc(s.Events, isDemand), "the pods of the VMs that it lost are no new demand")
 				}
 			})
 		}
@@ -232,4 +238,137 @@ func TestALogThatLacksTheCauseGivesNoAllClear(t *testing.T) {
 
 	assert.Contains(t, warnings(keepLines(log, regexp.MustCompile(`^[EW]|Scale-up`).MatchString)), "38 failed deletes in pool pool are left out")
 	assert.Contains(t, warnings(log+"I0101 00:30:00.000000 1 azure_manager.go:1] Starting azure manager\n"), "1 restart is planned, the first at 00:30:00")
+}
+
+func fragment(t *testing.T, name string) (*scenarios.Scenario, *result.Result) {
+	s := importTexts(t, nil, read(t, "fragments", name)).Scenario
+	r, err := result.Run(s, replay.Options{})
+	require.NoError(t, err)
+	assert.Empty(t, s.Log().Difference, name)
+	return s, r
+}
+
+func TestAFewLinesGiveWhatTheyState(t *testing.T) {
+	s, r := fragment(t, "one-delete.log")
+	assert.Equal(t, "3m", s.Autoscaler.Flags["scale-down-unneeded-time"])
+	assert.Len(t, r.History.Calls, 1)
+
+	s, _ = fragment(t, "error-code.log")
+	assert.Equal(t, []any{"InvalidIdentityValues", 400}, []any{s.Faults[0].Code, *s.Faults[0].Status})
+
+	s, r = fragment(t, "missing-scale-set.log")
+	assert.Equal(t, scenarios.Missing, s.Faults[0].Effect)
+	assert.Equal(t, history.ProviderFailed, r.History.Exits[0].Reason)
+
+	s, _ = fragment(t, "aks-options.log")
+	assert.True(t, s.Autoscaler.Managed)
+	assert.Equal(t, "priority", s.Autoscaler.Flags["expander"])
+	assert.Equal(t, []int{2, 7, 0, 4}, []int{s.Pools[0].Min, s.Pools[0].Max, s.Pools[1].Min, s.Pools[1].Max})
+
+	for name, managed := range map[string]bool{"day-first-dates.csv.gz": false, "log-analytics-reply.json.gz": true} {
+		s, r = fragment(t, name)
+		assert.Equal(t, []any{20 * time.Minute, 33, managed}, []any{s.Duration, r.Verdict.Scores.VMsLost.Autoscaler, s.Autoscaler.Managed})
+	}
+}
+
+// Each shape has the real log's lines, and must give the scenario that the plain log gives.
+func TestCollectorsAndFilesBySeverity(t *testing.T) {
+	const name = "../../testdata/recordings/workloads/1.36.1/quota-refused.v3.log.gz"
+	plain := gunzip(t, name)
+	type record struct {
+		at             time.Time
+		whole, message string
+	}
+	var records []record
+	for _, whole := range regexp.MustCompile(`(?m)^[IWE]1117 .*\n(?:[^IWE].*\n|ERROR.*\n)*`).FindAllString(plain, -1) {
+		at, err := time.Parse("2006 0102 15:04:05.000000", "2026 "+whole[1:21])
+		require.NoError(t, err)
+		records = append(records, record{at, whole, whole[strings.Index(whole, "] ")+2:]})
+	}
+	each := func(shape func(record) string) string {
+		var all strings.Builder
+		for _, r := range records {
+			all.WriteString(shape(r))
+		}
+		return all.String()
+	}
+	ofSeverity := func(letters string) string {
+		return each(func(r record) string { return map[bool]string{true: r.whole}[strings.Contains(letters, r.whole[:1])] })
+	}
+	india, created := time.FixedZone("", 19800), "Log file created at: 2026/11/17 09:00:00\n"
+	want := importTexts(t, nil, plain).Scenario
+	require.Equal(t, 3*4+8, want.Azure.QuotaCores, "three VMs, and the room that the log states")
+	for how, files := range map[string][]string{
+		"a file for each severity": {ofSeverity("E"), ofSeverity("W"), ofSeverity("I")},
+		"klog's own files":         {ofSeverity("E"), plain, ofSeverity("WE")},
+		"klog's files, joined":     {created + ofSeverity("E") + created + plain + created + ofSeverity("WE")},
+		"sorted by severity":       {ofSeverity("I") + ofSeverity("W") + ofSeverity("E")},
+		"with an offset": {each(func(r record) string {
+			return fmt.Sprintf("%s %s", r.at.In(india).Format(time.RFC3339Nano), r.message)
+		})},
+		"JSON, a value to a line": {"[\n" + each(func(r record) string {
+			return fmt.Sprintf("  {\n    \"Message\": %q,\n    \"Time\": %q\n  },\n", r.message, r.at.Format(time.RFC3339Nano))
+		}) + "]\n"},
+		"rows of JSON": {`{"tables":[{"rows":[` + strings.TrimSuffix(each(func(r record) string {
+			return fmt.Sprintf("[%q,%q],", r.at.Format(time.RFC3339Nano), r.whole)
+		}), ",") + "]}]}"},
+	} {
+		assert.Equal(t, string(want.YAML()), string(importTexts(t, nil, files...).Scenario.YAML()), how)
+	}
+}
+
+func TestAKSLogGetsTheAutoscalerOfItsDay(t *testing.T) {
+	const cluster = `{"currentKubernetesVersion": "1.33.2", "agentPoolProfiles": []}`
+	logOn := func(day string) string {
+		return "TimeGenerated,Category,Message\n" + day + "T10:00:00Z,cluster-autoscaler,Final scale-up plan: [{a 3->5 (max: 9)}]\n"
+	}
+	for day, want := range map[string]string{"2025-08-01": "1.33.0", "2026-04-01": "1.33.1", "2026-08-01": "aks-1.33"} {
+		a := importTexts(t, nil, logOn(day), cluster).Scenario.Autoscaler
+		assert.Equal(t, []any{want, true}, []any{a.Release, a.Managed}, day)
+	}
+	alone := importTexts(t, nil, logOn("2025-05-01")).Scenario.Autoscaler
+	assert.True(t, alone.Managed)
+	assert.Contains(t, []string{"1.29.5", "1.30.3", "1.31.1", "1.32.1", "1.33.1", "1.35.0"}, alone.Tag())
+	assert.Equal(t, "false", alone.Config["enableFastDeleteOnFailedProvisioning"])
+}
+
+func TestACrashComesBackAsACrash(t *testing.T) {
+	log := realLog(t, "1.28.6-up-and-down")
+	cut := strings.Index(log, "I0101 00:08:00")
+	for last, want := range map[string]history.ExitReason{
+		"F0101 00:08:00.000000 1 main.go:1] lost master\n":                   history.LostLease,
+		"F0101 00:08:00.000000 1 main.go:1] Failed to create a client\n":     history.Crashed,
+		"panic: runtime error: index out of range\n\ngoroutine 1 [running]:": history.Crashed,
+	} {
+		r, err := result.Run(importTexts(t, nil, log[:cut]+last).Scenario, replay.Options{})
+		require.NoError(t, err)
+		require.Len(t, r.History.Exits, 1, last)
+		assert.Equal(t, want, r.History.Exits[0].Reason, last)
+		assert.Equal(t, []scenarios.Invariant{scenarios.AutoscalerStaysUp}, r.Verdict.Broken(), last)
+	}
+}
+
+func TestNoLossIsInvented(t *testing.T) {
+	// The deletes that began the drift are in the log, and the scale-up that did the harm is not.
+	log := keepLines(realLog(t, "1.28.6-incident"), func(line string) bool { return line < "I0101 00:07:00" || line[0] == 'E' })
+	own := []scenarios.Change{{Path: "workloads", Value: "[{replicas: 86, cpu: 3}]"}, {Path: "pools.pool.min", Value: "60"},
+		{Path: "autoscaler.flags.enforce-node-group-min-size", Value: "true"}}
+	for _, changes := range [][]scenarios.Change{nil, own} {
+		assert.Zero(t, outcomeOf(t, importTexts(t, changes, log).Scenario).lost)
+	}
+}
+
+func TestCausesThatFitEquallyAreBothNamed(t *testing.T) {
+	s, err := scenarios.Builtin("untagged-empty-pool")
+	require.NoError(t, err)
+	assert.Contains(t, importTexts(t, nil, logOf(t, s)).Scenario.Imported.Caveats, "two causes fit the log equally: "+
+		"here the empty pool gpu lacks the tag for a label that the training pods select, "+
+		"but it may be that no pool has what the training pods select")
+}
+
+func TestALogWithNothingToCompareSaysSo(t *testing.T) {
+	log := realLog(t, "1.28.6-up-and-down")
+	r := importTexts(t, nil, log[:strings.Index(log, "I0101 00:00:50")])
+	assert.Contains(t, r.Report, "Nothing was compared: the log has no scale-up, delete, change of size or pending pod.")
+	assert.Equal(t, 1, r.Scenario.Pools[0].Min)
 }

@@ -163,7 +163,7 @@ func (im *Importer) poolsOfLog(r *poolIndex) []*pool {
 	listed := len(r.pools)
 	scaled := slices.DeleteFunc(slices.Clone(r.pools), (*pool).isFixed)
 	var named []*pool
-	for i, p := range im.log.Pools {
+	for i, p := range im.log.InOrder {
 		switch {
 		case p.OnlyNodes:
 			continue
@@ -177,7 +177,7 @@ func (im *Importer) poolsOfLog(r *poolIndex) []*pool {
 		}
 		found[i].inLog, named = true, append(named, found[i])
 	}
-	for i, p := range im.log.Pools {
+	for i, p := range im.log.InOrder {
 		switch {
 		case !p.OnlyNodes:
 		case r.find(p.Name) != nil || len(r.pools) == 0:

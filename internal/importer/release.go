@@ -52,6 +52,9 @@ func (im *Importer) releases(changes []scenarios.Change) ([]*release.Release, er
 	}
 	slices.Reverse(worded)
 	slices.SortStableFunc(worded, func(a, b *release.Release) int { return cmp.Compare(evidence(b), evidence(a)) })
+	if im.isManaged() {
+		worded = im.shippedAmong(worded)
+	}
 	seen := map[release.Behaviors]bool{}
 	return slices.DeleteFunc(worded, func(r *release.Release) bool {
 		does := r.Defaults().Behaviors
@@ -59,6 +62,25 @@ func (im *Importer) releases(changes []scenarios.Change) ([]*release.Release, er
 		seen[does] = true
 		return repeat
 	}), nil
+}
+
+// shippedAmong keeps the releases that AKS ran on the day of the log, unless that leaves none.
+func (im *Importer) shippedAmong(worded []*release.Release) (kept []*release.Release) {
+	for _, r := range worded {
+		for _, version := range release.AKSVersions() {
+			shipped, err := release.ShippedByAKS(version.Kubernetes, im.log.Began())
+			if err == nil && !shipped.Guess && shipped.Release.Tag() == r.Name {
+				kept = append(kept, shipped.Release)
+				if im.shipped.Config == nil {
+					im.shipped.Config = shipped.Config
+				}
+			}
+		}
+	}
+	if len(kept) == 0 {
+		return worded
+	}
+	return kept
 }
 
 // statedRelease returns nil if neither the user nor a file names one.
@@ -133,6 +155,9 @@ func (im *Importer) reportRelease(a *scenarios.Autoscaler, candidates []*release
 	worded, _ := im.log.Releases()
 	switch {
 	case im.stated[releasePath]:
+	case a.Managed && candidates[0].Managed:
+		im.notes[releasePath] = "Guess: of what AKS shipped by the log's date, its wording allows " + release.Fold(candidates) + "."
+		im.say("No file names the version of Kubernetes, so %s is used. Give it with --release, as aks-1.33.", chosen)
 	case len(worded) == len(release.For(release.VMSS)):
 		im.notes[releasePath] = "Guess: nothing names the release."
 		im.say("Nothing names the release, so %s is used. Give it with --release.", chosen)

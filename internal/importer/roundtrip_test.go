@@ -18,6 +18,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/realcode/recording"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/simtest"
@@ -37,7 +38,10 @@ type outcome struct {
 	scaleUps []string
 	shrinks  bool
 	broke    []scenarios.Invariant
-	lost     int
+	// undoesGrowth says that the shrink removed only idle VMs, which someone else had added since
+	// the autoscaler's last list. No size in the log counts them, and no pod misses them.
+	undoesGrowth bool
+	lost         int
 }
 
 func outcomeOf(t testing.TB, s *scenarios.Scenario) (o outcome) {
@@ -52,6 +56,9 @@ func outcomeOf(t testing.TB, s *scenarios.Scenario) (o outcome) {
 	verdict := check.Judge(s, h)
 	o.broke, o.lost = verdict.Broken(), verdict.Scores.VMsLost.Autoscaler
 	o.shrinks = slices.Contains(o.broke, scenarios.ScaleUpNeverShrinks)
+	o.undoesGrowth = o.lost == 0 && !slices.ContainsFunc(verdict.Violations, func(v check.Violation) bool {
+		return v.Invariant == scenarios.ScaleUpNeverShrinks && check.Cause(h, v) != explain.OutsideGrowth
+	})
 	return o
 }
 
@@ -67,6 +74,7 @@ func roundTrip(t *testing.T, s *scenarios.Scenario) trip {
 		changes = append(changes, scenarios.Change{Path: "autoscaler.patches", Value: "[" + strings.Join(patches, ",") + "]"})
 	}
 	r := importTexts(t, changes, notAtV3.ReplaceAllString(logOf(t, s), ""))
+	r.Scenario.Invariants = s.Invariants // how a run is judged is not in its log
 	trip := trip{r, outcomeOf(t, s), outcomeOf(t, r.Scenario)}
 	name := s.Autoscaler.Release + " " + s.Name
 	// Whatever it finds, it must not claim a fit that it does not have, nor a loss that there was not.
@@ -79,15 +87,12 @@ func roundTrip(t *testing.T, s *scenarios.Scenario) trip {
 		assert.Zero(t, trip.got.lost, "%s: an invented loss", name)
 	}
 	if r.Fit.Difference != "" || !trip.keepsVerdict() {
-		t.Logf("%s: broke %v for %v; exact %v; %v %s", name, trip.got.broke, trip.want.broke, r.Fit.Exact, r.Fit.Departs, r.Fit.Difference)
+		t.Logf("%s: broke %v for %v; %v %s", name, trip.got.broke, trip.want.broke, r.Fit.Departs, r.Fit.Difference)
 	}
 	return trip
 }
 
 func (t trip) keepsVerdict() bool { return slices.Equal(t.want.broke, t.got.broke) }
-
-// isHidden reports that the log cannot show the verdict: the import has another, and yet its own log says all the same.
-func (t trip) isHidden() bool { return !t.keepsVerdict() && t.Fit.Exact }
 
 type tally struct{ runs, scaleUps, verdicts, whole, shrinking, shrinksShown, shrinksKept, shrinksMadeUp int }
 
@@ -102,9 +107,9 @@ func (n *tally) add(t trip) {
 	count(&n.verdicts, t.keepsVerdict())
 	count(&n.whole, t.Fit.Difference == "")
 	count(&n.shrinking, t.want.shrinks)
-	count(&n.shrinksShown, t.want.shrinks && (t.got.shrinks || !t.isHidden()))
-	count(&n.shrinksKept, t.want.shrinks && t.got.shrinks)
-	count(&n.shrinksMadeUp, !t.want.shrinks && t.got.shrinks)
+	count(&n.shrinksShown, t.want.shrinks && !t.want.undoesGrowth)
+	count(&n.shrinksKept, t.want.shrinks && !t.want.undoesGrowth && t.got.shrinks)
+	count(&n.shrinksMadeUp, !t.want.shrinks && !t.want.undoesGrowth && t.got.shrinks)
 }
 
 // sample keeps each scenario with a shrinking scale-up and every nth other; with IMPORT_ALL, all.
@@ -131,6 +136,7 @@ func TestRoundTripOfRecordedWorlds(t *testing.T) {
 	}
 	t.Logf("%+v", n)
 	assert.GreaterOrEqual(t, 100*n.scaleUps/n.runs, 95, "percent with the same scale-ups")
+	assert.GreaterOrEqual(t, 100*n.shrinksKept/n.shrinksShown, 95, "percent that keep a shrinking scale-up which the log shows")
 	assert.Zero(t, n.shrinksMadeUp)
 }
 
@@ -156,6 +162,51 @@ func TestRoundTripOfGeneratedScenarios(t *testing.T) {
 	t.Logf("%+v", n)
 	assert.GreaterOrEqual(t, 100*n.scaleUps/n.runs, 80, "percent with the same scale-ups")
 	assert.Zero(t, n.shrinksMadeUp)
+}
+
+// twins has the built-ins whose verdict no log can show. With these changes each has another verdict, and the same log.
+var twins = map[string][]string{
+	"sidecar-cutoff":          {"workloads.service.load=[{at: 1m, requests: 1}]"},
+	"throttled-subscription":  {"events.demand.at=29m"},
+	"scale-up-undoes-growth":  {"events.growth.capacity=2", "faults=[{api: setCapacity, effect: slow, after: 1m}]"},
+	"two-reads-lie":           {"events.growth.capacity=1", "faults.fast={api: setCapacity, effect: slow, after: 1m}"},
+	"pod-bound-to-other-zone": {"workloads.db.zones=[4]"},
+	"delete-races-shrink":     {"events.shrink.capacity=0"},
+}
+
+func TestNoLogShowsTheVerdictOfATwin(t *testing.T) {
+	for name, sets := range twins {
+		s, err := scenarios.Builtin(name)
+		require.NoError(t, err)
+		s.Variants = nil
+		twin := s
+		for _, set := range sets {
+			path, value, _ := strings.Cut(set, "=")
+			twin, err = twin.With(scenarios.Change{Path: path, Value: value})
+			require.NoError(t, err, name)
+		}
+		assert.NotEqual(t, outcomeOf(t, s).broke, outcomeOf(t, twin).broke, name)
+		assert.Equal(t, logOf(t, s), logOf(t, twin), name)
+	}
+}
+
+func TestRoundTripOfBuiltins(t *testing.T) {
+	var lost []string
+	kept := 0
+	for _, name := range scenarios.Builtins() {
+		s, err := scenarios.Builtin(name)
+		require.NoError(t, err)
+		switch {
+		case s.Autoscaler.Provider != scenarios.VMSS: // no log is written
+		case twins[name] != nil:
+		case roundTrip(t, s).keepsVerdict():
+			kept++
+		default:
+			lost = append(lost, name)
+		}
+	}
+	t.Logf("%d keep their verdict; lost: %v", kept, lost)
+	assert.GreaterOrEqual(t, 100*kept/(kept+len(lost)), 90, "percent; lost: %v", lost)
 }
 
 func importTexts(t testing.TB, changes []scenarios.Change, texts ...string) *Result {

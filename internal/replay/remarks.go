@@ -78,11 +78,21 @@ func (c *loggingClient) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, c
 }
 
 func (c *loggingClient) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (azureapi.Operation, error) {
-	r := history.Remark{Topic: history.Deleting, Pool: pool, Count: len(ids), VM: int(slices.Max(ids)), IDs: ids}
+	return c.remove(pool, ids, false, func() (azureapi.Operation, error) {
+		return c.Client.DeleteInstances(pool, ids, force, cause)
+	})
+}
+
+func (c *loggingClient) Deallocate(pool int, ids []int32, cause history.Ref) (azureapi.Operation, error) {
+	return c.remove(pool, ids, true, func() (azureapi.Operation, error) { return c.Client.Deallocate(pool, ids, cause) })
+}
+
+func (c *loggingClient) remove(pool int, ids []int32, parks bool, call func() (azureapi.Operation, error)) (azureapi.Operation, error) {
+	r := history.Remark{Topic: history.Deleting, Pool: pool, Count: len(ids), VM: int(slices.Max(ids)), IDs: ids, Parks: parks}
 	c.history.Tell(r)
 	r.Topic = history.DeleteSent
 	c.history.Tell(r)
-	op, err := c.Client.DeleteInstances(pool, ids, force, cause)
+	op, err := call()
 	if err != nil {
 		c.fail(history.DeleteRefused, r, err)
 	} else {
@@ -91,16 +101,28 @@ func (c *loggingClient) DeleteInstances(pool int, ids []int32, force bool, cause
 	return op, err
 }
 
+func (c *loggingClient) Start(pool int, ids []int32, cause history.Ref) (azureapi.Operation, error) {
+	op, err := c.Client.Start(pool, ids, cause)
+	r := history.Remark{Pool: pool, Count: len(ids), IDs: ids}
+	if err != nil {
+		c.fail(history.StartRefused, r, err)
+	} else {
+		c.accept(history.StartAccepted, history.StartDone, r, op)
+	}
+	return op, err
+}
+
 func (c *loggingClient) Wait(op azureapi.Operation, deadline time.Duration) (azureapi.ETag, error) {
 	etag, err := c.Client.Wait(op, deadline)
-	r, logged := c.ends[op.ID]
+	r := c.ends[op.ID]
 	delete(c.ends, op.ID)
 	switch {
-	case !logged:
 	case err == nil:
 		c.history.Tell(r)
 	case r.Topic == history.PutDone:
 		c.fail(history.PutFailed, r, err)
+	case r.Topic == history.StartDone:
+		c.fail(history.StartFailed, r, err)
 	default:
 		c.fail(history.DeleteFailed, r, err)
 	}

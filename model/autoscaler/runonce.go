@@ -106,10 +106,12 @@ func (a *staticAutoscaler) RunOnce() autoscaling.Outcome {
 	}
 	if err := a.provider.Refresh(); err != nil {
 		a.History.Reach(branchRefreshFailed)
+		a.History.Say(history.Failing)
 		return a.Abort(a.History.Last(history.BadReads))
 	}
 	if err := a.clusterState.UpdateNodes(); err != nil {
 		a.History.Reach(branchStateFailed)
+		a.History.Say(history.Failing)
 		a.planner.CleanUpUnneededNodes()
 		return a.Abort(a.History.Last(history.BadReads))
 	}

@@ -13,6 +13,7 @@ const (
 
 	Iteration      // one begins, with Count pods pending if it says so
 	Woken          // an unschedulable pod ends the pause
+	Failing        // it could not read Azure, and ends
 	Unregistered   // Count instances have no node
 	Unhealthy      // too many nodes are not Ready, so the iteration ends
 	DeletingFailed // Count instances with creation errors
@@ -51,6 +52,11 @@ const (
 	PutRefused     // Status and Code; a Limit of Max has From in use, and no room for Size more
 	PutDone        // Operation
 	PutFailed      // the same, and Code
+	Parked         // Count VMs are deallocated, which leaves a target of Size
+	StartAccepted  // Operation
+	StartRefused   // Status and Code
+	StartDone      // Operation
+	StartFailed    // the same, and Code
 	Deleting       // Count VMs, which are IDs; VM is the highest
 	DeleteSent     // the same
 	DeleteAccepted // the same, and Operation
@@ -67,6 +73,7 @@ type Remark struct {
 	Exit       ExitReason
 	Limit      Limit
 	FastDelete bool
+	Parks      bool // a delete is a deallocation
 	Blocker    BlockerKind
 	Workload   int32
 	Pool       int

@@ -159,7 +159,7 @@ func (a *adviser) adviseRelease(rows, all []Row) (found bool) {
 	for i := range rows {
 		row := &rows[i]
 		harmless := len(row.Avoidable()) == 0
-		if found && !harmless || !a.helps(row) || !a.meetsTheFaults(row) {
+		if a.done() || found && !harmless || !a.helps(row) || !a.meetsTheFaults(row) {
 			continue
 		}
 		if rejection, rejected := a.attack(row, a.stresses); rejected {
@@ -230,7 +230,9 @@ func (a *adviser) adviseSettings(r *release.Release) error {
 	}
 	var cures []Cure
 	for _, remedy := range slices.Concat(all, remediesOfCauses(&start), usualRemedies(&start)) {
-		cures = append(cures, a.tryRemedy(&start, remedy, mostCombined)...)
+		if !a.done() && (!a.firstOnly || len(cures) == 0) {
+			cures = append(cures, a.tryRemedy(&start, remedy, mostCombined)...)
+		}
 	}
 	// Those that leave the least harm come first.
 	slices.SortStableFunc(cures, func(x, y Cure) int { return cmp.Compare(x.Price.left, y.Price.left) })

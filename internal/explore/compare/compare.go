@@ -37,6 +37,9 @@ type Table struct {
 	// RunArgs and SearchArgs are the words that name the scenario to `simrun run` and
 	// `simrun search`, for the caller to set.
 	RunArgs, SearchArgs []string
+
+	// firstOnly stops the advice at the first cure.
+	firstOnly bool
 }
 
 // Run compares the releases, or else all those that have the scenario's provider: for a managed

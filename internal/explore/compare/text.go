@@ -230,9 +230,16 @@ func (t *Table) Summary() string {
 }
 
 func (t *Table) untestedAdvice() string {
+	if advice := t.untestedRemedy(); advice != "" {
+		return " Not tested here: " + advice + "."
+	}
+	return ""
+}
+
+func (t *Table) untestedRemedy() string {
 	for _, cause := range causesOf(t.Given.Trial) {
 		if advice, ok := untested[cause]; ok {
-			return " Not tested here: " + advice + "."
+			return advice
 		}
 	}
 	return ""

@@ -19,6 +19,8 @@ type load struct {
 	// and below its max to scale up, where its bounds allow.
 	size     int
 	min, max int
+	// lag is how much later than usual the scenario's settings let a node go.
+	lag time.Duration
 	// resized says that the bounds are not the scenario's.
 	resized bool
 	// workload has one pod to a node.
@@ -27,29 +29,44 @@ type load struct {
 
 func newLoad(s *scenarios.Scenario, pool int) *load {
 	p := &s.Pools[pool]
-	l := &load{pool: pool, min: p.Min, max: p.Max}
+	l := &load{pool: pool, min: p.Min, max: p.Max, lag: scaleDownLag(s, pool)}
 	l.size = max(p.VMs, min(p.Min+12, p.Max-growth), min(p.Min+3, p.Max))
 	if s.Azure.QuotaCores+s.Azure.SpotQuotaCores+s.Azure.SubnetAddresses > 0 {
 		l.size = p.VMs // more may not fit
 	}
-	l.workload = scenarios.Workload{Name: "load", CPU: p.CPU * 3 / 4, GPUs: p.GPUs, Pools: []string{p.Name}}
+	l.workload = scenarios.Workload{Name: "load", GPUs: p.GPUs, Pools: []string{p.Name}}
+	for s.WorkloadIndex(l.workload.Name) >= 0 && s.Workloads[s.WorkloadIndex(l.workload.Name)].Kind == scenarios.DaemonSet {
+		l.workload.Name += "2"
+	}
 	if len(p.Taints) > 0 {
 		l.workload.Tolerations = []string{scenarios.AnyTaint}
 	}
+	free := p.CPU
 	for _, w := range s.Workloads {
-		if len(w.Pools) == 0 || slices.Contains(w.Pools, p.Name) {
+		if w.Kind == scenarios.DaemonSet && mayRunIn(&w, p) {
+			free -= w.CPU
+		}
+	}
+	// Some of those DaemonSets may keep off the pool, and so leave room for a second pod.
+	l.workload.CPU, l.workload.OnePerNode = max(0, free*3/4), 4*free < 3*p.CPU
+	for _, w := range s.Workloads {
+		if w.Kind != scenarios.DaemonSet && mayRunIn(&w, p) {
 			l.workload.TerminationTime = max(l.workload.TerminationTime, w.TerminationTime)
 		}
 	}
 	return l
 }
 
-// ordinary returns the load on a pool of middling size, which Azure serves with its default timings.
-func (l *load) ordinary() *load {
-	return &load{pool: l.pool, size: 30, min: 1, max: 60, resized: true, workload: l.workload}
+func mayRunIn(w *scenarios.Workload, p *scenarios.Pool) bool {
+	return len(w.Pools) == 0 || slices.Contains(w.Pools, p.Name)
 }
 
-// start leaves only the load in the cluster, on so many of the pool's nodes, and no event.
+// ordinary returns the load on a pool of middling size, which Azure serves with its default timings.
+func (l *load) ordinary() *load {
+	return &load{pool: l.pool, size: 30, min: 1, max: 60, resized: true, lag: l.lag, workload: l.workload}
+}
+
+// start leaves only the load and the DaemonSets in the cluster, on so many of the pool's nodes, and no event.
 // The other pools stay at their min, so that nothing happens in them.
 func (l *load) start(s *scenarios.Scenario, busy int, duration time.Duration) {
 	for i := range s.Pools {
@@ -61,12 +78,32 @@ func (l *load) start(s *scenarios.Scenario, busy int, duration time.Duration) {
 	}
 	w := l.workload
 	w.Replicas = max(0, busy)
-	s.Workloads, s.Events, s.Duration = []scenarios.Workload{w}, nil, duration
+	daemonSets := slices.DeleteFunc(s.Workloads, func(w scenarios.Workload) bool { return w.Kind != scenarios.DaemonSet })
+	s.Workloads, s.Events, s.Duration = slices.Insert(daemonSets, 0, w), nil, duration+max(0, l.lag)
 	s.Kubernetes.Mesh.Sidecars = slices.DeleteFunc(s.Kubernetes.Mesh.Sidecars, func(sidecar scenarios.Sidecar) bool {
 		return sidecar.Name != scenarios.AutoscalerClient
 	})
 	s.Faults = slices.DeleteFunc(s.Faults, func(f scenarios.Fault) bool { return f.Client == scenarios.PodAutoscalerClient })
 }
+
+// scaleDownLag returns how much later than with the default flags a pool's first node can go.
+func scaleDownLag(s *scenarios.Scenario, pool int) time.Duration {
+	settings, err := s.Autoscaler.Settings()
+	if err != nil {
+		return 0 // the run will tell
+	}
+	unneeded := settings.Flags.UnneededTime
+	if own := s.Pools[pool].TemplateTags().UnneededTime; own != nil {
+		unneeded = *own
+	}
+	return min(max(unneeded, settings.Flags.DelayAfterAdd)-usualScaleDown, longestLag)
+}
+
+const (
+	usualScaleDown = 10 * time.Minute
+	// longestLag keeps a stress short where the flags all but turn scale-down off.
+	longestLag = 6 * time.Hour
+)
 
 func (l *load) scale(s *scenarios.Scenario, at time.Duration, nodes int) {
 	s.Events = append(s.Events, scenarios.Event{At: at, Do: scenarios.DoScale, Workload: l.workload.Name, Replicas: min(nodes, l.max)})

@@ -43,6 +43,11 @@ func For(s *scenarios.Scenario, pool int) []Stress {
 	return slices.Concat(l.triggers(s), l.swings(), timings(s), l.hazards())
 }
 
+// AsGiven is the stress that changes nothing.
+func AsGiven() Stress {
+	return Stress{Kind: Timing, When: "with the scenario's own events and faults", apply: func(*scenarios.Scenario) {}}
+}
+
 // On returns the stressed scenario, which may not be valid.
 func (x Stress) On(s *scenarios.Scenario) *scenarios.Scenario {
 	stressed := s.Clone()

@@ -37,16 +37,31 @@ func (l *load) swings() (all []Stress) {
 		least := [...]int{l.min, on.size * 2 / 5, on.size / 4}[i%3]
 		steps := []step{{time.Minute, 0}}
 		if i >= 3 {
-			steps = make([]step, 1+dice.IntN(3))
-			for k := range steps {
-				at := time.Duration(1+dice.IntN(30*60)) * time.Second
-				steps[k] = step{at, max(0, dice.IntN(2*on.size+2)-on.size*2/3)}
-			}
-			slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
+			steps = on.drawSteps(dice)
 		}
 		all = append(all, on.swing(least, steps))
 	}
 	return all
+}
+
+// Swings returns so many swings of demand on a pool as it is. The first are the same whatever the number.
+func Swings(s *scenarios.Scenario, pool, n int) []Stress {
+	l, dice := newLoad(s, pool), rand.New(rand.NewPCG(1, 2))
+	all := []Stress{Usual(s, pool), l.swing(l.min, []step{{time.Minute, 0}})}
+	for len(all) < n {
+		all = append(all, l.swing(l.min, l.drawSteps(dice)))
+	}
+	return all
+}
+
+func (l *load) drawSteps(dice *rand.Rand) []step {
+	steps := make([]step, 1+dice.IntN(3))
+	for k := range steps {
+		at := time.Duration(1+dice.IntN(30*60)) * time.Second
+		steps[k] = step{at, max(0, dice.IntN(2*l.size+2)-l.size*2/3)}
+	}
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
+	return steps
 }
 
 func (l *load) swing(least int, steps []step) Stress {

@@ -9,12 +9,15 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// Avoidable returns the harms that the autoscaler or its settings could have a part in:
-// not the VMs that Azure or another writer took.
+// Unavoidable reports whether neither the autoscaler nor its settings could have a part in a harm:
+// Azure or another writer took the VMs.
+func Unavoidable(h check.Harm) bool {
+	return h.Cause == explain.SpotEviction || h.Cause == explain.OutsideWriter
+}
+
+// Avoidable returns the other harms.
 func (t *Trial) Avoidable() []check.Harm {
-	return slices.DeleteFunc(slices.Clone(t.Harms), func(h check.Harm) bool {
-		return h.Cause == explain.SpotEviction || h.Cause == explain.OutsideWriter
-	})
+	return slices.DeleteFunc(slices.Clone(t.Harms), Unavoidable)
 }
 
 // Amount adds up the avoidable harm of one kind.

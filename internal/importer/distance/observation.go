@@ -94,8 +94,11 @@ func Observe(a *evidence.Activity, log *evidence.Evidence) []Observation {
 		o.pool(a, i)
 	}
 	for _, e := range a.Exits {
-		if IsCrash(e.Reason) {
-			o.add(Crash, history.NoPool, 0, o.nextStart(a, e.At))
+		if IsCrash(e.Reason) && e.At <= log.End+time.Second {
+			o.add(Crash, history.NoPool, 0, o.nextStart(a, e))
+			if e.At >= log.End-time.Second {
+				break // the log ends here, so it cannot show whether the next process fares better
+			}
 		}
 	}
 	slices.SortFunc(o.seen, func(a, b Observation) int { return cmp.Or(compareWhat(a, b), cmp.Compare(a.At, b.At)) })
@@ -108,11 +111,11 @@ func IsCrash(r history.ExitReason) bool {
 }
 
 // nextStart dates a crash, as a scenario's event for one starts the next process at once.
-func (o *observer) nextStart(a *evidence.Activity, exit time.Duration) time.Duration {
-	if at := a.WatchedUntil(exit - 1); at < a.End && at <= o.log.End {
-		return at
+func (o *observer) nextStart(a *evidence.Activity, e evidence.Exit) time.Duration {
+	if e.Next < len(a.Starts) && a.Starts[e.Next] <= o.log.End {
+		return a.Starts[e.Next]
 	}
-	return exit
+	return min(e.At, o.log.End)
 }
 
 func (o *observer) add(k Kind, pool, value int, at time.Duration) {
@@ -171,7 +174,7 @@ func (o *observer) pool(a *evidence.Activity, i int) {
 			o.add(Deletion, i, d.VMs, d.At)
 		}
 	}
-	for _, c := range slices.Concat(p.Puts, p.Deletes) {
+	for _, c := range slices.Concat(p.Puts, p.Deletes, p.Starts) {
 		if c.Ending == evidence.Refused {
 			o.add(Refusal, i, 0, c.At)
 		}
@@ -181,7 +184,9 @@ func (o *observer) pool(a *evidence.Activity, i int) {
 	}
 	for _, s := range a.UnneededSpans(p) {
 		o.add(unneeded, i, 1, s.From)
-		o.add(unneeded, i, 0, s.Until)
+		if log.NamesPods { // or else no loop of the log shows that a node is needed
+			o.add(unneeded, i, 0, s.Until)
+		}
 	}
 	for _, s := range a.UndrainableSpans(p) {
 		o.add(Undrainable, i, 0, s.From)

@@ -34,6 +34,8 @@ type Activity struct {
 type Exit struct {
 	At     time.Duration
 	Reason history.ExitReason
+	// Next is the index of the start that follows it. Times cannot tell, as a process may exit as it starts.
+	Next int
 }
 
 // A Loop is an iteration, with those that follow it without a pause.
@@ -44,7 +46,8 @@ type Loop struct {
 	Pending []Pods
 	// Found counts all pending pods, and Awaiting those that fit on nodes that are on their way. Few logs give these.
 	Found, Awaiting int
-	Unregistered    int
+	// Unregistered counts instances with no node, in its last iteration and in its first.
+	Unregistered, FirstUnregistered int
 
 	Woken, TooNew, Awaits, Unhealthy bool
 	// Complete says that it came as far as the search for unneeded nodes.
@@ -67,10 +70,10 @@ func (l *Loop) Blind() bool { return !l.Complete && !l.Waiting() }
 // Pool is the activity in one.
 type Pool struct {
 	// Sizes has each change of the believed size, after its first value. So have Mins and Maxes for the bounds.
-	Sizes, Mins, Maxes []Point
-	Renewals           []Renewal
-	Increases          []Increase
-	Puts, Deletes      []Call
+	Sizes, Mins, Maxes    []Point
+	Renewals              []Renewal
+	Increases             []Increase
+	Puts, Deletes, Starts []Call
 	// FailedDeletes counts the lines that end one, whether or not its beginning was seen.
 	FailedDeletes             int
 	ListFailures, GetFailures []Read
@@ -79,9 +82,9 @@ type Pool struct {
 	// These are the pool's remarks on one topic each.
 	Backoffs, Unneeded, Undrainable, FailedVMs, Missing, AtMin, AtMax []history.Remark
 
-	deleting            int // the highest id of the latest delete
-	sent                []Call
-	putEnds, deleteEnds []Call
+	deleting                       Point // the highest id of the latest delete
+	sent                           []Call
+	putEnds, deleteEnds, startEnds []Call
 }
 
 // A Point is a number at an instant.
@@ -137,7 +140,7 @@ func (a *Activity) add(r *history.Remark) {
 	case history.Starting:
 		a.Starts = append(a.Starts, r.At)
 	case history.Exiting:
-		a.Exits = append(a.Exits, Exit{r.At, r.Exit})
+		a.Exits = append(a.Exits, Exit{r.At, r.Exit, len(a.Starts)})
 	case history.Reloaded, history.ReloadFailed:
 		a.Reloads = append(a.Reloads, readOf(r))
 	case history.SizeKept, history.SizeRenewed:
@@ -169,7 +172,9 @@ func (a *Activity) addToLoop(r *history.Remark) {
 	case history.Woken:
 		l.Woken = true
 	case history.Unregistered:
-		l.Unregistered = r.Count
+		if l.Unregistered = r.Count; isFirst {
+			l.FirstUnregistered = r.Count
+		}
 	case history.Unhealthy:
 		l.Unhealthy = true
 	case history.PodsAwaitNodes:
@@ -224,7 +229,9 @@ func (a *Activity) addToPool(p *Pool, r *history.Remark) {
 		p.Renewals = append(p.Renewals, Renewal{r.At, r.From, r.Size})
 	case history.Growing, history.GrowingToMin:
 		change(&p.Maxes, r.At, r.Max)
-		a.addIncrease(p, r)
+		if a.addIncrease(p, r); r.Topic == history.GrowingToMin {
+			change(&p.Mins, r.At, r.Size)
+		}
 	case history.Bounded:
 		change(&p.Mins, r.At, r.Count)
 		change(&p.Maxes, r.At, r.Max)
@@ -361,7 +368,8 @@ func (l *Listener) Hear(r history.Remark) {
 
 // Activity ends the listening.
 func (l *Listener) Activity() *Activity {
-	for _, r := range l.spans.Remarks() {
+	for _, e := range l.spans.Entries() {
+		r := e.Whole()
 		l.activity.add(&r)
 	}
 	return &l.activity

@@ -25,6 +25,10 @@ type Call struct {
 	At, Took     time.Duration
 	Ending       Ending
 	VMs, Highest int
+	// Parks says that a delete is a deallocation.
+	Parks bool
+	// Retried is for how long before its refusal, At, the client had been sending it.
+	Retried time.Duration
 	Failure
 	name int // what the line at its end calls it
 }
@@ -39,15 +43,15 @@ type Failure struct {
 
 func (p *Pool) addCall(r *history.Remark) {
 	c := Call{
-		At: r.At, VMs: r.Count, Highest: r.VM, name: r.Operation,
+		At: r.At, VMs: r.Count, Highest: r.VM, name: r.Operation, Parks: r.Parks,
 		Failure: Failure{r.Status, r.Code, r.Limit, r.Max, r.From, r.Size},
 	}
 	switch r.Topic {
-	case history.PutRefused, history.DeleteRefused:
+	case history.PutRefused, history.DeleteRefused, history.StartRefused:
 		c.Ending = Refused
-	case history.PutFailed, history.DeleteFailed:
+	case history.PutFailed, history.DeleteFailed, history.StartFailed:
 		c.Ending = Failed
-	case history.PutDone, history.DeleteDone:
+	case history.PutDone, history.DeleteDone, history.StartDone:
 		c.Ending = Succeeded
 	}
 	switch r.Topic {
@@ -55,12 +59,19 @@ func (p *Pool) addCall(r *history.Remark) {
 		p.Puts = append(p.Puts, c)
 	case history.PutDone, history.PutFailed:
 		p.putEnds = append(p.putEnds, c)
+	case history.StartAccepted, history.StartRefused:
+		p.Starts = append(p.Starts, c)
+	case history.StartDone, history.StartFailed:
+		p.startEnds = append(p.startEnds, c)
 	case history.Deleting:
-		p.deleting = r.VM
+		p.deleting = Point{r.At, r.VM}
 	case history.DeleteSent:
 		p.sent = append(p.sent, c)
 	case history.DeleteAccepted, history.DeleteRefused:
-		c.Highest = max(c.Highest, p.deleting) // some releases name the ids only in the line before
+		c.Highest = max(c.Highest, p.deleting.Value) // some releases name the ids only in the line before
+		if c.Ending == Refused && p.deleting.At > 0 && c.At-p.deleting.At > 5*time.Second {
+			c.Retried = c.At - p.deleting.At
+		}
 		p.Deletes = append(p.Deletes, c)
 	case history.DeleteDone, history.DeleteFailed:
 		if p.deleteEnds = append(p.deleteEnds, c); c.Ending == Failed {
@@ -91,14 +102,15 @@ func (a *Activity) endCalls() {
 		p := &a.Pools[i]
 		a.endSeries(p.Puts, p.putEnds, false)
 		a.endSeries(p.Deletes, p.deleteEnds, true)
-		p.sent, p.putEnds, p.deleteEnds = nil, nil, nil
+		a.endSeries(p.Starts, p.startEnds, true)
+		p.sent, p.putEnds, p.deleteEnds, p.startEnds = nil, nil, nil, nil
 	}
 }
 
 // endSeries sorts calls by their names, where the log has both lines of each.
-func (a *Activity) endSeries(calls, ends []Call, areDeletes bool) {
+func (a *Activity) endSeries(calls, ends []Call, areNamed bool) {
 	nameOf := func(c *Call) int {
-		if areDeletes && a.Verbose {
+		if areNamed && a.Verbose {
 			return c.name
 		}
 		return klog.Unknown
@@ -114,7 +126,7 @@ func (a *Activity) endSeries(calls, ends []Call, areDeletes bool) {
 	}
 	for name, list := range begun { // no series touches another, so their order is of no account
 		if a.Verbose {
-			a.pair(list, ended[name], areDeletes)
+			a.pair(list, ended[name], areNamed)
 		} else {
 			pairFailures(list, ended[name])
 		}

@@ -21,7 +21,7 @@ type Timeline struct {
 	// Cut says that the log is longer than MaxSpan.
 	Cut bool
 
-	remarks []history.Remark
+	remarks []klog.Entry
 	poolOf  []int
 	pools   int
 	moves   []move
@@ -31,7 +31,7 @@ type Timeline struct {
 // below pools, or history.NoPool. The scan interval is measured unless it is stated.
 func NewTimeline(log *klog.Log, poolOf []int, pools int, scan time.Duration, isStated bool) *Timeline {
 	t := &Timeline{remarks: fromWholeIteration(log.Remarks), poolOf: poolOf, pools: pools}
-	if i := slices.IndexFunc(t.remarks, func(r history.Remark) bool { return r.At-t.remarks[0].At > MaxSpan }); i >= 0 {
+	if i := slices.IndexFunc(t.remarks, func(r klog.Entry) bool { return r.At-t.remarks[0].At > MaxSpan }); i >= 0 {
 		t.remarks, t.Cut = t.remarks[:i], true
 	}
 	loops := t.activity(0).Loops
@@ -43,8 +43,8 @@ func NewTimeline(log *klog.Log, poolOf []int, pools int, scan time.Duration, isS
 
 // fromWholeIteration leaves out a log's first lines if they have one iteration's
 // deletes without the line that says what they are for.
-func fromWholeIteration(remarks []history.Remark) []history.Remark {
-	begins := slices.IndexFunc(remarks, func(r history.Remark) bool { return ofLoop(r.Topic) || r.Topic == history.Starting })
+func fromWholeIteration(remarks []klog.Entry) []klog.Entry {
+	begins := slices.IndexFunc(remarks, func(r klog.Entry) bool { return ofLoop(r.Topic) || r.Topic == history.Starting })
 	var deletes []int
 	for i, r := range remarks[:max(begins, 0)] {
 		if history.Deleting <= r.Topic && r.Topic <= history.DeleteRefused {
@@ -62,8 +62,8 @@ func (t *Timeline) all(zero time.Duration) iter.Seq[*history.Remark] {
 	return func(yield func(*history.Remark) bool) {
 		deleting, latest := 0, -Forever
 		var r history.Remark
-		for _, r = range t.remarks {
-			if r.Pool != history.NoPool {
+		for _, e := range t.remarks {
+			if r = e.Whole(); r.Pool != history.NoPool {
 				if r.Pool = t.poolOf[r.Pool]; r.Pool == history.NoPool {
 					r.Topic = history.NoTopic
 				}
@@ -121,6 +121,7 @@ func (t *Timeline) From(o Origin) *Evidence {
 	e.endCalls()
 	for i := range e.Pools {
 		p := &e.Pools[i]
+		e.completeMins(p)
 		for _, g := range p.Increases {
 			e.GrowTimes = append(e.GrowTimes, g.At)
 		}
@@ -128,6 +129,17 @@ func (t *Timeline) From(o Origin) *Evidence {
 	}
 	slices.Sort(e.GrowTimes)
 	return e
+}
+
+// completeMins sees that a min was raised if the pool had been left below it until an edit.
+func (e *Evidence) completeMins(p *Pool) {
+	if len(p.Mins) == 0 || len(p.Sizes) == 0 {
+		return
+	}
+	isEdit := func(x Exit) bool { return x.Reason == history.PoolEdited && p.SizeAt(x.At) < p.Mins[0].Value }
+	if slices.ContainsFunc(Between(e.Exits, -Forever, p.Mins[0].At), isEdit) {
+		p.Mins = slices.Insert(p.Mins, 0, Point{e.From, min(1, p.Sizes[0].Value)})
+	}
 }
 
 // InLog turns a time of the replay into one of the log's remarks.

@@ -108,7 +108,7 @@ func (t *Timeline) Origins() []Origin {
 	}
 	first := c.Loops[0].At
 	refresh := first - period
-	if i := slices.IndexFunc(remarks, func(r history.Remark) bool { return r.Topic == history.Refreshing }); i >= 0 {
+	if i := slices.IndexFunc(remarks, func(r klog.Entry) bool { return r.Topic == history.Refreshing }); i >= 0 {
 		refresh = t.aligned(remarks[i].At)
 	}
 	if len(c.Starts) > 0 && c.Starts[0] <= first {

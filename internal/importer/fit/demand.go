@@ -74,7 +74,7 @@ func (d *driver) wants(loop int, increases map[int]*evidence.Increase) map[int]w
 	}
 	for pool, count := range counts {
 		s := d.demands.standIns[pool]
-		wants[s.workload] = want{pods: (count*s.perNode + s.logPerNode - 1) / s.logPerNode, pool: pool}
+		wants[s.workload] = want{pods: s.podsFor(count), pool: pool}
 	}
 	for _, pool := range slices.Sorted(maps.Keys(increases)) {
 		g, explained := increases[pool], false
@@ -85,6 +85,9 @@ func (d *driver) wants(loop int, increases map[int]*evidence.Increase) map[int]w
 		}
 		if s, has := d.demands.standIns[pool]; has && (!explained || counts[pool] > 0) {
 			pods, nodes := wants[s.workload].pods, g.To-g.From
+			if len(counts) == 1 && counts[pool] == 0 && !explained { // they have turned to this pool
+				maps.DeleteFunc(wants, func(_ int, w want) bool { return w.grows == nil && counts[w.pool] > 0 })
+			}
 			if !explained && (pods <= (nodes-1)*s.perNode || pods > nodes*s.perNode && !g.Capped) {
 				pods = nodes * s.perNode
 			}
@@ -140,13 +143,18 @@ func (d *driver) planPending() {
 }
 
 // arrival returns the loop that first had the pods which a later one counts. If the loops
-// before were blind to them, and none says when they came, it is the one in the middle.
-func (t *target) arrival(loop int) int {
+// before were blind to them, and none says when they came, that is a question.
+func (t *trial) arrival(loop int) int {
 	if loop == 0 || t.Loops[loop].Woken {
 		return loop
 	}
 	if t.Loops[loop-1].TooNew {
-		return loop - 1
+		// Pods that ask for a GPU count as new for several loops.
+		hasGPUs := slices.ContainsFunc(t.s.Pools, func(p scenarios.Pool) bool { return p.GPUs > 0 })
+		for loop--; hasGPUs && loop > 0 && !t.Loops[loop].Woken && t.Loops[loop-1].TooNew; {
+			loop--
+		}
+		return loop
 	}
 	first := loop
 	for t.NamesPods && first > 0 && t.Loops[first-1].Blind() {
@@ -155,10 +163,14 @@ func (t *target) arrival(loop int) int {
 	if i := slices.IndexFunc(t.Loops[first:loop], func(l evidence.Loop) bool { return l.Woken || l.Found > 0 }); i >= 0 {
 		return first + i
 	}
-	if t.in.Log.Triggered || t.Loops[loop].Found > 0 {
+	if t.in.Log.Triggered || t.Loops[loop].Found > 0 || loop-first < 3 {
 		return loop
 	}
-	return (first + loop + 1) / 2
+	var options []cause[int]
+	for _, i := range []int{(first + loop) / 2, first, loop} {
+		options = append(options, cause[int]{i, "the pods that are first seen at " + t.Clock(t.Loops[loop].At) + " came at " + t.Clock(t.Loops[i].At)})
+	}
+	return pickCause(t, question{"arrival", 0, t.Loops[loop].At}, options...).value
 }
 
 // madeAt returns when the pods were made that a loop is the first to see.
@@ -231,6 +243,11 @@ func (d *driver) planUncounted(loop int) {
 		d.at(d.madeAt(loop), func() {
 			more := max(d.replicas(workload), d.capacity(workload)) + 1
 			options := []int{keep, more, d.capacity(workload) + max(1, l.Found, l.Awaiting)}
+			for pool, s := range d.demands.standIns {
+				if s.workload == workload && l.Awaits {
+					options = append(options, d.capacity(workload)+s.perNode*d.upcoming(pool, int(d.state(pool).CurSize)))
+				}
+			}
 			if l.Blind() && len(steered) == 1 && d.replicas(workload) <= d.capacity(workload) {
 				slices.Reverse(options)
 			}

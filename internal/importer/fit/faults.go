@@ -58,9 +58,11 @@ func (t *trial) proposeFaults() {
 				t.refinePut(i, j, o)
 			}
 		}))
-		t.writeFaults(scenarios.DeleteInstances, i, t.streaks(p.Deletes, t.s.Azure.DeleteTime.Max, func(j int, o *outcome) {
-			refineDelete(p.Deletes[j:], o)
-		}))
+		for _, api := range []scenarios.API{scenarios.DeleteInstances, scenarios.Deallocate} {
+			calls := slices.DeleteFunc(slices.Clone(p.Deletes), func(c evidence.Call) bool { return c.Parks != (api == scenarios.Deallocate) })
+			t.writeFaults(api, i, t.streaks(calls, t.s.Azure.DeleteTime.Max, func(j int, o *outcome) { t.refineDelete(calls[j:], o) }))
+		}
+		t.writeFaults(scenarios.Start, i, t.streaks(p.Starts, t.s.Azure.StartTime.Max, func(int, *outcome) {}))
 	}
 }
 
@@ -83,6 +85,8 @@ func (t *trial) streaks(calls []evidence.Call, usual time.Duration, refine func(
 		case c.Ending == evidence.Succeeded && c.Took > slow:
 			o = outcome{effect: scenarios.Slow, after: c.Took}
 		case c.Ending == evidence.Succeeded:
+		case t.polls && endedBy(calls[i:]) > 0:
+			o.effect = scenarios.Fail
 		case watched <= 2*slow || n > 0 && watched <= streaks[n-1].after:
 			continue // it may have met anything
 		default:
@@ -139,9 +143,29 @@ func (t *trial) refinePut(pool, put int, o *outcome) {
 	}
 }
 
+// endedBy returns a time by which the first of some deletes had failed, as its VMs are deleted
+// again before the log has its end. It is 0 if they are not.
+func endedBy(calls []evidence.Call) time.Duration {
+	c := calls[0]
+	for _, next := range calls[1:min(len(calls), 20)] {
+		isOpen := c.Ending == evidence.Unseen && next.At < c.At+time.Minute || c.Ending == evidence.Failed && next.At < c.At+c.Took
+		if isOpen && c.VMs > 0 && next.Highest == c.Highest && next.At-c.At > 2*time.Second {
+			return second(next.At-c.At) / 2
+		}
+	}
+	return 0
+}
+
 // refineDelete sees that a delete failed only in part if the next one names fewer VMs.
-func refineDelete(calls []evidence.Call, o *outcome) {
-	if c := calls[0]; o.effect == scenarios.Fail && len(calls) > 1 && calls[1].VMs < c.VMs && calls[1].At >= c.At+c.Took && calls[1].At < c.At+c.Took+evidence.RefreshPeriod {
+func (t *trial) refineDelete(calls []evidence.Call, o *outcome) {
+	if o.effect != scenarios.Fail {
+		return
+	}
+	c := calls[0]
+	if early := second(endedBy(calls)); t.polls && early > 0 {
+		o.after = early
+	}
+	if len(calls) > 1 && calls[1].VMs < c.VMs && calls[1].At >= c.At+c.Took && calls[1].At < c.At+c.Took+evidence.RefreshPeriod {
 		o.count = calls[1].VMs
 	}
 }
@@ -200,6 +224,9 @@ func (t *trial) proposeDetails(f *scenarios.Fault, pool int, s streak) string {
 		lost := detail{func() { f.Effect = scenarios.LostReply }, "Azure carried out " + calls + " all the same"}
 		if options = []detail{leaves("", calls+" changed nothing")}; s.status < 400 || s.status >= 500 {
 			options = append(options, lost)
+			if calls := evidence.Between(t.Pools[pool].Deletes, s.first, s.last+1); !put && len(calls) > 0 && t.untilLoss(calls[0]) > 0 {
+				slices.Reverse(options)
+			}
 		}
 	case put && f.Effect == scenarios.Fail:
 		if *f.After == t.s.Azure.CreateTime {
@@ -208,11 +235,12 @@ func (t *trial) proposeDetails(f *scenarios.Fault, pool int, s streak) string {
 		options = []detail{
 			leaves("", "all new VMs of "+calls+" failed"), leaves(scenarios.LeavesNothing, calls+" left no VMs behind"),
 			leaves(scenarios.LeavesRunning, "the new VMs of "+calls+" ran all the same"),
+			leaves(scenarios.LeavesCapacity, calls+" raised the capacity, but left no VMs"),
 		}
 		for n := 1; n < min(10, t.Pools[pool].AskedAt(s.first)); n++ {
 			options = append(options, detail{func() { f.Count = n }, "only some new VMs of " + calls + " failed"})
 		}
-	case !put:
+	case f.API == scenarios.DeleteInstances:
 		options = []detail{leaves("", "Azure listed the VMs of "+calls+" as Deleting"), unseen}
 		if f.Effect == scenarios.Fail {
 			options = append(options, leaves(scenarios.LeavesStopped, calls+" left their VMs stopped"))

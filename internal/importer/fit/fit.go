@@ -59,8 +59,9 @@ type target struct {
 	*evidence.Evidence
 	in     *Input
 	logged []distance.Observation
-	// changes has, for each pool, the loops in which nodes begin or cease to be unneeded or undrainable.
+	// These have, for each pool, the loops in which nodes begin or cease to be unneeded or undrainable.
 	unneeded, undrainable [][]evidence.Change
+	losses                []loss
 }
 
 func newTarget(in *Input, e *evidence.Evidence) *target {
@@ -69,6 +70,7 @@ func newTarget(in *Input, e *evidence.Evidence) *target {
 		t.unneeded = append(t.unneeded, evidence.Changes(e.Unneeded[i]))
 		t.undrainable = append(t.undrainable, evidence.Changes(e.Undrainable[i]))
 	}
+	t.losses = t.findLosses()
 	return t
 }
 

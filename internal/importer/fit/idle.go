@@ -14,6 +14,14 @@ import (
 func (d *driver) planUnneeded(pool int) {
 	unready := map[int]int32{} // the replay's ids for the log's nodes
 	empty := 0
+	if s := d.demands.standIns[pool]; s.leaving > 0 {
+		d.kept[pool] += s.leaving
+		at := d.unneeded[pool][0].At
+		d.at(at, func() {
+			d.kept[pool] -= s.leaving
+			d.scale(s.workload-1, 0, fmt.Sprintf("From the log: at %s, unneeded nodes: %d.", d.Clock(at), s.leaving))
+		})
+	}
 	for _, c := range d.unneeded[pool] {
 		var recovered []int32
 		removed, returned := false, false

@@ -39,12 +39,17 @@ func (t *trial) resizes(pool int) (all []resize) {
 
 // proposeWrongReads asks, of each size that nothing of the autoscaler's explains, whether Azure was wrong.
 func (t *trial) proposeWrongReads(pool int) {
+	p := &t.Pools[pool]
 	for _, r := range t.resizes(pool) {
-		if !t.quietBefore(&t.Pools[pool], r.At) || r.From < 0 {
+		if r.From < 0 {
 			continue
 		}
 		q, size := question{"wrong read", pool, r.At}, fmt.Sprintf("the size of %d at %s", r.To, t.Clock(r.At))
-		if !pickCause(t, q, cause[bool]{false, size + " is real"}, cause[bool]{true, size + " was a wrong answer of Azure's"}).value {
+		options := []cause[bool]{{false, size + " is real"}, {true, size + " was a wrong answer of Azure's"}}
+		if r.To == 0 && !t.s.Pools[pool].Spot && t.quietBefore(p, r.At) { // few people empty a pool that the autoscaler runs
+			slices.Reverse(options)
+		}
+		if !pickCause(t, q, options...).value {
 			continue
 		}
 		f := scenarios.NewFault(scenarios.ListScaleSets, scenarios.Wrong)
@@ -52,6 +57,13 @@ func (t *trial) proposeWrongReads(pool int) {
 			f.API = scenarios.GetScaleSet
 		}
 		f.From, f.Until, f.Capacity = second(r.listed), second(r.listed)+time.Second, r.To
+		for _, later := range evidence.Between(p.Renewals, r.At+1, forever) { // it may be given again
+			if later.To != r.To || later.From != r.To {
+				break
+			}
+			f.Until = second(later.At) + time.Second
+		}
+		t.complexity += outsideCost
 		t.addFault(f, pool, "Guess: "+size+" fits the log best as a wrong answer.")
 		t.wrongReads[q] = true
 	}
@@ -113,7 +125,7 @@ func (t *target) quietBefore(p *evidence.Pool, at time.Duration) bool {
 // to wait, and that no call explains. The nodes are gone, and the list of VMs is not yet renewed.
 type loss struct{ loop, nodes int }
 
-func (t *target) losses() (all []loss) {
+func (t *target) findLosses() (all []loss) {
 	for i := 1; i < len(t.Loops); i++ {
 		l, before := &t.Loops[i], &t.Loops[i-1]
 		if l.Unregistered <= before.Unregistered || !l.Waiting() || before.Blind() {
@@ -128,7 +140,7 @@ func (t *target) losses() (all []loss) {
 
 // planLostNodes asks from which pool. The likeliest is the Spot pool that grows next.
 func (d *driver) planLostNodes() {
-	for _, l := range d.losses() {
+	for _, l := range d.losses {
 		at, pools := d.Loops[l.loop].At, []int{history.NoPool}
 		for _, pool := range d.byNextIncrease(at) {
 			if p := &d.Pools[pool]; d.s.Pools[pool].Spot && d.quietBefore(p, at-sameLoop) && pools[0] == history.NoPool {
@@ -165,12 +177,15 @@ func (t *trial) proposeSpot(pool int) {
 		return
 	}
 	falls := func(r resize) bool { return r.To < r.From && t.quietBefore(&t.Pools[pool], r.At) }
-	if named := strings.Contains(strings.ToLower(p.Name), "spot"); named || len(t.losses()) > 0 || slices.ContainsFunc(t.resizes(pool), falls) {
+	if named := strings.Contains(strings.ToLower(p.Name), "spot"); named || len(t.losses) > 0 || slices.ContainsFunc(t.resizes(pool), falls) {
 		options := []cause[bool]{{false, "pool " + p.Name + " has regular VMs"}, {true, "Azure evicted Spot VMs of pool " + p.Name}}
 		if named {
 			slices.Reverse(options)
 		}
 		if p.Spot = pickCause(t, question{"spot", pool, always}, options...).value; p.Spot {
+			if !named {
+				t.complexity += outsideCost
+			}
 			t.notes[path] = "Guess: from its name, or from nodes that go with no call of the autoscaler's."
 		}
 	}

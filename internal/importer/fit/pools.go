@@ -145,9 +145,6 @@ func (t *trial) proposeMin(pool int, seen []int) (n int, note string) {
 	if len(p.Mins) > 0 {
 		return max(0, p.Mins[0].Value), "From the log."
 	}
-	if lift := slices.IndexFunc(p.Increases, func(g evidence.Increase) bool { return g.ToMin }); lift >= 0 {
-		return max(0, p.Increases[lift].To), "From the log: the pool is lifted to it."
-	}
 	if len(p.AtMin) > 0 && len(p.Sizes) > 0 {
 		return max(0, p.SizeAt(p.AtMin[0].At+1)), "From the log: at this size its nodes are passed over, as it has reached its min."
 	}
@@ -245,7 +242,7 @@ func (t *target) failedAtStart(pool int) int {
 	case evidence.Index(p.Absent, until+1) > 0:
 		return p.Absent[0].Value
 	case t.AtStart && len(t.Pools) == 1 && len(t.Loops) > 0 && t.Loops[0].At <= until:
-		return t.Loops[0].Unregistered
+		return t.Loops[0].FirstUnregistered
 	}
 	return 0
 }

@@ -20,13 +20,15 @@ type restart struct {
 }
 
 func (t *target) restarts() (all []restart) {
-	last := -forever
+	exits := t.Exits
 	for i, start := range append(slices.Clone(t.Starts), forever) {
 		r := restart{at: start, exited: start}
-		if exits := evidence.Between(t.Exits, last, start+1); len(exits) > 0 {
-			r.exited, r.reason, r.explained = exits[0].At, exits[0].Reason, true
+		for ; len(exits) > 0 && exits[0].Next == i; exits = exits[1:] {
+			if !r.explained {
+				r.exited, r.reason, r.explained = exits[0].At, exits[0].Reason, true
+			}
 		}
-		switch last = start + 1; {
+		switch {
 		case start == forever && distance.IsCrash(r.reason):
 			r.at = r.exited
 		case start == forever, i == 0 && t.AtStart && !r.explained:
@@ -65,6 +67,9 @@ func (t *trial) proposeOutages() {
 		f := scenarios.NewFault(scenarios.KubernetesAPI, scenarios.Refuse)
 		lease := &t.settings.Flags
 		f.From, f.Until = second(e.At-lease.RenewDeadline-lease.RetryPeriod), second(e.At)+time.Second
+		if e.Reason == history.LostLease { // the next process may find the API server again
+			f.Until = max(f.From+time.Second, f.Until-pick(t, question{"outage", 0, e.At}, 2*time.Second, time.Second, 0))
+		}
 		t.addFault(f, history.NoPool, fmt.Sprintf("From the log: at %s the process exits, as it cannot reach the API server.\n"+
 			"Guess: the cut lasted no longer than that takes.", t.Clock(e.At)))
 	}
@@ -75,8 +80,14 @@ func (d *driver) planRestarts() {
 	const longestDelay = 6 * time.Minute // of the kubelet's
 	for _, r := range d.restarts() {
 		at := r.at
-		if r.at == r.exited && r.explained {
+		if r.at == r.exited && distance.IsCrash(r.reason) && r.reason != history.Crashed {
 			at += time.Second // to see whether the replay exits too
+		}
+		// A new pod waits for the old one's lease before it logs its start.
+		wait := r.at - r.exited
+		isNewPod := r.reason == history.Restarted && wait > d.settings.Flags.LeaseDuration/2 && wait < 2*d.settings.Flags.LeaseDuration
+		if isNewPod {
+			at = r.exited
 		}
 		d.at(at, func() {
 			exits := d.world.History.Exits
@@ -84,11 +95,12 @@ func (d *driver) planRestarts() {
 				!pick(d.trial, question{"restart", 0, r.at}, false, true) {
 				return
 			}
-			// The log's line comes after the lease was acquired, so no wait for it is left.
-			e, note := scenarios.Event{Do: scenarios.DoRestart, SamePod: true}, "From the log: the process starts again at %s."
+			e, note := scenarios.Event{Do: scenarios.DoRestart, SamePod: !isNewPod}, "From the log: the process starts again at %s."
 			if distance.IsCrash(r.reason) {
 				e, note = scenarios.Event{Do: scenarios.DoRestart, Crash: true}, "From the log: the process dies by %s, of a cause that the replay lacks."
-				d.complexity += outsideCost
+				if r.reason != history.Crashed {
+					d.unexplained++
+				}
 			}
 			d.add(e, history.NoPool, fmt.Sprintf(note, d.Clock(r.at)))
 		})
@@ -105,7 +117,10 @@ func (d *driver) planBounds(pool int) {
 			if j, _ := slices.BinarySearch(d.Starts, at+1); j > 0 && d.Starts[j-1] > points[i-1].At {
 				at = d.Starts[j-1]
 			}
-			d.at(at-d.Period(), func() {
+			if exits := evidence.Between(d.Exits, points[i-1].At, at); len(exits) > 0 && d.settings.ExitsOnPoolEdit {
+				at = exits[len(exits)-1].At
+			}
+			d.at(at, func() {
 				*bound = points[i].Value
 				low, high := min(bounds.Min, bounds.Max), max(bounds.Min, bounds.Max)
 				d.add(scenarios.Event{Do: scenarios.DoSetBounds, Min: &low, Max: &high}, pool,

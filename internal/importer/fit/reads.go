@@ -13,6 +13,9 @@ func (t *trial) readFaults(api scenarios.API, pool int, streaks []streak) {
 	for _, s := range streaks {
 		f := s.fault(api)
 		f.From, f.Until = t.window(s.first, s.last)
+		if slices.ContainsFunc(evidence.Between(t.Reloads, s.last, s.last+sameLoop), func(r evidence.Read) bool { return !r.Failed }) {
+			f.Times = s.calls // the next one, in the same second, worked
+		}
 		t.addFault(f, pool, t.tell(s))
 	}
 }

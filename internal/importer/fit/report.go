@@ -19,8 +19,6 @@ type Fit struct {
 	scenarios.Log
 	// Counts has the reported kinds.
 	Counts [distance.Backoff]distance.Count
-	// Exact says that they also agree in all that only guides the search, such as unregistered VMs and unneeded nodes.
-	Exact bool
 	// Begins is the log's time of day at the replay's start.
 	Begins string
 	// Report says all that in sentences.
@@ -35,7 +33,7 @@ func (r *Result) Check(s *scenarios.Scenario) (*Fit, error) {
 		return nil, err
 	}
 	d := t.measure(listener.Activity())
-	f := &Fit{Exact: d.Cost == 0, Begins: t.Clock(0)}
+	f := &Fit{Begins: t.Clock(0)}
 	f.Checksum = s.Checksum()
 	if !t.in.Log.Untimed {
 		f.Start = t.in.Log.Time(t.InLog(0)).Truncate(time.Second)

@@ -43,6 +43,7 @@ var (
 	}
 	unknownConfig = []unknown{
 		{"strictCacheUpdates", []string{"true"}},
+		{fastDeleteKey, []string{"false"}}, // AKS turned it on at some time
 		{"vmssVmsCacheTTL", []string{"30", "60", "120", "600"}},
 	}
 )
@@ -184,7 +185,12 @@ func (s setter) timers() {
 		if len(atMost) > 0 && atMost[0] < standard {
 			options[0], options[1] = options[1], options[0]
 		}
-		if d := pick(s.trial, question{name, 0, always}, options...); d != standard {
+		switch d := pick(s.trial, question{name, 0, always}, options...); d {
+		case standard:
+		case options[0]:
+			s.flag(name, prose.Duration(d), "From the log: it acts no later than this, which is sooner than the default.")
+		default:
+			s.complexity += settingCost
 			s.flag(name, prose.Duration(d), bestFit)
 		}
 	}

@@ -8,11 +8,11 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// proposeTimes sets how long Azure and the nodes take. The log shows the ends of
-// operations as the provider learnt of them, so no client's polling is added.
+// proposeTimes sets how long Azure and the nodes take.
 func (t *trial) proposeTimes() {
-	var creates, deletes []time.Duration
+	var creates, deletes, starts []time.Duration
 	for i := range t.Pools {
+		starts = append(starts, durations(t.Pools[i].Starts)...)
 		creates, deletes = append(creates, durations(t.Pools[i].Puts)...), append(deletes, durations(t.Pools[i].Deletes)...)
 	}
 	set := func(path string, field *scenarios.Range, note string, options ...time.Duration) {
@@ -22,22 +22,54 @@ func (t *trial) proposeTimes() {
 		if len(options) == 0 {
 			note = "Guess: the log does not show it."
 		}
-		d := pick(t, question{path, 0, always}, append(options, field.Min, field.Min/2, field.Min*3/2)...)
+		d := pick(t, question{path, 0, always}, append(options, field.Min, field.Min/2, field.Min*3/2, field.Min*2)...)
 		*field, t.notes[path] = scenarios.Exactly(d), note
 	}
 	azure := &t.s.Azure
-	if !t.stated("azure.client") {
-		azure.Client, t.notes["azure.client"] = scenarios.Instant, "The log's times include the client's polls and retries, so none are added."
-	}
+	t.proposeAzure()
 	set("azure.createTime", &azure.CreateTime, "From the log: how long its scale-ups took.", usualFirst(creates)...)
+	if len(starts) > 0 {
+		set("azure.startTime", &azure.StartTime, "From the log: how long its starts took.", usualFirst(starts)...)
+	}
 	// A PUT that removes VMs takes as long as a delete.
 	shrinks := slices.DeleteFunc(slices.Clone(creates), func(d time.Duration) bool { return d == azure.CreateTime.Min || isNoisy(creates) })
 	if slices.Sort(deletes); isNoisy(deletes) {
 		deletes = usualFirst(deletes)
 	}
+	for i := range t.Pools {
+		for _, c := range t.Pools[i].Deletes {
+			if took := t.untilLoss(c); took > 0 {
+				deletes = append(deletes, took)
+			}
+		}
+	}
 	set("azure.deleteTime", &azure.DeleteTime, "From the log: how long its removals took.", append(deletes, shrinks...)...)
 	set("kubernetes.registerTime", &t.s.Kubernetes.RegisterTime, "From the log, to within an iteration: when new VMs ceased to be unregistered.",
 		t.registerTimes(azure.CreateTime.Min, t.s.Kubernetes.RegisterTime.Min)...)
+}
+
+// proposeAzure settles how Azure and its client behave. A log shows the ends of operations as the
+// provider learnt of them, so polling is added only where the time between the two has an effect.
+func (t *trial) proposeAzure() {
+	azure, retried, repeated, failed := &t.s.Azure, false, false, false
+	for i := range t.Pools {
+		for j, c := range t.Pools[i].Deletes {
+			retried, failed = retried || c.Retried > 0, failed || c.Ending == evidence.Failed
+			repeated = repeated || endedBy(t.Pools[i].Deletes[j:]) > 0
+		}
+	}
+	switch {
+	case t.stated("azure.client"):
+	case retried, repeated && pick(t, question{"client", 0, always}, false, true):
+		azure.Client, t.notes["azure.client"] = scenarios.SDK, "From the log: the client retries, or learns of a failure only at its next poll."
+	default:
+		azure.Client, t.notes["azure.client"] = scenarios.Instant, "The log's times include the client's polls and retries, so none are added."
+	}
+	t.polls = azure.Client == scenarios.SDK
+	if failed && !t.stated("azure.survivorsCount") && pick(t, question{"survivors", 0, always}, false, true) {
+		azure.SurvivorsCount, t.notes["azure.survivorsCount"] = false, bestFit
+		t.complexity += settingCost
+	}
 }
 
 // dropToleration has pods leave a node as it turns NotReady, since a log shows only when they
@@ -59,6 +91,16 @@ func (t *trial) dropToleration() (settle func()) {
 			t.s.Kubernetes.TolerationTime = usual
 		}
 	}
+}
+
+// untilLoss returns how long after a delete that was answered with an error nodes went all the same, or 0.
+func (t *target) untilLoss(c evidence.Call) time.Duration {
+	for _, l := range t.losses {
+		if took := t.Loops[l.loop].At - c.At + c.Retried; c.Ending == evidence.Refused && took > 0 && took < 5*time.Minute {
+			return took.Round(time.Second)
+		}
+	}
+	return 0
 }
 
 func durations(calls []evidence.Call) (took []time.Duration) {

@@ -50,6 +50,8 @@ type trial struct {
 	settings *release.Settings
 	notes    map[string]string
 	demands  demands
+	// polls says that the client polls and retries as the SDK does.
+	polls bool
 	// wrongReads are the renewals of a size that a fault explains.
 	wrongReads map[question]bool
 
@@ -116,6 +118,9 @@ func (target *target) try(a answers) (*trial, error) {
 	t := &trial{target: target, answers: a, s: target.in.Base.Clone(), notes: map[string]string{}}
 	if !t.stated("duration") {
 		t.s.Duration = max(time.Second, second(t.End))
+		if n := len(t.Exits); n > 0 && t.Exits[n-1].Next == len(t.Starts) {
+			t.s.Duration = max(t.s.Duration, second(t.Exits[n-1].At)+time.Second) // see planRestarts
+		}
 	}
 	if err := t.proposeSettings(); err != nil {
 		return nil, err
@@ -133,11 +138,12 @@ func (target *target) try(a answers) (*trial, error) {
 	d := t.drive(world)
 	world.Engine.RunUntil(world.End())
 	t.run = world.Finish()
-	t.run.Listener = nil
+	t.run.Listener = nil // which holds all that it heard
 	t.dropUnfired()
 	t.s.Events = append(d.events, t.s.Events...)
 	settleToleration()
 	t.Distance = t.measure(listener.Activity())
+	t.Cost += d.unexplained * outsideCost
 	t.priceLosses()
 	return t, nil
 }

@@ -46,7 +46,13 @@ type demands struct {
 }
 
 // A standIn has perNode pods on a node, where the log's pods come logPerNode to a node.
-type standIn struct{ workload, perNode, logPerNode int }
+type standIn struct {
+	workload, perNode, logPerNode int
+	// leaving counts the pods of the workload before it, which hold the oldest nodes until those turn unneeded.
+	leaving int
+}
+
+func (s standIn) podsFor(logged int) int { return (logged*s.perNode + s.logPerNode - 1) / s.logPerNode }
 
 type keeper struct {
 	pool  int
@@ -84,6 +90,22 @@ func (t *trial) proposeWorkloads() {
 		}
 		for _, s := range t.Undrainable[pool] {
 			t.addKeeper(keeper{pool, s.Keeper})
+		}
+	}
+	t.addOldPods()
+}
+
+// addOldPods gives the workloads the pods that were pending before the first loop, as they did not wake it.
+func (t *trial) addOldPods() {
+	if len(t.Loops) == 0 || t.Loops[0].Woken || t.demands.listed {
+		return
+	}
+	for _, pods := range t.Loops[0].Pending {
+		if w, own := t.demands.ofOwner[pods.Workload]; own {
+			t.s.Workloads[w].Replicas += pods.Count
+		} else {
+			s := t.demands.standIns[t.demands.homes[pods.Workload]]
+			t.s.Workloads[s.workload].Replicas += s.podsFor(pods.Count)
 		}
 	}
 }
@@ -178,7 +200,6 @@ func (t *trial) addWorkload(w scenarios.Workload, note string) int {
 // addStandIn sizes its pods as the log's scale-ups show them. Where nodes must turn empty
 // one by one, only a pod to each node allows that.
 func (t *trial) addStandIn(pool int, name string) {
-	const mostPerNode = 16
 	if _, has := t.demands.standIns[pool]; has {
 		return
 	}
@@ -197,6 +218,14 @@ func (t *trial) addStandIn(pool int, name string) {
 	}
 	if s.perNode != s.logPerNode {
 		note = fmt.Sprintf("Guess: %d of these pods stand for %d of the log's.", s.perNode, s.logPerNode)
+	}
+	// A workload that shrinks leaves its newest nodes, and it matters which are busy when a scale-up removes some.
+	if changes := t.unneeded[pool]; len(changes) > 0 && !t.demands.listed && len(changes[0].Begin) < w.Replicas &&
+		pick(t, question{"oldest nodes", pool, always}, false, true) {
+		first := w
+		first.Name, first.Replicas, first.Pools = "leaving", len(changes[0].Begin), slices.Clone(w.Pools)
+		s.leaving, w.Replicas = first.Replicas, w.Replicas-first.Replicas
+		t.addWorkload(first, "Guess: the oldest nodes are the first to turn unneeded.")
 	}
 	s.workload = t.addWorkload(w, note)
 	t.demands.standIns[pool] = s
@@ -218,6 +247,9 @@ func (t *trial) proposeHome(owner int32) {
 	name := t.owner(owner).Name
 	if !workloadName.MatchString(name) || !t.in.CanShow(name) {
 		name = "pending"
+	}
+	if t.addFallback(owner, name) {
+		return
 	}
 	type candidate struct{ pool, rank int }
 	var candidates []candidate
@@ -247,7 +279,51 @@ func (t *trial) proposeHome(owner int32) {
 	t.addStandIn(pool, name)
 }
 
-const rankOfMisfit = 1
+// addFallback gives pods a workload of their own if they turn from a pool whose scale-up fails to another.
+func (t *trial) addFallback(owner int32, name string) bool {
+	var pools []int
+	perNode, fails := 1, false
+	for _, pool := range t.byNextIncrease(-forever / 2) {
+		p := &t.Pools[pool]
+		i := slices.IndexFunc(p.Increases, func(g evidence.Increase) bool { return len(g.Pending) == 1 && g.Pending[0].Workload == owner })
+		if i < 0 {
+			continue
+		}
+		if g := p.Increases[i]; len(pools) == 0 {
+			nodes := max(1, g.To-g.From)
+			perNode = min(mostPerNode, (g.Pending[0].Count+nodes-1)/nodes)
+			fails = len(p.Backoffs) > 0 || slices.ContainsFunc(p.Puts, func(c evidence.Call) bool { return c.Ending != evidence.Succeeded })
+		}
+		pools = append(pools, pool)
+	}
+	if len(pools) < 2 || !pick(t, question{"fallback", int(owner), always}, fails, !fails) {
+		return false
+	}
+	w := standInFor(&t.s.Pools[pools[0]], perNode)
+	w.Name, w.Replicas, w.Pools, w.Tolerations = name, 0, nil, []string{scenarios.AnyTaint}
+	a := &t.s.Autoscaler
+	_, hasExpander := a.Flags["expander"]
+	ranks := !hasExpander && !t.in.FlagsKnown && t.in.Log.Options["expander"] == "" || strings.Contains(a.Flags["expander"], "priority")
+	for i, pool := range pools {
+		p := &t.s.Pools[pool]
+		if w.Pools = append(w.Pools, p.Name); ranks && p.ExpanderPriority == 0 {
+			p.ExpanderPriority = 10 * (len(pools) - i)
+			t.notes["pools."+p.Name+".expanderPriority"] = "Guess: the pools rank in the order in which the log tries them."
+		}
+	}
+	if ranks && !hasExpander {
+		a.Flags = maps.Collect(maps.All(a.Flags))
+		a.Flags["expander"], t.notes["autoscaler.flags.expander"] = "priority", "Guess: this keeps the order in which the log tries the pools."
+	}
+	t.demands.ofOwner[owner] = t.addWorkload(w, "From the log: these pools grow for the same pods.\nGuess: their size.")
+	return true
+}
+
+const (
+	rankOfMisfit = 1
+	// mostPerNode keeps a stand-in's size clear of rounding.
+	mostPerNode = 16
+)
 
 func (t *trial) rankAsHome(owner int32, pool int) (rank int) {
 	p, bounds := &t.Pools[pool], &t.s.Pools[pool]
@@ -284,15 +360,37 @@ func (t *trial) addMisfit(owner int32, name string) {
 	}
 	note := "From the log: why no pool can take them.\nGuess: their size."
 	if len(w.Pools) == 0 {
-		w.NodeSelector = map[string]string{"unknown-label": "unknown"}
+		w.NodeSelector = map[string]string{"label-for-" + name: "unknown"}
 		note = "Guess: the log says only that no pool matches them."
 		if slices.Max(reasons) > history.LacksLabel {
 			t.demands.caveats = append(t.demands.caveats, "the "+name+" pods fit no pool for a reason that is not modelled; "+
 				"a selector that no pool matches stands for it")
+		} else {
+			t.proposeUntagged(owner, &w)
 		}
 	}
 	w.CPU = max(w.CPU, 100)
 	t.demands.ofOwner[owner] = t.addWorkload(w, note)
+}
+
+// proposeUntagged asks whether an empty pool has the label that pods select. Its template has it only if a tag says so.
+func (t *trial) proposeUntagged(owner int32, w *scenarios.Workload) {
+	isOwn := func(pods evidence.Pods) bool { return pods.Workload == owner }
+	first := slices.IndexFunc(t.Loops, func(l evidence.Loop) bool { return slices.ContainsFunc(l.Pending, isOwn) })
+	var options []cause[int]
+	for pool := range t.Pools {
+		if t.Pools[pool].SizeAt(t.Loops[first].At) == 0 && !t.stated("pools."+t.s.Pools[pool].Name+".labels") {
+			words := fmt.Sprintf("the empty pool %s lacks the tag for a label that the %s pods select", t.s.Pools[pool].Name, w.Name)
+			options = append(options, cause[int]{pool, words})
+		}
+	}
+	options = append(options, cause[int]{history.NoPool, "no pool has what the " + w.Name + " pods select"})
+	if pool := pickCause(t, question{"untagged", int(owner), always}, options...).value; pool != history.NoPool {
+		p := &t.s.Pools[pool]
+		p.Labels = maps.Collect(maps.All(p.Labels))
+		maps.Copy(p.Labels, w.NodeSelector)
+		t.notes["pools."+p.Name+".labels"] = "Guess: its nodes have the label that pods select, and its tags do not."
+	}
 }
 
 // addKeeper makes a small pod that cannot be evicted, for the reason that the log gives.

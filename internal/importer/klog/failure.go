@@ -84,6 +84,7 @@ func isDetail(line string) bool {
 func isFailure(t history.Topic) bool {
 	switch t {
 	case history.ReloadFailed, history.GetFailed, history.VMListFailed,
+		history.StartRefused, history.StartFailed,
 		history.PutRefused, history.PutFailed, history.DeleteRefused, history.DeleteFailed:
 		return true
 	}
@@ -91,19 +92,19 @@ func isFailure(t history.Topic) bool {
 }
 
 // withDetails moves the later lines of each error into its first.
-func withDetails(remarks []history.Remark) []history.Remark {
+func withDetails(remarks []Entry) []Entry {
 	const latest = 2 * time.Second // a collector stamps each line as it gets to it
 	kept := remarks[:0]
-	var open *history.Remark
+	var open Entry
 	for _, r := range remarks {
 		if r.Topic == detail {
-			if open != nil && r.At-open.At < latest {
-				completeFailure(open, &r)
+			if open.Remark != nil && r.At-open.At < latest {
+				completeFailure(open.Remark, r.Remark)
 			}
 			continue
 		}
 		if kept = append(kept, r); isFailure(r.Topic) {
-			open = &kept[len(kept)-1]
+			open = r
 		}
 	}
 	return kept

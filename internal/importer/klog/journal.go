@@ -8,8 +8,22 @@ import (
 	"github.com/azscalesim/azscalesim/model/history"
 )
 
-// MaxRemarks bounds what is kept of a log. A quiet cluster makes one in each iteration.
-const MaxRemarks = 400_000
+// MaxRemarks bounds what is kept of a log, and maxDistinct those of them that are not routine.
+// A quiet cluster makes one or two in each iteration.
+const MaxRemarks, maxDistinct = 1_500_000, 200_000
+
+// An Entry is a remark at a time. Entries that say the same share one remark, whose own time means nothing.
+type Entry struct {
+	At time.Duration
+	*history.Remark
+}
+
+// Whole returns a copy of the remark, with the entry's time.
+func (e Entry) Whole() history.Remark {
+	r := *e.Remark
+	r.At = e.At
+	return r
+}
 
 // pause is the longest gap that does not end a series of equal remarks.
 const pause = 35 * time.Second
@@ -24,8 +38,9 @@ type Journal struct {
 	// Full says that remarks were turned away.
 	Full bool
 
-	entries   []history.Remark
-	added     bool
+	entries   []Entry
+	shared    map[routine]*history.Remark
+	distinct  int
 	direction int // the steps forward in time, less those back
 	now       time.Duration
 	sizes     map[int]sizeRun
@@ -55,18 +70,40 @@ func IsSpan(t history.Topic) bool {
 
 // Add takes the next remark.
 func (j *Journal) Add(r history.Remark) {
-	if j.Full = len(j.entries) >= MaxRemarks; j.Full {
+	if j.Full = len(j.entries) >= MaxRemarks || j.distinct >= maxDistinct; j.Full {
 		return
 	}
-	if j.added {
+	if j.shared != nil {
 		j.direction += cmp.Compare(r.At, j.now)
 	} else {
-		j.added, j.sizes, j.spells = true, map[int]sizeRun{}, map[subject]int{}
+		j.shared, j.sizes, j.spells = map[routine]*history.Remark{}, map[int]sizeRun{}, map[subject]int{}
 	}
 	j.now, r.IDs, r.Message = r.At, nil, ""
 	if !j.fold(&r) {
-		j.entries = append(j.entries, r)
+		j.entries = append(j.entries, j.entryOf(&r))
 	}
+}
+
+// routine is all that a remark says, but for its time, if it is one that each iteration may make.
+type routine struct {
+	topic                   history.Topic
+	workload                int32
+	pool, from, size, count int
+	life                    time.Duration
+}
+
+func (j *Journal) entryOf(r *history.Remark) Entry {
+	isRoutine := r.Topic != detail && r.Topic <= history.NoOption && !IsSpan(r.Topic) ||
+		history.Refreshing <= r.Topic && r.Topic <= history.Reloaded
+	key := routine{r.Topic, r.Workload, r.Pool, r.From, r.Size, r.Count, r.For.Round(time.Second)}
+	if shared := j.shared[key]; isRoutine && shared != nil {
+		return Entry{r.At, shared}
+	}
+	own := *r
+	if j.distinct++; isRoutine {
+		j.shared[key] = &own
+	}
+	return Entry{r.At, &own}
 }
 
 func (j *Journal) fold(r *history.Remark) bool {
@@ -80,7 +117,7 @@ func (j *Journal) fold(r *history.Remark) bool {
 	case topic == history.PodsNeedNodes:
 		return j.foldPods(r)
 	case topic == history.NoPods, topic == history.Iteration:
-		return len(j.entries) > 0 && foldIteration(&j.entries[len(j.entries)-1], r)
+		return len(j.entries) > 0 && j.foldIteration(&j.entries[len(j.entries)-1], r)
 	}
 	return false
 }
@@ -91,7 +128,7 @@ func (j *Journal) foldSize(r *history.Remark) bool {
 	run, found := j.sizes[r.Pool]
 	repeat := found && j.entries[run.index].Size == r.Size && (j.entries[run.index].At-r.At).Abs() < farthest
 	if repeat && run.isEnd {
-		j.entries[run.index] = *r
+		j.entries[run.index].At = r.At
 		return true
 	}
 	j.sizes[r.Pool] = sizeRun{len(j.entries), repeat}
@@ -121,54 +158,37 @@ func (j *Journal) foldPods(r *history.Remark) bool {
 			break
 		}
 		if last.Workload == r.Workload {
-			last.Count = min(last.Count+r.Count, largest)
+			r.At, r.Count = last.At, min(last.Count+r.Count, largest)
+			*last = j.entryOf(r)
 			return true
 		}
 	}
 	return false
 }
 
-func isSameMoment(a, b *history.Remark) bool { return (a.At - b.At).Abs() <= time.Second/2 }
+func isSameMoment(e *Entry, r *history.Remark) bool { return (e.At - r.At).Abs() <= time.Second/2 }
 
-func foldIteration(last, r *history.Remark) bool {
+func (j *Journal) foldIteration(last *Entry, r *history.Remark) bool {
 	switch {
 	case !isSameMoment(last, r):
 		return false
-	case last.Topic == history.Iteration && r.Topic == history.Iteration:
-		last.Count = max(last.Count, r.Count)
-		return true
 	case last.Topic == history.Iteration && last.Count <= 0:
-		*last = *r
+		*last = j.entryOf(r)
 		return true
 	}
-	return r.Topic == history.Iteration && r.Count <= 0 && last.Topic == history.NoPods
+	return r.Topic == history.Iteration && r.Count <= 0 && (last.Topic == history.Iteration || last.Topic == history.NoPods)
 }
 
-// Remarks returns what was kept, oldest first. It ends the journal.
-func (j *Journal) Remarks() []history.Remark {
-	remarks := j.entries
+// Entries returns what was kept, oldest first. It ends the journal.
+func (j *Journal) Entries() []Entry {
+	entries := j.entries
 	if j.entries = nil; j.direction < 0 {
-		slices.Reverse(remarks)
+		slices.Reverse(entries)
 	}
-	sortByTime(remarks)
-	return remarks
+	sortByTime(entries)
+	return entries
 }
 
-// sortByTime sorts indexes first, as moving remarks is most of the cost of a stable sort.
-func sortByTime(remarks []history.Remark) {
-	order := make([]int32, len(remarks))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	slices.SortFunc(order, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(remarks[a].At, remarks[b].At), cmp.Compare(a, b))
-	})
-	for start := range order {
-		held, i := remarks[start], start
-		for int(order[i]) != start {
-			from := int(order[i])
-			remarks[i], order[i], i = remarks[from], int32(i), from
-		}
-		remarks[i], order[i] = held, int32(i)
-	}
+func sortByTime(entries []Entry) {
+	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.At, b.At) })
 }

@@ -50,7 +50,7 @@ func TestEachSetOfWordingsIsReadAsItWasWritten(t *testing.T) {
 	}
 	ofCalls := func(remarks []history.Remark) (facts []fact) {
 		for _, r := range remarks {
-			if r.Topic >= history.PutAccepted && r.Topic != history.DeleteSent || r.Topic == history.VMListFailed || r.Topic == history.SizeRenewed {
+			if r.Topic >= history.PutAccepted && r.Topic != history.DeleteSent && r.Topic != history.Parked || r.Topic == history.VMListFailed || r.Topic == history.SizeRenewed {
 				facts = append(facts, fact{r.At, r.Topic, r.Status, r.Code})
 			}
 		}
@@ -72,7 +72,7 @@ func TestEachSetOfWordingsIsReadAsItWasWritten(t *testing.T) {
 		var said []history.Remark
 		_, err := replay.Run(s, replay.Options{Listener: func(r history.Remark) { said = append(said, r) }})
 		require.NoError(t, err)
-		require.Equal(t, ofCalls(said), ofCalls(log.Remarks), r.Name)
+		require.Equal(t, ofCalls(said), ofCalls(wholeOf(&log)), r.Name)
 		worded, all := log.Releases()
 		assert.True(t, all && slices.Contains(worded, r), r.Name)
 		assert.Equal(t, r.Name, log.Version)
@@ -104,7 +104,7 @@ func TestLines(t *testing.T) {
 				*number = cmp.Or(*number, Unknown)
 			}
 		}
-		assert.Equal(t, want, log.Remarks, line)
+		assert.Equal(t, want, wholeOf(&log), line)
 	}
 }
 
@@ -112,13 +112,20 @@ func TestColourDoesNoHarm(t *testing.T) {
 	read := func(text string) []history.Remark {
 		var log Log
 		require.NoError(t, log.Read(strings.NewReader(text)))
-		return log.Remarks
+		return wholeOf(&log)
 	}
 	want := read("I1101 00:07:10.000000 1 file.go:1] VMSS: a, in-memory size: 48, new size: 86")
 	for _, escape := range []string{"\x1b", `\u001b`} {
 		line := "^[1;32mI1101^[0m 00:07:10.000000 1 ^[2mfile.go:1]^[0m VMSS: a, in-memory size: ^[33m48^[0m, new size: 86^[K"
 		assert.Equal(t, want, read(strings.ReplaceAll(line, "^", escape)))
 	}
+}
+
+func wholeOf(log *Log) (remarks []history.Remark) {
+	for _, e := range log.Remarks {
+		remarks = append(remarks, e.Whole())
+	}
+	return remarks
 }
 
 func logOf(t *testing.T, files ...string) *Log {
@@ -237,7 +244,7 @@ func FuzzRead(f *testing.F) {
 		var log Log
 		Is([]byte(text))
 		_ = log.Read(strings.NewReader(text))
-		require.True(t, slices.IsSortedFunc(log.Remarks, func(a, b history.Remark) int { return cmp.Compare(a.At, b.At) }))
+		require.True(t, slices.IsSortedFunc(log.Remarks, func(a, b Entry) int { return cmp.Compare(a.At, b.At) }))
 		for _, r := range log.Remarks {
 			require.Less(t, r.Pool, len(log.Pools))
 			require.Regexp(t, `^[A-Za-z]*$`, r.Code)

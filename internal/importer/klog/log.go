@@ -24,7 +24,7 @@ const (
 type Log struct {
 	// Remarks are in order of time, and folded as a Journal folds them. They count
 	// from the midnight before the first line that was read.
-	Remarks   []history.Remark
+	Remarks   []Entry
 	Pools     []Pool
 	Workloads []Workload
 	// Flags are those that start-up printed, and Version the release that it named.
@@ -87,6 +87,28 @@ func (l *Log) Releases() (best []*release.Release, all bool) {
 	return best, most == len(l.seen)
 }
 
+// InOrder yields the pools as its remarks first name them, whatever the order of its files and lines.
+func (l *Log) InOrder(yield func(int, Pool) bool) {
+	told := make([]bool, len(l.Pools))
+	tell := func(i int) bool {
+		if i == history.NoPool || told[i] {
+			return true
+		}
+		told[i] = true
+		return yield(i, l.Pools[i])
+	}
+	for _, r := range l.Remarks {
+		if r.Topic != detail && !tell(r.Pool) {
+			return
+		}
+	}
+	for i := range l.Pools {
+		if !tell(i) {
+			return
+		}
+	}
+}
+
 // Began returns the date and time of the first remark, or the zero time if the log names no year.
 func (l *Log) Began() time.Time {
 	if len(l.Remarks) == 0 || l.calendar.year == 0 {
@@ -116,18 +138,18 @@ func (l *Log) pool(name string, byNode bool) int {
 
 // merge adds a file's remarks, less those that an earlier file has too. So files may
 // overlap, follow each other, or share out the lines by their severity.
-func (l *Log) merge(remarks []history.Remark) {
+func (l *Log) merge(remarks []Entry) {
 	if len(l.Remarks) == 0 {
 		l.Remarks = remarks
 		return
 	}
 	taken, first := make([]bool, len(l.Remarks)), 0
-	remarks = slices.DeleteFunc(remarks, func(r history.Remark) bool {
+	remarks = slices.DeleteFunc(remarks, func(r Entry) bool {
 		for first < len(l.Remarks) && l.Remarks[first].At < r.At-time.Second {
 			first++
 		}
 		for i := first; i < len(l.Remarks) && l.Remarks[i].At <= r.At+time.Second; i++ {
-			if !taken[i] && isRepeat(&l.Remarks[i], &r) {
+			if !taken[i] && isRepeat(l.Remarks[i], r) {
 				taken[i] = true
 				return true
 			}
@@ -145,11 +167,11 @@ func (l *Log) merge(remarks []history.Remark) {
 	sortByTime(l.Remarks)
 }
 
-func isProgress(r history.Remark) bool {
+func isProgress(r Entry) bool {
 	return r.Topic == history.Growing || r.Topic == history.SizeKept
 }
 
-func isRepeat(a, b *history.Remark) bool {
+func isRepeat(a, b Entry) bool {
 	if IsSpan(b.Topic) && b.For > a.For+time.Second {
 		return false
 	}

@@ -41,7 +41,7 @@ func parseMessage(text string) (m message, ok bool) {
 	for i := range all {
 		if p := &all[i]; strings.HasPrefix(text, p.literals[0]) {
 			m = message{pattern: p, Remark: blank(p.topic)}
-			m.Exit = p.exit
+			m.Exit, m.Parks = p.exit, p.parks()
 			if m.match(text[len(p.literals[0]):]) {
 				return m, true
 			}
@@ -101,8 +101,6 @@ func (m *message) take(name, text string) (ok bool) {
 	case "$some":
 		m.Count, ok = number(text)
 		ok = ok && m.Count > 0
-	case "$parked":
-		m.Count, ok = number(text)
 	case "$misfit", "$blocker", "$options", "$labels", "$taints":
 		m.rest, ok = text, true
 	case "$pool":
@@ -115,7 +113,7 @@ func (m *message) take(name, text string) (ok bool) {
 		m.For, ok = min(max(d, 0), 24*time.Hour), err == nil
 	case "$until":
 		m.until, ok = isoTime(text), true
-	case "$uri", "$uris", "$parking":
+	case "$uri", "$uris":
 		ok = m.takeURIs(text)
 	case "$ids":
 		ok = m.takeIDs(text)

@@ -103,7 +103,7 @@ func (l *Log) Read(text io.Reader) error {
 
 func (f *file) flush() {
 	f.Full = f.Full || f.journal.Full
-	f.merge(withDetails(f.journal.Remarks()))
+	f.merge(withDetails(f.journal.Entries()))
 	f.journal = Journal{}
 }
 
@@ -277,6 +277,8 @@ func (f *file) note(m *message) bool {
 		if m.Workload = f.workload(pod); m.Workload != NoWorkload {
 			f.Workloads[m.Workload].Blocker = blocker
 		}
+	case m.Parks:
+		f.Pools[m.Pool].Deallocates = true
 	case m.pattern.use != fact:
 	case has("$options"):
 		f.options(m.rest)
@@ -286,9 +288,7 @@ func (f *file) note(m *message) bool {
 		f.Pools[m.Pool].addLabels(m.rest)
 	case has("$taints"):
 		f.Pools[m.Pool].addTaints(m.rest)
-	case has("$parking"):
-		f.Pools[m.Pool].Deallocates = true
-	case has("$parked") && !f.Pools[m.Pool].counted:
+	case m.Topic == history.Parked && !f.Pools[m.Pool].counted:
 		p := &f.Pools[m.Pool]
 		p.Deallocates, p.Parked, p.counted = true, max(0, m.Count), true
 	}

@@ -45,7 +45,7 @@ func (f *file) startUp(text string) {
 // The options are printed as a struct whose fields change with each release. These have kept their form.
 var (
 	fieldName      = regexp.MustCompile(`\b[A-Z][A-Za-z]+:`)
-	groupOption    = regexp.MustCompile(`[ \[](\d{1,5}):(\d{1,5}):(?:(Delete|Deallocate):)?([\w.*<>-]{1,100})`)
+	groupOption    = regexp.MustCompile(`[ \[](\d{1,5}):(\d{1,5}):(?:(Delete|Deallocate):)?([^ :\]]{1,100})`)
 	expanderOption = regexp.MustCompile(`binpacking (?:\S+:)?((?:random|most-pods|least-waste|least-nodes|priority|,)+) `)
 	timerOptions   = regexp.MustCompile(`^[{ ]*(?:\d+ )?([01](?:\.\d+)?) [01](?:\.\d+)? (\d[\dhms]*s) (\d[\dhms]*s)(?: (\d[\dhms]*s))?`)
 )

@@ -56,7 +56,7 @@ const (
 	template  = "azure_template.go"
 	builder   = "autoscaler_builder.go"
 	// fork stands for the file of a line that only AKS's fork has.
-	fork      = "aks"
+	fork      = "aks.go"
 	vmssCalls = "virtualMachineScaleSetsClient."
 )
 
@@ -69,8 +69,8 @@ var wordings = []wording{
 	{history.Iteration, readOnly, 'I', mainLoop, "1.36.0-", "Found $any pods in the cluster: $any scheduled, $any with nominated node, $count unschedulable"},
 	{history.Iteration, readOnly, 'I', mainLoop, "1.35", "Found $any pods in the cluster: $any scheduled, $count unschedulable, $any ignored by allowed schedulers"},
 	{history.Iteration, readOnly, 'I', mainLoop, "1.33.0-", "Found $any pods in the cluster: $any scheduled, $count unschedulable"},
-	{history.Iteration, readOnly, 'E', mainLoop, "", "Failed to refresh cloud provider config"},
-	{history.Iteration, readOnly, 'E', mainLoop, "", "Failed to update cluster state"},
+	{history.Failing, both, 'E', mainLoop, "", "Failed to refresh cloud provider config¦: simulated"},
+	{history.Failing, readOnly, 'E', mainLoop, "", "Failed to update cluster state"},
 	{history.Unhealthy, both, 'W', mainLoop, "", "Cluster is not ready for autoscaling"},
 	{history.Woken, both, 'I', trigger, "1.30.0-", "Autoscaler loop triggered by unschedulable pod¦ appearing"},
 	{history.Unregistered, both, 'I', mainLoop, "", "$count unregistered nodes present"},
@@ -115,8 +115,16 @@ var wordings = []wording{
 	{history.NoTopic, fact, 'I', template, "", "Setting node $pool-asg-$any taints to: $taints"},
 	{history.NoTopic, fact, 'I', "azure_cache.go", "", "Registering Node Group $pool"},
 
-	{history.NoTopic, fact, 'I', fork, "", "Found: $parked instances in deallocated state, $any for scaleSet $pool"},
-	{history.NoTopic, fact, 'I', fork, "", "Deallocating vmss instances [$parking"},
+	{history.Parked, fact, 'I', fork, "", "Found: $count instances in deallocated state, returning target size: $size for scaleSet $pool"},
+	{history.StartAccepted, both, 'I', fork, "", "Calling " + vmssCalls + "WaitForStartInstancesResult($ids) for $pool"},
+	{history.StartRefused, both, 'E', fork, "", vmssCalls + "StartInstancesAsync for instances $ids for $pool failed: $err"},
+	{history.StartDone, both, 'I', fork, "", "WaitForStartInstancesResult($ids) for $pool success"},
+	{history.StartFailed, both, 'E', fork, "", "WaitForStartInstancesResult($ids) for $pool failed with error: $err"},
+	{history.Deleting, both, 'I', fork, "", "Deallocating vmss instances [$uris¦]"},
+	{history.DeleteAccepted, both, 'I', fork, "", "Calling " + vmssCalls + "WaitForDeallocateInstancesResult($ids) for $pool"},
+	{history.DeleteRefused, both, 'E', fork, "", vmssCalls + "DeallocateInstancesAsync for instances $ids for $pool failed: $err"},
+	{history.DeleteDone, both, 'I', fork, "", "WaitForDeallocateInstancesResult($ids) for $pool success"},
+	{history.DeleteFailed, both, 'E', fork, "", "WaitForDeallocateInstancesResult($ids) for $pool failed with error: $err"},
 	{history.NoTopic, fact, 'I', fork, "", "Attempting to start:"},
 	{history.NoTopic, fact, 'I', fork, "", "newNodes: $any, currentTarget: $any, deallocated:"},
 
@@ -126,6 +134,7 @@ var wordings = []wording{
 	{history.SizeKept, both, 'I', scaleSet, "", "VMSS: $pool, returning in-memory size: $size"},
 	{history.SizeRenewed, both, 'I', scaleSet, "", "VMSS: $pool, in-memory size: $from, new size: $size"},
 	{history.Reloaded, both, 'I', manager, "", "Refreshed Azure VM and VMSS list, next refresh after $until"},
+	{history.Reloaded, readOnly, 'I', manager, "", "Refreshed ASG list, next refresh after $until"},
 	{history.SetMissing, both, 'E', scaleSet, "", "failed to get information for VMSS: $pool, error: could not find vmss¦: $pool"},
 	{history.SetMissing, readOnly, 'E', scaleSet, "", "Failed to get current size for vmss $pool: could not find vmss"},
 	{history.SetMissing, readOnly, 'E', manager, "", "Failed to regenerate Azure cache: could not find vmss: $pool"},
@@ -225,5 +234,8 @@ func compile(w *wording) pattern {
 		literals: placeholder.Split(needed, -1), values: placeholder.FindAllString(needed, -1),
 	}
 }
+
+// parks reports whether the line is of a deallocation, which is read as a delete.
+func (w *wording) parks() bool { return w.file == fork && w.topic >= history.Deleting }
 
 func (p *pattern) has(r *release.Release) bool { return slices.Contains(p.releases, r) }

@@ -42,7 +42,7 @@ func Write(out io.Writer, s *scenarios.Scenario) error {
 	}
 	w := writer{out: bufio.NewWriter(out), s: s, byTopic: map[history.Topic][]*pattern{}, azcore: slices.Contains(release.In(azcore), r)}
 	for i := range patterns() {
-		if p := &patterns()[i]; p.has(r) && (p.use == both || p.use == echo || p.topic == history.PodMisfits) {
+		if p := &patterns()[i]; p.has(r) && (p.use == both || p.use == echo || p.use == fact && p.topic != history.Bounded) {
 			w.byTopic[p.topic] = append(w.byTopic[p.topic], p)
 		}
 	}
@@ -102,7 +102,9 @@ func (w *writer) remark(r history.Remark) {
 	default:
 		w.named = 0
 		for _, p := range lines {
-			w.say(p, r)
+			if p.parks() == r.Parks {
+				w.say(p, r)
+			}
 		}
 	}
 }
@@ -158,7 +160,7 @@ func (w *writer) value(name string, r history.Remark) string {
 		}
 		return join(r.IDs, func(_ int, id int32) string { return "azure://" + uri(int(id)) })
 	case "$ids":
-		if w.azcore { // upstream prints their addresses
+		if w.azcore && !r.Parks { // upstream prints their addresses
 			return "[" + join(r.IDs, func(i int, _ int32) string { return fmt.Sprintf("0xc%05x%04x", r.Operation, 16*i) }) + "]"
 		}
 		return fmt.Sprint(&r.IDs)

@@ -28,6 +28,9 @@ func (s *scaleSet) lessParked(size int) (int, error) {
 	if err != nil {
 		return unknownSize, err
 	}
+	if size > 0 {
+		s.History.Tell(history.Remark{Topic: history.Parked, Pool: s.pool, Count: s.parked, Size: size - s.parked})
+	}
 	return size - s.parked, nil
 }
 
