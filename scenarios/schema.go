@@ -60,7 +60,11 @@ func settingsSchema(names []string, options []release.Option) codec.Schema {
 	}
 	for _, o := range options {
 		text := "Modelled. The default in " + New().Autoscaler.Release + " is " + cmp.Or(o.Default, "none") + "."
-		s.Properties[o.Name] = codec.Schema{Description: text}
+		described := codec.Schema{Description: text}
+		if o.Default == "true" || o.Default == "false" {
+			described.Examples = []string{"false", "true"}
+		}
+		s.Properties[o.Name] = described
 	}
 	s.PatternProperties = map[string]codec.Schema{"^--": {}}
 	return s

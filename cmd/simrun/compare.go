@@ -46,6 +46,7 @@ It exits 0 whatever the table shows.`,
 	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "try each value: `path=a,b`, or a YAML list after the =")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON, with no rows folded")
 	_ = cmd.RegisterFlagCompletionFunc("releases", completeReleases)
+	_ = cmd.RegisterFlagCompletionFunc("vary", completeAxes)
 	return cmd
 }
 

@@ -215,6 +215,18 @@ func TestCompletion(t *testing.T) {
 		"run size-drift --release 1.36":      "1.36.0\n1.36.1\n",
 		"run size-drift --variant del":       "deletes-work\n",
 		"compare x --releases 1.28.6,1.36.1": "1.28.6,1.36.1\n",
+
+		"run size-drift --set po":                        "pools.\n:",
+		"run size-drift --set pools.":                    "pools.workers.\n:",
+		"run size-drift --set pools.workers.mi":          "pools.workers.min=\n:",
+		"run size-drift --set events.0.a":                "events.0.at=\n",
+		"run size-drift --set faults.stuck.effect=h":     "faults.stuck.effect=hang\n:",
+		"search --set autoscaler.flags.scan":             "autoscaler.flags.scan-interval=\n:",
+		"search --set invariants.pods-get-nodes=of":      "invariants.pods-get-nodes=off\n:",
+		"compare x --vary autoscaler.config.strictC":     "autoscaler.config.strictCacheUpdates=\n:",
+		"compare x --vary autoscaler.managed=false,t":    "autoscaler.managed=false,true\n:",
+		"search --without wrong,kub":                     "wrong,kubernetes\n",
+		"search --invariant size-not-below-min,pods-get": "size-not-below-min,pods-get-nodes\n:",
 	} {
 		stdout, _, _ := simrun(t, "", strings.Fields("__complete "+args)...)
 		assert.Contains(t, stdout, offers, args)

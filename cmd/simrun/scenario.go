@@ -47,6 +47,7 @@ func (f *scenarioFlags) addConditions(cmd *cobra.Command) {
 		return nil // changes checks it: an error from here would quote it in full
 	})
 	_ = cmd.RegisterFlagCompletionFunc("release", completeReleases)
+	_ = cmd.RegisterFlagCompletionFunc("set", completeChanges)
 	if cmd.ValidArgsFunction == nil {
 		cmd.ValidArgsFunction = completeScenarios
 	}

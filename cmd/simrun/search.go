@@ -67,6 +67,8 @@ Ctrl-C keeps what was found. The exit status is 1 if anything was.`,
 	flags.IntVar(&f.bounds.VMs, "vms", usual.VMs, "with --exhaustive: pools that start with up to `N` VMs")
 	flags.IntVar(&f.bounds.Depth, "depth", usual.Depth, "with --exhaustive: up to `N` faults and events in a world")
 	flags.DurationVar(&f.bounds.Span, "span", usual.Span, "with --exhaustive: each iteration for this `time` after a write")
+	_ = cmd.RegisterFlagCompletionFunc("invariant", completeList(scenarios.Invariants))
+	_ = cmd.RegisterFlagCompletionFunc("without", completeList(generate.Omissible))
 	return cmd
 }
 

@@ -45,14 +45,19 @@ func faultNames(api scenarios.API, effect scenarios.Effect) []string {
 
 func actionNames(do scenarios.Action) []string { return []string{string(do), "do:" + string(do)} }
 
+// Omissible returns the names that [Space.Without] takes.
+func Omissible() []string {
+	names := append(allFaultNames(), constraints)
+	for _, do := range scenarios.Actions() {
+		names = append(names, actionNames(do)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
 // Without leaves out the faults of the named apis and effects, and the named kinds of event.
 // Without "constraints", drawn nodes and pods differ in little but their CPU.
 func (sp *Space) Without(names ...string) error {
-	valid := append(allFaultNames(), constraints)
-	for _, do := range scenarios.Actions() {
-		valid = append(valid, actionNames(do)...)
-	}
-	if err := checkNames(names, valid, "api, effect or kind of event"); err != nil {
+	if err := checkNames(names, Omissible(), "api, effect or kind of event"); err != nil {
 		return err
 	}
 	sp.kinds.constraints = sp.kinds.constraints && !slices.Contains(names, constraints)
