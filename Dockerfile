@@ -1,10 +1,14 @@
 # An image that holds simrun and nothing else. deploy/search-job.yaml runs it.
-FROM golang:1.25 AS build
+FROM docker.io/library/golang:1.25 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -o /out/simrun ./cmd/simrun && mkdir /out/work
+# What --version says.
+ARG VERSION
+ARG COMMIT
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$VERSION -X main.commit=$COMMIT" \
+	-o /out/simrun ./cmd/simrun && mkdir /out/work
 
 FROM scratch
 COPY --from=build /out/simrun /simrun

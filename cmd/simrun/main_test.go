@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -41,4 +42,16 @@ func TestVersion(t *testing.T) {
 	stdout, _, status := simrun(t, "", "--version")
 	assert.Equal(t, exitExpected, status)
 	assert.Equal(t, "simrun version v1.2.3\n", stdout)
+}
+
+func TestTheVersionNamesTheBuild(t *testing.T) {
+	info := &debug.BuildInfo{GoVersion: "go1.25.1", Main: debug.Module{Version: "(devel)"}}
+	assert.Equal(t, "(devel)", describeBuild("", "", info))
+	assert.Regexp(t, `^v1.2.3 \(commit 0123456789ab, go1.25.1, \w+/\w+\)$`, describeBuild("v1.2.3", "0123456789ab", info))
+
+	info.Main.Version = "v0.4.0"
+	info.Settings = []debug.BuildSetting{
+		{Key: "vcs.revision", Value: strings.Repeat("ab", 20)}, {Key: "vcs.modified", Value: "true"},
+	}
+	assert.Contains(t, describeBuild("", "", info), "v0.4.0 (commit abababababab-dirty, go1.25.1, ")
 }

@@ -3,16 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/azscalesim/azscalesim/internal/text/secret"
 )
-
-// version is set for a release with -ldflags "-X main.version=v1.2.3".
-var version string
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -53,16 +49,6 @@ Exit status: 0 as expected, 1 not as expected, 2 bad input or usage.`,
 		newTestCommand(),
 	)
 	return root
-}
-
-func buildVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // usageError adds the command's synopsis to a mistake in its flags or arguments.
