@@ -372,3 +372,50 @@ func TestALogWithNothingToCompareSaysSo(t *testing.T) {
 	assert.Contains(t, r.Report, "Nothing was compared: the log has no scale-up, delete, change of size or pending pod.")
 	assert.Equal(t, 1, r.Scenario.Pools[0].Min)
 }
+
+// tripOf is the round trip of a scenario with one pool, and the words of its harms and caveats.
+func tripOf(t *testing.T, text string) (r trip, log, harms string) {
+	s, err := scenarios.Parse("test.yaml", []byte("version: 1\nduration: 40m\nautoscaler: {release: 1.33.4}\n"+
+		"azure: {client: instant}\npools: [{name: a, min: 1, max: 20, vms: 4}]\n"+text))
+	require.NoError(t, err)
+	r = roundTrip(t, s)
+	assert.Empty(t, r.Fit.Difference)
+	replayed, err := result.Run(r.Scenario, replay.Options{})
+	require.NoError(t, err)
+	for _, harm := range replayed.Verdict.Harms {
+		harms += harm.Message + "\n"
+	}
+	return r, logOf(t, s), harms + strings.Join(r.Scenario.Imported.Caveats, "\n")
+}
+
+func TestWhatKeepsPodsAndNodesIsWrittenAndReadBack(t *testing.T) {
+	for name, c := range map[string]struct{ db, line, harm string }{
+		"a misfit": {"cpu: 9", `Pod default/db-\d can't be scheduled on a, .*Insufficient cpu`, `2 pods of db waited.*CPU`},
+		"a blocked drain": {"cpu: 300m, safeToEvict: false",
+			`Node a000003 cannot be removed: pod annotated as not safe to evict present`, `db keeps .* not safe to evict`},
+		"a failed drain": {"cpu: 300m, safeToEvict: true, disruptionBudget: {maxUnavailable: 0}",
+			`(?s)removing node a000002, .*couldn't delete node "a000002" with drain`, `budget of db refuses an eviction`},
+	} {
+		_, log, harms := tripOf(t, `
+workloads:
+  - {name: batch, replicas: 4, cpu: 1800m, onePerNode: true}
+  - {name: web, replicas: 2, cpu: 2200m}
+  - {name: db, replicas: 2, onePerNode: true, `+c.db+`}
+events: [{at: 2m, do: scale, workload: batch, replicas: 0}]`)
+		assert.Regexp(t, c.line, log, name)
+		assert.Regexp(t, c.harm, harms, name)
+	}
+}
+
+func TestALogThatBeginsWithACrashLoop(t *testing.T) {
+	r, _, harms := tripOf(t, "workloads: [{replicas: 5, cpu: 3}]\nfaults: [{api: kubernetes, effect: refuse, until: 20m}]")
+	assert.Empty(t, r.Scenario.Events)
+	assert.Regexp(t, `out of action for 20m11s.*could not reach the API server`, harms)
+}
+
+func TestALogThatCannotShowPodsSaysSo(t *testing.T) {
+	_, _, said := tripOf(t, `
+workloads: [{replicas: 4, cpu: 3}]
+events: [{at: 1m, do: notReady, count: 4}, {at: 10m, do: scale, replicas: 9}]`)
+	assert.Regexp(t, `to 00:40:00 each iteration of the log ends before it looks at the pods`, said)
+}

@@ -28,7 +28,7 @@ const (
 	GrowingToMin   // the same
 	BackingOff     // For so long
 	Unneeded       // VM's node, For so long
-	RemovingNode   // VM's node
+	RemovingNode   // VM's node, which has Count pods
 	Undrainable    // a pod of the Workload keeps VM's node: Blocker
 	Bounded        // the min is Count, and the max is Max
 	AtMin          // so its nodes are no candidates; the min is Count

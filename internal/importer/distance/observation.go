@@ -188,6 +188,9 @@ func (o *observer) pool(a *evidence.Activity, i int) {
 			o.add(unneeded, i, 0, s.Until)
 		}
 	}
+	for _, r := range p.FailedDrains {
+		o.add(Undrainable, i, 1, r.At)
+	}
 	for _, s := range a.UndrainableSpans(p) {
 		o.add(Undrainable, i, 0, s.From)
 		o.add(drainable, i, 0, s.Until)

@@ -67,6 +67,26 @@ func (l *Loop) Waiting() bool { return len(l.Pending) > 0 || l.Awaits || l.TooNe
 // Blind reports whether the loop ended before it looked at the pods.
 func (l *Loop) Blind() bool { return !l.Complete && !l.Waiting() }
 
+// LongestBlindness returns the longest time in which every loop was blind.
+func (a *Activity) LongestBlindness() (from, until time.Duration) {
+	since := Forever
+	note := func(end time.Duration) {
+		if since != Forever && end-since > until-from {
+			from, until = since, end
+		}
+	}
+	for i := range a.Loops {
+		if l := &a.Loops[i]; !l.Blind() {
+			note(l.At)
+			since = Forever
+		} else {
+			since = min(since, l.At)
+		}
+	}
+	note(a.End)
+	return from, until
+}
+
 // Pool is the activity in one.
 type Pool struct {
 	// Sizes has each change of the believed size, after its first value. So have Mins and Maxes for the bounds.
@@ -80,7 +100,7 @@ type Pool struct {
 	// Cleanups and Absent count the VMs that were deleted as failed and as unregistered. Removals name nodes.
 	Cleanups, Absent, Removals []Point
 	// These are the pool's remarks on one topic each.
-	Backoffs, Unneeded, Undrainable, FailedVMs, Missing, AtMin, AtMax []history.Remark
+	Backoffs, Unneeded, Undrainable, FailedDrains, FailedVMs, Missing, AtMin, AtMax []history.Remark
 
 	deleting                       Point // the highest id of the latest delete
 	sent                           []Call
@@ -254,6 +274,8 @@ func (a *Activity) addToPool(p *Pool, r *history.Remark) {
 		p.Unneeded = append(p.Unneeded, *r)
 	case history.Undrainable:
 		p.Undrainable = append(p.Undrainable, *r)
+	case history.DrainFailed:
+		p.FailedDrains = append(p.FailedDrains, *r)
 	case history.VMFailed:
 		p.FailedVMs = append(p.FailedVMs, *r)
 	case history.SetMissing:

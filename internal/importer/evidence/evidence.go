@@ -125,7 +125,8 @@ func (t *Timeline) From(o Origin) *Evidence {
 		for _, g := range p.Increases {
 			e.GrowTimes = append(e.GrowTimes, g.At)
 		}
-		e.Unneeded, e.Undrainable = append(e.Unneeded, e.UnneededSpans(p)), append(e.Undrainable, e.UndrainableSpans(p))
+		free, held := p.splitByFailedDrains(e.UnneededSpans(p))
+		e.Unneeded, e.Undrainable = append(e.Unneeded, free), append(e.Undrainable, append(e.UndrainableSpans(p), held...))
 	}
 	slices.Sort(e.GrowTimes)
 	return e

@@ -49,6 +49,32 @@ func (a *Activity) UndrainableSpans(p *Pool) []Span {
 	return a.spans(p.Undrainable, recheck)
 }
 
+// splitByFailedDrains takes the nodes whose drain a budget refused out of the unneeded ones, as they
+// were not empty. Each is held from when it turned unneeded until its last refusal, or for good if
+// no later scale-down gets a delete sent.
+func (p *Pool) splitByFailedDrains(unneeded []Span) (free, held []Span) {
+	last := map[int]*history.Remark{}
+	for i := range p.FailedDrains {
+		last[p.FailedDrains[i].VM] = &p.FailedDrains[i]
+	}
+	heldAt := map[int]int{}
+	for _, s := range unneeded {
+		refusal := last[s.Node]
+		i, isHeld := heldAt[s.Node]
+		switch {
+		case refusal == nil || !isHeld && s.From > refusal.At:
+			free = append(free, s)
+		case !isHeld:
+			heldAt[s.Node] = len(held)
+			held = append(held, Span{Node: s.Node, From: s.From, Until: Forever, Removed: Forever, Keeper: refusal.Workload})
+		case s.Removed != Forever && s.Removed > refusal.At && Index(p.Deletes, s.Removed) < len(p.Deletes):
+			held[i].Until, s.From, s.Tainted = refusal.At, refusal.At, false
+			free = append(free, s)
+		}
+	}
+	return free, held
+}
+
 func (a *Activity) spans(remarks []history.Remark, silence time.Duration) []Span {
 	spans := make([]Span, 0, len(remarks))
 	latest := map[int]int{}

@@ -100,7 +100,8 @@ type Origin struct {
 // not show how the loop, the refresh and the caches stand to each other, so several are tried.
 func (t *Timeline) Origins() []Origin {
 	c, remarks, period := t.activity(0), t.remarks, t.Period()
-	if len(c.Exits) > 0 && c.Exits[0].Reason == history.ProviderFailed && c.LoopAt(c.Exits[0].At) == 0 {
+	failsToStart := func(e Exit) bool { return e.Reason == history.ProviderFailed || e.Reason == history.APIServerMissing }
+	if len(c.Exits) > 0 && failsToStart(c.Exits[0]) && c.LoopAt(c.Exits[0].At) == 0 {
 		return []Origin{{zero: remarks[0].At, AtStart: true}}
 	}
 	if len(c.Loops) == 0 {

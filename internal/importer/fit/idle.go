@@ -112,12 +112,25 @@ func (d *driver) planUndrainable(pool int) {
 			if listed, found := d.demands.ofOwner[s.Keeper]; !isMade && found && i == 0 && len(c.Begin) > 0 {
 				d.planThinning(pool, c.At, idle, listed)
 			} else if isMade && i < len(c.Begin) {
-				d.at(c.At, func() { d.keepNode(pool, workload, 1, c.At) })
+				d.planKeeper(pool, workload, c.At)
 			} else if isMade {
 				d.at(c.At, func() { d.keepNode(pool, workload, -1, c.At) })
 			}
 		}
 	}
+}
+
+func (d *driver) planKeeper(pool, keeper int, at time.Duration) {
+	filler, isSteered := d.demands.fillers[pool]
+	if !isSteered {
+		d.at(at, func() { d.keepNode(pool, keeper, 1, at) })
+		return
+	}
+	d.at(at-time.Second, func() {
+		d.scale(filler, d.replicas(d.demands.standIns[pool].workload)-1, "")
+		d.keepNode(pool, keeper, 1, at)
+	})
+	d.at(max(at, time.Second), func() { d.scale(filler, 0, "") })
 }
 
 func (d *driver) keepNode(pool, keeper, by int, at time.Duration) {

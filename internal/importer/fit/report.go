@@ -122,6 +122,10 @@ func (t *trial) gaps() (all []string) {
 		say("two causes fit the log equally: here %s planned, the first at %s, but a kill for lack of memory leaves no line either",
 			prose.Count(len(silent), "restart")+prose.Plural(len(silent), " is", " are"), t.Clock(silent[0].at))
 	}
+	if from, until := t.LongestBlindness(); t.NamesPods && until-from >= 10*time.Minute {
+		say("from %s to %s each iteration of the log ends before it looks at the pods, so more may have waited than do here",
+			t.Clock(from), t.Clock(until))
+	}
 	if t.unfired > 0 {
 		say("faults that the log shows, but no call of the replay hits, are left out: %d", t.unfired)
 	}

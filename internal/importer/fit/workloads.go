@@ -42,6 +42,8 @@ type demands struct {
 	homes map[int32]int
 	// keepers has the workloads that keep nodes from a drain, where the listing lacks them.
 	keepers map[keeper]int
+	// fillers has, by pool, the workload that steers a small keeper to a node of its own.
+	fillers map[int]int
 	caveats []string
 }
 
@@ -64,7 +66,10 @@ func (t *trial) proposeWorkloads() {
 		return
 	}
 	d := &t.demands
-	*d = demands{ofOwner: map[int32]int{}, standIns: map[int]standIn{}, homes: map[int32]int{}, keepers: map[keeper]int{}}
+	*d = demands{
+		ofOwner: map[int32]int{}, standIns: map[int]standIn{}, homes: map[int32]int{},
+		keepers: map[keeper]int{}, fillers: map[int]int{},
+	}
 	if d.listed = len(t.s.Workloads) > 0 && pick(t, question{"listing", 0, always}, true, false); d.listed {
 		t.matchListing()
 	} else {
@@ -408,6 +413,13 @@ func (t *trial) addKeeper(k keeper) {
 	case history.NotEnoughPdb:
 		why = "its disruption budget allows no eviction"
 		w.DisruptionBudget = &scenarios.DisruptionBudget{MaxUnavailable: &scenarios.PodCount{}}
+	case history.EvictionRefused:
+		// The autoscaler drains a node only if it sees no budget in the way, and room for the pod elsewhere.
+		why = "its disruption budget refuses each eviction"
+		w.DisruptionBudget = &scenarios.DisruptionBudget{MaxUnavailable: &scenarios.PodCount{}}
+		safe := true
+		w.SafeToEvict, w.CPU = &safe, max(1, w.CPU/10)
+		t.addFiller(k.pool)
 	case history.LocalStorageRequested:
 		w.LocalStorage, why = true, "it has local storage"
 	case history.UnmovableKubeSystemPod:
@@ -420,6 +432,17 @@ func (t *trial) addKeeper(k keeper) {
 	t.demands.keepers[k] = t.addWorkload(w, "From the log: why its pods cannot be evicted.\nGuess: their size and number.")
 	t.demands.caveats = append(t.demands.caveats, fmt.Sprintf("in the log a pod of %s keeps a little-used node of pool %s, as %s; "+
 		"only a listing can tell whether the node could go otherwise", t.s.Workloads[t.demands.keepers[k]].Name, t.s.Pools[k.pool].Name, why))
+}
+
+// addFiller makes pods that take the room which a pool's stand-ins leave.
+func (t *trial) addFiller(pool int) {
+	if _, has := t.demands.fillers[pool]; has || t.demands.listed {
+		return
+	}
+	p := &t.s.Pools[pool]
+	w := standInFor(p, 1)
+	w.Name, w.Replicas, w.CPU, w.GPUs = "filler", 0, max(1, p.CPU-w.CPU), 0
+	t.demands.fillers[pool] = t.addWorkload(w, "Guess: these fill the busy nodes for a second, so that a small pod lands on an empty one.")
 }
 
 // steered returns, in order, the workloads for whose pods the log may show a wait.

@@ -277,6 +277,8 @@ func (f *file) note(m *message) bool {
 		if m.Workload = f.workload(pod); m.Workload != NoWorkload {
 			f.Workloads[m.Workload].Blocker = blocker
 		}
+	case m.Topic == history.DrainFailed && m.Workload != NoWorkload:
+		f.Workloads[m.Workload].Blocker = history.EvictionRefused
 	case m.Parks:
 		f.Pools[m.Pool].Deallocates = true
 	case m.pattern.use != fact:

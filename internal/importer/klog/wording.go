@@ -53,11 +53,19 @@ const (
 	trigger   = "trigger.go"
 	planner   = "orchestrator.go"
 	prefilter = "pre_filtering_processor.go"
+	batcher   = "delete_in_batch.go"
 	template  = "azure_template.go"
 	builder   = "autoscaler_builder.go"
 	// fork stands for the file of a line that only AKS's fork has.
 	fork      = "aks.go"
 	vmssCalls = "virtualMachineScaleSetsClient."
+)
+
+// The line of a drain that a disruption budget stops.
+const (
+	refusal     = "within allowed timeout (last error: Cannot evict pod as it would violate the pod's disruption budget"
+	failedDrain = `Scale-down: couldn't delete node "$node" with drain, prepareNodeForDeletion failed, status error: ` +
+		"Failed to drain node /$node, due to following errors: [failed to evict pod $pod " + refusal + ".)]"
 )
 
 // wordings is in the order in which the lines of one topic are written.
@@ -100,11 +108,14 @@ var wordings = []wording{
 	{history.NoTopic, sign, 'I', "cluster.go", "1.29.0-", "Simulating node $any removal"},
 	{history.NoTopic, sign, 'I', "cluster.go", "-1.28", "$node for removal"},
 	{history.RemovingNode, both, 'I', "actuator.go", "", `Scale-down: removing empty node "$node"`},
-	{history.RemovingNode, readOnly, 'I', "actuator.go", "", "Scale-down: removing node $node,"},
+	{history.RemovingNode, both, 'I', "actuator.go", "", "Scale-down: removing node $node,¦ utilization: simulated"},
 	{history.RemovingNode, readOnly, 'I', "taints.go", "", "Successfully added ToBeDeleted$any on node $node"},
 	{history.Undrainable, both, 'I', "cluster.go", "-1.32", "node $node cannot be removed: $blocker"},
 	{history.Undrainable, both, 'I', "cluster.go", "1.33.0-", "Node $node cannot be removed: $blocker"},
 	{history.Undrainable, readOnly, 'I', "cluster.go", "", "$any evaluation: node $node cannot be removed: $blocker"},
+	{history.DrainFailed, readOnly, 'E', batcher, "", "Scale-down: couldn't delete node $node with drain, $any evict pod $pod " + refusal},
+	{history.DrainFailed, echo, 'E', batcher, "-1.32", failedDrain},
+	{history.DrainFailed, echo, 'W', batcher, "1.33.0-", failedDrain},
 	{history.AtMin, both, 'I', prefilter, "", "Skipping $node - node group min size reached (current: $size, min: $count¦)"},
 	{history.AtMin, readOnly, 'I', prefilter, "", "Skipping $node - node group min size reached"},
 	{history.Bounded, readOnly, 'I', planner, "",

@@ -93,6 +93,8 @@ func (w *writer) remark(r history.Remark) {
 		if r.Count > 0 {
 			w.say(lines[1], r)
 		}
+	case history.RemovingNode:
+		w.say(lines[min(r.Count, 1)], r)
 	case history.Undrainable:
 		if blockers[r.Blocker] != "" {
 			w.say(lines[0], r)

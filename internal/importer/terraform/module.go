@@ -47,6 +47,8 @@ type module struct {
 	byName map[string]*hclsyntax.Block
 	locals map[string]hclsyntax.Expression
 	known  map[string]value
+	// others are the resources that are not read. Like all else, they are evaluated only once every file is parsed.
+	others []*hclsyntax.Block
 }
 
 func nameOf(b *hclsyntax.Block) string {
@@ -82,7 +84,7 @@ func (m *module) parse(files []File) error {
 					m.locals[name] = attribute.Expr
 				}
 			case b.Type == "resource" && len(b.Labels) == 2 && !isRead(b.Labels[0]):
-				m.noteOther(b)
+				m.others = append(m.others, b)
 			case b.Type == "resource" && len(b.Labels) == 2,
 				(b.Type == "variable" || b.Type == "module") && len(b.Labels) == 1:
 				if first := m.byName[name]; first != nil {
@@ -148,6 +150,9 @@ func (m *module) skip(b *hclsyntax.Block, why string) {
 
 // expand adds the resources of the module, and of those that it calls.
 func (m *module) expand() {
+	for _, b := range m.others {
+		m.noteOther(b)
+	}
 	for _, b := range m.blocks {
 		switch b.Type {
 		case "module":

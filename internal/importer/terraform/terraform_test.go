@@ -60,6 +60,14 @@ func TestExpressions(t *testing.T) {
 	}
 }
 
+func TestAVariableMayBeDeclaredAfterAResourceThatIsNotRead(t *testing.T) {
+	c, err := evaluate("", `
+resource "azapi_resource" "other" { type = var.late }
+variable "late" { default = 7 }`, "var.late")
+	require.NoError(t, err)
+	assert.Equal(t, "7", c.Resources[0].Values.Get("x").Text)
+}
+
 func TestValuesThatExplodeAreRefused(t *testing.T) {
 	doubling := "locals {\n a0 = \"0123456789\"\n"
 	for i := range 60 {

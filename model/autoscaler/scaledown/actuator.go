@@ -131,7 +131,7 @@ func (a *Actuator) taintNodes(nodes []Candidate) bool {
 
 // deleteNodeAsync follows Actuator.deleteNodesAsync, for one node.
 func (a *Actuator) deleteNodeAsync(c Candidate) {
-	a.History.Tell(history.Remark{Topic: history.RemovingNode, Pool: c.Pool, VM: int(c.ID)})
+	a.History.Tell(history.Remark{Topic: history.RemovingNode, Pool: c.Pool, VM: int(c.ID), Count: int(c.Used.Pods)})
 	decision := a.Decide(a.Groups[c.Pool], history.ScaleDown, 1, int(c.Used.Pods), a.History.LastScaleIn())
 	d := snapshot.Deletion{Pool: c.Pool, ID: c.ID, Drain: !c.Empty, Decision: decision}
 	a.History.Reach(branchDeleteStarts)
