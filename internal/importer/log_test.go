@@ -306,6 +306,9 @@ func TestCollectorsAndFilesBySeverity(t *testing.T) {
 		"with an offset": {each(func(r record) string {
 			return fmt.Sprintf("%s %s", r.at.In(india).Format(time.RFC3339Nano), r.message)
 		})},
+		"the time last, with the day first": {each(func(r record) string {
+			return fmt.Sprintf("%q,%q\n", r.message, r.at.Format("02/01/2006, 15:04:05.000000"))
+		})},
 		"JSON, a value to a line": {"[\n" + each(func(r record) string {
 			return fmt.Sprintf("  {\n    \"Message\": %q,\n    \"Time\": %q\n  },\n", r.message, r.at.Format(time.RFC3339Nano))
 		}) + "]\n"},

@@ -193,6 +193,9 @@ func timeAround(before string, m *message, text string) stamp {
 	if all := isoStamp.FindAllString(text, -1); !s.valid() && len(all) > 1 {
 		return isoTime(all[len(all)-1])
 	}
+	if !s.valid() { // the autoscaler writes its own times with the year first
+		return wrapperTime(isoStamp.ReplaceAllString(text, ""))
+	}
 	return s
 }
 
