@@ -422,3 +422,11 @@ workloads: [{replicas: 4, cpu: 3}]
 events: [{at: 1m, do: notReady, count: 4}, {at: 10m, do: scale, replicas: 9}]`)
 	assert.Regexp(t, `to 00:40:00 each iteration of the log ends before it looks at the pods`, said)
 }
+
+func TestNotReadySpotNodesMayHaveBeenEvicted(t *testing.T) {
+	r := roundTrip(t, recordingAt(t, "../../testdata/recordings/workloads/1.36.1/spot-deallocate.json").Scenario())
+	assert.Empty(t, r.Fit.Difference)
+	assert.Equal(t, scenarios.EvictDeallocate, r.Scenario.Pools[0].EvictionPolicy)
+	assert.Equal(t, scenarios.DoEvict, r.Scenario.Events[0].Do)
+	assert.Regexp(t, "two causes .* evicted .* NotReady for another reason", r.Scenario.Imported.Caveats[0])
+}

@@ -73,6 +73,11 @@ func (d *Distance) order(logged, replayed []Observation) int {
 	return 0
 }
 
+// AddWait counts pods of a workload that wait in the replay from an instant on, and not in the log.
+func (d *Distance) AddWait(workload string, at time.Duration) {
+	d.alone(Observation{Kind: Waiting, Value: 1, At: at, Workload: workload}, false, 2*weights[Waiting])
+}
+
 func (d *Distance) alone(o Observation, isLogged bool, cost int) {
 	first, count := &d.extra, &d.Counts[o.Kind].Extra
 	if isLogged {

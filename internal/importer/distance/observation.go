@@ -55,6 +55,8 @@ type Observation struct {
 	Kind        Kind
 	Pool, Value int
 	At          time.Duration
+	// Workload names the pods of a Waiting that is not about all.
+	Workload string
 }
 
 // tell words a reported observation, to follow "the log" or "the replay".
@@ -72,6 +74,9 @@ func (o Observation) tell(pools []string) string {
 		return "cannot drain a node of " + pools[o.Pool]
 	case Crash:
 		return "has the autoscaler crash"
+	}
+	if o.Workload != "" {
+		return "has pods of " + o.Workload + " pending"
 	}
 	return [...]string{"has no more pods pending", "has pods pending"}[o.Value]
 }
@@ -120,7 +125,7 @@ func (o *observer) nextStart(a *evidence.Activity, e evidence.Exit) time.Duratio
 
 func (o *observer) add(k Kind, pool, value int, at time.Duration) {
 	if o.log.From-evidence.SameLoop <= at && at <= o.log.End+evidence.SameLoop {
-		o.seen = append(o.seen, Observation{k, pool, value, at})
+		o.seen = append(o.seen, Observation{Kind: k, Pool: pool, Value: value, At: at})
 	}
 }
 

@@ -62,6 +62,9 @@ type target struct {
 	// These have, for each pool, the loops in which nodes begin or cease to be unneeded or undrainable.
 	unneeded, undrainable [][]evidence.Change
 	losses                []loss
+	// listed has the index in the listing of each of the log's workloads that is there, and named has those indexes.
+	listed map[int32]int
+	named  map[int]bool
 }
 
 func newTarget(in *Input, e *evidence.Evidence) *target {
@@ -71,13 +74,55 @@ func newTarget(in *Input, e *evidence.Evidence) *target {
 		t.undrainable = append(t.undrainable, evidence.Changes(e.Undrainable[i]))
 	}
 	t.losses = t.findLosses()
+	t.findListed()
 	return t
 }
 
 func (t *target) stated(path string) bool { return t.in.Stated[strings.ToLower(path)] }
 
-func (t *target) measure(replayed *evidence.Activity) distance.Distance {
-	return distance.Between(t.logged, distance.Observe(replayed, t.Evidence), t.Period())
+func (t *target) measure(s *scenarios.Scenario, replayed *evidence.Activity) distance.Distance {
+	d := distance.Between(t.logged, distance.Observe(replayed, t.Evidence), t.Period())
+	t.addUnloggedWaits(&d, s, replayed)
+	return d
+}
+
+// addUnloggedWaits finds listed workloads whose pods wait for minutes in a replay, while only others do in the log.
+func (t *target) addUnloggedWaits(d *distance.Distance, s *scenarios.Scenario, replayed *evidence.Activity) {
+	const long = 2 * time.Minute
+	listed := t.in.Base.Workloads
+	since, told := map[int32]time.Duration{}, map[int32]bool{}
+	for i := 0; i < len(replayed.Loops) && len(listed) > 0; i++ {
+		l, still := &replayed.Loops[i], map[int32]time.Duration{}
+		for _, pods := range l.Pending {
+			w := pods.Workload
+			isListed := int(w) < len(listed) && listed[w].Name == s.Workloads[w].Name
+			if !isListed || told[w] || !t.showsNoneWaiting(int(w), l.At) {
+				continue
+			}
+			if still[w] = cmp.Or(since[w], l.At); l.At-still[w] >= long {
+				told[w] = true
+				d.AddWait(listed[w].Name, still[w])
+			}
+		}
+		since = still
+	}
+}
+
+// showsNoneWaiting reports whether the log's loop at an instant names all pending pods, and none is a listed workload's.
+func (t *target) showsNoneWaiting(workload int, at time.Duration) bool {
+	i := t.LoopAt(at)
+	if i == len(t.Loops) {
+		return false
+	}
+	count := 0
+	for _, pods := range t.Loops[i].Pending {
+		// Pods whose owner is not found in the listing may be any that the log never names.
+		if w, found := t.listed[pods.Workload]; found && w == workload || !found && !t.named[workload] {
+			return false
+		}
+		count += pods.Count
+	}
+	return 0 < count && count <= klog.PodsNamed
 }
 
 // Scenario infers one from a log that has at least one remark.

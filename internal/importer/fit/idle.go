@@ -164,10 +164,14 @@ func (d *driver) planNotReady(pool int, at time.Duration, begun []evidence.Span,
 		unready[s.Node] = int32(len(unready)) // the oldest, as those have pods
 		ids = append(ids, unready[s.Node])
 	}
+	e, state := scenarios.Event{Do: scenarios.DoNotReady, IDs: ids}, "are NotReady"
+	recovers := func(s evidence.Span) bool { return s.Until != forever && s.Removed == forever }
+	if p := &d.s.Pools[pool]; p.Spot && p.EvictionPolicy == scenarios.EvictDeallocate && !slices.ContainsFunc(begun, recovers) {
+		e.Do, state = scenarios.DoEvict, "were evicted, as they are Spot VMs"
+	}
 	d.at(when, func() {
 		d.unready[pool] += len(ids)
-		d.add(scenarios.Event{Do: scenarios.DoNotReady, IDs: ids}, pool,
-			fmt.Sprintf("Guess: the nodes that turn unneeded at %s are NotReady.", d.Clock(at)))
+		d.add(e, pool, fmt.Sprintf("Guess: the nodes that turn unneeded at %s %s.", d.Clock(at), state))
 	})
 	return true
 }

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -187,6 +188,39 @@ func (t *trial) proposeSpot(pool int) {
 				t.complexity += outsideCost
 			}
 			t.notes[path] = "Guess: from its name, or from nodes that go with no call of the autoscaler's."
+		}
+	}
+}
+
+// proposeEvictionPolicies asks whether a Spot pool's evicted VMs stay, deallocated, which a log shows as nodes
+// that are not Ready. Call settle after the replay: it takes the guess back if no VM was evicted.
+func (t *trial) proposeEvictionPolicies() (settle func()) {
+	var guessed []*scenarios.Pool
+	path := func(p *scenarios.Pool) string { return "pools." + p.Name + ".evictionPolicy" }
+	for pool := range t.Pools {
+		p := &t.s.Pools[pool]
+		if !p.Spot || p.EvictionPolicy == scenarios.EvictDeallocate || t.stated(path(p)) || len(t.Unneeded[pool]) == 0 {
+			continue
+		}
+		options := []cause[bool]{
+			{true, "Azure evicted and deallocated Spot VMs of pool " + p.Name},
+			{false, "nodes of pool " + p.Name + " were NotReady for another reason"},
+		}
+		if len(t.losses) > 0 || slices.ContainsFunc(t.resizes(pool), func(r resize) bool { return r.To < r.From }) {
+			slices.Reverse(options)
+		}
+		if pickCause(t, question{"eviction policy", pool, always}, options...).value {
+			p.EvictionPolicy, guessed = scenarios.EvictDeallocate, append(guessed, p)
+		}
+	}
+	return func() {
+		for _, p := range guessed {
+			evicts := func(e scenarios.Event) bool { return e.Do == scenarios.DoEvict && cmp.Or(e.Pool, p.Name) == p.Name }
+			if slices.ContainsFunc(t.s.Events, evicts) {
+				t.notes[path(p)] = "Guess: its nodes turn NotReady, and their VMs stay."
+			} else {
+				p.EvictionPolicy = scenarios.EvictDelete
+			}
 		}
 	}
 }

@@ -32,7 +32,7 @@ func (r *Result) Check(s *scenarios.Scenario) (*Fit, error) {
 	if _, err := replay.Run(s, replay.Options{Listener: listener.Hear}); err != nil {
 		return nil, err
 	}
-	d := t.measure(listener.Activity())
+	d := t.measure(s, listener.Activity())
 	f := &Fit{Begins: t.Clock(0)}
 	f.Checksum = s.Checksum()
 	if !t.in.Log.Untimed {

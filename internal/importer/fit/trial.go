@@ -129,7 +129,7 @@ func (target *target) try(a answers) (*trial, error) {
 	t.proposeTimes()
 	t.proposeFaults()
 	t.proposeWorkloads()
-	settleToleration := t.dropToleration()
+	settleToleration, settlePolicies := t.dropToleration(), t.proposeEvictionPolicies()
 	listener := evidence.Listen(len(t.Pools))
 	world, err := replay.Build(t.s, replay.Options{Listener: listener.Hear})
 	if err != nil {
@@ -142,7 +142,8 @@ func (target *target) try(a answers) (*trial, error) {
 	t.dropUnfired()
 	t.s.Events = append(d.events, t.s.Events...)
 	settleToleration()
-	t.Distance = t.measure(listener.Activity())
+	settlePolicies()
+	t.Distance = t.measure(t.s, listener.Activity())
 	t.Cost += d.unexplained * outsideCost
 	t.priceLosses()
 	return t, nil

@@ -145,10 +145,11 @@ func (t *target) misfit(owner int32, pool int) (why history.MisfitKind) {
 	return why
 }
 
-// matchListing finds the log's workloads among the listed ones, and learns what tags the pools have.
-func (t *trial) matchListing() {
+// findListed finds the log's workloads among the listed ones.
+func (t *target) findListed() {
+	t.listed, t.named = map[int32]int{}, map[int]bool{}
 	byName := map[string]int{}
-	for i, w := range slices.Backward(t.s.Workloads) {
+	for i, w := range slices.Backward(t.in.Base.Workloads) {
 		if w.Kind != scenarios.DaemonSet {
 			byName[w.Name], byName[cmp.Or(w.Namespace, "default")+"/"+w.Name] = i, i
 		}
@@ -157,10 +158,18 @@ func (t *trial) matchListing() {
 		name := strings.ReplaceAll(owner.Name, ".", "-")
 		for _, key := range []string{name, owner.Namespace + "/" + name, owner.Namespace + "/" + name + "-" + owner.Namespace} {
 			if w, found := byName[key]; found {
-				t.demands.ofOwner[int32(i)] = w
+				t.listed[int32(i)] = w
 			}
 		}
 	}
+	for _, w := range t.listed {
+		t.named[w] = true
+	}
+}
+
+// matchListing gives the log's workloads the listed pods, and learns what tags the pools have.
+func (t *trial) matchListing() {
+	maps.Copy(t.demands.ofOwner, t.listed)
 	for pool := range t.s.Pools {
 		p := &t.s.Pools[pool]
 		path := "pools." + p.Name + ".tags"

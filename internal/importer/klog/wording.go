@@ -213,8 +213,8 @@ const (
 	forkSuffix    = "-aks"
 )
 
-// Pods are named up to this number in each iteration (klogx.MaxPodsLogged).
-const podsNamed = 20
+// PodsNamed is how many pods an iteration names at most (klogx.MaxPodsLogged).
+const PodsNamed = 20
 
 var placeholder = regexp.MustCompile(`\$[a-z]+`)
 

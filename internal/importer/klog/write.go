@@ -87,7 +87,7 @@ func (w *writer) remark(r history.Remark) {
 	lines := w.byTopic[r.Topic]
 	switch r.Topic {
 	case history.PodsNeedNodes:
-		for ; r.Count > 0 && w.named < podsNamed; r.Count, w.named = r.Count-1, w.named+1 {
+		for ; r.Count > 0 && w.named < PodsNamed; r.Count, w.named = r.Count-1, w.named+1 {
 			w.say(lines[0], r)
 		}
 		if r.Count > 0 {
