@@ -114,7 +114,7 @@ type Pool struct {
 	Labels              map[string]string `yaml:"labels" doc:"The labels of its nodes, besides the usual ones."`
 	Taints              []Taint           `yaml:"taints" doc:"The taints of its nodes, as key=value:NoSchedule."`
 	Tags                map[string]string `yaml:"tags" doc:"The tags of its scale set, from which the autoscaler guesses what a node of an empty pool is like."`
-	Price               float64           `yaml:"price" doc:"What one VM costs for an hour."`
+	Price               *float64          `yaml:"price" doc:"What one VM costs for an hour. With no prices, the cost is in core-hours."`
 	Spot                bool              `yaml:"spot" doc:"Whether the VMs are Spot VMs."`
 	EvictionPolicy      EvictionPolicy    `yaml:"evictionPolicy" doc:"What becomes of an evicted Spot VM."`
 	Zones               Zones             `yaml:"zones" doc:"The availability zones over which the VMs are spread."`

@@ -49,7 +49,10 @@ var (
 	kinds            = []Kind{Deployment, DaemonSet, BarePod}
 	taintEffects     = []TaintEffect{NoSchedule, NoExecute, PreferNoSchedule}
 	triggers         = []Trigger{OnScaleOperation}
-	scores           = []Score{VMsLostToAutoscaler, VMsLostToAzure, VMsLostToOutside, PodMinutesPending, VMHours, MaxDrift, Restarts, AzureCalls}
+	scores           = []Score{
+		VMsLostToAutoscaler, VMsLostToAzure, VMsLostToOutside, PodMinutesPending, LongestWait, VMHours, Cost,
+		MaxDrift, Restarts, AzureCalls,
+	}
 )
 
 // allEffects returns the effects of every kind of call, each once.

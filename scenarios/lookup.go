@@ -40,7 +40,7 @@ func (s *Scenario) Clone() *Scenario {
 	c.Azure.ForceDeleteTime = clonePointer(s.Azure.ForceDeleteTime)
 	c.Pools = cloneEach(s.Pools, func(p *Pool) {
 		p.Zones, p.Taints = slices.Clone(p.Zones), slices.Clone(p.Taints)
-		p.Labels, p.Tags = maps.Clone(p.Labels), maps.Clone(p.Tags)
+		p.Labels, p.Tags, p.Price = maps.Clone(p.Labels), maps.Clone(p.Tags), clonePointer(p.Price)
 	})
 	c.Workloads = cloneEach(s.Workloads, (*Workload).detach)
 	c.Kubernetes.Mesh.Sidecars = cloneEach(s.Kubernetes.Mesh.Sidecars, func(s *Sidecar) { s.Ranges = slices.Clone(s.Ranges) })

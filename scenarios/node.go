@@ -140,7 +140,7 @@ func (v *validator) node(p *Pool) {
 			v.fail("taints", "%s lacks a key or a known effect", tree.Quote(t.String()))
 		}
 	}
-	if !(p.Price >= 0 && p.Price <= maxPrice) {
-		v.fail("price", "%s is negative or past the limit of %d", units.FormatFloat(p.Price), maxPrice)
+	if p.Price != nil && !(*p.Price >= 0 && *p.Price <= maxPrice) {
+		v.fail("price", "%s is negative or past the limit of %d", units.FormatFloat(*p.Price), maxPrice)
 	}
 }

@@ -20,6 +20,7 @@ func newHistory(e *sim.Engine, s *scenarios.Scenario, settings *release.Settings
 	h.Pools = make([]history.Pool, len(s.Pools))
 	for i, p := range s.Pools {
 		h.Pools[i] = history.Pool{Name: p.Name, Min: p.Min, Max: p.Max, VMSize: p.VMSize, Deallocates: p.Deallocates()}
+		h.Pools[i].HourlyCost = s.HourlyCost(&p)
 	}
 	h.Faults = make([]history.Fault, len(s.Faults))
 	for i := range s.Faults {

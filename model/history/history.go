@@ -97,6 +97,8 @@ type Pool struct {
 	Edits []Bounds
 	// VMSize is empty unless the scenario gives one.
 	VMSize string
+	// HourlyCost is what one VM adds to the cost in an hour. It has no bearing on what happens.
+	HourlyCost float64 `digest:"-"`
 	// SizeLife is how long the provider keeps a size, as configured. It is zero
 	// for a provider that keeps none.
 	SizeLife time.Duration

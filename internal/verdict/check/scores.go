@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/history"
@@ -10,9 +11,13 @@ import (
 // Scores measure harm and cost, whoever caused them.
 type Scores struct {
 	VMsLost VMsLost `json:"vmsLost"`
-	// PodMinutesPending and VMHours are rounded to two decimals.
+	// PodMinutesPending, VMHours and Cost are rounded to two decimals.
 	PodMinutesPending float64 `json:"podMinutesPending"`
-	VMHours           float64 `json:"vmHours"`
+	// LongestWait is the longest that one pod was pending, in seconds.
+	LongestWait int     `json:"longestWait"`
+	VMHours     float64 `json:"vmHours"`
+	// Cost is the VMs' running hours at their prices, or else core-hours.
+	Cost float64 `json:"cost"`
 	// MaxDrift is the widest gap between a believed size and Azure's capacity.
 	MaxDrift int `json:"maxDrift"`
 	Restarts int `json:"restarts"`
@@ -43,7 +48,9 @@ func (s Scores) Named() []NamedScore {
 		{scenarios.VMsLostToAzure, float64(s.VMsLost.Azure)},
 		{scenarios.VMsLostToOutside, float64(s.VMsLost.Outside)},
 		{scenarios.PodMinutesPending, s.PodMinutesPending},
+		{scenarios.LongestWait, float64(s.LongestWait)},
 		{scenarios.VMHours, s.VMHours},
+		{scenarios.Cost, s.Cost},
 		{scenarios.MaxDrift, float64(s.MaxDrift)},
 		{scenarios.Restarts, float64(s.Restarts)},
 		{scenarios.AzureCalls, float64(s.AzureCalls)},
@@ -61,10 +68,19 @@ func (s Scores) Get(name scenarios.Score) float64 {
 }
 
 func score(h *history.History) Scores {
+	var running int64
+	var cost float64
+	for i := range h.Pools {
+		seconds := vmSeconds(&h.Pools[i], h.End)
+		running += seconds
+		cost += float64(float64(seconds) * h.Pools[i].HourlyCost) // the conversion keeps a CPU from fusing the two steps
+	}
 	return Scores{
 		VMsLost:           vmsLost(h),
 		PodMinutesPending: twoDecimals(podSecondsPending(h), 60),
-		VMHours:           twoDecimals(vmSeconds(h), 3600),
+		LongestWait:       int(longestWait(h) / time.Second),
+		VMHours:           twoDecimals(running, 3600),
+		Cost:              math.Round(cost/36) / 100,
 		MaxDrift:          maxDrift(h),
 		Restarts:          len(h.Exits),
 		AzureCalls:        azureCalls(h),
@@ -92,13 +108,18 @@ func podSecondsPending(h *history.History) (sum int64) {
 	return sum
 }
 
-func vmSeconds(h *history.History) (sum int64) {
-	for p := range h.Pools {
-		samples, until := h.Pools[p].Samples, h.End
-		for i := len(samples) - 1; i >= 0; i-- {
-			sum += int64(samples[i].VMs-samples[i].Parked) * int64((until-samples[i].At)/time.Second)
-			until = samples[i].At
-		}
+func longestWait(h *history.History) (longest time.Duration) {
+	for i := range h.Waits {
+		longest = max(longest, h.Waits[i].At-h.Waits[i].Since)
+	}
+	return longest
+}
+
+func vmSeconds(p *history.Pool, until time.Duration) (sum int64) {
+	for i := len(p.Samples) - 1; i >= 0; i-- {
+		s := &p.Samples[i]
+		sum += int64(s.VMs-s.Parked) * int64((until-s.At)/time.Second)
+		until = s.At
 	}
 	return sum
 }
