@@ -37,13 +37,17 @@ func Comparison(t *compare.Table) *Report {
 			v.Remarks = append(v.Remarks, line.Invariant+": "+line.Causes+".")
 		}
 	}
-	return &Report{plots.Grid(t.Scenario, t.Releases, settings, outcomes), page{
+	r := &Report{plots.Grid(t.Scenario, t.Releases, settings, outcomes), page{
 		Title:    fmt.Sprintf("%s on %s, seed %d", t.Scenario.Name, prose.Count(len(t.Releases), "release"), t.Scenario.Seed),
 		Scenario: t.Scenario,
 		Verdict:  v,
 		Table:    releaseTable(t),
 		Basis:    t.Basis(),
 	}}
+	if t.Tuning != nil && t.Tuning.Ranked {
+		r.tune(t)
+	}
+	return r
 }
 
 func releaseTable(t *compare.Table) table {

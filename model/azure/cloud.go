@@ -88,6 +88,7 @@ func (c *Cloud) populate(pool int, spec *scenarios.Pool, kind Kind) {
 		asked:      spec.VMs + spec.FailedVMs,
 		startTime:  newTimer(c.engine, c.settings.StartTime, "startTime", spec.Name),
 		spec:       spec,
+		cores:      spec.Cores(),
 		etag:       1,
 		vms:        make([]vm, 0, 2*(spec.VMs+spec.FailedVMs)+8),
 		createTime: newTimer(c.engine, c.settings.CreateTime, "createTime", spec.Name),
@@ -102,7 +103,7 @@ func (c *Cloud) populate(pool int, spec *scenarios.Pool, kind Kind) {
 		c.mishap(set, history.FailedAtStart, idRange(first, set.nextID), history.Ref{})
 	}
 	set.add(spec.Parked(), azureapi.Succeeded, azureapi.Deallocated)
-	c.limits.largestVM = max(c.limits.largestVM, set.cores())
+	c.limits.largestVM = max(c.limits.largestVM, set.cores)
 }
 
 // CanRegister reports whether the VM still runs and is not being deleted.

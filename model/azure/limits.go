@@ -52,7 +52,7 @@ func (l *limits) quotaOf(set *scaleSet) *allowance {
 // they bar from growing. One that can start a parked VM is not.
 func (c *Cloud) charge(set *scaleSet) {
 	l, added := &c.limits, int64(set.count-set.charged)
-	l.quotaOf(set).used += added * set.cores()
+	l.quotaOf(set).used += added * set.cores
 	l.subnet.used += added
 	set.charged = set.count
 
@@ -77,7 +77,7 @@ func (c *Cloud) charge(set *scaleSet) {
 func (c *Cloud) limitOn(set *scaleSet, vms int64) history.Limit {
 	switch quota := c.limits.quotaOf(set); {
 	case vms <= 0:
-	case !quota.holds(vms * set.cores()):
+	case !quota.holds(vms * set.cores):
 		return quota.kind
 	case !c.limits.subnet.holds(vms):
 		return c.limits.subnet.kind
@@ -96,5 +96,5 @@ func (c *Cloud) refusalFor(limit history.Limit, set *scaleSet, vms int64) *azure
 		message = messageSpotQuota
 	}
 	return &azureapi.Failure{Status: http.StatusConflict, Code: azureapi.CodeNotAllowed, Message: fmt.Sprintf(
-		"%s Limit: %d, in use: %d, asked for: %d.", message, quota.size, quota.used, vms*set.cores())}
+		"%s Limit: %d, in use: %d, asked for: %d.", message, quota.size, quota.used, vms*set.cores)}
 }

@@ -14,6 +14,8 @@ type scaleSet struct {
 	kind Kind
 	pool int
 	spec *scenarios.Pool
+	// cores is the quota that one VM takes.
+	cores int64
 	// asked is the capacity of the last PUT.
 	asked int
 
@@ -83,9 +85,6 @@ func (s *scaleSet) capacity() int {
 	}
 	return s.count - s.uncounted + s.unfilled
 }
-
-// cores is the quota that one VM takes.
-func (s *scaleSet) cores() int64 { return s.spec.Cores() }
 
 func (s *scaleSet) summary() azureapi.ScaleSet {
 	state := azureapi.Succeeded

@@ -27,7 +27,20 @@ const noLongerFits = "demand-fits"
 // Gate audits a scenario and its baseline under the same demand and faults.
 func Gate(ctx context.Context, s, baseline *scenarios.Scenario, progress *Progress) (*Audit, error) {
 	after, before := newSide(s, baseline), newSide(baseline, s)
-	a, err := after.audit(ctx, progress)
+	a, err := after.against(ctx, before, true, progress)
+	if err != nil {
+		return nil, err
+	}
+	a.Regressions = slices.Insert(a.Regressions, 0, unserved(after.given, before.given)...)
+	for _, d := range unserved(before.given, after.given) {
+		a.Improvements = append(a.Improvements, Difference{d.Name, "in the baseline alone, " + d.Message})
+	}
+	return a, ctx.Err()
+}
+
+// against compares the hazards of two sides. What got better takes more runs, and so is optional.
+func (d *side) against(ctx context.Context, before *side, better bool, progress *Progress) (*Audit, error) {
+	a, err := d.audit(ctx, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -35,10 +48,12 @@ func Gate(ctx context.Context, s, baseline *scenarios.Scenario, progress *Progre
 		return nil, err
 	}
 	// Most hazards need a certain timing. One that only one side has met is tried at many more on both.
-	after.depth, before.depth = fullDepth, fullDepth
-	doubtful := slices.Concat(worse(a, a.Baseline), worse(a.Baseline, a))
+	doubtful := worse(a, a.Baseline)
+	if better {
+		doubtful = append(doubtful, worse(a.Baseline, a)...)
+	}
 	if len(doubtful) > 0 {
-		err := errors.Join(a.retry(ctx, after, doubtful, progress), a.Baseline.retry(ctx, before, doubtful, progress))
+		err := errors.Join(a.retry(ctx, d, doubtful, progress), a.Baseline.retry(ctx, before, doubtful, progress))
 		if err != nil {
 			return nil, err
 		}
@@ -47,14 +62,12 @@ func Gate(ctx context.Context, s, baseline *scenarios.Scenario, progress *Progre
 	for _, c := range distinct(worse(a, a.Baseline)) {
 		a.Regressions = append(a.Regressions, Difference{c.more.Name, c.regression()})
 	}
-	for _, c := range distinct(worse(a.Baseline, a)) {
-		a.Improvements = append(a.Improvements, Difference{c.more.Name, c.improvement()})
+	if better {
+		for _, c := range distinct(worse(a.Baseline, a)) {
+			a.Improvements = append(a.Improvements, Difference{c.more.Name, c.improvement()})
+		}
 	}
-	a.Regressions = slices.Concat(unserved(after.given, before.given), a.Regressions)
-	for _, d := range unserved(before.given, after.given) {
-		a.Improvements = append(a.Improvements, Difference{d.Name, "in the baseline alone, " + d.Message})
-	}
-	return a, ctx.Err()
+	return a, nil
 }
 
 // retry replaces the doubtful hazards with the results of a deeper search for them.
@@ -70,7 +83,7 @@ func (a *Audit) retry(ctx context.Context, d *side, doubtful []change, progress 
 			hazards = append(hazards, h.known)
 		}
 	}
-	deeper, err := d.try(ctx, hazards, progress)
+	deeper, err := d.try(ctx, hazards, fullDepth, progress)
 	if err != nil {
 		return err
 	}

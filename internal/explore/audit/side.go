@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/azscalesim/azscalesim/internal/explore/stress"
 	"github.com/azscalesim/azscalesim/internal/explore/trial"
@@ -32,7 +34,35 @@ type side struct {
 	// base is the same with the sizes that hazards are tried at, and pools are those that they are tried on.
 	base  *scenarios.Scenario
 	pools []int
-	depth depth
+	// other is the scenario that it is compared with, or nil.
+	other *scenarios.Scenario
+	// skipsGiven leaves out the run of the scenario's own events.
+	skipsGiven bool
+
+	// done keeps each batch by its batchKey, and runs counts the simulations in them.
+	done sync.Map
+	runs atomic.Int64
+}
+
+// batchKey names the runs of a hazard, or with none the swings.
+type batchKey struct {
+	hazard *known
+	depth  depth
+}
+
+// batch returns the runs of a hazard, or with nil those that have no fault.
+func (d *side) batch(k *known, depth depth) (b batch) {
+	if kept, ok := d.done.Load(batchKey{k, depth}); ok {
+		return kept.(batch)
+	}
+	if k == nil {
+		b = d.faultFree(depth.swings)
+	} else {
+		b = d.incident(k, depth.timings)
+	}
+	d.done.Store(batchKey{k, depth}, b)
+	d.runs.Add(int64(b.runs))
+	return b
 }
 
 // newSide prepares a scenario. If it is to be compared with another, each pool that the two share
@@ -40,7 +70,7 @@ type side struct {
 func newSide(s, other *scenarios.Scenario) *side {
 	given := s.Clone()
 	given.Expect, given.Variants = nil, nil
-	d := &side{given: given, base: given.Clone(), depth: usualDepth}
+	d := &side{given: given, base: stress.Condensed(given), other: other}
 	d.base.Imported = nil
 	changed := map[int]bool{}
 	for i := range d.base.Pools {
@@ -125,24 +155,25 @@ func (b *batch) try(x stress.Stress, on *scenarios.Scenario) {
 }
 
 // faultFree tries swings of demand on the pools, and on the cluster's own workloads.
-func (d *side) faultFree() (b batch) {
-	for _, x := range stress.OwnDemand(d.given) {
-		b.try(x, d.given)
+func (d *side) faultFree(swings int) (b batch) {
+	own := stress.Condensed(d.given)
+	for _, x := range stress.OwnDemand(own) {
+		b.try(x, own)
 	}
 	for _, pool := range d.pools {
-		for _, x := range stress.Swings(d.base, pool, d.depth.swings) {
-			b.try(x, d.base)
+		for _, x := range stress.Swings(d.base, pool, swings) {
+			b.try(x.AsLongAs(d.other), d.base)
 		}
 	}
 	return b
 }
 
-func (d *side) incident(k *known) (b batch) {
+func (d *side) incident(k *known, timings int) (b batch) {
 	b.unreported = k.Source == ""
 	for _, pool := range d.pools {
 		if k.HasPlainPods() && k.Suits(&d.base.Pools[pool]) {
-			for _, x := range k.On(d.base, pool, d.depth.timings) {
-				b.try(x, d.base)
+			for _, x := range k.On(d.base, pool, timings) {
+				b.try(x.AsLongAs(d.other), d.base)
 			}
 		}
 	}
@@ -155,25 +186,25 @@ func (d *side) audit(ctx context.Context, progress *Progress) (*Audit, error) {
 		return nil, err
 	}
 	all = slices.DeleteFunc(slices.Clone(all), func(k *known) bool { return !k.appliesTo(d.given) })
-	return d.try(ctx, all, progress)
+	return d.try(ctx, all, usualDepth, progress)
 }
 
 // try runs the known hazards, the swings, and the scenario as it is given.
-func (d *side) try(ctx context.Context, hazards []*known, progress *Progress) (*Audit, error) {
+func (d *side) try(ctx context.Context, hazards []*known, depth depth, progress *Progress) (*Audit, error) {
 	const shared = 2
 	progress.Total.Add(int64(shared + len(hazards)))
 	batches, err := parallel.Map(ctx, shared+len(hazards), func(i int) (b batch, _ error) {
 		defer progress.Done.Add(1)
 		switch i {
 		case 0:
-			return d.faultFree(), nil
+			return d.batch(nil, depth), nil
 		case 1:
-			if len(d.given.Events)+len(d.given.Faults) > 0 {
+			if len(d.given.Events)+len(d.given.Faults) > 0 && !d.skipsGiven {
 				b.try(stress.AsGiven(), d.given)
 			}
 			return b, b.err
 		}
-		return d.incident(hazards[i-shared]), nil
+		return d.batch(hazards[i-shared], depth), nil
 	})
 	if err != nil {
 		return nil, err

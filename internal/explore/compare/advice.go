@@ -223,10 +223,8 @@ func (a *adviser) adviseSettings(r *release.Release) error {
 		return err
 	}
 	var all []remedy
-	for _, set := range a.Settings {
-		if len(set) > 0 {
-			all = append(all, remedy{steps: []Setting{set}})
-		}
+	for _, set := range a.variedCures() {
+		all = append(all, remedy{steps: []Setting{set}})
 	}
 	var cures []Cure
 	for _, remedy := range slices.Concat(all, remediesOfCauses(&start), usualRemedies(&start)) {

@@ -29,6 +29,8 @@ type Table struct {
 	// Given is the scenario as it is.
 	Given  Row
 	Advice Advice
+	// Tuning is nil unless settings were varied on one release.
+	Tuning *Tuning
 	// Alternatives are the other outcomes of Given, on managed AKS.
 	Alternatives []result.Alternative
 	// Watched are the scores that the scenario's expect names and that vary, beyond those
@@ -64,6 +66,11 @@ func Run(ctx context.Context, s *scenarios.Scenario, releases []*release.Release
 	t.Alternatives = result.Alternatives(t.Given.Scenario, t.Given.Verdict)
 	if t.Rows, err = t.grid(ctx, t.Releases, t.Settings); err != nil {
 		return nil, err
+	}
+	if t.tunes() {
+		if t.Tuning, err = t.tune(); err != nil {
+			return nil, err
+		}
 	}
 	if s.Expect != nil {
 		t.Watched = slices.DeleteFunc(slices.Sorted(maps.Keys(s.Expect.Scores)), func(name scenarios.Score) bool {

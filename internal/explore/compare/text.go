@@ -19,6 +19,24 @@ import (
 // WriteText prints the folded table, what it rests on, and the advice.
 func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 	p := term.NewPage(w, palette)
+	if t.Tuning != nil {
+		t.writeChoices(p)
+	} else {
+		t.writeGroups(p)
+	}
+	for _, note := range t.Notes() {
+		p.Paragraph(note)
+	}
+	ranked := t.Tuning != nil && t.Tuning.Ranked
+	if !ranked || t.Given.Outcome() != OK {
+		t.writeAdvice(p)
+	}
+	if ranked {
+		t.writePicks(p)
+	}
+}
+
+func (t *Table) writeGroups(p *term.Page) {
 	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d, on %s (* has the scenario's own, %s)",
 		t.Scenario.Name, t.Scenario.Seed, prose.Count(len(t.Releases), "release"), t.Given.Release)})
 	groups, above := t.Groups(), []scenarios.Invariant(nil)
@@ -38,9 +56,9 @@ func (t *Table) WriteText(w io.Writer, palette term.Palette) {
 		p.Table("", rows)
 	}
 	p.Line()
-	for _, note := range t.Notes() {
-		p.Paragraph(note)
-	}
+}
+
+func (t *Table) writeAdvice(p *term.Page) {
 	p.Heading("Advice")
 	p.Paragraph(t.Summary())
 	for i, cure := range t.Advice.Cures {
@@ -265,5 +283,9 @@ func (t *Table) MarshalJSON() ([]byte, error) {
 		Doubts   []string       `json:"doubts,omitempty"`
 
 		Alternatives []result.Alternative `json:"alternatives,omitempty"`
-	}{t.Scenario.Name, t.Scenario.Seed, t.Given, t.Rows, t.Advice, t.Basis(), result.Doubts(t.Scenario), t.Alternatives})
+		Tuning       *tuningJSON          `json:"tuning,omitempty"`
+	}{
+		t.Scenario.Name, t.Scenario.Seed, t.Given, t.Rows, t.Advice, t.Basis(), result.Doubts(t.Scenario),
+		t.Alternatives, t.tuningJSON(),
+	})
 }

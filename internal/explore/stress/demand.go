@@ -20,7 +20,8 @@ type load struct {
 	size     int
 	min, max int
 	// lag is how much later than usual the scenario's settings let a node go.
-	lag time.Duration
+	// idleLag is the same if no scale-up came before.
+	lag, idleLag time.Duration
 	// resized says that the bounds are not the scenario's.
 	resized bool
 	// workload has one pod to a node.
@@ -29,7 +30,8 @@ type load struct {
 
 func newLoad(s *scenarios.Scenario, pool int) *load {
 	p := &s.Pools[pool]
-	l := &load{pool: pool, min: p.Min, max: p.Max, lag: scaleDownLag(s, pool)}
+	l := &load{pool: pool, min: p.Min, max: p.Max}
+	l.lag, l.idleLag = scaleDownLag(s, pool)
 	l.size = max(p.VMs, min(p.Min+12, p.Max-growth), min(p.Min+3, p.Max))
 	if s.Azure.QuotaCores+s.Azure.SpotQuotaCores+s.Azure.SubnetAddresses > 0 {
 		l.size = p.VMs // more may not fit
@@ -86,17 +88,18 @@ func (l *load) start(s *scenarios.Scenario, busy int, duration time.Duration) {
 	s.Faults = slices.DeleteFunc(s.Faults, func(f scenarios.Fault) bool { return f.Client == scenarios.PodAutoscalerClient })
 }
 
-// scaleDownLag returns how much later than with the default flags a pool's first node can go.
-func scaleDownLag(s *scenarios.Scenario, pool int) time.Duration {
+// scaleDownLag returns how much later than with the default flags a pool's first node can go:
+// after a scale-up, and with none.
+func scaleDownLag(s *scenarios.Scenario, pool int) (lag, idleLag time.Duration) {
 	settings, err := s.Autoscaler.Settings()
 	if err != nil {
-		return 0 // the run will tell
+		return 0, 0 // the run will tell
 	}
 	unneeded := settings.Flags.UnneededTime
 	if own := s.Pools[pool].TemplateTags().UnneededTime; own != nil {
 		unneeded = *own
 	}
-	return min(max(unneeded, settings.Flags.DelayAfterAdd)-usualScaleDown, longestLag)
+	return min(max(unneeded, settings.Flags.DelayAfterAdd)-usualScaleDown, longestLag), min(unneeded-usualScaleDown, longestLag)
 }
 
 const (
@@ -149,7 +152,7 @@ func (l *load) hazards() []Stress {
 // writes returns a stress for each cause of a write: scale-down, clean-up, and a scale-up at the given time.
 func (l *load) writes(kind Kind, when string, scaleUp time.Duration, setFaults func(*scenarios.Scenario)) (all []Stress) {
 	add := func(what string, busy int, more func(*scenarios.Scenario)) {
-		all = append(all, Stress{Kind: kind, When: when + what, aimed: l, apply: func(s *scenarios.Scenario) {
+		all = append(all, Stress{Kind: kind, When: when + what, aimed: l, load: l, apply: func(s *scenarios.Scenario) {
 			l.start(s, busy, 50*time.Minute)
 			setFaults(s)
 			more(s)

@@ -54,6 +54,9 @@ func (in *Incident) Suits(p *scenarios.Pool) bool {
 // so many timings; with the faults met by each other trigger; and under the cluster's own workloads.
 func (in *Incident) On(s *scenarios.Scenario, pool, timings int) (all []Stress) {
 	l := newLoad(s, pool)
+	if !in.growsFirst() {
+		l.lag = l.idleLag
+	}
 	nearMin := *l
 	nearMin.size = min(max(l.min+in.pool.VMs-in.pool.Min, 0), l.max)
 	for i := range timings {
@@ -78,16 +81,28 @@ func (in *Incident) On(s *scenarios.Scenario, pool, timings int) (all []Stress) 
 		all = append(all, trigger)
 	}
 	if len(in.Faults) > 0 && hasDemand(s) {
-		all = append(all, in.underOwnDemand(l))
+		for i := range max(1, timings/5) {
+			all = append(all, in.underOwnDemand(l, time.Duration(i*37)*time.Second))
+		}
 	}
 	return all
+}
+
+// growsFirst reports whether a scale-up comes before the first scale-down, which must then wait for longer.
+func (in *Incident) growsFirst() bool {
+	for i, nodes := range in.demand {
+		if nodes > in.pool.VMs && (i == 0 || in.Events[i-1].At < usualScaleDown) {
+			return true
+		}
+	}
+	return false
 }
 
 // at moves each count of nodes by as much as the pool's size differs from the incident's.
 func (in *Incident) at(l *load, shift time.Duration) Stress {
 	moved := func(nodes int) int { return max(0, nodes+l.size-in.pool.VMs) }
 	when := fmt.Sprintf("with %s", prose.Count(l.size, "node"))
-	return Stress{Kind: Timing, When: when, aimed: l, apply: func(s *scenarios.Scenario) {
+	return Stress{Kind: Timing, When: when, aimed: l, load: l, apply: func(s *scenarios.Scenario) {
 		l.start(s, moved(in.demand[0]), in.Duration+settleTime)
 		in.setWorld(s, l)
 		p := &s.Pools[l.pool]
@@ -160,10 +175,15 @@ func overlay[T any](into, from, usual *T) {
 }
 
 // underOwnDemand lets the faults of writes last while the cluster's workloads shrink and grow.
-func (in *Incident) underOwnDemand(l *load) Stress {
+func (in *Incident) underOwnDemand(l *load, shift time.Duration) Stress {
 	own := ebbAndFlow(quarter, false)
 	return Stress{Kind: Trigger, When: own.When, apply: func(s *scenarios.Scenario) {
 		own.apply(s)
+		for i := range s.Events {
+			if e := &s.Events[i]; e.At > usualScaleDown {
+				e.At += shift
+			}
+		}
 		in.setWorld(s, l)
 		for i := range s.Faults {
 			if f := &s.Faults[i]; f.API.IsWrite() {

@@ -15,7 +15,7 @@ func OwnDemand(s *scenarios.Scenario) []Stress {
 		return nil
 	}
 	still := Stress{Kind: Swing, When: "with demand as it is", apply: func(s *scenarios.Scenario) {
-		s.Events, s.Faults, s.Duration = nil, nil, time.Hour+3*longestLagOf(s)
+		s.Events, s.Faults, s.Duration = nil, nil, time.Hour+3*LongestLag(s)
 	}}
 	rise := Stress{Kind: Swing, When: "when each workload grows to a quarter above its peak", apply: func(s *scenarios.Scenario) {
 		peaks := peaksOf(s)
@@ -47,6 +47,16 @@ func peaksOf(s *scenarios.Scenario) []int {
 	return peaks
 }
 
+// Condensed returns a copy whose events are only each workload's peak. That is all that a stress keeps of
+// them, and a week of demand is slow to copy.
+func Condensed(s *scenarios.Scenario) *scenarios.Scenario {
+	short := *s
+	short.Events = nil
+	peaks := peaksOf(s)
+	scaleAll(&short, 0, func(i int) int { return peaks[i] })
+	return short.Clone()
+}
+
 func scaleAll(s *scenarios.Scenario, at time.Duration, replicas func(workload int) int) {
 	for i, w := range s.Workloads {
 		if scales(w) {
@@ -55,9 +65,11 @@ func scaleAll(s *scenarios.Scenario, at time.Duration, replicas func(workload in
 	}
 }
 
-func longestLagOf(s *scenarios.Scenario) (lag time.Duration) {
+// LongestLag returns how much longer than the default flags the scenario keeps an unneeded node, or 0.
+func LongestLag(s *scenarios.Scenario) (lag time.Duration) {
 	for pool := range s.Pools {
-		lag = max(lag, scaleDownLag(s, pool))
+		own, _ := scaleDownLag(s, pool)
+		lag = max(lag, own)
 	}
 	return lag
 }
@@ -87,7 +99,7 @@ func ebbAndFlow(e ebb, restart bool) Stress {
 		when += ", with a restart in between"
 	}
 	return Stress{Kind: Swing, When: when, apply: func(s *scenarios.Scenario) {
-		peaks, back := peaksOf(s), 80*time.Minute+6*longestLagOf(s)
+		peaks, back := peaksOf(s), 80*time.Minute+6*LongestLag(s)
 		s.Events, s.Faults, s.Duration = nil, nil, back+time.Hour
 		scaleAll(s, time.Minute, func(i int) int { return e.replicas(&s.Workloads[i]) })
 		if restart {

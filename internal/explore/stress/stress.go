@@ -20,6 +20,8 @@ type Stress struct {
 	apply func(*scenarios.Scenario)
 	// aimed asks for more pods at the moment when the believed size is lowest.
 	aimed *load
+	// load is the demand that it puts in place of the scenario's, if any.
+	load *load
 }
 
 // Kind is how a stress departs from its scenario.
@@ -53,6 +55,21 @@ func (x Stress) On(s *scenarios.Scenario) *scenarios.Scenario {
 	stressed := s.Clone()
 	x.apply(stressed)
 	return stressed
+}
+
+// AsLongAs makes the run last as long as it would with the other scenario's settings, if those delay
+// a scale-down by more. A harm that has no end is then the same size on both.
+func (x Stress) AsLongAs(other *scenarios.Scenario) Stress {
+	if x.load == nil || other == nil {
+		return x
+	}
+	apply, more := x.apply, LongestLag(other)
+	x.apply = func(s *scenarios.Scenario) {
+		own := LongestLag(s)
+		apply(s)
+		s.Duration += max(more, own, 0) - max(x.load.lag, 0)
+	}
+	return x
 }
 
 // Aim returns a further stress if, in the history of this one, the believed size fell short of

@@ -30,6 +30,8 @@ type Trial struct {
 	Unsettled bool
 	// EndsTooSoon says that the scenario as given broke nothing only because it ended.
 	EndsTooSoon bool
+	// AsAsked are the scores of the scenario before [Run] made anything last longer.
+	AsAsked check.Scores
 
 	fall string // BelowMin in words
 }
@@ -65,15 +67,25 @@ func Run(s *scenarios.Scenario) (*Trial, error) {
 	if err != nil {
 		return nil, err
 	}
+	asAsked := t.Scores
 	if len(t.UnfiredFaults) > 0 {
 		if lasting, lastingHistory, err := Once(untilMet(s, h)); err == nil && len(lasting.UnfiredFaults) < len(t.UnfiredFaults) {
 			t, h = lasting, lastingHistory
 		}
 	}
-	if t.Unsettled {
+	if t.Unsettled && (len(s.Faults) > 0 || s.Duration < longDemand || !justAsked(h)) {
 		t = t.runOn(h)
 	}
+	t.AsAsked = asAsked
 	return t, nil
+}
+
+// longDemand is a run whose many scale-ups have shown how one more would go.
+const longDemand = 48 * time.Hour
+
+// justAsked reports whether every pod that is pending at the end could still get a node in the usual time.
+func justAsked(h *history.History) bool {
+	return !slices.ContainsFunc(h.Waits, func(w history.Wait) bool { return w.At >= h.End && w.Since < h.End-h.ScaleUpTime })
 }
 
 // lookAhead is how long after the end of a run a release may still come to meet a fault.
