@@ -46,7 +46,8 @@ func TestPlotAndReportOfEachKindOfResult(t *testing.T) {
 	for command, finding := range map[string]string{
 		"run size-drift --set pools.workers.max=99":                           "removed 33 busy VMs",
 		"run size-drift --seed 4 --seeds 3":                                   "3 of 3 runs",
-		"compare size-drift --releases 1.28.6 --vary pools.workers.max=99,98": "2 of 2 combinations",
+		"compare size-drift --releases 1.28.6 --vary pools.workers.max=99,98": "33 busy VMs lost",
+		"compare size-drift --releases 1.28.6,1.28.5":                         "2 of 2",
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Chdir(t.TempDir())

@@ -35,7 +35,7 @@ func TestReleasesShowsGainsAndLosses(t *testing.T) {
 	text := releasesOutput(t)
 	assert.Contains(t, text, "changes --expander=random to least-waste\n")
 	assert.Regexp(t, `(?m)^1\.28\.6 +recorded +recorded +vmss, clusterAPI$`, text)
-	assert.Regexp(t, `(?m)^1\.31\.0–1\.31\.1 +derived`, text)
+	assert.Regexp(t, `(?m)^1\.31\.3–1\.31\.4 +derived`, text)
 }
 
 func TestReleasesExplainsOne(t *testing.T) {

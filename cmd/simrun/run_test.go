@@ -125,6 +125,8 @@ func TestRunJSONIsAsInTheRecording(t *testing.T) {
 		observed.Run
 	}
 	require.NoError(t, json.Unmarshal([]byte(stdout), &got))
+	assert.Equal(t, []observed.Pending{{At: 0, Workload: "web"}, {At: 423, Workload: "web", Pods: 5}}, got.Pending[:2])
+	got.Pending = nil // the recording has them only by pool, in its samples
 	assert.Equal(t, want.Run, got.Run)
 	assert.Equal(t, []any{"size-drift", "1.28.6", 1, true}, []any{got.Scenario, got.Release, got.Seed, got.AsExpected})
 	require.Len(t, got.Violations, 3)

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/importer/distance"
 	"github.com/azscalesim/azscalesim/internal/importer/klog"
 	"github.com/azscalesim/azscalesim/internal/realcode/recording"
@@ -21,7 +22,6 @@ import (
 	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
-	"github.com/azscalesim/azscalesim/simtest"
 )
 
 // A real log at -v 3 has no "Starting main loop", and seldom begins with its flags.
@@ -149,11 +149,14 @@ func recordingAt(t *testing.T, path string) *recording.Loop {
 }
 
 func TestRoundTripOfGeneratedScenarios(t *testing.T) {
-	generator := simtest.Scenarios(simtest.Releases("1.28.6", "1.30.3", "1.31.5", "1.34.5", "1.35.0", "1.35.2", "1.36.1"))
 	var all []*scenarios.Scenario
-	for seed := range 200 {
-		all = append(all, generator.Example(seed))
-		all[seed].Name = fmt.Sprint("seed-", seed)
+	for i, release := range []string{"1.28.6", "1.30.3", "1.31.5", "1.34.5", "1.35.0", "1.35.2", "1.36.1"} {
+		space, err := generate.NewSpace(nil, scenarios.Change{Path: releasePath, Value: release})
+		require.NoError(t, err)
+		for run := range 30 {
+			s := space.Scenario(uint64(i), run)
+			s.Name, all = fmt.Sprint("run-", run), append(all, s)
+		}
 	}
 	var n tally
 	for _, s := range sample(t, 21, all) {

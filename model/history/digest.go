@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"reflect"
+	"sync"
 )
 
 // Digest returns a hash of the values in every table. Two runs that did the same have
@@ -13,12 +14,7 @@ import (
 func (h *History) Digest() string {
 	sum := sha256.New()
 	w := bufio.NewWriter(sum)
-	tables := reflect.ValueOf(h).Elem()
-	for i := range tables.NumField() {
-		if f := tables.Type().Field(i); f.IsExported() && f.Tag.Get("digest") != "-" {
-			writeValue(w, tables.Field(i))
-		}
-	}
+	writeValue(w, reflect.ValueOf(h).Elem())
 	_ = w.Flush() // a hash takes all that it is given
 	return hex.EncodeToString(sum.Sum(nil)[:16])
 }
@@ -48,10 +44,8 @@ func writeValue(w *bufio.Writer, v reflect.Value) {
 		writeNumber(w, 1)
 		writeValue(w, v.Elem())
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			if f := v.Field(i); f.CanInterface() { // it is exported
-				writeValue(w, f)
-			}
+		for _, i := range digested(v.Type()) {
+			writeValue(w, v.Field(i))
 		}
 	default:
 		panic("history: a table holds a " + v.Type().String() + ", which has no portable digest")
@@ -60,4 +54,21 @@ func writeValue(w *bufio.Writer, v reflect.Value) {
 
 func writeNumber(w *bufio.Writer, n int64) {
 	_, _ = w.Write(binary.AppendVarint(w.AvailableBuffer(), n))
+}
+
+// digestedFields keeps the answers of digested, since a table has many rows of one type.
+var digestedFields sync.Map
+
+// digested returns the indexes of a struct's fields that are exported, and not tagged `digest:"-"`.
+func digested(t reflect.Type) (fields []int) {
+	if known, ok := digestedFields.Load(t); ok {
+		return known.([]int)
+	}
+	for i := range t.NumField() {
+		if f := t.Field(i); f.IsExported() && f.Tag.Get("digest") != "-" {
+			fields = append(fields, i)
+		}
+	}
+	digestedFields.Store(t, fields)
+	return fields
 }

@@ -24,6 +24,9 @@ func (t *Table) CostUnit() string {
 func (t *Table) TuningHeadline() string {
 	u := t.Tuning
 	text := fmt.Sprintf("%s over %s", prose.Count(len(t.Settings), "setting"), prose.Clock(t.Scenario.Duration))
+	if u.Own.Bad() {
+		text = fmt.Sprintf("as given, %s; %s", u.Own.Worst, text)
+	}
 	if !u.Ranked {
 		return text
 	}

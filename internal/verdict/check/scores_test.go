@@ -16,6 +16,7 @@ func TestScoresOfSizeDrift(t *testing.T) {
 	// From the recording's samples: 5 pods wait 37 s, then 38 for 100 s, 33 for 10 s and 28 for 20 s.
 	assert.Equal(t, check.Scores{
 		VMsLost: check.VMsLost{Autoscaler: 33}, PodMinutesPending: (5*37 + 38*100 + 33*10 + 28*20) / 60.0, VMHours: 29.78,
+		LongestWait: 37 + 100, Cost: 119.1, // 4 cores a VM
 		MaxDrift: 87 - 48, AzureCalls: 39 + 4 + h.Reads.ListScaleSets + h.Reads.ListVMs,
 	}, verdict.Scores)
 	assert.Empty(t, verdict.UnfiredFaults)
