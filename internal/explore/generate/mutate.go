@@ -32,9 +32,12 @@ type Played struct {
 
 // write is one of the autoscaler's calls to Azure.
 type write struct {
-	at   time.Duration
-	pool int
-	api  scenarios.API
+	// decided is when the main loop asked for it, and at when it came to Azure.
+	decided, at time.Duration
+	pool        int
+	api         scenarios.API
+	// staying is how many VMs the pool had then, that were not being deleted.
+	staying int
 }
 
 // maxWrites bounds what is kept of a run whose calls fail again and again.
@@ -48,7 +51,11 @@ func NewPlayed(s *scenarios.Scenario, h *history.History) *Played {
 	}
 	for i := range h.Calls {
 		if c := &h.Calls[i]; c.By == history.Autoscaler && c.At < busyPhase && len(p.writes) < maxWrites {
-			p.writes = append(p.writes, write{c.At, c.Pool, scenarios.API(c.API.String())})
+			w := write{c.At, c.At, c.Pool, scenarios.API(c.API.String()), c.StayingBefore()}
+			if d := h.Decision(c.Cause); d != nil {
+				w.decided = d.At
+			}
+			p.writes = append(p.writes, w)
 		}
 	}
 	return p
@@ -82,19 +89,53 @@ var mutations = []mutation{
 	{3, (*mutator).addWriteFault},
 	{2, (*mutator).addFault},
 	{5, (*mutator).addEvent},
+	{4, (*mutator).raceWrite},
 	{3, (*mutator).raiseDemand},
 	{6, (*mutator).lowerDemand},
 	{4, (*mutator).moveBound},
-	{2, (*mutator).resizePool},
+	{1, (*mutator).addOrRemoveVMs},
+	{3, (*mutator).changeFailedVMs},
 	{2, (*mutator).moveEvent},
 	{2, (*mutator).redrawFault},
 	{1, (*mutator).dropOne},
-	{4, (*mutator).changeWorld},
+	{1, (*mutator).changeTimes},
+	{3, (*mutator).changeWorld},
 }
+
+// harmless are the mutations by which nothing more goes wrong.
+var harmless = []mutation{
+	{3, (*mutator).raiseDemand},
+	{6, (*mutator).lowerDemand},
+	{4, (*mutator).moveBound},
+	{2, (*mutator).addOrRemoveVMs},
+	{3, (*mutator).moveEvent},
+	{2, (*mutator).dropOne},
+	{2, (*mutator).redrawFault},
+	{1, (*mutator).changeTimes},
+}
+
+// harmful are the mutations that add one fault or event.
+var harmful = []mutation{
+	{4, (*mutator).addWriteFault},
+	{3, (*mutator).addFault},
+	{4, (*mutator).addEvent},
+	{2, (*mutator).raceWrite},
+}
+
+// Harm is how much more may go wrong in a mutant than in its parent. Unless it is limited,
+// faults pile up from one to the next, and no finding is seen with as little as it needs.
+type Harm uint8
+
+// The degrees of Harm.
+const (
+	AnyHarm Harm = iota
+	NoHarm
+	OneHarm
+)
 
 // Mutate returns a scenario of the space that differs from the parent in a few things,
 // most of them aimed at the moment. It may share memory with the parent.
-func (sp *Space) Mutate(src Source, parent *Played, aim Moment) *scenarios.Scenario {
+func (sp *Space) Mutate(src Source, parent *Played, aim Moment, harm Harm) *scenarios.Scenario {
 	s := *parent.Scenario
 	s.Pools, s.Events, s.Faults = slices.Clone(s.Pools), slices.Clone(s.Events), nil
 	for i, f := range parent.Scenario.Faults {
@@ -105,22 +146,37 @@ func (sp *Space) Mutate(src Source, parent *Played, aim Moment) *scenarios.Scena
 	m := mutator{drawer{Source: src, s: &s, kinds: sp.kinds.possibleIn(&s)}, sp, parent, aim}
 	if m.aim.At >= busyPhase { // too late to change, so aim at what led to it
 		m.aim.At = m.moment()
+	} else if percent(src, 50) {
+		m.dropLater()
 	}
-	// A run in which no write went wrong has most to gain from one that does.
-	spoilt := slices.ContainsFunc(s.Faults, func(f scenarios.Fault) bool { return f.API.IsWrite() })
-	left := between(src, 1, maxMutations)
-	if !spoilt && percent(src, 80) && m.addWriteFault() {
-		left--
-	}
-	const tries = 20 // a narrow space allows few mutations
-	for try := 0; left > 0 && try < tries; try++ {
-		if weighted(src, mutations, func(x mutation) int { return x.weight }).apply(&m) {
-			left--
+	switch harm {
+	case NoHarm:
+		m.applySome(harmless, between(src, 1, 4))
+	case OneHarm:
+		m.applySome(harmless, between(src, 0, 2))
+		m.applySome(harmful, 1)
+	case AnyHarm:
+		// A run in which that write did not go wrong has most to gain if it does.
+		w, _ := m.write()
+		spoilt := slices.ContainsFunc(s.Faults, func(f scenarios.Fault) bool { return f.API == w.api })
+		n := between(src, 1, maxMutations)
+		if !spoilt && percent(src, 80) && m.addWriteFault() {
+			n--
 		}
+		m.applySome(mutations, n)
 	}
 	sp.pin(&s)
 	sp.finish(&s)
 	return &s
+}
+
+func (m *mutator) applySome(choices []mutation, n int) {
+	const tries = 20 // a narrow space allows few mutations
+	for try := 0; n > 0 && try < tries; try++ {
+		if weighted(m, choices, func(x mutation) int { return x.weight }).apply(m) {
+			n--
+		}
+	}
 }
 
 // CutShort ends a scenario's run once all that its last disturbance began has had time to
@@ -164,19 +220,38 @@ func (d *drawer) upTo(t time.Duration) time.Duration {
 
 func inBusyPhase(at time.Duration) time.Duration { return min(max(at, 0), busyPhase) }
 
-// addWriteFault spoils one of the parent's writes, and likelier one that is close to the moment.
-func (m *mutator) addWriteFault() bool {
+// write picks one of the parent's, and mostly the one that is closest to the moment.
+func (m *mutator) write() (write, bool) {
 	if len(m.parent.writes) == 0 {
+		return write{}, false
+	}
+	if percent(m, 25) {
+		return oneOf(m, m.parent.writes...), true
+	}
+	return slices.MinFunc(m.parent.writes, func(a, b write) int {
+		return cmp.Compare((a.at - m.aim.At).Abs(), (b.at - m.aim.At).Abs())
+	}), true
+}
+
+// addWriteFault spoils one of the parent's writes.
+func (m *mutator) addWriteFault() bool {
+	w, ok := m.write()
+	i := slices.IndexFunc(m.kinds.faults, func(k apiFaults) bool { return k.api == w.api })
+	return ok && i >= 0 && m.insertFault(m.kinds.faults[i], w.at.Truncate(time.Second), w.pool)
+}
+
+// raceWrite has someone else resize the pool after the reads behind a decision, and before its write.
+func (m *mutator) raceWrite() bool {
+	w, ok := m.write()
+	if !ok || !slices.Contains(m.kinds.actions, scenarios.DoSetCapacity) {
 		return false
 	}
-	w := slices.MinFunc(m.parent.writes, func(a, b write) int {
-		return cmp.Compare((a.at - m.aim.At).Abs(), (b.at - m.aim.At).Abs())
+	from := max(0, w.decided-m.upTo(10*time.Second))
+	at := from + ((w.at - from) / 100 * time.Duration(m.IntN(100))).Truncate(time.Millisecond)
+	by := m.few(w.staying) * oneOf(m, 1, -1, -1)
+	return m.insertEvent(scenarios.Event{
+		At: at, Do: scenarios.DoSetCapacity, Pool: nameInFile(m.s, w.pool), Capacity: max(0, w.staying+by),
 	})
-	if percent(m, 25) {
-		w = oneOf(m, m.parent.writes...)
-	}
-	i := slices.IndexFunc(m.kinds.faults, func(k apiFaults) bool { return k.api == w.api })
-	return i >= 0 && m.insertFault(m.kinds.faults[i], w.at.Truncate(time.Second), w.pool)
 }
 
 func (m *mutator) addFault() bool {
@@ -185,9 +260,7 @@ func (m *mutator) addFault() bool {
 
 // insertFault puts it first, since the first match wins.
 func (m *mutator) insertFault(k apiFaults, from time.Duration, pool int) bool {
-	if len(m.s.Faults) == maxFaults {
-		return false
-	}
+	m.s.Faults = m.s.Faults[:min(len(m.s.Faults), maxFaults-1)]
 	m.focus = &m.s.Pools[pool]
 	m.s.Faults = slices.Insert(m.s.Faults, 0, m.fault(k.api, m.effect(k), from))
 	return true
@@ -228,7 +301,8 @@ func (m *mutator) addEvent() bool {
 
 func (m *mutator) insertEvent(e scenarios.Event) bool {
 	if len(m.s.Events) >= maxEvents {
-		return false
+		i := m.IntN(len(m.s.Events))
+		m.s.Events = slices.Delete(m.s.Events, i, i+1)
 	}
 	m.s.Events = append(m.s.Events, e)
 	return true
@@ -293,6 +367,12 @@ func (m *mutator) moveEvent() bool {
 	return true
 }
 
+// dropLater drops what begins after the moment, and so had no part in it.
+func (m *mutator) dropLater() {
+	m.s.Events = slices.DeleteFunc(m.s.Events, func(e scenarios.Event) bool { return e.At > m.aim.At })
+	m.s.Faults = slices.DeleteFunc(m.s.Faults, func(f scenarios.Fault) bool { return f.From > m.aim.At })
+}
+
 func (m *mutator) dropOne() bool {
 	faults, events := len(m.s.Faults), len(m.s.Events)
 	if faults+events == 0 {
@@ -321,36 +401,45 @@ func (m *mutator) moveBound() bool {
 	return p.Min != before.Min || p.Max != before.Max
 }
 
-func (m *mutator) resizePool() bool {
+func (m *mutator) addOrRemoveVMs() bool {
+	return m.resizePool(func(p *scenarios.Pool) { p.VMs = min(max(p.VMs+oneOf(m, 1, 2, 4, -1, -2), p.Min), maxVMs) })
+}
+
+func (m *mutator) changeFailedVMs() bool {
+	return m.resizePool(func(p *scenarios.Pool) { p.FailedVMs = oneOf(m, 0, 1, 2, 3, 5) })
+}
+
+func (m *mutator) resizePool(change func(*scenarios.Pool)) bool {
 	if m.fixedPools() || m.s.Azure.QuotaCores+m.s.Azure.SpotQuotaCores+m.s.Azure.SubnetAddresses > 0 {
 		return false // a limit was drawn to hold the VMs of the start
 	}
 	p := &m.s.Pools[m.aim.Pool]
-	if percent(m, 40) {
-		p.FailedVMs = oneOf(m, 0, 1, 2, 3, 5)
-	} else {
-		p.VMs = min(max(p.VMs+oneOf(m, 1, 2, 4, -1, -2), p.Min), maxVMs)
-	}
+	change(p)
 	p.Max = max(p.Max, p.VMs+p.FailedVMs)
 	return true
 }
 
 func (m *mutator) fixedPools() bool { return len(m.space.base.Pools) > 0 }
 
-// changeWorld changes how Azure or Kubernetes behaves.
-func (m *mutator) changeWorld() bool {
-	if m.space.clusterGiven {
+// changeTimes changes how long things take.
+func (m *mutator) changeTimes() bool {
+	if m.space.clusterGiven || percent(m, 50) {
 		m.callTime()
 		return m.space.base.Azure.CallTime.Max == 0
 	}
-	switch m.IntN(7) {
+	m.timing()
+	return true
+}
+
+// changeWorld changes how Azure or Kubernetes behaves.
+func (m *mutator) changeWorld() bool {
+	if m.space.clusterGiven {
+		return false
+	}
+	switch m.IntN(5) {
 	case 0, 1, 2:
 		m.undocumented()
 	case 3:
-		m.callTime()
-	case 4:
-		m.timing()
-	case 5:
 		m.limits()
 	default:
 		m.s.Azure, m.s.Kubernetes = m.space.base.Azure, m.space.base.Kubernetes

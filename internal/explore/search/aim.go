@@ -28,7 +28,7 @@ func Aimed(space *generate.Space, src generate.Source) *scenarios.Scenario {
 				aim = other
 			}
 		}
-		s = space.Mutate(src, generate.NewPlayed(s, h), generate.MomentOf(h, aim.at, aim.pool))
+		s = space.Mutate(src, generate.NewPlayed(s, h), generate.MomentOf(h, aim.at, aim.pool), generate.AnyHarm)
 	}
 	return s
 }

@@ -75,7 +75,7 @@ func (w *worker) breed(l *lineage, run int, drawn bool, into *lesson) {
 	var s *scenarios.Scenario
 	if into.parent == nil {
 		s = space.Draw(src)
-	} else if s = space.Mutate(src, into.parent.run, into.parent.moment); !into.parent.needsTime() {
+	} else if s = space.Mutate(src, into.parent.run, into.parent.moment, into.parent.harm(src)); !into.parent.needsTime() {
 		space.CutShort(s)
 	}
 	if p := w.play(run, s, drawn); p.history != nil {

@@ -28,7 +28,7 @@ func newLineage(number int, sought []scenarios.Invariant) *lineage {
 
 // plan gives most to the topics that lead to an invariant that has held so far.
 func (l *lineage) plan() {
-	l.agenda = []topic{ofFinding, ofFinding, ofBranch}
+	l.agenda = slices.Concat(slices.Repeat([]topic{ofFinding, ofCalm, ofCalm}, 3), []topic{ofFinding, ofBranch})
 	for _, name := range slices.Concat(l.sought, slices.Repeat(l.unbroken, 4)) {
 		l.agenda = append(l.agenda, leadsTo[name]...)
 	}
@@ -54,7 +54,7 @@ func (s *state) explored() int { return (s.runs + s.mutants + 4) << (maxHeat - s
 
 // pick returns a state to go on from: of a few in one topic, the one that was least explored.
 func (l *lineage) pick(src generate.Source) (best *state) {
-	const rivals = 6
+	const rivals = 10
 	first := src.IntN(len(l.agenda))
 	for i := range l.agenda {
 		states := l.byTopic[l.agenda[(first+i)%len(l.agenda)]]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/explore/generate"
 	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/internal/verdict/period"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -18,13 +19,27 @@ type signature struct {
 	// figures are small numbers, whose meaning rests on the topic.
 	figures [7]int8
 	// heat counts the ways in which it is close to a violation.
-	heat  int8
+	heat int8
+	// rank is that of what the run needs, if the topic is ofCalm or ofFinding.
+	rank  int8
 	cause explain.Cause
 }
 
 // needsTime reports whether only a long run can get further from it.
 func (s signature) needsTime() bool {
 	return s.topic == ofWait || s.topic == ofStoppage || s.topic == ofFinding && !isAboutVMs(s.invariant())
+}
+
+// harm draws how much more may go wrong in a mutant. It keeps the calm runs calm, and
+// often tries for a finding with less.
+func (s signature) harm(src generate.Source) generate.Harm {
+	switch {
+	case s.topic != ofCalm && (s.topic != ofFinding || src.IntN(2) == 0):
+		return generate.AnyHarm
+	case s.rank == int8(NoFault.rank()) && src.IntN(5) < 3:
+		return generate.OneHarm
+	}
+	return generate.NoHarm
 }
 
 // invariant returns the one that broke, if the topic is ofFinding.
@@ -37,7 +52,7 @@ func isAboutVMs(name scenarios.Invariant) bool {
 	return indexOf(name) <= indexOf(scenarios.NoUndrainedLoss)
 }
 
-const maxHeat = 6
+const maxHeat = 7
 
 // A topic is what a signature describes.
 type topic uint8
@@ -50,13 +65,15 @@ const (
 	ofWait
 	ofStoppage
 	ofBranch
+	// ofCalm is a write, a drift or a delete again, in a run that has at most one ordinary fault.
+	ofCalm
 	ofFinding
 	topics
 )
 
 // leadsTo has the topics in which a run shows that it comes close to breaking an invariant.
 var leadsTo = map[scenarios.Invariant][]topic{
-	scenarios.SizeNotBelowMin:      {ofSubtraction},
+	scenarios.SizeNotBelowMin:      {ofSubtraction, ofSubtraction, ofSubtraction},
 	scenarios.SizeTracksCapacity:   {ofDrift},
 	scenarios.ScaleUpNeverShrinks:  {ofDrift, ofWrite},
 	scenarios.CapacityWithinBounds: {ofDrift, ofWrite},
@@ -106,17 +123,24 @@ func bit(b bool) int {
 
 func (o *observer) observe(p play) {
 	findings := p.found
-	o.subtractions()
 	o.writes()
 	o.drifts()
 	o.deletes()
+	rank := int8(needs(p.troubles).rank())
+	if rank < int8(MoreThan.rank()) {
+		for _, s := range o.seen {
+			s.figures[len(s.figures)-1], s.topic, s.rank = int8(s.topic), ofCalm, rank
+			o.seen = append(o.seen, s)
+		}
+	}
+	o.subtractions()
 	if !slices.ContainsFunc(findings, func(f found) bool { return f.Invariant == scenarios.PodsGetNodes }) {
 		o.waits()
 	}
 	o.stoppages()
 	o.branches()
 	for _, f := range findings {
-		o.see(signature{topic: ofFinding, cause: f.Cause}, history.Entry{At: f.at, Pool: f.pool}, indexOf(f.Invariant), needs(p.troubles).rank())
+		o.see(signature{topic: ofFinding, cause: f.Cause, rank: rank}, history.Entry{At: f.at, Pool: f.pool}, indexOf(f.Invariant))
 	}
 }
 
@@ -131,10 +155,10 @@ func (o *observer) subtractions() {
 		}
 		state, d, least := o.h.StateAt(c.Pool, c.At), o.h.Decision(call.Cause), o.h.BoundsFor(c.Entry).Min
 		spare, gap := within(c.To-least, -1, 1), within(c.To-int(state.Staying()), -1, 1)
-		moved, late := within(c.From-d.Target, -1, 1), bit(c.At-call.At > 0)+2*bit(c.At-d.At > 15*time.Second)
+		moved, late := within(c.From-d.Target, -1, 1), min(magnitude(c.At-d.At, 15*time.Second), 3)
 		batch, heat := bit(c.From-c.To > 1), 0
 		if spare >= 0 {
-			heat = bit(spare == 0 && least > 0) + bit(gap < 0) + bit(moved < 0) + bit(late > 1) + 2*batch
+			heat = bit(spare == 0 && least > 0) + bit(gap < 0) + bit(moved < 0) + min(late, 2) + 2*batch
 		}
 		o.see(signature{topic: ofSubtraction, heat: int8(heat)}, c.Entry, spare, bit(least > 0), gap, moved, late, batch, bit(call.Troubled()))
 	}
