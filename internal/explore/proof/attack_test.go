@@ -26,8 +26,12 @@ func excused(s *scenarios.Scenario, h *history.History, v check.Violation) bool 
 }
 
 func spaceOf(t testing.TB, release string, changes ...scenarios.Change) *generate.Space {
+	return spaceAround(t, nil, release, changes...)
+}
+
+func spaceAround(t testing.TB, s *scenarios.Scenario, release string, changes ...scenarios.Change) *generate.Space {
 	of := scenarios.Change{Path: "autoscaler.release", Value: strconv.Quote(release)}
-	space, err := generate.NewSpace(nil, append(slices.Clone(changes), of)...)
+	space, err := generate.NewSpace(s, append(slices.Clone(changes), of)...)
 	require.NoError(t, err)
 	return space
 }
@@ -37,12 +41,12 @@ func patchChange(name string) scenarios.Change {
 }
 
 // attack searches the patched release for what has no excuse, and prints that shrunk.
-func attack(t *testing.T, x *search.Search, release string, changes ...scenarios.Change) {
-	x.Space = spaceOf(t, release, append(slices.Clone(changes), patchChange(*patch))...)
+func attack(t *testing.T, x *search.Search, cluster *scenarios.Scenario, changes ...scenarios.Change) {
+	x.Space = spaceAround(t, cluster, *base, append(slices.Clone(changes), patchChange(*patch))...)
 	x.Invariants, x.Excuses, x.Edit, x.Workers = promises, excused, flip(*without), runtime.GOMAXPROCS(0)
 	r, err := x.Run(t.Context())
 	require.NoError(t, err)
-	t.Logf("%s %v: %d runs, %d findings", release, changes, r.Runs, len(r.Found))
+	t.Logf("%s %v: %d runs, %d findings", *base, changes, r.Runs, len(r.Found))
 	for _, f := range r.Found {
 		t.Errorf("%s, by %s, in %d runs:\n%s", f.Invariant, f.Cause, f.Runs, f.Scenario)
 	}
@@ -50,13 +54,22 @@ func attack(t *testing.T, x *search.Search, release string, changes ...scenarios
 
 // The guided search steers by the patched run, so it has no twin without the patch.
 func TestGuidedAttack(t *testing.T) {
-	for _, changes := range settings {
-		attack(t, &search.Search{Seed: *seed, Runs: *runs / len(settings)}, *base, changes...)
+	for i, changes := range settings {
+		own := *seed*uint64(len(settings)) + uint64(i) // AKS has some of these settings anyway
+		attack(t, &search.Search{Seed: own, Runs: *runs / len(settings)}, nil, changes...)
 	}
 }
 
-func TestExhaustiveAttack(t *testing.T) {
+func TestAttackOnRealWorkloads(t *testing.T) {
+	cluster := load(t, "testdata/cluster.yaml")
+	attack(t, &search.Search{Seed: *seed, Runs: *runs / 10}, cluster)
+	attack(t, exhaustive(), cluster)
+}
+
+func TestExhaustiveAttack(t *testing.T) { attack(t, exhaustive(), nil) }
+
+func exhaustive() *search.Search {
 	bounds := generate.DefaultBounds
 	bounds.Depth = *depth
-	attack(t, &search.Search{Method: search.Exhaustive, Bounds: bounds}, *base)
+	return &search.Search{Method: search.Exhaustive, Bounds: bounds}
 }

@@ -39,8 +39,8 @@ var (
 )
 
 // racedAShrink: someone else took VMs away in the last round trip before a delete
-// landed, which is after the last read that could have shown it. Likewise for the
-// starts of one scale-up, if someone else added VMs since its count.
+// landed, which is after the last read that could have shown it, or in the one before
+// if that read lied. Likewise for the starts of one scale-up, if someone else added VMs since its count.
 func (x badWrite) racedAShrink() bool {
 	if x.call.API == history.Start {
 		return slices.ContainsFunc(x.h.Calls, func(c history.Call) bool {
@@ -49,7 +49,11 @@ func (x badWrite) racedAShrink() bool {
 		})
 	}
 	late := func(e history.Entry) bool {
-		return e.Pool == x.call.Pool && e.Seq < x.call.Seq && x.call.At-e.At <= x.s.Azure.CallTime.Max
+		window := x.s.Azure.CallTime.Max
+		if x.lied(history.ListVMs, e, x.call.Entry) {
+			window *= 2
+		}
+		return e.Pool == x.call.Pool && e.Seq < x.call.Seq && x.call.At-e.At <= window
 	}
 	return x.call.API.ScalesDown() &&
 		(slices.ContainsFunc(x.h.Calls, func(c history.Call) bool { return c.By == history.Outside && c.Removes > 0 && late(c.Entry) }) ||

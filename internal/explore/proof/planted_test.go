@@ -19,12 +19,14 @@ import (
 var conditions = []string{
 	"RefusedIncreaseIsTakenBack", "FailedDeleteExpiresSize", "FailedDeleteReloads", "SizeHasFloor",
 	"SpotSizeFromGet", "GetReplacesListed", "HasInstanceSeesDeleting",
+	// The search was never tuned on these.
+	"SpotSizeLifeOverflows", "FailedGetIsLost", "FailedIncreaseExpiresVMs", "DeleteTopsUpVMs", "FailedReloadExpiresList",
 }
 
-// BenchmarkPlanted takes out one rule of guarded or one condition of the provider, and reports the
+// BenchmarkPlanted turns over one rule of guarded or one condition of the provider, and reports the
 // median number of runs until a search finds that out. Run it with -benchtime 1x.
 func BenchmarkPlanted(b *testing.B) {
-	const seeds, limit = 5, 10_000
+	const seeds, limit = 5, 5000
 	measure := func(fault string, space *generate.Space) {
 		for _, method := range []search.Method{search.Guided, search.Blind} {
 			b.Run(fmt.Sprint(fault, "/", method), func(b *testing.B) {

@@ -3,6 +3,7 @@ package proof
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -12,16 +13,29 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
+func load(t *testing.T, file string) *scenarios.Scenario {
+	data, err := os.ReadFile(file)
+	require.NoError(t, err)
+	s, err := scenarios.Parse(file, data)
+	require.NoError(t, err)
+	return s
+}
+
+// Each file is a way past a narrower form of the rules, which TestGuidedAttack found.
+func TestMendedCasesHold(t *testing.T) {
+	files, err := filepath.Glob("testdata/mended/*.yaml")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		assert.Empty(t, play(load(t, file), "").promised(), file)
+	}
+}
+
 // Each file is what TestGuarded found and shrank under -without.
 func TestEachRuleIsNeeded(t *testing.T) {
 	for _, rule := range rules() {
 		t.Run(rule.Name, func(t *testing.T) {
-			file := "testdata/" + rule.Name + ".yaml"
-			data, err := os.ReadFile(file)
-			require.NoError(t, err)
-			s, err := scenarios.Parse(file, data)
-			require.NoError(t, err)
-
+			s := load(t, "testdata/"+rule.Name+".yaml")
 			assert.Empty(t, play(s, "").promised(), "with every rule")
 			broken := play(s, rule.Name).promised()[""]
 			require.NotEmpty(t, broken, "without this one")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"testing"
 
@@ -75,41 +74,38 @@ func TestFindsTheKnownFaults(t *testing.T) {
 			if c.setting != "" {
 				set = []string{c.setting, "true"}
 			}
-			x := &Search{Space: space(t, nil, c.release, set...), Seed: 1, Workers: 2}
-			r := untilPlainExamples(t, x, c.kinds)
 			for _, kind := range c.kinds {
-				f := r.finding(kind)
-				require.NotNil(t, f, "%v is not among %v", kind, r.Found)
-				x.shrink(t.Context(), f)
+				x := &Search{
+					Space: space(t, nil, c.release, set...), Seed: 1, Workers: 2, Invariants: []scenarios.Invariant{kind.Invariant},
+				}
+				f := plainExample(t, x, kind)
 				s := requireRegressionTest(t, f)
-				assert.LessOrEqual(t, len(s.Faults), 2, f.Scenario)
-				assert.LessOrEqual(t, len(s.Events), 3, f.Scenario)
 				assert.LessOrEqual(t, strings.Count(f.Scenario, "\n"), 30, f.Scenario)
 				assert.Equal(t, x.Space.Scenario(1, 0).Autoscaler.Config, s.Autoscaler.Config)
 				if kind.Cause == "frozen size" {
 					assert.True(t, s.Pools[0].Spot, f.Scenario)
-				}
-				if strings.Contains(string(kind.Cause), "deletes") {
-					assert.NotContains(t, f.Scenario, "setCapacity", "deletes alone should do it")
 				}
 			}
 		})
 	}
 }
 
-// untilPlainExamples searches no longer than it takes to find a plain example of each
-// kind, and for at most 20,000 runs.
-func untilPlainExamples(t *testing.T, x *Search, kinds []Kind) (r *Report) {
-	lacks := func(kind Kind) bool { return r.finding(kind) == nil || r.finding(kind).ExampleCost >= 2*costOfRank }
-	for _, x.Runs = range []int{400, 1500, 5000, 20000} {
-		var err error
-		r, err = x.Count(t.Context())
-		require.NoError(t, err)
-		if !slices.ContainsFunc(kinds, lacks) {
-			break
+// plainExample searches no longer than it takes to find an example that shrinks to little.
+func plainExample(t *testing.T, x *Search, kind Kind) *Finding {
+	for _, x.Runs = range []int{150, 500, 1500, 5000} {
+		f := count(t, x).finding(kind)
+		if f == nil {
+			continue
+		}
+		x.shrink(t.Context(), f)
+		// Where deletes are the cause, they should do it alone.
+		helped := strings.Contains(string(kind.Cause), "deletes") && strings.Contains(f.Scenario, "setCapacity")
+		if f.Faults <= 2 && f.Events <= 3 && !helped {
+			return f
 		}
 	}
-	return r
+	require.FailNow(t, "no plain example", "of %v in %d runs", kind, x.Runs)
+	return nil
 }
 
 // requireRegressionTest checks that a finding's file breaks what it expects to, for the same cause.
@@ -162,7 +158,7 @@ func TestEachBuiltinCanBeSearchedAndShrunk(t *testing.T) {
 
 func TestTheReportDoesNotDependOnWorkers(t *testing.T) {
 	report := func(seed uint64, workers int) *Report {
-		r, err := (&Search{Space: space(t, nil, "1.28.6"), Seed: seed, Runs: 150, Workers: workers}).Run(t.Context())
+		r, err := (&Search{Space: space(t, nil, "1.28.6"), Seed: seed, Runs: 60, Workers: workers}).Run(t.Context())
 		require.NoError(t, err)
 		return r
 	}

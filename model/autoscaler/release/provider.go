@@ -143,6 +143,6 @@ type ProviderBehaviors struct {
 	// ReloadRenewsSize renews every size with each list of scale sets.
 	ReloadRenewsSize bool `patch:"guarded"`
 	// SizeCoversVMs raises a capacity that is read to the number of VMs that are
-	// listed and not being deleted.
+	// listed and not being deleted. While one of them is doomed, it lists them each time.
 	SizeCoversVMs bool `patch:"guarded"`
 }

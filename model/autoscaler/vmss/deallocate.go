@@ -64,17 +64,14 @@ func (s *scaleSet) parkingInstanceOf(vm azureapi.VM) cloudprovider.Instance {
 	return in
 }
 
-// startParked starts up to delta deallocated VMs, with a call for each of at most so many tries,
+// startParked starts up to delta deallocated VMs, with a call for each as long as it may try,
 // and returns how many are still wanted. It cannot use a VM that is still deallocating.
-func (s *scaleSet) startParked(delta, tries int, cause history.Ref) (shortfall int) {
+func (s *scaleSet) startParked(delta int, mayTry func(id int32) bool, cause history.Ref) (shortfall int) {
 	if _, err := s.lessParked(0); err != nil {
 		return delta
 	}
 	for _, vm := range slices.Clone(s.vms) {
-		if delta == 0 || tries == 0 || vm.State != cloudprovider.Deallocated {
-			continue
-		}
-		if tries--; s.startInstance(vm.ID, cause) {
+		if delta > 0 && vm.State == cloudprovider.Deallocated && mayTry(vm.ID) && s.startInstance(vm.ID, cause) {
 			delta--
 		}
 	}

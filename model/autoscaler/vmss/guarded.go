@@ -120,7 +120,7 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 			s.History.Reach(branchLargeEnough)
 			s.expireVMs()
 			s.setCurSize(read.capacity)
-		case max(target, c.most)-c.parked > s.max:
+		case max(target, c.most) > s.max: // parked VMs too, as only a list that may be old says that they are
 			err = cloudprovider.ErrMaxSize
 		default:
 			err = s.setCapacity(&increase{target: max(target, c.most), cause: cause, entry: read})
@@ -221,6 +221,13 @@ func (p *provider) renewSizes() {
 			_, _ = s.readSize() // Nodes meets the same error next
 		}
 	}
+}
+
+// mayHaveMoreVMs reports whether the cached list casts doubt on a capacity. That may
+// leave out a doomed VM, which then makes up the number for one that was not listed yet.
+func (s *scaleSet) mayHaveMoreVMs(capacity int) bool {
+	doomed := func(vm cloudprovider.Instance) bool { return s.doomed[vm.ID] }
+	return capacity < len(s.vms) || len(s.doomed) > 0 && slices.ContainsFunc(s.vms, doomed)
 }
 
 // listStaying lists the VMs anew, and counts those that are not being deleted.

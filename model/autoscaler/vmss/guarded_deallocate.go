@@ -57,9 +57,17 @@ func (s *scaleSet) countAndResume(delta int, cause history.Ref) error {
 	if delta = min(delta, room); delta <= 0 {
 		return cloudprovider.ErrMaxSize
 	}
-	// A start whose call fails may have landed, so each try takes room.
-	if delta = s.startParked(delta, room, cause); delta == 0 {
+	// A start whose call fails may have landed, so each try takes room. None rests on an old count.
+	until := s.Engine.Now() + increaseCountLimit
+	mayTry := func(id int32) bool {
+		if !c.maybeParked[id] || room == 0 || s.Engine.Now() >= until {
+			return false
+		}
+		room--
+		return true
+	}
+	if delta = s.startParked(delta, mayTry, cause); delta == 0 {
 		return nil
 	}
-	return s.countAndIncrease(c.most+delta, cause)
+	return s.countAndIncrease(max(c.most+delta, s.min), cause)
 }

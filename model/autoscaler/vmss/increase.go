@@ -1,8 +1,6 @@
 package vmss
 
 import (
-	"math"
-
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -52,7 +50,7 @@ func (s *scaleSet) IncreaseSize(delta int, cause history.Ref) error {
 	}
 	inc := &increase{target: size + delta, cause: cause, entry: s.keepEntry()}
 	// What starts leave over goes in a PUT whose target lacks the VMs that stay parked.
-	if s.deallocates && s.startParked(delta, math.MaxInt, cause) == 0 {
+	if s.deallocates && s.startParked(delta, func(int32) bool { return true }, cause) == 0 {
 		return nil
 	}
 	s.sizeMu.Lock(s.Engine)

@@ -103,9 +103,11 @@ func (s *scaleSet) renewSize() (int, error) {
 		capacity = capacityOf(set)
 	}
 	s.History.Tell(history.Remark{Topic: history.SizeRenewed, Pool: s.pool, From: s.curSize, Size: capacity.size})
-	relisted := s.does.SizeCoversVMs && capacity.size < len(s.vms)
+	relisted := s.does.SizeCoversVMs && s.mayHaveMoreVMs(capacity.size)
 	if relisted {
-		capacity.size = max(capacity.size, s.listStaying())
+		if staying := s.listStaying(); staying > capacity.size {
+			capacity = sourcedSize{size: staying, reason: history.SizeRead}
+		}
 	}
 	if capacity.size != s.curSize {
 		if capacity.reason == history.SizeUnsent {

@@ -39,8 +39,8 @@ type sdk struct {
 	// pollsTimeOut says that the deadline of a wait is the provider's, which ends a poll
 	// that is under way. autorest's own is looked at only between polls.
 	pollsTimeOut bool
-	// deletesOnce says that a delete rests on a fresh count, which a later try would lack.
-	deletesOnce bool
+	// These say that such a write rests on a fresh count, which a later try would lack.
+	deletesOnce, startsOnce bool
 
 	// Upstream has one client for scale sets and one for their VMs.
 	setReads, setWrites, vmReads throttleState
@@ -57,7 +57,8 @@ type throttleState struct {
 func newSDK(l link, settings *release.Settings, jitter Jitter) *sdk {
 	s := &sdk{
 		link: l, does: &settings.ClientBehaviors, config: &settings.Config, jitter: jitter,
-		pollsTimeOut: settings.WatchTimesOut, deletesOnce: settings.DeleteCountsFirst,
+		pollsTimeOut: settings.WatchTimesOut,
+		deletesOnce:  settings.DeleteCountsFirst, startsOnce: settings.ScaleUpCountsFirst,
 	}
 	if s.config.RateLimit {
 		reads, writes := newLimiters(s.config, s.does.RateLimitHasDefaults, l.engine.Now())
@@ -96,7 +97,8 @@ func (s *sdk) call(r request, send sender) *azureapi.Failure {
 			return failure
 		}
 		pause, again := s.pauseAfter(tries, failure)
-		if sentOnce := s.deletesOnce && r.api == history.DeleteInstances; !again || sentOnce {
+		sentOnce := s.deletesOnce && r.api.ScalesDown() || s.startsOnce && r.api == history.Start
+		if !again || sentOnce {
 			return failure
 		}
 		s.history.Reach(retried)
