@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -39,6 +40,19 @@ func (r *run) findWindows() {
 		}
 		r.windows = append(r.windows, r.span(f.From, f.Until))
 	}
+}
+
+// faultTitle tells a user's own outage from one that was made up.
+func (r *run) faultTitle() string {
+	switch log := r.scenario.Log(); {
+	case len(r.Faults) == 0:
+		return ""
+	case r.scenario.Imported == nil:
+		return prose.Plural(len(r.Faults), "Injected fault", "Injected faults")
+	case log != nil && log.Checksum == r.scenario.Checksum():
+		return prose.Plural(len(r.Faults), "Inferred fault", "Inferred faults")
+	}
+	return prose.Plural(len(r.Faults), "Fault", "Faults")
 }
 
 func (r *run) faults() []chart.Fault {
@@ -79,5 +93,5 @@ func (r *run) shade(pool int) []chart.Span {
 			spans = append(spans, r.span(s.At, s.Until))
 		}
 	}
-	return chart.Merge(spans, r.end/400)
+	return chart.Merge(spans, 0)
 }

@@ -16,7 +16,7 @@ import (
 // all releases with the first setting, then of all with the second, and so on.
 // Neighbouring releases that fare alike with every setting share a row.
 func Grid(s *scenarios.Scenario, releases []*release.Release, settings []string, outcomes []Outcome) *Figure {
-	g := &chart.Grid{Corner: "Releases"}
+	g := &chart.Grid{Corner: "Releases", Tally: true}
 	for _, setting := range settings {
 		g.Columns = append(g.Columns, cmp.Or(shortPaths.Replace(setting), "With the scenario's own settings"))
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/explain"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -53,7 +54,7 @@ var spanLanes = []struct {
 // strip returns the lanes in which something happened.
 func (r *run) strip() []chart.Lane {
 	lanes := slices.Concat([]chart.Lane{r.inputLane()}, r.callLanes(), []chart.Lane{r.lossLane(), r.readLane(), r.taintLane()},
-		r.linkLanes(), []chart.Lane{r.backoffLane()})
+		r.drainLanes(), r.linkLanes(), []chart.Lane{r.backoffLane()})
 	for _, l := range spanLanes {
 		lanes = append(lanes, chart.Lane{Title: l.title, Spans: r.spans(l.kind)})
 	}
@@ -123,7 +124,7 @@ func (r *run) callLanes() []chart.Lane {
 		if c.By == history.Autoscaler {
 			i := slices.Index(apis, c.API)
 			lanes[i].Events = append(lanes[i].Events, tallies[i].add(c.At, outcomeSymbols[c.Outcome], c.Code))
-			if tail := r.span(c.At, c.Ends); tail.Until-tail.From > r.end/100 { // or its symbol hides it
+			if tail := r.span(c.At, c.Ends); tail.Until > tail.From {
 				lanes[i].Spans = append(lanes[i].Spans, tail)
 			}
 		}
@@ -169,6 +170,34 @@ func (r *run) taintLane() chart.Lane {
 		}
 	}
 	return lane
+}
+
+// drainLanes returns when pods kept an underused node from being drained, for each cause, and the
+// scale-downs that failed before they came to a call.
+func (r *run) drainLanes() (lanes []chart.Lane) {
+	for _, b := range r.Blocked {
+		title := "drain blocked: " + string(explain.BlockerCause(b.Kind))
+		i := slices.IndexFunc(lanes, func(l chart.Lane) bool { return l.Title == title })
+		if i < 0 {
+			i, lanes = len(lanes), append(lanes, chart.Lane{Title: title})
+		}
+		lanes[i].Spans = append(lanes[i].Spans, r.span(b.Since, b.Until))
+	}
+	called := make([]bool, len(r.Decisions))
+	for _, c := range r.Calls {
+		if c.Cause.Table == history.Decisions {
+			called[c.Cause.Index] = true
+		}
+	}
+	failed := chart.Lane{Title: "drain or removal failed"}
+	var t tally
+	for i, d := range r.Decisions {
+		if d.Kind == history.ScaleDown && d.Err != "" && !called[i] {
+			failed.Events = append(failed.Events, t.add(d.At, chart.Failed, d.Err))
+		}
+	}
+	t.label(&failed)
+	return append(lanes, failed)
 }
 
 // linkLanes returns when the autoscaler, or any other client, could not see the cluster.

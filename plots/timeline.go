@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/internal/text/clock"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -21,15 +23,12 @@ const (
 )
 
 // Timeline draws a run: each pool's believed size against the truth, the pods
-// that waited, the calls, the faults and the violations.
+// that waited, the calls, the faults and the violations. A long run is drawn around its incident.
 func Timeline(s *scenarios.Scenario, h *history.History, v check.Verdict) *Figure {
 	return timelineFigure(newRun(s, h, v).timeline())
 }
 
-func timelineFigure(t *chart.Timeline) *Figure {
-	t.Thin()
-	return &Figure{t.Heading, t}
-}
+func timelineFigure(t *chart.Timeline) *Figure { return &Figure{t.Heading, t} }
 
 // run is a result, with what several parts of its picture need.
 type run struct {
@@ -37,6 +36,7 @@ type run struct {
 	scenario *scenarios.Scenario
 	verdict  check.Verdict
 	end      int
+	clock    clock.Clock
 	// worstFirst orders the pools by the harm in them.
 	worstFirst []int
 	// windows has the time in which each fault could fire.
@@ -44,7 +44,7 @@ type run struct {
 }
 
 func newRun(s *scenarios.Scenario, h *history.History, v check.Verdict) *run {
-	r := &run{History: h, scenario: s, verdict: v, end: max(seconds(h.End), 1)}
+	r := &run{History: h, scenario: s, verdict: v, end: max(seconds(h.End), 1), clock: result.Clock(s)}
 	r.rankPools()
 	r.findWindows()
 	return r
@@ -89,14 +89,17 @@ func (r *run) rankPools() {
 }
 
 func (r *run) timeline() *chart.Timeline {
-	t := &chart.Timeline{Heading: r.heading(), End: r.end, Faults: r.faults(), Strip: r.strip()}
+	t := &chart.Timeline{
+		Heading: r.heading(), End: r.end, Window: r.window(), Start: r.clock.Start,
+		FaultTitle: r.faultTitle(), Faults: r.faults(), Strip: r.strip(),
+	}
 	large, rest := r.worstFirst, []int(nil)
 	if len(large) > mostPanels {
 		large, rest = large[:mostPanels-1], large[mostPanels-1:]
 	}
 	for _, pool := range large {
 		p := r.poolPanel(pool, false)
-		p.Title, p.Subject = "Nodes in "+r.Pools[pool].Name, poolSubject(pool)
+		p.Title, p.Subject = "Nodes in "+r.Pools[pool].Name, PoolSubject(pool)
 		t.Panels = append(t.Panels, p)
 	}
 	// The process belongs to no pool, so what happens to it goes on the first panel.
@@ -121,7 +124,8 @@ func (r *run) aboutReplicas() bool {
 	return slices.Equal(r.verdict.Broken(), []scenarios.Invariant{scenarios.ReplicasTrackLoad})
 }
 
-func poolSubject(pool int) string { return fmt.Sprint("pool ", pool) }
+// PoolSubject is the name by which a page finds the panel of a pool.
+func PoolSubject(pool int) string { return fmt.Sprint("pool ", pool) }
 
 func (r *run) otherPools(pools []int) chart.Gallery {
 	g := chart.Gallery{Title: fmt.Sprintf("The other %d pools, worst first", len(pools)), Upper: "nodes"}
@@ -131,7 +135,7 @@ func (r *run) otherPools(pools []int) chart.Gallery {
 	}
 	for _, pool := range pools {
 		tile := chart.Tile{Panel: r.poolPanel(pool, true), End: r.end}
-		tile.Title, tile.Subject = r.Pools[pool].Name, poolSubject(pool)
+		tile.Title, tile.Subject = r.Pools[pool].Name, PoolSubject(pool)
 		if len(tile.Marks) > 0 {
 			tile.Harm, tile.Caption = chart.Broken, markCaption(tile.Marks)
 		}

@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -149,19 +148,27 @@ func (r *run) heading() chart.Heading {
 	if len(o.Harms) > 0 && o.Harms[0].NotInLog && o.harm() == chart.Lost {
 		finding += " (not seen in the log)"
 	}
-	h := heading(r.scenario, finding, o.harm())
+	h := heading(r.scenario, r.clock.Restate(finding), o.harm())
+	// The author's words are known to hold only for a run that ends as the author expects.
+	if s := r.scenario; s.Expect != nil && len(check.Surprises(s.Expect, r.verdict)) == 0 {
+		h.About, h.Foot = strings.TrimSpace(s.About+" "+h.About), ""
+	}
 	h.Conditions += fmt.Sprint(", seed ", r.scenario.Seed)
 	return h
 }
 
 func heading(s *scenarios.Scenario, finding string, harm chart.Harm) chart.Heading {
-	return chart.Heading{
-		Title:      cmp.Or(s.Name, "scenario"),
+	h := chart.Heading{
+		Title:      result.Name(s),
 		Conditions: "simulated cluster-autoscaler " + release.Patched(s.Autoscaler.Release, release.Provider(s.Autoscaler.Provider), s.Autoscaler.Patches),
 		Finding:    prose.Capital(finding),
 		Harm:       harm,
-		About:      strings.TrimSpace(s.About + " " + strings.Join(result.FitAndGuesses(s), " ")),
+		About:      result.Clock(s).Restate(strings.Join(result.FitAndGuesses(s), " ")),
 	}
+	if s.About != "" {
+		h.Foot = "The scenario's own description, which need not hold for this result: " + s.About
+	}
+	return h
 }
 
 // markCaption gives the words of marks that are too small to carry their own.

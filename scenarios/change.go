@@ -47,7 +47,7 @@ func (s *Scenario) Variant(name string) (*Scenario, error) {
 		return nil, fmt.Errorf("unknown variant %s%s", tree.Quote(name), term.Line(hint))
 	}
 	v, base := s.Variants[i], *s
-	base.About, base.Expect, base.Variants = cmp.Or(v.About, s.About), v.Expect, nil
+	base.About, base.Expect, base.Variants = v.About, v.Expect, nil
 	return base.With(v.Set...)
 }
 

@@ -55,6 +55,8 @@ type Harm struct {
 
 	reason explain.Reason
 	row    history.Ref
+	// longest is its longest spell, if it is made of spells.
+	longest period.Period
 }
 
 // harms returns those of a run, the worst first.
@@ -155,6 +157,7 @@ func (g spells) harm(kind HarmKind, end time.Duration) (harm Harm, lasted, why s
 	longest, shortest := slices.MaxFunc(g, byLength), slices.MinFunc(g, byLength)
 	reason := longest.reasons[0]
 	harm = Harm{Kind: kind, Cause: reason.Cause(), Pool: reason.Pool(), At: end, reason: reason, row: longest.row}
+	harm.longest = longest.Period
 	left := 0
 	for _, s := range g {
 		harm.At, harm.Until = min(harm.At, s.From), max(harm.Until, s.Until)

@@ -40,11 +40,7 @@ func Course(h *history.History) []explain.Step {
 	c := explain.New(h).Chain(history.NoPool)
 	c.AddTroubles()
 	for _, harm := range harms(h) {
-		if harm.row.Table == history.Waits {
-			c.AddWait(harm.row)
-		}
-		c.AddReason(harm.reason)
-		c.Add(harm.row)
+		harm.gather(c)
 	}
 	return c.Steps()
 }

@@ -16,6 +16,8 @@ type Step struct {
 	Pool int
 	// Text holds users' names as they are: escape it for where it goes.
 	Text string
+	// Rows are those that it tells of, in a chain.
+	Rows []history.Ref
 }
 
 // Chain is the rows of a history that led to something.
@@ -183,6 +185,7 @@ func (c *Chain) Steps() []Step {
 	groups := c.fold()
 	for i, rows := range groups {
 		step := c.step(rows)
+		step.Rows = rows
 		if rows[0].Table == history.Calls {
 			step.Text = c.purpose(rows) + step.Text + c.bookkeeping(rows) + c.shortfall(rows)
 		}
@@ -196,7 +199,7 @@ func (c *Chain) Steps() []Step {
 			if i < 0 {
 				i = len(steps)
 			}
-			steps = slices.Insert(steps, i, Step{At: d.From, Until: d.end(), Pool: d.pool, Text: text})
+			steps = slices.Insert(steps, i, Step{At: d.From, Until: d.end(), Pool: d.pool, Text: text, Rows: d.changes})
 		}
 	}
 	return steps

@@ -110,29 +110,46 @@ func (e *Explainer) cooldowns() (all []obstacle) {
 	return all
 }
 
+// BlockerCause names what keeps a node from being drained.
+func BlockerCause(kind history.BlockerKind) Cause {
+	switch kind {
+	case history.NotEnoughPdb, history.PdbUsedUp, history.EvictionRefused:
+		return DisruptionBudget
+	case history.NotReplicated:
+		return BarePod
+	case history.UnmovableKubeSystemPod:
+		return SystemPod
+	case history.NotSafeToEvictAnnotation:
+		return NotSafeToEvict
+	case history.LocalStorageRequested:
+		return LocalStorage
+	default:
+		return MinReplicas
+	}
+}
+
 // Blocked returns why an underused node was not drained.
 func (e *Explainer) Blocked(b *history.Blocked) Reason {
-	var cause Cause
 	var why string
 	switch name := e.h.Workloads[b.Workload].Name; b.Kind {
 	case history.NotEnoughPdb:
-		cause, why = DisruptionBudget, fmt.Sprintf("the budget of %s allows no eviction", name)
+		why = fmt.Sprintf("the budget of %s allows no eviction", name)
 	case history.PdbUsedUp:
-		cause, why = DisruptionBudget, fmt.Sprintf("other nodes use up the budget of %s first", name)
+		why = fmt.Sprintf("other nodes use up the budget of %s first", name)
 	case history.EvictionRefused:
-		cause, why = DisruptionBudget, fmt.Sprintf("the budget of %s refuses an eviction, so each drain fails", name)
+		why = fmt.Sprintf("the budget of %s refuses an eviction, so each drain fails", name)
 	case history.NotReplicated:
-		cause, why = BarePod, fmt.Sprintf("%s is a bare pod, which nothing would replace", name)
+		why = fmt.Sprintf("%s is a bare pod, which nothing would replace", name)
 	case history.UnmovableKubeSystemPod:
-		cause, why = SystemPod, fmt.Sprintf("%s is in kube-system and has no budget", name)
+		why = fmt.Sprintf("%s is in kube-system and has no budget", name)
 	case history.NotSafeToEvictAnnotation:
-		cause, why = NotSafeToEvict, fmt.Sprintf("%s is marked as not safe to evict", name)
+		why = fmt.Sprintf("%s is marked as not safe to evict", name)
 	case history.LocalStorageRequested:
-		cause, why = LocalStorage, fmt.Sprintf("%s has local storage", name)
+		why = fmt.Sprintf("%s has local storage", name)
 	default:
-		cause, why = MinReplicas, fmt.Sprintf("%s has fewer replicas than min-replica-count", name)
+		why = fmt.Sprintf("%s has fewer replicas than min-replica-count", name)
 	}
-	o := obstacle{Period: period.Seconds(b.Since, b.Until), cause: cause, pool: b.Pool, detail: why}
+	o := obstacle{Period: period.Seconds(b.Since, b.Until), cause: BlockerCause(b.Kind), pool: b.Pool, detail: why}
 	o.say = saying("such a node stays because " + why)
 	return Reason{o.Length(), e.h, o}
 }

@@ -21,7 +21,7 @@ func Trace(h *history.History) []Step {
 	for _, f := range h.Faults {
 		text := fmt.Sprintf("%s applied, and fired %s: %s", FaultName(f.Name), prose.Count(f.Fired, "time"), f.Summary)
 		if f.From <= h.End {
-			lines = append(lines, line{Step{f.From, min(f.Until, h.End), f.Pool, text}, 0})
+			lines = append(lines, line{Step{At: f.From, Until: min(f.Until, h.End), Pool: f.Pool, Text: text}, 0})
 		}
 	}
 	e := New(h)
@@ -33,7 +33,7 @@ func Trace(h *history.History) []Step {
 	}
 	// A note has the Seq of the row before it, and the sort keeps it behind that row.
 	for _, n := range h.Notes {
-		lines = append(lines, line{Step{n.At, n.At, n.Pool, n.Text}, n.Seq})
+		lines = append(lines, line{Step{At: n.At, Until: n.At, Pool: n.Pool, Text: n.Text}, n.Seq})
 	}
 	for pool := range h.Pools {
 		for _, s := range h.Pools[pool].Samples {
@@ -42,7 +42,8 @@ func Trace(h *history.History) []Step {
 			if h.Pools[pool].Deallocates {
 				text += fmt.Sprintf(", parked %d", s.Parked)
 			}
-			lines = append(lines, line{Step{tick.End(s.At), tick.End(s.At), pool, text}, math.MaxInt32})
+			end := tick.End(s.At)
+			lines = append(lines, line{Step{At: end, Until: end, Pool: pool, Text: text}, math.MaxInt32})
 		}
 	}
 	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.seq, b.seq)) })

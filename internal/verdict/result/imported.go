@@ -1,13 +1,38 @@
 package result
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 
+	"github.com/azscalesim/azscalesim/internal/text/clock"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
+
+// Name is what a picture or a page calls a scenario. The name that import gives to all would say nothing.
+func Name(s *scenarios.Scenario) string {
+	switch log := s.Log(); {
+	case s.Name != "imported":
+		return cmp.Or(s.Name, "scenario")
+	case log == nil:
+		return "Your cluster"
+	case log.Start.IsZero():
+		return "A replay of your log"
+	default:
+		return "A replay of your log of " + log.Began()
+	}
+}
+
+// Clock returns that of a scenario's runs.
+func Clock(s *scenarios.Scenario) clock.Clock {
+	c := clock.Clock{End: s.Duration}
+	if log := s.Log(); log != nil {
+		c.Start = log.Start
+	}
+	return c
+}
 
 // Doubts says what the import of a scenario did not know, a sentence each: how its replay
 // compared with the log, what was guessed, and the caveats.

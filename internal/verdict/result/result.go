@@ -69,8 +69,8 @@ func (r *Result) Headline() string {
 // Worst says in a clause what the worst harm or violation was. A violation comes before
 // harm that is only to the bill. It is empty if there is neither.
 func (r *Result) Worst() string {
-	if harms := r.Verdict.Harms; len(harms) > 0 && (!harms[0].CostsOnly() || len(r.Verdict.Violations) == 0) {
-		return harms[0].Summary()
+	if harm := r.Verdict.WorstHarm(); harm != nil {
+		return harm.Summary()
 	}
 	if len(r.Verdict.Violations) == 0 {
 		return ""

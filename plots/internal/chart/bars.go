@@ -29,8 +29,8 @@ type Bar struct {
 
 // Draw lays the bars out, all on one scale.
 func (b *Bars) Draw(format sheet.Format) *sheet.Sheet {
-	const titles, counts = 190, 110
 	c := newPage(format)
+	titles, counts := pick(c.narrow(), 162.0, 190), pick(c.narrow(), 92.0, 110)
 	c.heading(b.Heading)
 	c.Height -= 10
 	for _, group := range b.Groups {
@@ -48,8 +48,7 @@ func (b *Bars) Draw(format sheet.Format) *sheet.Sheet {
 			c.Height = track.Bottom() + 3
 		}
 	}
-	c.Height += margin
-	return c.Sheet
+	return c.finish(b.Heading)
 }
 
 // share never rounds a few down to none, or most up to all.

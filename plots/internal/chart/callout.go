@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"image/color"
 	"math"
 	"slices"
 	"strings"
@@ -53,7 +52,7 @@ func (f frame) callouts(p Panel) (unlabelled []Mark) {
 			continue
 		}
 		f.sheet.Line(leader, c.spot, c.box.Nearest(c.spot))
-		f.sheet.Fill(color.White, c.box)
+		f.sheet.Fill(paper, c.box)
 		f.sheet.Outline(leader, c.box)
 		f.sheet.Lines(alarm, sheet.Point{X: c.box.X + calloutPadding, Y: c.box.Y + calloutPadding}, sheet.Left, c.lines)
 	}
@@ -136,9 +135,10 @@ func trail(from, to sheet.Point) []sheet.Box {
 // ink returns boxes that cover the curves and the gaps between them.
 func (f frame) ink(p Panel) []sheet.Box {
 	const stride = 6
+	second := func(x float64) int { return f.span.From + int(x/f.W*float64(f.span.length())) }
 	var boxes []sheet.Box
 	for x := 0.0; x < f.W; x += stride {
-		from, until := int(x/f.W*float64(f.end)), int((x+stride)/f.W*float64(f.end))
+		from, until := second(x), second(x+stride)
 		first, _ := slices.BinarySearchFunc(p.Rows, from, func(r Row, at int) int { return r.At - at })
 		for i, series := range p.Series {
 			columns := []int{i}

@@ -13,7 +13,10 @@ type Heading struct {
 	// Finding is the one sentence to take away.
 	Finding string `json:"finding"`
 	Harm    Harm   `json:"harm"`
-	About   string `json:"about,omitempty"`
+	// About stands below the finding, and must agree with it.
+	About string `json:"about,omitempty"`
+	// Foot closes the picture.
+	Foot string `json:"foot,omitempty"`
 }
 
 // Harm grades an outcome.
@@ -30,24 +33,28 @@ const (
 
 // The page.
 const (
-	pageWidth = 720
-	margin    = 14
+	pageWidth  = 720
+	phoneWidth = 350
+	margin     = 14
 )
 
 // column is a strip of a sheet that one picture fills from the top down.
 type column struct {
 	*sheet.Sheet
-	x float64
+	x, width float64
+	// inPage leaves out what the page around the picture says.
+	inPage bool
 }
 
 func newPage(format sheet.Format) column {
-	s := sheet.New(format, pageWidth)
+	s := sheet.New(format, pick[float64](format == sheet.Phone, phoneWidth, pageWidth))
 	s.Height = margin
-	return column{Sheet: s}
+	return column{Sheet: s, width: s.Width, inPage: format == sheet.Page || format == sheet.Phone}
 }
 
 func (c column) left() float64  { return c.x + margin }
-func (c column) right() float64 { return c.x + pageWidth - margin }
+func (c column) right() float64 { return c.x + c.width - margin }
+func (c column) narrow() bool   { return c.width < pageWidth }
 
 // paragraph writes text across the column, in at most so many lines.
 func (c column) paragraph(st sheet.Style, text string, lines int) {
@@ -55,6 +62,9 @@ func (c column) paragraph(st sheet.Style, text string, lines int) {
 }
 
 func (c column) heading(h Heading) {
+	if c.inPage {
+		return
+	}
 	corner := c.Text(note, sheet.Point{X: c.right(), Y: c.Height + 1}, sheet.Right, c.Fit(note, h.Conditions, 400))
 	c.Height = c.Lines(strong, sheet.Point{X: c.left(), Y: c.Height}, sheet.Left, c.Wrap(strong, h.Title, corner.X-c.left()-12, 2))
 	c.Height = max(c.Height, corner.Bottom()) + 2
@@ -64,12 +74,22 @@ func (c column) heading(h Heading) {
 	c.Height += 8
 }
 
+// finish closes the picture.
+func (c column) finish(h Heading) *sheet.Sheet {
+	if h.Foot != "" && !c.inPage {
+		c.Height += 8
+		c.paragraph(small, h.Foot, 5)
+	}
+	c.Height += margin
+	return c.Sheet
+}
+
 // section opens a further part of the picture.
 func (c column) section(title string) {
 	c.Height += 10
 	c.Line(rule, sheet.Point{X: c.left(), Y: c.Height}, sheet.Point{X: c.right(), Y: c.Height})
 	c.Height += 8
-	c.paragraph(strong, title, 2)
+	c.paragraph(strong, title, 3)
 	c.Height += 4
 }
 
@@ -85,6 +105,7 @@ func (c column) legend(x float64, keys []key) {
 		return
 	}
 	const sampleWidth, gap = 16, 12
+	x = pick(c.narrow(), c.left(), x)
 	at := x
 	for _, k := range keys {
 		if at > x && at+sampleWidth+4+c.TextWidth(body, k.text) > c.right() {

@@ -1,13 +1,21 @@
 package chart
 
+import "time"
+
 // Timeline is one run on a time axis, from 0 to End.
 type Timeline struct {
 	Heading
-	End       int       `json:"end"`
-	Faults    []Fault   `json:"faults,omitempty"`
-	Panels    []Panel   `json:"panels"`
-	Strip     []Lane    `json:"strip,omitempty"`
-	Galleries []Gallery `json:"galleries,omitempty"`
+	End int `json:"end"`
+	// Window is the part that is drawn large.
+	Window Span `json:"window"`
+	// Start is the time of an imported log at second 0.
+	Start time.Time `json:"start,omitzero"`
+	// FaultTitle says where the faults come from.
+	FaultTitle string    `json:"faultTitle,omitempty"`
+	Faults     []Fault   `json:"faults,omitempty"`
+	Panels     []Panel   `json:"panels"`
+	Strip      []Lane    `json:"strip,omitempty"`
+	Galleries  []Gallery `json:"galleries,omitempty"`
 	// Thinned says that some detail was dropped.
 	Thinned bool `json:"thinned,omitempty"`
 }
@@ -18,7 +26,7 @@ type Span struct {
 	Until int `json:"until"`
 }
 
-// Fault is the window of an injected fault.
+// Fault is the time in which a fault could fire.
 type Fault struct {
 	Span
 	Text  string `json:"text"`
@@ -28,7 +36,7 @@ type Fault struct {
 // Panel is some series on one scale.
 type Panel struct {
 	Title string `json:"title"`
-	// Subject tells a page that holds the picture what the panel shows: "pool 3".
+	// Subject tells a page what the panel shows: "pool 3".
 	Subject string  `json:"subject,omitempty"`
 	Bounds  *Bounds `json:"bounds,omitempty"`
 	Steps

@@ -27,7 +27,7 @@ func Diff(old, now *Timeline) *Difference {
 	// The run comes before its variants, and the curves before what annotates them.
 	for i, tracks := range []func(*Timeline) []track{panelTracks, tileTracks, stripTracks} {
 		if p, ok := firstDifference(tracks(old), tracks(now)); ok {
-			d.Text = fmt.Sprintf("%s first differs at %s: was %s, is %s", p.track, clock(p.at), p.was, p.is)
+			d.Text = fmt.Sprintf("%s first differs at %s: was %s, is %s", p.track, elapsed(p.at), p.was, p.is)
 			if i != 1 {
 				d.at = p.at
 			}
@@ -36,7 +36,7 @@ func Diff(old, now *Timeline) *Difference {
 	}
 	switch {
 	case old.End != now.End:
-		d.Text = fmt.Sprintf("the run lasted %s, and now lasts %s", clock(old.End), clock(now.End))
+		d.Text = fmt.Sprintf("the run lasted %s, and now lasts %s", elapsed(old.End), elapsed(now.End))
 	case old.Finding != now.Finding:
 		d.Text = fmt.Sprintf("the finding was %q, and is %q", old.Finding, now.Finding)
 	case old.Conditions != now.Conditions:
@@ -109,13 +109,13 @@ func stripTracks(t *Timeline) (tracks []track) {
 			values = append(values, timed{e.At, strconv.Quote(cmp.Or(e.Text, string(e.Symbol)))})
 		}
 		for _, s := range lane.Spans {
-			values = append(values, timed{s.From, "until " + clock(s.Until)})
+			values = append(values, timed{s.From, "until " + elapsed(s.Until)})
 		}
 		add(fmt.Sprintf("the row %q", lane.Title), values)
 	}
 	var faults []timed
 	for _, f := range t.Faults {
-		faults = append(faults, timed{f.From, fmt.Sprintf("%q until %s", f.Text, clock(f.Until))})
+		faults = append(faults, timed{f.From, fmt.Sprintf("%q until %s", f.Text, elapsed(f.Until))})
 	}
 	add("the injected fault", faults)
 	return tracks
@@ -167,13 +167,13 @@ func (t track) value(i, at int) string {
 func (d *Difference) Draw(format sheet.Format) *sheet.Sheet {
 	s := sheet.New(format, 2*pageWidth)
 	s.Height = margin
-	column{Sheet: s}.paragraph(headline, d.Text, 4)
+	column{Sheet: s, width: pageWidth}.paragraph(headline, d.Text, 4)
 	top, bottom := s.Height+margin, 0.0
 	for i, t := range []*Timeline{d.Old, d.New} {
-		c := column{s, float64(i) * pageWidth}
+		c := column{Sheet: s, x: float64(i) * pageWidth, width: pageWidth}
 		c.Fill(lightGrey, sheet.Box{X: c.left(), Y: top, W: c.right() - c.left(), H: headline.Leading() + 6})
 		c.Height = c.Text(headline, sheet.Point{X: c.left() + 6, Y: top + 3}, sheet.Left, pick(i == 0, "Old", "New")).Bottom() + margin
-		if stack := c.timeline(t); d.at >= 0 {
+		if stack := c.timeline(t.view(t.whole())); d.at >= 0 {
 			stack.cut(d.at)
 		}
 		bottom = max(bottom, c.Height)
@@ -192,3 +192,5 @@ func (f frame) cut(at int) {
 	}
 	f.sheet.Fill(purple, dashes...)
 }
+
+func elapsed(seconds int) string { return duration(seconds).String() }

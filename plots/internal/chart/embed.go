@@ -19,9 +19,11 @@ var ErrForeign = errors.New("simrun did not draw it")
 // JSON escapes <, > and & already. These are all else that it allows and XML does not.
 var notXML = strings.NewReplacer("\ufffe", `\ufffe`, "\uffff", `\uffff`)
 
-// Metadata returns the timeline as an element for its own SVG.
+// Metadata returns the whole timeline, whatever its window, as an element for its own SVG.
 func (t *Timeline) Metadata() ([]byte, error) {
-	data, err := json.Marshal(t)
+	whole := t.view(t.whole())
+	whole.Window = t.Window
+	data, err := json.Marshal(whole.Timeline)
 	if err != nil {
 		return nil, err
 	}

@@ -4,20 +4,22 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/azscalesim/azscalesim/internal/text/clock"
 	"github.com/azscalesim/azscalesim/plots/internal/sheet"
 )
 
-// frame is a box with scales: seconds from 0 to end across, and values from lo to hi upwards.
+// frame is a box with scales: a span of seconds across, and values from lo to hi upwards.
 type frame struct {
 	sheet *sheet.Sheet
 	sheet.Box
-	end    int
+	span   Span
 	lo, hi float64
 	top    int // the highest value
 }
@@ -34,7 +36,7 @@ func (f frame) scaled(lo, hi int) frame {
 }
 
 func (f frame) x(second int) float64 {
-	return f.X + f.W*float64(min(max(second, 0), f.end))/float64(f.end)
+	return f.X + f.W*float64(f.span.clamp(second)-f.span.From)/float64(f.span.length())
 }
 
 func (f frame) y(value int) float64 { return f.Bottom() - f.H*(float64(value)-f.lo)/(f.hi-f.lo) }
@@ -83,20 +85,37 @@ func (f frame) valueAxis() {
 	}
 }
 
-// timeAxis labels the minutes, below the frame, and returns the y below the labels.
-func (f frame) timeAxis() float64 {
-	room := max(f.sheet.TextWidth(small, minutes(f.end/60*60))+14, 30)
-	step := timeStep(float64(f.end) * room / f.W)
-	for at := 0; at <= f.end; at += step {
+// timeAxis labels the time, below the frame, and returns the y below the labels.
+func (f frame) timeAxis(c clock.Clock) float64 {
+	offset := int(c.Offset() / time.Second)
+	var ticks []int
+	label := func(at, step int) string { return c.Tick(duration(at), duration(step)) }
+	step := timeStep(float64(f.span.length()) * 30 / f.W)
+	for ; ; step = timeStep(float64(step + 1)) {
+		var widest float64
+		ticks = ticks[:0]
+		for at := (f.span.From+offset+step-1)/step*step - offset; at <= f.span.Until; at += step {
+			ticks, widest = append(ticks, at), max(widest, f.sheet.TextWidth(small, label(at, step)))
+		}
+		if len(ticks) < 2 || f.x(ticks[1])-f.x(ticks[0]) >= widest+12 {
+			break
+		}
+	}
+	for _, at := range ticks {
 		f.sheet.Line(axis, sheet.Point{X: f.x(at), Y: f.Bottom()}, sheet.Point{X: f.x(at), Y: f.Bottom() + 3})
-		f.sheet.Text(small, sheet.Point{X: f.x(at), Y: f.Bottom() + 6}, sheet.Center, minutes(at))
+		x := min(f.x(at), f.Right()+margin-f.sheet.TextWidth(small, label(at, step))/2)
+		f.sheet.Text(small, sheet.Point{X: x, Y: f.Bottom() + 6}, sheet.Center, label(at, step))
 	}
 	return f.Bottom() + 6 + small.Leading()
 }
 
+const hour = 60 * 60
+
+// timeSteps are the round lengths of time below a day.
+var timeSteps = []int{1, 2, 5, 10, 30, 60, 120, 300, 600, 900, 1800, hour, 2 * hour, 4 * hour, 6 * hour, 12 * hour}
+
 func timeStep(least float64) int {
-	const hour = 60 * 60
-	for _, step := range []int{6, 30, 60, 120, 300, 600, 900, 1800, hour, 2 * hour, 4 * hour, 6 * hour, 12 * hour} {
+	for _, step := range timeSteps {
 		if float64(step) >= least {
 			return step
 		}
@@ -104,7 +123,7 @@ func timeStep(least float64) int {
 	return 24 * hour * roundUp(least/(24*hour))
 }
 
-func minutes(seconds int) string { return strconv.FormatFloat(float64(seconds)/60, 'f', -1, 64) }
+func duration(seconds int) time.Duration { return time.Duration(seconds) * time.Second }
 
 // roundUp returns the first of 1, 2, 5, 10, 20 ... that is no less than x.
 func roundUp(x float64) int {
@@ -131,7 +150,7 @@ func brief(v int) string {
 // curves draws some series until a time, with lines so many times as heavy as usual.
 func (f frame) curves(s Steps, series []Series, until int, weight vg.Length) {
 	p := plot.New()
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, float64(f.end), f.lo, f.hi
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = float64(f.span.From), float64(f.span.Until), f.lo, f.hi
 	f.sheet.Fill(paleOrange, f.gaps(s, series, until)...)
 	for _, style := range seriesStyles {
 		if !slices.Contains(series, style.series) {

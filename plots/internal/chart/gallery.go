@@ -17,12 +17,12 @@ const (
 )
 
 // scales are the ranges of a tile's two frames, and how dense the densest tile is.
-type scales struct{ end, lo, hi, pending, rows int }
+type scales struct{ lo, hi, pending, rows int }
 
 func (g Gallery) scales(tiles ...Tile) scales {
-	s := scales{end: 1}
+	var s scales
 	for _, t := range g.Tiles {
-		s.end, s.rows = max(s.end, t.End), max(s.rows, len(t.Rows))
+		s.rows = max(s.rows, len(t.Rows))
 	}
 	for _, t := range tiles {
 		lo, hi := t.extent(t.upper()...)
@@ -32,14 +32,27 @@ func (g Gallery) scales(tiles ...Tile) scales {
 	return s
 }
 
+// span returns the time that the tiles show. Other runs are shown whole, as their trouble may come at another time.
+func (g Gallery) span(window Span) Span {
+	if !g.Shared {
+		return window
+	}
+	whole := Span{Until: 1}
+	for _, t := range g.Tiles {
+		whole.Until = max(whole.Until, t.End)
+	}
+	return whole
+}
+
 func (t Tile) upper() []Series {
 	return slices.DeleteFunc(slices.Clone(t.Series), func(s Series) bool { return s == Pending })
 }
 
-func (c column) gallery(g Gallery) {
+func (c column) gallery(g Gallery, v *view) {
 	c.section(g.Title)
-	c.paragraph(small, "Each shows "+g.Upper+", drawn as above, with pending pods beneath them. Time is in minutes.", 1)
+	c.paragraph(small, "Each shows "+g.Upper+", drawn as above, with pending pods beneath them.", 2)
 	across := pick(len(g.Tiles) <= 4, max(len(g.Tiles), 2), 3)
+	across = pick(c.narrow(), 2, across)
 	width := (c.right() - c.left() + tileGap) / float64(across)
 	for row := range slices.Chunk(g.Tiles, across) {
 		// The verdicts start on one line, however long the titles are.
@@ -53,7 +66,8 @@ func (c column) gallery(g Gallery) {
 		top := c.Height + 6
 		for i, t := range row {
 			box := sheet.Box{X: c.left() + float64(i)*width + tileGutter, Y: top, W: width - tileGap - tileGutter - 6}
-			c.Height = c.tile(t, box, g.scales(pick(g.Shared, g.Tiles, []Tile{t})...))
+			whole := frame{sheet: c.Sheet, Box: box, span: g.span(v.Window)}
+			c.Height = c.tile(t, whole, g.scales(pick(g.Shared, g.Tiles, []Tile{t})...)).timeAxis(v.clock())
 		}
 	}
 }
@@ -70,15 +84,11 @@ func (c column) tileCaption(t Tile, in sheet.Box) float64 {
 	return c.Lines(body.In(harms[t.Harm].ink), sheet.Point{X: in.X, Y: in.Y}, sheet.Left, c.Wrap(body, t.Caption, in.W, 6))
 }
 
-// tile draws from the top of a box, and returns the y below the time axis.
-func (c column) tile(t Tile, in sheet.Box, s scales) float64 {
+// tile draws from the top of a frame, and returns the frame that it filled.
+func (c column) tile(t Tile, whole frame, s scales) frame {
 	const gap = 12
-	whole := frame{sheet: c.Sheet, Box: in, end: s.end}
 	whole.H = tileHeight + gap + pendingHeight
 	c.Fill(faultShade, whole.boxes(t.Shade)...)
-	if t.Subject != "" {
-		c.AddArea(sheet.Area{Box: whole.Box, End: s.end, Subject: t.Subject})
-	}
 
 	size, pending := whole, whole
 	size.H = tileHeight
@@ -94,5 +104,5 @@ func (c column) tile(t Tile, in sheet.Box, s scales) float64 {
 	for _, m := range t.Marks {
 		target(c.Sheet, pick(m.On == Pending, pending, size).spot(t.Steps, m), 0.7)
 	}
-	return whole.timeAxis()
+	return whole
 }

@@ -14,6 +14,8 @@ type Grid struct {
 	Columns   []string
 	Rows      []GridRow
 	Footnotes []string
+	// Tally says that the finding counts the cells, which a page does not do for itself.
+	Tally bool
 }
 
 // GridRow has a cell for each column.
@@ -30,9 +32,13 @@ type Cell struct {
 
 // Draw lays the grid out. Columns that do not fit across go on in a further block.
 func (g *Grid) Draw(format sheet.Format) *sheet.Sheet {
-	const mostAcross = 5
 	c := newPage(format)
+	mostAcross := pick(c.narrow(), 2, 5)
 	c.heading(g.Heading)
+	if c.inPage && g.Tally {
+		c.paragraph(strong, g.Finding, 3)
+		c.Height += 4
+	}
 	var keys []key
 	for _, harm := range harms {
 		keys = append(keys, swatch(harm.meaning, harm.fill))
@@ -46,10 +52,9 @@ func (g *Grid) Draw(format sheet.Format) *sheet.Sheet {
 	}
 	c.Height += 6
 	for _, text := range g.Footnotes {
-		c.paragraph(note, text, 3)
+		c.paragraph(note, text, 6)
 	}
-	c.Height += margin
-	return c.Sheet
+	return c.finish(g.Heading)
 }
 
 // block draws the columns from first up to last.
@@ -65,7 +70,7 @@ func (c column) block(g *Grid, first, last int, width float64) {
 		title := c.Wrap(style, row.Title, leftGutter-padding, 4)
 		texts, lines := make([][]string, last-first), len(title)
 		for j, cell := range row.Cells[first:last] {
-			texts[j] = c.Wrap(style, cell.Text, width-2*padding-2, 8)
+			texts[j] = c.Wrap(style, cell.Text, width-2*padding-2, 12)
 			lines = max(lines, len(texts[j]))
 		}
 		box := sheet.Box{X: c.left() + leftGutter, Y: c.Height, W: width - 2, H: float64(lines)*style.Leading() + 2*padding}

@@ -6,10 +6,10 @@ import (
 	"github.com/azscalesim/azscalesim/plots/internal/sheet"
 )
 
-func (c column) strip(t *Timeline, shade []Span) {
+func (c column) strip(t *view, shade []Span) {
 	for _, lane := range t.Strip {
 		title := c.Wrap(body, lane.Title, leftGutter-6, 2)
-		f := c.frame(t, float64(max(len(title), 1))*body.Leading()+3)
+		f := c.frame(t.Window, float64(max(len(title), 1))*body.Leading()+3)
 		c.Fill(faultShade, f.boxes(shade)...)
 		f.level(rule, f.Y)
 		c.Lines(body, sheet.Point{X: c.left(), Y: f.Y + 1.5}, sheet.Left, title)

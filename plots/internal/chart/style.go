@@ -12,19 +12,35 @@ import (
 // No meaning rests on hue alone: lines also differ in width and dashes, symbols in
 // shape and fills in lightness. The hues are blue and orange, which all readers tell apart.
 var (
-	black      = rgb(0x1b1f24)
-	grey       = rgb(0x555c66)
-	lightGrey  = rgb(0xdfe2e6)
-	faultShade = rgb(0xeeeef0)
-	blue       = rgb(0x005a9c)
-	skyBlue    = rgb(0x8ccbf2)
-	paleBlue   = rgb(0xeaf4fc)
-	red        = rgb(0xa62b00)
-	orange     = rgb(0xf5a95f)
-	paleOrange = rgb(0xfbd3a6)
-	purple     = rgb(0x5e3c99)
-	palePurple = rgb(0xcfc4e6)
+	paper      = shades("paper", 0xffffff, 0x15181c)
+	black      = shades("ink", 0x1b1f24, 0xe6e9ed)
+	grey       = shades("grey", 0x555c66, 0xa3abb6)
+	lightGrey  = shades("light-grey", 0xdfe2e6, 0x373d45)
+	faultShade = shades("fault-shade", 0xeeeef0, 0x24282e)
+	blue       = shades("blue", 0x005a9c, 0x7dbdf5)
+	skyBlue    = shades("sky-blue", 0x8ccbf2, 0x2c6a99)
+	lightBlue  = shades("light-blue", 0xcfe7f8, 0x1b3f5c)
+	paleBlue   = shades("pale-blue", 0xeaf4fc, 0x182b3b)
+	red        = shades("red", 0xa62b00, 0xff9670)
+	orange     = shades("orange", 0xf5a95f, 0x8f4a0e)
+	paleOrange = shades("pale-orange", 0xfbd3a6, 0x54381a)
+	purple     = shades("purple", 0x5e3c99, 0xc2a8f5)
+	palePurple = shades("pale-purple", 0xcfc4e6, 0x3f3360)
 )
+
+// shade is a colour on white paper, with the one that takes its place on a dark page.
+type shade struct {
+	name        string
+	light, dark color.Color
+}
+
+// palette has every colour that a picture uses.
+var palette []shade
+
+func shades(name string, light, dark uint32) color.Color {
+	palette = append(palette, shade{name, rgb(light), rgb(dark)})
+	return rgb(light)
+}
 
 func rgb(hex uint32) color.Color {
 	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
@@ -42,6 +58,8 @@ var (
 	axis     = draw.LineStyle{Color: grey, Width: 0.6}
 	boundary = draw.LineStyle{Color: grey, Width: 0.6, Dashes: []vg.Length{6, 3}}
 	leader   = draw.LineStyle{Color: red, Width: 0.7}
+
+	windowFrame = draw.LineStyle{Color: blue, Width: 1.2}
 )
 
 var harms = [...]struct {
@@ -49,11 +67,11 @@ var harms = [...]struct {
 	ink       color.Color // for text on white
 	fill, pen color.Color // for a cell and its text
 }{
-	Harmless: {"no harm, nothing broke", blue, rgb(0xcfe7f8), black},
-	Untested: {"not exercised", grey, color.White, grey},
+	Harmless: {"no harm, nothing broke", blue, lightBlue, black},
+	Untested: {"not exercised", grey, paper, grey},
 	Harmed:   {"harm, though no invariant broke", red, paleOrange, black},
 	Broken:   {"an invariant broke", red, orange, black},
-	Lost:     {"the autoscaler removed busy VMs", red, red, color.White},
+	Lost:     {"the autoscaler removed busy VMs", red, red, paper},
 }
 
 type seriesStyle struct {
@@ -107,7 +125,7 @@ func (cross) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 
 // target marks a violation: a ring with a white rim, which shows on any line.
 func target(s *sheet.Sheet, at sheet.Point, scale vg.Length) {
-	for i, clr := range []color.Color{color.White, red, color.White} {
+	for i, clr := range []color.Color{paper, red, paper} {
 		s.Glyph(draw.GlyphStyle{Color: clr, Radius: scale * [...]vg.Length{5, 4, 1.8}[i], Shape: draw.CircleGlyph{}}, at)
 	}
 }

@@ -13,17 +13,17 @@ const (
 	finest = 1024
 )
 
-// Thin drops the detail that would make the file large. It cuts time into slices,
+// thin drops the detail that would make the file large. It cuts time into slices,
 // as fine as the budget allows, and keeps the extremes of each.
-func (t *Timeline) Thin() {
+func (t *Timeline) thin() {
 	var steps []*Steps
-	end := t.End
+	end := t.Window.length()
 	for i := range t.Panels {
 		steps = append(steps, &t.Panels[i].Steps)
 	}
 	for _, g := range t.Galleries {
 		for i := range g.Tiles {
-			steps, end = append(steps, &g.Tiles[i].Steps), max(end, g.Tiles[i].End)
+			steps, end = append(steps, &g.Tiles[i].Steps), max(end, g.span(t.Window).length())
 		}
 	}
 	// Each width doubles the last, so that a slice holds whole slices of the round before.
@@ -37,7 +37,8 @@ func (t *Timeline) Thin() {
 			}
 		}
 	}
-	for width := t.End/finest + 1; t.symbols() > mostSymbols && width <= 2*t.End; width *= 2 {
+	end = t.Window.length()
+	for width := end/finest + 1; t.symbols() > mostSymbols && width <= 2*end; width *= 2 {
 		t.Thinned = true
 		for i := range t.Strip {
 			t.Strip[i].thin(width)

@@ -3,7 +3,6 @@ package chart
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"gonum.org/v1/plot/vg"
 
@@ -20,14 +19,14 @@ const (
 // Draw lays the timeline out.
 func (t *Timeline) Draw(format sheet.Format) *sheet.Sheet {
 	c := newPage(format)
-	c.timeline(t)
-	c.Height += margin
-	return c.Sheet
+	c.timeline(t.view(t.Window))
+	return c.finish(t.Heading)
 }
 
 // timeline returns the frame that holds all the stacked panels.
-func (c column) timeline(t *Timeline) frame {
+func (c column) timeline(t *view) frame {
 	c.heading(t.Heading)
+	c.overview(t)
 	// A legend stands before the first panel that needs it.
 	var explained []Series
 	explain := func(p Panel) {
@@ -40,54 +39,59 @@ func (c column) timeline(t *Timeline) frame {
 	if len(t.Panels) > 0 {
 		explain(t.Panels[0])
 	}
-	stack := c.frame(t, 0)
+	stack := c.frame(t.Window, 0)
 	c.faults(t)
 	var shade []Span
 	var unlabelled []string
 	for i, p := range t.Panels {
 		explain(p)
 		for _, m := range c.panel(t, p, i == 0) {
-			unlabelled = append(unlabelled, fmt.Sprintf("%s: %s (%s)", clock(m.At), m.Text, p.Title))
+			unlabelled = append(unlabelled, t.describe(m, p))
 		}
 		shade = append(shade, p.Shade...)
 	}
 	c.strip(t, Merge(shade, 0))
 	stack.H = c.Height - stack.Y
-	c.AddArea(sheet.Area{Box: stack.Box, End: t.End, Subject: "run"})
 	stack.level(axis, stack.Bottom())
-	c.Text(small, sheet.Point{X: stack.X - 16, Y: stack.Bottom() + 6}, sheet.Right, "minutes")
-	c.Height = stack.timeAxis() + 4
+	c.Text(small, sheet.Point{X: c.left(), Y: stack.Bottom() + 6}, sheet.Left, pick(t.Start.IsZero(), "time", "log's time"))
+	c.Height = stack.timeAxis(t.clock()) + 4
 	c.legend(stack.X, t.symbolKeys())
 
-	for _, words := range unlabelled {
+	for _, words := range append(unlabelled, t.outside...) {
 		c.Height += 2
 		target(c.Sheet, sheet.Point{X: stack.X + 8, Y: c.Height + body.Leading()/2}, 1)
-		text := c.Wrap(body, words, stack.W-20, 2)
+		text := c.Wrap(body, words, c.right()-stack.X-20, 5)
 		c.Height = c.Lines(body, sheet.Point{X: stack.X + 20, Y: c.Height}, sheet.Left, text)
 	}
 	if t.Thinned {
 		c.Height += 4
-		c.paragraph(small, "Thinned to fit: each short stretch of time keeps its highest and lowest values, and one symbol of each kind.", 1)
+		c.paragraph(small, "Thinned to fit: each short stretch of time keeps its highest and lowest values, "+
+			"and one symbol of each kind.", 3)
 	}
 	for _, g := range t.Galleries {
-		c.gallery(g)
+		c.gallery(g, t)
 	}
 	return stack
 }
 
 // frame returns a frame on the time axis, at the bottom of the sheet.
-func (c column) frame(t *Timeline, height float64) frame {
+func (c column) frame(span Span, height float64) frame {
 	x := c.left() + leftGutter
-	return frame{sheet: c.Sheet, Box: sheet.Box{X: x, Y: c.Height, W: c.right() - rightGutter - x, H: height}, end: t.End}
+	return frame{sheet: c.Sheet, Box: sheet.Box{X: x, Y: c.Height, W: c.right() - rightGutter - x, H: height}, span: span}
 }
 
 // faults gives each fault a bar over the window that it shades, with its words beside or above it.
-func (c column) faults(t *Timeline) {
+func (c column) faults(t *view) {
 	if len(t.Faults) > 0 {
-		c.Text(strong, sheet.Point{X: c.left(), Y: c.Height}, sheet.Left, "Injected "+pick(len(t.Faults) == 1, "fault", "faults"))
+		c.Text(strong, sheet.Point{X: c.left(), Y: c.Height}, sheet.Left, t.FaultTitle)
 	}
 	for _, fault := range t.Faults {
-		f := c.frame(t, body.Leading()+2)
+		f := c.frame(t.Window, body.Leading()+2)
+		if !t.Window.meets(fault.Span) {
+			text := c.Fit(note, fault.Text+" (not in this window)", c.right()-f.X)
+			c.Height = c.Text(note, sheet.Point{X: f.X, Y: f.Y + 1}, sheet.Left, text).Bottom() + 3
+			continue
+		}
 		bar, text := f.during(fault.Span), c.Fit(body, fault.Text, f.W)
 		width := c.TextWidth(body, text)
 		at := sheet.Point{Y: f.Y + 1}
@@ -112,7 +116,7 @@ func (c column) faults(t *Timeline) {
 }
 
 // panel draws a panel, and returns the marks whose words found no room in it.
-func (c column) panel(t *Timeline, p Panel, first bool) []Mark {
+func (c column) panel(t *view, p Panel, first bool) []Mark {
 	height := 46.0
 	switch {
 	case first && p.Bounds != nil:
@@ -124,22 +128,21 @@ func (c column) panel(t *Timeline, p Panel, first bool) []Mark {
 		height = 70
 	}
 	const gap = 12
-	whole := c.frame(t, height+gap)
+	whole := c.frame(t.Window, height+gap)
 	c.Fill(faultShade, whole.boxes(p.Shade)...)
-	c.AddArea(sheet.Area{Box: whole.Box, End: t.End, Subject: p.Subject})
 
 	lo, hi := p.extent(p.Series...)
 	if lo < 0 && len(p.Marks) > 0 {
 		lo -= (hi-lo)/6 + 1 // room for words below the lowest point
 	}
-	f := c.frame(t, height).scaled(lo, p.Bounds.include(hi))
+	f := c.frame(t.Window, height).scaled(lo, p.Bounds.include(hi))
 	c.Lines(strong, sheet.Point{X: c.left(), Y: f.Y + 2}, sheet.Left, c.Wrap(strong, p.Title, titleWidth, int(height/strong.Leading())))
 	f.valueAxis()
 	f.bounds(p.Bounds)
 	f.boundLabels(p.Bounds)
 	weight := pick[vg.Length](len(p.Rows) > 300, 0.6, 1)
 	f.dips(p, weight)
-	f.curves(p.Steps, p.Series, t.End, weight)
+	f.curves(p.Steps, p.Series, t.Window.Until, weight)
 	c.Height = whole.Bottom()
 	return f.callouts(p)
 }
@@ -182,8 +185,6 @@ func (f frame) boundLabels(b *Bounds) {
 	below := f.sheet.Lines(small, sheet.Point{X: x, Y: min(y, f.Bottom()-3*half)}, sheet.Left, upper)
 	f.sheet.Text(small, sheet.Point{X: x, Y: max(f.y(b.Min)-half, below)}, sheet.Left, f.sheet.Fit(small, fmt.Sprint("min ", b.Min), rightGutter+margin-5))
 }
-
-func clock(seconds int) string { return (time.Duration(seconds) * time.Second).String() }
 
 func pick[T any](condition bool, yes, no T) T {
 	if condition {

@@ -19,6 +19,9 @@ type Format uint8
 const (
 	SVG Format = iota
 	PNG
+	// Page and Phone are an SVG for a web page, which has a heading of its own, on a wide and a narrow screen.
+	Page
+	Phone
 )
 
 // Sheet is a picture in the making.
@@ -31,7 +34,6 @@ type Sheet struct {
 	format   Format
 	strokes  []func(draw.Canvas)
 	texts    []svgText
-	areas    []Area
 	advances map[glyph]float64
 }
 

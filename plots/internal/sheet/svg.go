@@ -4,23 +4,12 @@ import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
+	"image/color"
 	"math"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgsvg"
 )
-
-// Area is an invisible part of an SVG that stands for a stretch of time, from 0
-// to End seconds. It lets a page tell which second the pointer is on.
-type Area struct {
-	Box
-	End int
-	// Subject names what is drawn there.
-	Subject string
-}
-
-// AddArea marks an area.
-func (s *Sheet) AddArea(a Area) { s.areas = append(s.areas, a) }
 
 // svgFile has gonum's shapes, with our own text above them: vgsvg cannot centre or
 // right-align text, and only the viewer knows how wide that is in its font.
@@ -35,7 +24,6 @@ type svgFile struct {
 	Rendering string    `xml:"text-rendering,attr"`
 	Shapes    string    `xml:",innerxml"`
 	Texts     []svgText `xml:"text"`
-	Areas     []svgArea `xml:"rect"`
 }
 
 type svgText struct {
@@ -48,28 +36,23 @@ type svgText struct {
 	Text   string  `xml:",chardata"`
 }
 
-type svgArea struct {
-	X       float64 `xml:"x,attr"`
-	Y       float64 `xml:"y,attr"`
-	Width   float64 `xml:"width,attr"`
-	Height  float64 `xml:"height,attr"`
-	Fill    string  `xml:"fill,attr"`
-	End     int     `xml:"data-end,attr"`
-	Subject string  `xml:"data-subject,attr"`
-}
-
 var anchors = map[Align]string{Center: "middle", Right: "end"}
 
 func newSVGText(st Style, baseline Point, align Align, line string) svgText {
-	r, g, b, _ := st.Color.RGBA()
 	t := svgText{
 		X: round(baseline.X), Y: round(baseline.Y), Anchor: anchors[align],
-		Size: st.Size, Fill: fmt.Sprintf("#%02X%02X%02X", r>>8, g>>8, b>>8), Text: line,
+		Size: st.Size, Fill: Hex(st.Color), Text: line,
 	}
 	if st.Bold {
 		t.Weight = "bold"
 	}
 	return t
+}
+
+// Hex writes a colour as an SVG has it.
+func Hex(c color.Color) string {
+	r, g, b, _ := c.RGBA()
+	return fmt.Sprintf("#%02X%02X%02X", r>>8, g>>8, b>>8)
 }
 
 func round(length float64) float64 { return math.Round(length*100) / 100 }
@@ -90,9 +73,6 @@ func (s *Sheet) encodeSVG(size vg.Point, title string, metadata []byte) ([]byte,
 	file.Rendering = "geometricPrecision"
 	file.Shapes = "\n" + string(metadata) + file.Shapes
 	file.Texts = s.texts
-	for _, a := range s.areas {
-		file.Areas = append(file.Areas, svgArea{round(a.X), round(a.Y), round(a.W), round(a.H), "none", a.End, a.Subject})
-	}
 	data, err := xml.MarshalIndent(file, "", " ")
 	return append(data, '\n'), err
 }

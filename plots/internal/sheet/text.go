@@ -71,7 +71,7 @@ func (s *Sheet) Text(st Style, at Point, align Align, line string) Box {
 	}
 	s.Labels = append(s.Labels, Label{box, line})
 	start := Point{box.X, box.Y + 0.96*st.Size}
-	if s.format == SVG {
+	if s.format != PNG {
 		s.texts = append(s.texts, newSVGText(st, Point{at.X, start.Y}, align, line))
 		return box
 	}
@@ -215,7 +215,7 @@ func inFont(r rune) bool {
 func (s *Sheet) printable(text string) string {
 	var b strings.Builder
 	for _, r := range strings.Join(strings.Fields(text), " ") {
-		if unicode.IsPrint(r) && (s.format == SVG || inFont(r)) {
+		if unicode.IsPrint(r) && (s.format != PNG || inFont(r)) {
 			b.WriteRune(r)
 		} else {
 			fmt.Fprintf(&b, "‹U+%04X›", r)
