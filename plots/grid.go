@@ -67,7 +67,9 @@ func (o Outcome) cell(g *chart.Grid) chart.Cell {
 	c := chart.Cell{Text: o.words(3), Harm: o.harm()}
 	switch c.Harm {
 	case chart.Untested:
-		c.Text = "not exercised"
+		if len(o.UnfiredFaults) > 0 || o.Uneventful {
+			c.Text = "not exercised"
+		}
 	case chart.Lost:
 		c.Text = prose.Count(o.Scores.VMsLost.Autoscaler, "busy VM") + " lost"
 	}

@@ -16,8 +16,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/azscalesim/azscalesim/internal/explore/generate"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/plots/internal/sheet"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 var awkwardNames = []string{
@@ -54,8 +56,18 @@ func TestNoLabelOverlapsAnotherOrIsCutOff(t *testing.T) {
 			seed:     rapid.Uint64().Draw(t, "seed"),
 			sizeless: rapid.Bool().Draw(t, "sizeless"),
 		}
-		format := rapid.SampledFrom([]sheet.Format{sheet.SVG, sheet.PNG}).Draw(t, "format")
-		assertLegible(t, st.figure().layout.Draw(format))
+		format := rapid.SampledFrom([]sheet.Format{sheet.SVG, sheet.PNG, sheet.Phone}).Draw(t, "format")
+		s, h := st.build()
+		if rapid.Bool().Draw(t, "imported") {
+			s.Imported = &scenarios.Imported{Log: &scenarios.Log{Start: time.Date(0, 11, 17, 23, 41, 7, 0, time.UTC)}}
+		}
+		f := Timeline(s, h, check.Judge(s, h))
+		if end := seconds(st.duration); rapid.Bool().Draw(t, "windowed") {
+			from := rapid.IntRange(0, end-1).Draw(t, "from")
+			until := rapid.IntRange(from+1, end).Draw(t, "until")
+			f.SetWindow(time.Duration(from)*time.Second, time.Duration(until)*time.Second)
+		}
+		assertLegible(t, f.layout.Draw(format))
 	})
 }
 
@@ -101,7 +113,7 @@ func TestNamesStayTextInSVG(t *testing.T) {
 			require.NoError(t, err, "%q", name)
 			switch token := token.(type) {
 			case xml.StartElement:
-				require.Contains(t, []string{"svg", "metadata", "g", "path", "text", "rect"}, token.Name.Local)
+				require.Contains(t, []string{"svg", "metadata", "g", "path", "text"}, token.Name.Local)
 			case xml.CharData:
 				texts = append(texts, string(token))
 			}

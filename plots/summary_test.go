@@ -92,9 +92,23 @@ func TestGridsAndSpreadsAreLegible(t *testing.T) {
 		for i := range columns * len(releases) {
 			outcomes = append(outcomes, []Outcome{{}, losing(i), everything, {}}[i%4])
 		}
-		for _, format := range []sheet.Format{sheet.SVG, sheet.PNG} {
+		for _, format := range []sheet.Format{sheet.SVG, sheet.PNG, sheet.Phone} {
 			assertLegible(t, Grid(s, releases, awkwardNames[len(awkwardNames)-columns:], outcomes).layout.Draw(format))
 			assertLegible(t, Spread(s, outcomes).layout.Draw(format))
 		}
 	}
+}
+
+func TestOnlyAReleaseThatLeavesNoPodWaitingIsBlue(t *testing.T) {
+	stuck := Outcome{Harms: []check.Harm{{Kind: check.PodsWaited, Brief: "1 pod waited 20m", Cause: "failed VMs"}}}
+	g := Grid(scenarios.New(), release.All()[:3], []string{""}, []Outcome{stuck, {Unsettled: true}, {}})
+	var cells []chart.Cell
+	for _, row := range g.layout.(*chart.Grid).Rows {
+		cells = append(cells, row.Cells...)
+	}
+	assert.Equal(t, []chart.Cell{
+		{Text: "1 pod waited 20m (failed VMs)", Harm: chart.Harmed},
+		{Text: "ends with pods pending or the autoscaler down", Harm: chart.Untested},
+		{Text: "no harm, and no invariant broke", Harm: chart.Harmless},
+	}, cells)
 }

@@ -58,9 +58,12 @@ func (r *run) span(from, until time.Duration) chart.Span {
 }
 
 func (r *run) rankPools() {
-	harm := make([]struct{ lost, violations, drift, pending, changes int }, len(r.Pools))
+	harm := make([]struct{ lost, worst, violations, drift, pending, changes int }, len(r.Pools))
 	for _, removal := range r.Removals {
 		harm[removal.Pool].lost += removal.Busy
+	}
+	if h := r.verdict.WorstHarm(); h != nil && h.Pool != history.NoPool {
+		harm[h.Pool].worst = 1
 	}
 	for _, h := range r.verdict.Harms {
 		if h.Pool != history.NoPool {
@@ -84,7 +87,8 @@ func (r *run) rankPools() {
 	}
 	slices.SortStableFunc(r.worstFirst, func(i, j int) int {
 		a, b := harm[i], harm[j]
-		return cmp.Or(b.lost-a.lost, b.violations-a.violations, b.drift-a.drift, b.pending-a.pending, b.changes-a.changes)
+		return cmp.Or(b.lost-a.lost, b.worst-a.worst, b.violations-a.violations,
+			b.drift-a.drift, b.pending-a.pending, b.changes-a.changes)
 	})
 }
 

@@ -39,6 +39,8 @@ type Outcome struct {
 	UnfiredFaults []string
 	// Uneventful says that nothing happened in the run.
 	Uneventful bool
+	// Unsettled says that pods were pending at its end, or the autoscaler was out of action.
+	Unsettled bool
 	// Ignored names the settings that were given, and that the release lacks.
 	Ignored []string
 
@@ -82,7 +84,7 @@ func (o Outcome) harm() chart.Harm {
 		return chart.Broken
 	case len(o.Harms) > 0:
 		return chart.Harmed
-	case len(o.UnfiredFaults) > 0, o.Uneventful, o.pending > 0:
+	case len(o.UnfiredFaults) > 0, o.Uneventful, o.Unsettled, o.pending > 0:
 		return chart.Untested
 	}
 	return chart.Harmless
@@ -100,6 +102,8 @@ func (o Outcome) words(most int) string {
 		return "not exercised: nothing happened"
 	case o.pending > 0:
 		return "no invariant broke, but the run ends with " + prose.Count(o.pending, "pod") + " pending"
+	case o.Unsettled:
+		return "ends with pods pending or the autoscaler down"
 	default:
 		return "no harm, and no invariant broke"
 	}

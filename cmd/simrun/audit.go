@@ -75,7 +75,7 @@ func (f *auditFlags) run(cmd *cobra.Command, arg string) error {
 			return err
 		}
 	}
-	if err := f.writePlots(cmd, inputs, f.command(cmd, arg, more...), func() *report.Report { return report.Audit(a) }); err != nil {
+	if err := f.writePlots(cmd, inputs, f.origin(cmd, arg), func() *report.Report { return report.Audit(a) }); err != nil {
 		return err
 	}
 	if f.show != "" {

@@ -94,7 +94,7 @@ func (f *compareFlags) run(cmd *cobra.Command, arg string) error {
 	for _, axis := range f.vary {
 		more = append(more, "--vary", axis)
 	}
-	if err := f.writePlots(cmd, []string{arg}, f.command(cmd, arg, more...), func() *report.Report { return report.Comparison(table) }); err != nil {
+	if err := f.writePlots(cmd, []string{arg}, f.origin(cmd, arg, more...), func() *report.Report { return report.Comparison(table) }); err != nil {
 		return err
 	}
 	return show(cmd, table, f.json)

@@ -18,9 +18,8 @@ func (f *plotFlags) addPlots(cmd *cobra.Command, picture string) {
 }
 
 // writePlots writes the files that were asked for; only then is the report built.
-// The command is the one that repeats the result.
 func (f *plotFlags) writePlots(
-	cmd *cobra.Command, inputs []string, command string, build func() *report.Report,
+	cmd *cobra.Command, inputs []string, origin report.Origin, build func() *report.Report,
 ) error {
 	if f.plot == "" && f.report == "" {
 		return nil
@@ -42,5 +41,5 @@ func (f *plotFlags) writePlots(
 	if f.report == "" {
 		return nil
 	}
-	return writeOutput(cmd, f.report, inputs, func(w io.Writer) error { return r.WriteHTML(w, command) })
+	return writeOutput(cmd, f.report, inputs, func(w io.Writer) error { return r.WriteHTML(w, origin) })
 }

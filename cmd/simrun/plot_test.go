@@ -2,7 +2,10 @@ package main
 
 import (
 	"encoding/json"
+	"html"
 	"os"
+	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -73,6 +76,9 @@ func TestPlotsRefuseBadInputAndWriteNothing(t *testing.T) {
 		"plot in.svg - --out out":               "would both be drawn as ours.svg",
 		"plot in.svg --out in.svg":              "in.svg",
 		"plot in.svg --out in.svg --check":      "in.svg is not a folder",
+		"run in.svg --window 1m..2m":            "--window is for the --plot or --report of one run",
+		"run in.svg --plot a.svg --window 1m":   "--window: write FROM..UNTIL",
+		"run in.svg --plot a.svg --window 9h..": "--window: the run lasts from 0s to",
 		"run in.svg --plot a.pdf":               "must end in .svg or .png",
 		"run in.svg --plot a.svg --report a.md": "must end in .html",
 		"run in.svg --plot in.svg":              "it is also an input",
@@ -87,4 +93,28 @@ func TestPlotsRefuseBadInputAndWriteNothing(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, entries, 1)
 	assert.Equal(t, plottedScenario, readPlotFile(t, "in.svg"))
+}
+
+func TestWindowChoosesWhatIsDrawn(t *testing.T) {
+	t.Chdir(t.TempDir())
+	simrun(t, "", "run", "size-drift", "--plot", "a.svg", "--window", "6m..8m30s")
+	assert.Contains(t, readPlotFile(t, "a.svg"), ">Below: 6m–8m30s<")
+}
+
+func TestAReportRepeatsItsResultForSomeoneWhoHasNothingElse(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("there is no POSIX shell")
+	}
+	piped := plottedScenario + "about: |\n  EOF\n  $(it's) `text`\n"
+	t.Chdir(t.TempDir())
+	want, _, _ := simrun(t, piped, "run", "-", "--seed", "7", "--set", "duration=9m", "--json", "--report", "a.html")
+	block := regexp.MustCompile(`(?s)<pre id="script">(.*?)</pre>`).FindStringSubmatch(readPlotFile(t, "a.html"))
+	require.NotNil(t, block)
+	script := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(block[1], ""))
+
+	t.Chdir(t.TempDir())
+	args, err := exec.Command("sh", "-c", `simrun() { echo "$@"; }`+"\n"+script).Output()
+	require.NoError(t, err)
+	got, stderr, _ := simrun(t, "", append(strings.Fields(string(args)), "--json")...)
+	assert.JSONEq(t, want, got, stderr)
 }

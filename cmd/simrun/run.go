@@ -27,7 +27,7 @@ type runFlags struct {
 	plotFlags
 	seeds       int
 	trace, json bool
-	log         string
+	log, window string
 }
 
 func newRunCommand() *cobra.Command {
@@ -55,6 +55,8 @@ no violation is expected. --release and --set drop the scenario's expect.`,
 				return usageError(cmd, errors.New("--trace is for one run; choose it with --seed"))
 			case many && f.log != "":
 				return usageError(cmd, errors.New("--log is for one run; choose it with --seed"))
+			case cmd.Flags().Changed("window") && (many || f.plot+f.report == ""):
+				return usageError(cmd, errors.New("--window is for the --plot or --report of one run"))
 			}
 			s, err := f.load(cmd, args[0])
 			if err != nil {
@@ -70,6 +72,7 @@ no violation is expected. --release and --set drop the scenario's expect.`,
 	f.addVariant(cmd)
 	f.addSeed(cmd)
 	f.addPlots(cmd, "the timeline, or with --seeds the spread of harm,")
+	cmd.Flags().StringVar(&f.window, "window", "", "draw the span `FROM..UNTIL`, as 5m..12m, and not the incident")
 	cmd.Flags().IntVar(&f.seeds, "seeds", 0, "run `N` seeds, and give the share that broke each invariant")
 	cmd.Flags().BoolVar(&f.trace, "trace", false, "also print every call, decision and change, and why pods waited")
 	fileFlag(cmd, &f.log, "log", "write the run to `FILE` as the release's own log lines, which import reads")
@@ -79,6 +82,10 @@ no violation is expected. --release and --set drop the scenario's expect.`,
 
 func (f *runFlags) runOnce(cmd *cobra.Command, arg string, s *scenarios.Scenario) error {
 	defer limitHeap()()
+	from, until, err := result.Clock(s).ParseSpan(f.window)
+	if err != nil && cmd.Flags().Changed("window") {
+		return fmt.Errorf("--window: %w", err)
+	}
 	// Files come first, so that nothing is printed if one cannot be written.
 	if f.log != "" {
 		if err := f.writeLog(cmd, arg, s); err != nil {
@@ -92,7 +99,19 @@ func (f *runFlags) runOnce(cmd *cobra.Command, arg string, s *scenarios.Scenario
 	if err := f.checkSize(r.History); err != nil {
 		return err
 	}
-	if err := f.writePlots(cmd, []string{arg}, f.command(cmd, arg), func() *report.Report { return report.Run(r) }); err != nil {
+	var advice report.Advice
+	if f.report != "" {
+		if advice, err = report.Advise(cmd.Context(), r); err != nil {
+			return err
+		}
+	}
+	if err := f.writePlots(cmd, []string{arg}, f.origin(cmd, arg), func() *report.Report {
+		page := report.Run(r, advice)
+		if f.window != "" {
+			page.Figure.SetWindow(from, until)
+		}
+		return page
+	}); err != nil {
 		return err
 	}
 	if err := show(cmd, r, f.json); err != nil {
@@ -135,8 +154,8 @@ func (f *runFlags) runSeeds(cmd *cobra.Command, arg string, s *scenarios.Scenari
 	if err != nil {
 		return err
 	}
-	command := f.command(cmd, arg, "--seeds", fmt.Sprint(f.seeds))
-	if err := f.writePlots(cmd, []string{arg}, command, func() *report.Report { return report.Seeds(spread) }); err != nil {
+	origin := f.origin(cmd, arg, "--seeds", fmt.Sprint(f.seeds))
+	if err := f.writePlots(cmd, []string{arg}, origin, func() *report.Report { return report.Seeds(spread) }); err != nil {
 		return err
 	}
 	if err := show(cmd, spread, f.json); err != nil {

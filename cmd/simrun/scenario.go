@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/azscalesim/azscalesim/internal/files/load"
+	"github.com/azscalesim/azscalesim/internal/report"
 	"github.com/azscalesim/azscalesim/internal/text/secret"
-	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -134,12 +134,13 @@ func (f *scenarioFlags) changes() ([]scenarios.Change, error) {
 	return changes, nil
 }
 
-// command returns the command line that gives the same scenario to the same command.
-func (f *scenarioFlags) command(cmd *cobra.Command, arg string, more ...string) string {
-	if f.seed != nil {
-		more = append([]string{"--seed", strconv.FormatUint(*f.seed, 10)}, more...)
+// origin tells a report what gave its result. The flags are those that do not change the scenario.
+func (f *scenarioFlags) origin(cmd *cobra.Command, arg string, flags ...string) report.Origin {
+	o := report.Origin{Version: buildVersion(), Verb: cmd.Name(), Seed: f.seed, Flags: flags}
+	if load.IsBuiltin(arg) {
+		o.Builtin = f.words(arg)
 	}
-	return term.Command(slices.Concat(strings.Fields(cmd.CommandPath()), f.words(arg), more)...)
+	return o
 }
 
 // words returns the arguments that give the same scenario, but for its seed.

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"strings"
+
 	"github.com/azscalesim/azscalesim/internal/explore/audit"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
@@ -35,9 +37,15 @@ func Audit(a *audit.Audit) *Report {
 		}
 		hazards.Rows = append(hazards.Rows, r)
 	}
-	return &Report{Figure: hazardGrid(a), page: page{
-		Title: a.Title(), Scenario: a.Scenario, Verdict: v, Table: hazards, Basis: result.Basis(a.Scenario),
-	}}
+	p := page{
+		Title:    result.Name(a.Scenario) + strings.TrimPrefix(a.Title(), a.Scenario.Name),
+		Scenario: a.Scenario, Verdict: v, Table: hazards, Basis: result.Basis(a.Scenario),
+	}
+	p.Verdict.Trust = trust(a.Scenario, p.Basis)
+	if a.Baseline != nil {
+		p.Baseline = a.Baseline.Scenario
+	}
+	return &Report{hazardGrid(a), p}
 }
 
 // hazardGrid has a row for each hazard that either side is exposed to.

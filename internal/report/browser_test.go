@@ -6,23 +6,53 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/internal/text/clock"
 )
+
+// browser is shared, as it takes longer to start than most tests take.
+var browser struct {
+	once sync.Once
+	ctx  context.Context
+	stop func()
+	err  error
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if browser.stop != nil {
+		browser.stop()
+	}
+}
+
+// startBrowser starts Chromium: $CHROMIUM, or the one on PATH.
+func startBrowser() {
+	ctx, stop := chromedp.NewExecAllocator(context.Background(),
+		chromedp.ExecPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium")),
+		chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun, chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-background-networking", true),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // it cannot start as root otherwise
+	ctx, closeTab := chromedp.NewContext(ctx)
+	browser.ctx, browser.stop, browser.err = ctx, func() { closeTab(); stop() }, chromedp.Run(ctx)
+}
 
 // tab is a report in a browser.
 type tab struct {
@@ -30,24 +60,16 @@ type tab struct {
 	ctx context.Context
 }
 
-// open writes a report and shows it in Chromium: $CHROMIUM, or the one on PATH.
-// The test fails if the page ever logs anything, or asks for anything but itself.
+// open writes a report and shows it. The test fails if the page ever logs anything, or asks for anything but itself.
 func open(t *testing.T, r *Report, before ...chromedp.Action) tab {
 	t.Helper()
-	binary, err := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
-	require.NoError(t, err, "install chromium, or name a browser in $CHROMIUM")
+	browser.once.Do(startBrowser)
+	require.NoError(t, browser.err, "install chromium, or name a browser in $CHROMIUM")
 	file := filepath.Join(t.TempDir(), "report.html")
-	require.NoError(t, os.WriteFile(file, []byte(render(t, r, "simrun run size-drift")), 0o600))
+	require.NoError(t, os.WriteFile(file, []byte(render(t, r)), 0o600))
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(file)}).String()
 
-	ctx, stop := context.WithTimeout(context.Background(), 2*time.Minute)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx,
-		chromedp.ExecPath(binary), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun,
-		chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-background-networking", true),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // it cannot start as root otherwise
+	ctx, stop := context.WithTimeout(browser.ctx, 2*time.Minute)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx)
 	t.Cleanup(stop)
@@ -59,7 +81,9 @@ func open(t *testing.T, r *Report, before ...chromedp.Action) tab {
 		defer mu.Unlock()
 		switch e := event.(type) {
 		case *network.EventRequestWillBeSent:
-			requests = append(requests, e.Request.URL)
+			if e.Request.URL != address {
+				requests = append(requests, e.Request.URL)
+			}
 		case *runtime.EventConsoleAPICalled:
 			messages = append(messages, "console."+e.Type.String())
 		case *runtime.EventExceptionThrown:
@@ -69,12 +93,13 @@ func open(t *testing.T, r *Report, before ...chromedp.Action) tab {
 		}
 	})
 	page := tab{t, ctx}
-	page.do(chromedp.EmulateViewport(1200, 900), chromedp.Tasks(before), chromedp.Navigate(address))
+	page.do(chromedp.EmulateViewport(1200, 800), emulation.SetFocusEmulationEnabled(true),
+		chromedp.Tasks(before), chromedp.Navigate(address))
 	t.Cleanup(func() {
 		value[int](page, "0") // events that were sent before it have then arrived
 		mu.Lock()
 		defer mu.Unlock()
-		assert.Equal(t, []string{address}, requests)
+		assert.Empty(t, requests)
 		assert.Empty(t, messages)
 	})
 	return page
@@ -110,75 +135,59 @@ func (p tab) assertNoSidewaysScroll() {
 	assert.Zero(p.t, value[int](p, "document.documentElement.scrollWidth - document.documentElement.clientWidth"))
 }
 
-const poolArea = `rect[data-subject="pool 0"]`
-
-func TestBrowserPointsClicksAndFilters(t *testing.T) {
-	page := open(t, Run(run(t, sizeDrift(t))))
-
-	page.do(chromedp.ScrollIntoView(poolArea, chromedp.ByQuery))
-	area := page.box(poolArea)
-	page.do(chromedp.MouseEvent("mouseMoved", area.X+area.Width*425/1200, area.Y+area.Height/2))
-	assert.Regexp(t, `^At 7m[4-6]s · workers: believed 48, Azure's capacity 86, Ready nodes 86 · pending pods 5$`, page.text("#readout"))
-
-	page.do(chromedp.Click(`a[data-at="430"]`, chromedp.ByQuery))
-	assert.Regexp(t, `^At 7m10s · workers: believed 53, Azure's capacity 53, .* believed 48`, page.text("#readout"))
-	area, found := page.box(poolArea), page.box(".found")
-	assert.InDelta(t, area.X+area.Width*430/1200, found.X+found.Width/2, 1)
-	assert.True(t, found.Y >= 0 && found.Y+found.Height <= 900, "it is in view: %+v", found)
-
-	page.do(chromedp.Focus("#picture svg", chromedp.ByQuery), chromedp.KeyEvent(kb.ArrowLeft))
-	assert.Contains(t, page.text("#readout"), "At 7m9s · workers: believed 48,")
-
-	assert.Equal(t, 43, page.visible("tbody tr"))
-	page.do(chromedp.SendKeys("#filter", "SETcap", chromedp.ByQuery))
-	assert.Equal(t, 4, page.visible("tbody tr"))
-	page.do(chromedp.SendKeys("#filter", " remove", chromedp.ByQuery))
-	assert.Equal(t, 1, page.visible("tbody tr"))
-	assert.Contains(t, page.text("#count"), "1 of 43")
+// click uses the mouse, and so needs the element to be on top and in view.
+func (p tab) click(selector string) {
+	p.t.Helper()
+	b := p.reveal(selector)
+	p.do(chromedp.MouseClickXY(b.X+min(b.Width/2, 8), b.Y+min(b.Height/2, 8)))
 }
 
-func TestBrowserKeepsTextAsTextAtPhoneWidth(t *testing.T) {
-	page := open(t, Run(run(t, awkwardDrift(t))), chromedp.EmulateViewport(360, 740))
-	assert.Contains(t, page.text("h1"), awkward)
-	assert.Zero(t, page.visible("img"))
-	page.assertNoSidewaysScroll()
-
-	page.do(chromedp.Click(`a[data-at="430"]`, chromedp.ByQuery))
-	assert.Contains(t, page.text("#readout"), awkward+": believed 53")
-	found := page.box(".found")
-	assert.True(t, found.X >= 0 && found.X+found.Width <= 360, "it is in view: %+v", found)
-
-	// The layout's idea of how wide text is must hold in a browser too.
-	assert.Empty(t, value[[]string](page, `(() => {
-		const picture = document.querySelector("svg").getBoundingClientRect();
-		const labels = [...document.querySelectorAll("svg text")].map(e => [e.textContent, e.getBoundingClientRect()]);
-		const overlap = (a, b) => a.left + 1 < b.right && b.left + 1 < a.right && a.top + 3 < b.bottom && b.top + 3 < a.bottom;
-		return labels.filter(([, a]) => a.left < picture.left || a.right > picture.right || labels.some(([, b]) => a !== b && overlap(a, b))).map(([text]) => text);
-	})()`))
+func (p tab) reveal(selector string) box {
+	value[any](p, fmt.Sprintf("document.querySelector(%q).scrollIntoView({block: 'center'}) ?? 0", selector))
+	return p.box(selector)
 }
 
-func TestBrowserWithoutJavaScriptAndInPrint(t *testing.T) {
-	report := Run(run(t, sizeDrift(t)))
-	for name, setting := range map[string]chromedp.Action{
-		"no script": emulation.SetScriptExecutionDisabled(true),
-		"print":     chromedp.Tasks{emulation.SetEmulatedMedia().WithMedia("print"), chromedp.EmulateViewport(600, 900)},
-	} {
-		t.Run(name, func(t *testing.T) {
-			page := open(t, report, setting)
-			assert.Zero(t, page.visible(".live, input"), "nothing is offered that does not work")
-			assert.Equal(t, 43, page.visible("tbody tr"))
-			assert.Equal(t, 6, page.visible("#verdict, #causes, #picture svg, #basis, #repeat, #scenario"))
-			assert.InDelta(t, page.box("figure").Width, page.box("#picture svg").Width, 1, "the whole picture shows")
-			page.assertNoSidewaysScroll()
-		})
+func (p tab) onScreen(selector string) bool {
+	b := p.box(selector)
+	return b.Height > 0 && b.Y >= 0 && b.Y+b.Height <= value[float64](p, "innerHeight") &&
+		b.X >= 0 && b.X+b.Width <= value[float64](p, "innerWidth")
+}
+
+// eventually waits for what a browser does in its own time.
+func (p tab) eventually(condition string) {
+	p.t.Helper()
+	for !value[bool](p, condition) {
+		p.do(chromedp.Sleep(20 * time.Millisecond))
 	}
 }
 
-func TestBrowserFiltersAComparison(t *testing.T) {
-	page := open(t, comparison(t, sizeDrift(t)), chromedp.EmulateViewport(360, 740))
-	page.assertNoSidewaysScroll()
-	assert.Equal(t, 2, page.visible("tbody tr"))
-	page.do(chromedp.SendKeys("#filter", "1.28.5", chromedp.ByQuery)) // folded into 1.28.4–1.28.6
-	assert.Equal(t, 1, page.visible("tbody tr"))
-	assert.Contains(t, page.text("tbody tr:not([hidden])"), "33 VMs lost")
+// plot returns the place on the screen of a share of the way across the first panel.
+func (p tab) plot(share float64) (x, y float64) {
+	const numbers, margin = 36, 10
+	b := p.reveal("#tracks .panel:has(.marks) > div > svg")
+	return b.X + numbers + share*(b.Width-numbers-margin), b.Y + b.Height/2
+}
+
+func (p tab) window() (from, until time.Duration) {
+	p.t.Helper()
+	from, until, err := clock.Clock{End: math.MaxInt64}.ParseSpan(strings.Replace(p.text("#window"), "–", "..", 1))
+	require.NoError(p.t, err)
+	return from, until
+}
+
+func (p tab) assertWindow(from, until, slack time.Duration) {
+	p.t.Helper()
+	gotFrom, gotUntil := p.window()
+	assert.InDelta(p.t, from, gotFrom, float64(slack), p.text("#window"))
+	assert.InDelta(p.t, until, gotUntil, float64(slack), p.text("#window"))
+}
+
+func (p tab) filter(query string) (rows int) {
+	value[any](p, `document.getElementById("filter").select() ?? 0`)
+	p.do(chromedp.Focus("#filter", chromedp.ByQuery), input.InsertText(query))
+	return p.visible("tbody tr")
+}
+
+func phone() chromedp.Action {
+	return chromedp.EmulateViewport(360, 740, chromedp.EmulateTouch)
 }

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/explore/compare"
+	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/plots"
 )
 
 // tune turns the report of a comparison into one of cost against waiting.
 func (r *Report) tune(t *compare.Table) {
 	r.Figure, r.page.Table = tradeoff(t), choiceTable(t)
-	r.page.Title = fmt.Sprintf("%s on %s, seed %d", t.Scenario.Name, t.Releases[0].Name, t.Scenario.Seed)
+	r.page.Title = fmt.Sprintf("%s on %s, seed %d", result.Name(t.Scenario), t.Releases[0].Name, t.Scenario.Seed)
 	v := &r.page.Verdict
 	if t.Given.Outcome() == compare.OK {
 		v.Headline, v.Summary = t.TuningHeadline(), t.PickSummary()

@@ -39,6 +39,12 @@ func IgnoringRelease(arg string, stdin io.Reader) (*scenarios.Scenario, error) {
 	return open(arg, stdin, scenarios.ParseIgnoringRelease)
 }
 
+// IsBuiltin reports whether [Scenario] takes an argument for a built-in's name.
+func IsBuiltin(arg string) bool {
+	info, err := os.Stat(arg)
+	return (err != nil || info.IsDir()) && slices.Contains(scenarios.Builtins(), arg)
+}
+
 type parser func(filename string, data []byte) (*scenarios.Scenario, error)
 
 func open(arg string, stdin io.Reader, parse parser) (*scenarios.Scenario, error) {
@@ -47,7 +53,7 @@ func open(arg string, stdin io.Reader, parse parser) (*scenarios.Scenario, error
 	}
 	info, err := os.Stat(arg)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
-	case (err != nil || info.IsDir()) && slices.Contains(scenarios.Builtins(), arg):
+	case IsBuiltin(arg):
 		return scenarios.Builtin(arg)
 	case missing:
 		return nil, notFound(arg)

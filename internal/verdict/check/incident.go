@@ -59,7 +59,8 @@ func (v Verdict) Incident(h *history.History) *Incident {
 	earliest := in.From - longestLead
 	lastFirst := func(a, b explain.Step) int { return cmp.Compare(b.Until, a.Until) }
 	for _, step := range slices.SortedFunc(slices.Values(in.Steps), lastFirst) {
-		if step.Until+longestPause >= in.From {
+		throughout := step.At < earliest && step.Until > in.Until
+		if !throughout && step.Until+longestPause >= in.From {
 			in.From = max(min(in.From, step.At), earliest)
 		}
 	}

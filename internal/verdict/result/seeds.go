@@ -159,7 +159,10 @@ func (s *Spread) scoreRows() [][]term.Cell {
 }
 
 // Remarks are what a reader must know beside the shares, a sentence each.
-func (s *Spread) Remarks() []string {
+func (s *Spread) Remarks() []string { return append(s.Caveats(), Doubts(s.Scenario)...) }
+
+// Caveats are the [Spread.Remarks] that are about the runs, and not about an import.
+func (s *Spread) Caveats() []string {
 	var remarks []string
 	if t := s.surprising(); t.runs > 0 && s.Scenario.Expect != nil {
 		remarks = append(remarks, fmt.Sprintf("NOT as expected in %s, first with --seed %d.", prose.Count(t.runs, "run"), t.first))
@@ -172,7 +175,7 @@ func (s *Spread) Remarks() []string {
 		remarks = append(remarks, "All runs scored the same. A seed matters only where something is drawn: a time range "+
 			"(azure.createTime: 60s..3m), a fault's probability, the random expander or cache jitter.")
 	}
-	return append(remarks, Doubts(s.Scenario)...)
+	return remarks
 }
 
 // MarshalJSON gives the result of `run --seeds N --json`.

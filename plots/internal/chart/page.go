@@ -14,11 +14,41 @@ import (
 // Model is what a page needs to draw any part of a timeline as the picture does. Nothing in it is thinned.
 type Model struct {
 	*Timeline
+	// Strip takes the place of the timeline's.
+	Strip []PackedLane `json:"strip"`
 	// Pens and Glyphs are in the order of drawing.
 	Pens   []Pen   `json:"pens"`
 	Glyphs []Glyph `json:"glyphs"`
 	// Steps are those that a time axis may take, below a day.
 	Steps []int `json:"steps"`
+}
+
+// PackedLane is a lane in a tenth of the bytes, as a month can have some 100,000 events.
+type PackedLane struct {
+	Lane
+	// Kinds are its events, without their times.
+	Kinds []Event `json:"kinds"`
+	// Events has two numbers for each: the seconds since the one before, and its kind.
+	Events []int `json:"events"`
+	// Spans has the seconds from each start or end to the next.
+	Spans []int `json:"spans"`
+}
+
+func (l Lane) pack() PackedLane {
+	p := PackedLane{Lane: l, Events: []int{}, Spans: []int{}}
+	kinds, last := map[Event]int{}, 0
+	for _, e := range l.Events {
+		kind := Event{Symbol: e.Symbol, Text: e.Text}
+		if _, known := kinds[kind]; !known {
+			kinds[kind], p.Kinds = len(p.Kinds), append(p.Kinds, kind)
+		}
+		p.Events, last = append(p.Events, e.At-last, kinds[kind]), e.At
+	}
+	last = 0
+	for _, s := range l.Spans {
+		p.Spans, last = append(p.Spans, s.From-last, s.length()), s.Until
+	}
+	return p
 }
 
 // Pen is how a series is drawn. Its colours are those of [PaletteCSS].
@@ -54,6 +84,9 @@ var glyphPaths = map[draw.GlyphDrawer]Glyph{
 // Model returns the timeline with its styles.
 func (t *Timeline) Model() *Model {
 	m := &Model{Timeline: t, Steps: timeSteps}
+	for _, lane := range t.Strip {
+		m.Strip = append(m.Strip, lane.pack())
+	}
 	for _, s := range seriesStyles {
 		pen := Pen{s.series, variable(s.line.Color), s.line.Width, s.line.Dashes, "", s.truth, s.gap}
 		if s.fill != nil {

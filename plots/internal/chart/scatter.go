@@ -106,8 +106,7 @@ func (s *Scatter) Draw(format sheet.Format) *sheet.Sheet {
 	c.legend(c.left(), keys)
 	c.Height += 6
 	s.name(c, at)
-	c.Height += margin
-	return c.Sheet
+	return c.finish(s.Heading)
 }
 
 // name labels the user's dot and numbers the named ones, wherever there is room beside them.

@@ -68,7 +68,7 @@ var harms = [...]struct {
 	fill, pen color.Color // for a cell and its text
 }{
 	Harmless: {"no harm, nothing broke", blue, lightBlue, black},
-	Untested: {"not exercised", grey, paper, grey},
+	Untested: {"proves little", grey, paper, grey},
 	Harmed:   {"harm, though no invariant broke", red, paleOrange, black},
 	Broken:   {"an invariant broke", red, orange, black},
 	Lost:     {"the autoscaler removed busy VMs", red, red, paper},
