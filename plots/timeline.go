@@ -8,7 +8,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/text/clock"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
-	"github.com/azscalesim/azscalesim/internal/verdict/result"
+	"github.com/azscalesim/azscalesim/internal/verdict/imported"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -44,7 +44,7 @@ type run struct {
 }
 
 func newRun(s *scenarios.Scenario, h *history.History, v check.Verdict) *run {
-	r := &run{History: h, scenario: s, verdict: v, end: max(seconds(h.End), 1), clock: result.Clock(s)}
+	r := &run{History: h, scenario: s, verdict: v, end: max(seconds(h.End), 1), clock: imported.Clock(s)}
 	r.rankPools()
 	r.findWindows()
 	return r

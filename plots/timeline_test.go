@@ -157,12 +157,14 @@ func TestTaintsAndLossesToAzureAreInTheStrip(t *testing.T) {
 func TestBlockedAndFailedDrainsAreInTheStrip(t *testing.T) {
 	h := quiet()
 	h.Workloads = []history.Workload{{Name: "web"}}
-	h.Blocked = []history.Blocked{{Blocker: history.Blocker{Kind: history.NotEnoughPdb}, Since: time.Minute, Until: time.Hour}}
+	budget := history.Blocker{Kind: history.NotEnoughPdb}
+	h.Blocked = []history.Blocked{{Blocker: budget, Since: time.Minute, Until: time.Hour}}
 	h.Decisions = []history.Decision{
 		{Entry: at(20), Kind: history.ScaleDown, Err: "its pods did not go in time"},
 		{Entry: at(30), Kind: history.ScaleDown, Err: "its call shows this one"},
 	}
-	h.Calls = []history.Call{{Entry: history.Entry{At: 30 * time.Second, Cause: history.Decisions.Row(1)}, API: history.DeleteInstances}}
+	h.Calls = []history.Call{{Entry: at(30), API: history.DeleteInstances}}
+	h.Calls[0].Cause = history.Decisions.Row(1)
 	data := plotted(t, draw(h))
 	assert.Equal(t, []chart.Span{{From: 60, Until: 600}}, lane(t, data, "drain blocked: disruption budget").Spans)
 	assert.Equal(t, []chart.Event{{At: 20, Symbol: chart.Failed}}, lane(t, data, "drain or removal failed").Events)

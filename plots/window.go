@@ -43,7 +43,8 @@ func (r *run) window() chart.Span {
 func (r *run) activity() period.Period {
 	p := period.Of(r.End, 0)
 	for _, table := range []history.Table{
-		history.Inputs, history.Decisions, history.Calls, history.BadReads, history.Removals, history.Exits, history.Waits,
+		history.Inputs, history.Decisions, history.Calls, history.BadReads,
+		history.Removals, history.Exits, history.Waits,
 	} {
 		if n := r.Len(table); n > 0 {
 			p.From, p.Until = min(p.From, r.Since(table.Row(0))), max(p.Until, r.Entry(table.Row(n-1)).At)

@@ -42,7 +42,8 @@ func TestALongRunIsDrawnAroundItsIncident(t *testing.T) {
 
 func TestAnIncidentLateInABusyRunIsFound(t *testing.T) {
 	f := drift(t, "duration", "24h", "faults", "[]", "events", `[
-		{at: 1h, do: scale, replicas: 90}, {at: 15h, do: setCapacity, capacity: 70}, {at: 23h, do: scale, replicas: 80}]`)
+		{at: 1h, do: scale, replicas: 90}, {at: 15h, do: setCapacity, capacity: 70},
+		{at: 23h, do: scale, replicas: 80}]`)
 	window := plotted(t, f).Window
 	assert.InDelta(t, 15*3600-120, window.From, 60)
 	assert.InDelta(t, 15*3600+300, window.Until, 240)
@@ -69,7 +70,8 @@ func TestTheDescriptionHeadsOnlyTheResultThatItDescribes(t *testing.T) {
 func TestEveryColourHasADarkShade(t *testing.T) {
 	busy := storm{name: "p", pools: 5, nodes: 9, duration: time.Hour, changes: 40, faults: 3}.figure()
 	grid := Hazards(scenarios.New(), "x", []string{"a"}, nil)
-	tradeoff := Tradeoff(scenarios.New(), "x", "VM-hours", []Choice{{Own: true, Risky: true}, {Unbeaten: true}, {Unbeaten: true}})
+	tradeoff := Tradeoff(scenarios.New(), "x", "VM-hours",
+		[]Choice{{Own: true, Risky: true}, {Unbeaten: true}, {Unbeaten: true}})
 	for _, f := range []*Figure{busy, grid, tradeoff, Spread(scenarios.New(), []Outcome{losing(1), {}})} {
 		e, err := f.Embed()
 		require.NoError(t, err)

@@ -8,7 +8,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/internal/verdict/explain"
-	"github.com/azscalesim/azscalesim/internal/verdict/result"
+	"github.com/azscalesim/azscalesim/internal/verdict/imported"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots/internal/chart"
@@ -163,11 +163,11 @@ func (r *run) heading() chart.Heading {
 
 func heading(s *scenarios.Scenario, finding string, harm chart.Harm) chart.Heading {
 	h := chart.Heading{
-		Title:      result.Name(s),
+		Title:      imported.Name(s),
 		Conditions: "simulated cluster-autoscaler " + release.Patched(s.Autoscaler.Release, release.Provider(s.Autoscaler.Provider), s.Autoscaler.Patches),
 		Finding:    prose.Capital(finding),
 		Harm:       harm,
-		About:      result.Clock(s).Restate(strings.Join(result.FitAndGuesses(s), " ")),
+		About:      imported.Clock(s).Restate(strings.Join(imported.FitAndGuesses(s), " ")),
 	}
 	if s.About != "" {
 		h.Foot = "The scenario's own description, which need not hold for this result: " + s.About

@@ -75,7 +75,8 @@ func (f *auditFlags) run(cmd *cobra.Command, arg string) error {
 			return err
 		}
 	}
-	if err := f.writePlots(cmd, inputs, f.origin(cmd, arg), func() *report.Report { return report.Audit(a) }); err != nil {
+	build := func() *report.Report { return report.Audit(a) }
+	if err := f.writePlots(cmd, inputs, f.origin(cmd, arg), build); err != nil {
 		return err
 	}
 	if f.show != "" {

@@ -94,7 +94,8 @@ func (f *compareFlags) run(cmd *cobra.Command, arg string) error {
 	for _, axis := range f.vary {
 		more = append(more, "--vary", axis)
 	}
-	if err := f.writePlots(cmd, []string{arg}, f.origin(cmd, arg, more...), func() *report.Report { return report.Comparison(table) }); err != nil {
+	build := func() *report.Report { return report.Comparison(table) }
+	if err := f.writePlots(cmd, []string{arg}, f.origin(cmd, arg, more...), build); err != nil {
 		return err
 	}
 	return show(cmd, table, f.json)

@@ -11,6 +11,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/internal/report"
 	"github.com/azscalesim/azscalesim/internal/text/term"
+	"github.com/azscalesim/azscalesim/internal/verdict/imported"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -82,7 +83,7 @@ no violation is expected. --release and --set drop the scenario's expect.`,
 
 func (f *runFlags) runOnce(cmd *cobra.Command, arg string, s *scenarios.Scenario) error {
 	defer limitHeap()()
-	from, until, err := result.Clock(s).ParseSpan(f.window)
+	from, until, err := imported.Clock(s).ParseSpan(f.window)
 	if err != nil && cmd.Flags().Changed("window") {
 		return fmt.Errorf("--window: %w", err)
 	}
@@ -155,7 +156,8 @@ func (f *runFlags) runSeeds(cmd *cobra.Command, arg string, s *scenarios.Scenari
 		return err
 	}
 	origin := f.origin(cmd, arg, "--seeds", fmt.Sprint(f.seeds))
-	if err := f.writePlots(cmd, []string{arg}, origin, func() *report.Report { return report.Seeds(spread) }); err != nil {
+	build := func() *report.Report { return report.Seeds(spread) }
+	if err := f.writePlots(cmd, []string{arg}, origin, build); err != nil {
 		return err
 	}
 	if err := show(cmd, spread, f.json); err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/explore/audit"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/imported"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/plots"
 )
@@ -38,7 +39,7 @@ func Audit(a *audit.Audit) *Report {
 		hazards.Rows = append(hazards.Rows, r)
 	}
 	p := page{
-		Title:    result.Name(a.Scenario) + strings.TrimPrefix(a.Title(), a.Scenario.Name),
+		Title:    imported.Name(a.Scenario) + strings.TrimPrefix(a.Title(), a.Scenario.Name),
 		Scenario: a.Scenario, Verdict: v, Table: hazards, Basis: result.Basis(a.Scenario),
 	}
 	p.Verdict.Trust = trust(a.Scenario, p.Basis)

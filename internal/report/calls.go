@@ -67,7 +67,8 @@ func (r replayed) callTable(stories []story) table {
 	return t
 }
 
-// foldRepeats folds each call that is the same as the last one of its kind in its pool.
+// foldRepeats folds each call that is the same as the last one of its kind in its pool, or that
+// soon follows it and differs only in its VMs.
 func (r replayed) foldRepeats(cited map[history.Ref][]*step) (groups []*group) {
 	h := r.History
 	var refs []history.Ref
@@ -91,13 +92,23 @@ func (r replayed) foldRepeats(cited map[history.Ref][]*step) (groups []*group) {
 			next.row = readRow(&h.BadReads[ref.Index])
 		}
 		key := stream{h.Entry(ref).Pool, next.Cells[0]}
-		if g := last[key]; g != nil && slices.Equal(g.Cells, next.Cells) && slices.Equal(g.steps, next.steps) {
+		if g := last[key]; g != nil && slices.Equal(g.steps, next.steps) && g.isRepeatedBy(h, next) {
 			g.refs = append(g.refs, ref)
 		} else {
 			last[key], groups = next, append(groups, next)
 		}
 	}
 	return groups
+}
+
+func (g *group) isRepeatedBy(h *history.History, next *group) bool {
+	const soon = 2 * time.Minute
+	if slices.Equal(g.Cells, next.Cells) {
+		return true
+	}
+	a, b := h.Call(g.refs[len(g.refs)-1]), h.Call(next.refs[0])
+	return a != nil && a.API != history.SetCapacity && b.At-a.At <= soon &&
+		a.By == b.By && a.Outcome == b.Outcome && a.Code == b.Code
 }
 
 // foldKinds keeps the rows nearest to the incident: some for each step, and some that no step cites.
@@ -155,6 +166,16 @@ func (r replayed) rowOf(g *group) row {
 		}
 	}
 	api, outcome, detail := g.Cells[0], g.Cells[1], g.Cells[2]
+	if c := h.Call(g.refs[0]); c != nil && len(c.IDs) > 0 && !g.loose {
+		all := *c
+		all.IDs = nil
+		for _, ref := range g.refs {
+			all.IDs = append(all.IDs, h.Call(ref).IDs...)
+		}
+		slices.Sort(all.IDs)
+		all.IDs = slices.Compact(all.IDs)
+		detail = writeRow(h, &all).Cells[2]
+	}
 	believed := slices.Compact([]string{believedAt(h, g.refs[0]), believedAt(h, g.refs[len(g.refs)-1])})
 	if len(g.refs) > 1 {
 		api += fmt.Sprint(" ×", len(g.refs))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/explore/compare"
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/imported"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/plots"
@@ -45,7 +46,7 @@ func Comparison(t *compare.Table) *Report {
 			v.Remarks = append(v.Remarks, line.Invariant+": "+line.Causes+".")
 		}
 	}
-	name, releases := result.Name(t.Scenario), prose.Count(len(t.Releases), "release")
+	name, releases := imported.Name(t.Scenario), prose.Count(len(t.Releases), "release")
 	r := &Report{plots.Grid(t.Scenario, t.Releases, settings, outcomes), page{
 		Title:    fmt.Sprintf("%s on %s, seed %d", name, releases, t.Scenario.Seed),
 		Scenario: t.Scenario,
@@ -62,7 +63,7 @@ func Comparison(t *compare.Table) *Report {
 // comparisonAnswers are brief, as all the advice follows them.
 func comparisonAnswers(t *compare.Table) (answers []answer) {
 	if harm := t.Given.WorstHarm(); harm != nil {
-		text := result.Clock(t.Scenario).Restate(prose.Capital(harm.Message)) + "."
+		text := imported.Clock(t.Scenario).Restate(prose.Capital(harm.Message)) + "."
 		answers = append(answers, answer{Question: "Harm", point: point{Text: text}},
 			answer{Question: "Cause", point: point{Lead: prose.Capital(string(harm.Cause)) + "."}})
 	}

@@ -103,7 +103,8 @@ const illegible = `[...document.querySelectorAll("svg text, .track > div, td")].
 }).map((e) => e.textContent)`
 
 func TestBrowserShowsEveryPageOnAPhoneInTheDark(t *testing.T) {
-	dark := emulation.SetEmulatedMedia().WithFeatures([]*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}})
+	dark := emulation.SetEmulatedMedia().
+		WithFeatures([]*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}})
 	for name, r := range map[string]*Report{
 		"run": report(t, sizeDrift(t)), "seeds": seeds(t, sizeDrift(t)), "compare": comparison(t, sizeDrift(t)),
 		"tuning": tuning(t),

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/azscalesim/azscalesim/internal/verdict/imported"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/plots"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -68,8 +69,8 @@ type answer struct {
 
 // trust says what a result rests on, and what was not known.
 func trust(s *scenarios.Scenario, basis []result.Claim, doubts ...string) string {
-	sentences := append(append(result.FitAndGuesses(s), doubts...), result.Sentences(basis)...)
-	return result.Clock(s).Restate(strings.Join(sentences, " "))
+	sentences := append(append(imported.FitAndGuesses(s), doubts...), result.Sentences(basis)...)
+	return imported.Clock(s).Restate(strings.Join(sentences, " "))
 }
 
 // tone is a CSS class.

@@ -89,8 +89,8 @@ func changed(t *testing.T, s *scenarios.Scenario, path, value string) *scenarios
 	return s
 }
 
-// imported is size-drift as if it came from a log.
-func imported(t *testing.T) *scenarios.Scenario {
+// fromLog is size-drift as if it came from a log.
+func fromLog(t *testing.T) *scenarios.Scenario {
 	s := sizeDrift(t)
 	s.Name, s.About, s.Expect = "imported", "", nil
 	log := &scenarios.Log{Start: time.Date(2026, 11, 17, 9, 0, 0, 0, time.UTC), Compared: 9, Followed: 9}
@@ -134,7 +134,8 @@ func TestARunHasEveryPartInPlainHTML(t *testing.T) {
 
 func TestTheScenarioInAReportRepeatsTheRun(t *testing.T) {
 	r := run(t, awkwardDrift(t))
-	shown := regexp.MustCompile(`(?s)<pre id="scenario">(.*?)</pre>`).FindStringSubmatch(render(t, Run(r, Advice{}), "size-drift"))
+	page := render(t, Run(r, Advice{}), "size-drift")
+	shown := regexp.MustCompile(`(?s)<pre id="scenario">(.*?)</pre>`).FindStringSubmatch(page)
 	require.NotNil(t, shown)
 	s, err := scenarios.Parse("", []byte(html.UnescapeString(shown[1])))
 	require.NoError(t, err)
@@ -189,11 +190,11 @@ func TestTheDescriptionDoesNotStandAboveAResultThatDiffers(t *testing.T) {
 }
 
 func TestAnImportHasItsOwnNameAndTimes(t *testing.T) {
-	page := render(t, report(t, imported(t)))
+	page := render(t, report(t, fromLog(t)))
 	assert.Contains(t, page, "<title>A replay of your log of 2026-11-17 09:00:00 on 1.28.6")
 	assert.Contains(t, page, ">Inferred fault<")
 	assert.NotContains(t, page, "Injected")
-	for _, part := range []string{"running pods at 09:07:40", "09:00:10–09:06:30 To clear", "09:07:10 workers setCapacity"} {
+	for _, part := range []string{"pods at 09:07:40", "09:00:10–09:06:30 To clear", "09:07:10 workers setCapacity"} {
 		assert.Contains(t, words(page), part)
 	}
 }
@@ -209,7 +210,8 @@ func TestTheSeedsPageLeadsWithTheWorstRun(t *testing.T) {
 	spread, err := result.Seeds(t.Context(), sizeDrift(t), 3)
 	require.NoError(t, err)
 	spread.Runs[1].Scores.VMsLost.Autoscaler++
-	assert.Regexp(t, `invariant The worst run Seed 2: pool "workers" lost .* simrun run size-drift --seed 2 Copy How far`,
+	assert.Regexp(t,
+		`invariant The worst run Seed 2: pool "workers" lost .* simrun run size-drift --seed 2 Copy How far`,
 		words(render(t, Seeds(spread), "size-drift")))
 }
 
@@ -227,7 +229,7 @@ func TestEveryCallIsCountedAndThoseOfTheChainAreKept(t *testing.T) {
 	r := run(t, sizeDrift(t))
 	h := r.History
 	for i := range 6000 { // no two are alike, and all come before the harmful one
-		h.Calls = append(h.Calls, history.Call{API: history.DeleteInstances, IDs: []int32{int32(1000 + i)}})
+		h.Calls = append(h.Calls, history.Call{API: history.SetCapacity, Capacity: 1000 + i})
 	}
 	p := Run(r, Advice{}).page
 	assert.Less(t, len(p.Table.Rows), 2*mostUncitedRows)
@@ -243,4 +245,10 @@ func TestEveryCallIsCountedAndThoseOfTheChainAreKept(t *testing.T) {
 	steps := p.Stories[0].Steps
 	harmful := steps[slices.IndexFunc(steps, func(s *step) bool { return s.When == "7m10s" })]
 	assert.Equal(t, "capacity 86 → 53; begins to remove 33 VMs", byID[harmful.Row].Cells[5])
+}
+
+func TestTheDeletesOfOneScaleDownShareARow(t *testing.T) {
+	s, err := scenarios.Builtin("up-and-down")
+	require.NoError(t, err)
+	assert.Regexp(t, `deleteInstances ×18 succeeded 20 → 3 VM #\d+, #\d+`, words(render(t, report(t, s))))
 }

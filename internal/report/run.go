@@ -9,6 +9,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/text/prose"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/internal/verdict/explain"
+	"github.com/azscalesim/azscalesim/internal/verdict/imported"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/plots"
@@ -28,7 +29,7 @@ type replayed struct {
 
 // Run reports one replay.
 func Run(res *result.Result, advice Advice) *Report {
-	r := replayed{res, result.Clock(res.Scenario), res.Verdict.Incident(res.History)}
+	r := replayed{res, imported.Clock(res.Scenario), res.Verdict.Incident(res.History)}
 	figure, scores := plots.Timeline(r.Scenario, r.History, r.Verdict), r.Verdict.Scores
 	p := page{
 		Title:    fmt.Sprintf("%s, seed %d", title(r.Scenario), r.Scenario.Seed),
@@ -67,7 +68,7 @@ func Run(res *result.Result, advice Advice) *Report {
 // title names a scenario with its release.
 func title(s *scenarios.Scenario) string {
 	named := *s
-	named.Name = result.Name(s)
+	named.Name = imported.Name(s)
 	return result.Title(&named)
 }
 

@@ -27,7 +27,8 @@ func TestBrowserOpensOnTheIncidentAndZoomsByMouseAndKeys(t *testing.T) {
 	from, y := page.plot(0.5)
 	until, _ := page.plot(0.75)
 	left := chromedp.ButtonLeft
-	page.do(chromedp.MouseEvent(input.MousePressed, from, y, left), chromedp.MouseEvent(input.MouseMoved, until, y, left),
+	page.do(chromedp.MouseEvent(input.MousePressed, from, y, left),
+		chromedp.MouseEvent(input.MouseMoved, until, y, left),
 		chromedp.MouseEvent(input.MouseReleased, until, y, left))
 	page.assertWindow(6*time.Minute, 9*time.Minute, 2*time.Second)
 
@@ -98,6 +99,8 @@ func TestBrowserShowsAStepsChangeAndKeepsIt(t *testing.T) {
 
 	page.click(`.steps a[data-at="10"]`)
 	assert.Contains(t, page.text("#facts"), "10s–6m30s · Nodes in workers: size the autoscaler believes 87 → 48")
+	page.click(`.steps a[data-at="15"]`)
+	assert.Contains(t, page.text("#facts"), "believes 86 → 48 → 53")
 }
 
 func (p tab) pointAt(share float64) (kind input.MouseType, x, y float64) {
@@ -106,7 +109,7 @@ func (p tab) pointAt(share float64) (kind input.MouseType, x, y float64) {
 }
 
 func TestBrowserShowsALogsOwnTimes(t *testing.T) {
-	page := open(t, report(t, imported(t)))
+	page := open(t, report(t, fromLog(t)))
 	page.click(harmfulStep)
 	assert.Regexp(t, "^09:07:10 · ", page.text("#facts"))
 	assert.Contains(t, page.text("#tracks .axis"), "09:0009:02")

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/explore/compare"
-	"github.com/azscalesim/azscalesim/internal/verdict/result"
+	"github.com/azscalesim/azscalesim/internal/verdict/imported"
 	"github.com/azscalesim/azscalesim/plots"
 )
 
 // tune turns the report of a comparison into one of cost against waiting.
 func (r *Report) tune(t *compare.Table) {
 	r.Figure, r.page.Table = tradeoff(t), choiceTable(t)
-	r.page.Title = fmt.Sprintf("%s on %s, seed %d", result.Name(t.Scenario), t.Releases[0].Name, t.Scenario.Seed)
+	r.page.Title = fmt.Sprintf("%s on %s, seed %d", imported.Name(t.Scenario), t.Releases[0].Name, t.Scenario.Seed)
 	v := &r.page.Verdict
 	if t.Given.Outcome() == compare.OK {
 		v.Headline, v.Summary = t.TuningHeadline(), t.PickSummary()
@@ -32,7 +32,7 @@ func tradeoff(t *compare.Table) *plots.Figure {
 	for i, c := range all {
 		choices[i] = plots.Choice{Scores: c.Scores, Own: c.IsOwn, Unbeaten: c.Unbeaten, Risky: c.Bad() || len(c.Opens) > 0}
 		picked := slices.IndexFunc(picks, func(p compare.Pick) bool { return slices.Equal(p.Set, c.Set) })
-		if picked < 0 && !(few && c.Unbeaten) {
+		if picked < 0 && (!few || !c.Unbeaten) {
 			continue
 		}
 		choices[i].Name = c.Set.Brief()

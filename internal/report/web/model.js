@@ -55,10 +55,14 @@ class Steps {
     return this.column(series)?.[firstAfter(this.times, time) - 1] ?? NaN;
   }
 
-  // change words what a series did from just before one second to the end of another.
+  // change words what a series did from just before one second to the end of another, and how far it strayed between.
   change(series, at, until) {
-    const word = (time) => String(this.value(series, Math.max(time, 0))).replace("NaN", "none");
-    return [...new Set([word(at - 1), word(until)])].join(" → ");
+    const [before, after] = [this.value(series, Math.max(at - 1, 0)), this.value(series, until)];
+    const between = this.column(series).subarray(...this.range({ from: at, until }));
+    const stray = (value) => Math.max(value - Math.max(before, after), Math.min(before, after) - value);
+    const farthest = between.reduce((far, value) => (stray(value) > stray(far) ? value : far), before);
+    const words = [before, farthest, after].map((value) => (isNaN(value) ? "none" : String(value)));
+    return words.filter((word, i) => word !== words[i - 1]).join(" → ");
   }
 
   // range returns the indexes of the rows that hold at some time in a view.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/text/prose"
+	"github.com/azscalesim/azscalesim/internal/verdict/imported"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -127,4 +128,17 @@ func Sentences(claims []Claim) []string {
 		}
 	}
 	return sentences
+}
+
+// Doubts says what the import of a scenario did not know, a sentence each: how its replay
+// compared with the log, what was guessed, and the caveats.
+func Doubts(s *scenarios.Scenario) []string {
+	if s.Imported == nil {
+		return nil
+	}
+	doubts := imported.FitAndGuesses(s)
+	for _, caveat := range s.Imported.Caveats {
+		doubts = append(doubts, prose.Capital(caveat)+".")
+	}
+	return doubts
 }

@@ -53,7 +53,8 @@ func (c column) timeline(t *view) frame {
 	c.strip(t, Merge(shade, 0))
 	stack.H = c.Height - stack.Y
 	stack.level(axis, stack.Bottom())
-	c.Text(small, sheet.Point{X: c.left(), Y: stack.Bottom() + 6}, sheet.Left, pick(t.Start.IsZero(), "time", "log's time"))
+	whose := pick(t.Start.IsZero(), "time", "the log's time")
+	c.Text(small, sheet.Point{X: c.left(), Y: stack.Bottom() + 6}, sheet.Left, whose)
 	c.Height = stack.timeAxis(t.clock()) + 4
 	c.legend(stack.X, t.symbolKeys())
 
@@ -77,7 +78,8 @@ func (c column) timeline(t *view) frame {
 // frame returns a frame on the time axis, at the bottom of the sheet.
 func (c column) frame(span Span, height float64) frame {
 	x := c.left() + leftGutter
-	return frame{sheet: c.Sheet, Box: sheet.Box{X: x, Y: c.Height, W: c.right() - rightGutter - x, H: height}, span: span}
+	box := sheet.Box{X: x, Y: c.Height, W: c.right() - rightGutter - x, H: height}
+	return frame{sheet: c.Sheet, Box: box, span: span}
 }
 
 // faults gives each fault a bar over the window that it shades, with its words beside or above it.

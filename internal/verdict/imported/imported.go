@@ -1,4 +1,5 @@
-package result
+// Package imported words what an import adds to a result: its name, its clock, and what it did not know.
+package imported
 
 import (
 	"cmp"
@@ -34,20 +35,7 @@ func Clock(s *scenarios.Scenario) clock.Clock {
 	return c
 }
 
-// Doubts says what the import of a scenario did not know, a sentence each: how its replay
-// compared with the log, what was guessed, and the caveats.
-func Doubts(s *scenarios.Scenario) []string {
-	if s.Imported == nil {
-		return nil
-	}
-	doubts := FitAndGuesses(s)
-	for _, caveat := range s.Imported.Caveats {
-		doubts = append(doubts, prose.Capital(caveat)+".")
-	}
-	return doubts
-}
-
-// FitAndGuesses is [Doubts] without the caveats.
+// FitAndGuesses says how the replay compared with the log and what was guessed, a sentence each.
 func FitAndGuesses(s *scenarios.Scenario) (doubts []string) {
 	if s.Imported == nil {
 		return nil
