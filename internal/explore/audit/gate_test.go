@@ -1,0 +1,49 @@
+package audit
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// cluster returns the test's cluster, with changes as --set takes them.
+func cluster(t testing.TB, sets ...string) *scenarios.Scenario {
+	s, err := scenarios.Load("testdata/cluster.yaml")
+	require.NoError(t, err)
+	var changes []scenarios.Change
+	for _, set := range sets {
+		path, value, _ := strings.Cut(set, "=")
+		changes = append(changes, scenarios.Change{Path: path, Value: value})
+	}
+	s, err = s.With(changes...)
+	require.NoError(t, err)
+	return s
+}
+
+func TestGateOnLabelledPairs(t *testing.T) {
+	data, err := os.ReadFile("testdata/pairs.yaml")
+	require.NoError(t, err)
+	var pairs []struct {
+		Worse       bool
+		Why         string
+		Both, After []string
+	}
+	require.NoError(t, yaml.Unmarshal(data, &pairs))
+	require.GreaterOrEqual(t, len(pairs), 30)
+	for _, pair := range pairs {
+		t.Run(pair.Why, func(t *testing.T) {
+			before, after := cluster(t, pair.Both...), cluster(t, slices.Concat(pair.Both, pair.After)...)
+			a, err := Gate(t.Context(), after, before, new(Progress))
+			require.NoError(t, err)
+			assert.Equal(t, pair.Worse, len(a.Regressions) > 0, "%v", a.Regressions)
+			t.Log(a.Regressions)
+		})
+	}
+}

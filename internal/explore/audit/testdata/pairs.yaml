@@ -1,0 +1,39 @@
+# Changes to cluster.yaml, and whether a gate must stop them. `both` applies to the baseline too.
+# The labels are model-labelled, from the built-in incidents and the flags' meanings, before any pair was run.
+- {worse: true, why: the pool cannot hold today's pods, after: [pools.apps.max=5]}
+- {worse: true, why: a max cut from 120 to 10, both: [pools.apps.max=120, pools.apps.vms=8, workloads.web.replicas=24], after: [pools.apps.max=10]}
+- {worse: true, why: the pool can no longer scale, both: [pools.apps.vms=3, workloads.web.replicas=9], after: [pools.apps.max=3]}
+- {worse: true, why: a limit on nodes, after: [autoscaler.flags.max-nodes-total=10]}
+- {worse: true, why: a limit on cores, after: ["autoscaler.flags.cores-total='0:64'"]}
+- {worse: true, why: a quota with no room, after: [azure.quotaCores=128]}
+- {worse: true, why: a taint that the pods do not tolerate, after: ["pools.apps.taints=['team=a:NoSchedule']"]}
+- {worse: true, why: nodes too small for the pods, both: [workloads.web.cpu=3, workloads.web.replicas=32], after: [pools.apps.vmSize=Standard_D2s_v5]}
+- {worse: true, why: too few pod slots, after: [pools.apps.maxPods=1]}
+- {worse: true, why: strict updates empty a pool with no fault, after: [autoscaler.config.strictCacheUpdates=true]}
+- {worse: true, why: a short cache brings a new loss, after: [autoscaler.config.vmssCacheTTL=10]}
+- {worse: true, why: fast deletes bring the drift back, both: [autoscaler.release=1.31.5], after: [autoscaler.config.enableFastDeleteOnFailedProvisioning=true]}
+- {worse: true, why: back to the release of the incident, after: [autoscaler.release=1.28.6]}
+- {worse: true, why: back to a release that panics at minus one, both: [autoscaler.release=1.36.1], after: [autoscaler.release=1.30.4]}
+- {worse: true, why: the fix is taken out, both: ["autoscaler.patches=[guarded]"], after: ["autoscaler.patches=[]"]}
+- {worse: true, why: VMs are deleted before they are up, after: [autoscaler.flags.max-node-provision-time=1m]}
+- {worse: true, why: pods are ignored for half an hour, after: [autoscaler.flags.new-pod-scale-up-delay=30m]}
+- {worse: true, why: one failure backs the pool off for hours, after: [autoscaler.flags.initial-node-group-backoff-duration=3h, autoscaler.flags.max-node-group-backoff-duration=3h]}
+- {worse: true, why: one unready node halts scaling, after: [autoscaler.flags.max-total-unready-percentage=1, autoscaler.flags.ok-total-unready-count=0]}
+- {worse: true, why: the only pool becomes Spot, after: [pools.apps.spot=true]}
+- {worse: true, why: Deallocate mode has hazards of its own, both: [autoscaler.release=aks-1.33], after: [pools.apps.scaleDownMode=Deallocate]}
+- {worse: true, why: a budget that blocks every drain, after: ["workloads.web.disruptionBudget={maxUnavailable: 0}"]}
+
+- {worse: false, why: the same file}
+- {worse: false, why: another name, after: [name=store]}
+- {worse: false, why: a higher max, after: [pools.apps.max=45]}
+- {worse: false, why: a higher max on AKS, both: [autoscaler.release=aks-1.33], after: [pools.apps.max=45]}
+- {worse: false, why: one more node at the least, after: [pools.apps.min=4]}
+- {worse: false, why: a price, after: [pools.apps.price=0.38]}
+- {worse: false, why: a label, after: ["pools.apps.labels={team: a}"]}
+- {worse: false, why: a slightly slower loop, after: [autoscaler.flags.scan-interval=20s]}
+- {worse: false, why: another expander for one pool, after: [autoscaler.flags.expander=most-pods]}
+- {worse: false, why: nodes stay a little longer, after: [autoscaler.flags.scale-down-unneeded-time=15m]}
+- {worse: false, why: nodes stay for an hour, after: [autoscaler.flags.scale-down-unneeded-time=1h]}
+- {worse: false, why: a slightly higher threshold, after: [autoscaler.flags.scale-down-utilization-threshold=0.6]}
+- {worse: false, why: a patch release with no change to scaling, both: [autoscaler.release=1.31.3], after: [autoscaler.release=1.31.4]}
+- {worse: false, why: the fix is put in, after: ["autoscaler.patches=[guarded]"]}
