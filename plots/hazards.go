@@ -16,6 +16,8 @@ type HazardRow struct {
 type Exposure struct {
 	Harm     string
 	LosesVMs bool
+	// Violation says that the worst is a broken invariant.
+	Violation bool
 }
 
 // Hazards draws the result of an audit, with a column for each cluster.
@@ -34,6 +36,8 @@ func Hazards(s *scenarios.Scenario, finding string, columns []string, rows []Haz
 			cell := chart.Cell{Text: e.Harm, Harm: chart.Harmed}
 			if e.LosesVMs {
 				cell.Harm = chart.Lost
+			} else if e.Violation {
+				cell.Harm = chart.Broken
 			} else if e.Harm == "" {
 				cell = chart.Cell{Text: "not exposed"}
 			}

@@ -79,10 +79,14 @@ func TestNoCanaryIsShown(t *testing.T) {
 func TestNoCanaryIsShownFromAnyPlace(t *testing.T) {
 	for i, text := range samples(t) {
 		places := regexp.MustCompile(`[A-Za-z0-9][\w.-]*`).FindAllStringIndex(text, -1)
-		stride := len(places)/150*2 + 1
+		tries := 150
 		if strings.Contains(text, "in-memory") {
-			stride = 101
+			tries = 8 // a log is fitted, which takes far longer
 		}
+		if os.Getenv("IMPORT_ALL") != "" {
+			tries *= 20
+		}
+		stride := len(places)/tries/2*2 + 1
 		for j := i % stride; j < len(places); j += stride {
 			planted := text[:places[j][0]] + []string{password, guid}[j%2] + text[places[j][1]:]
 			require.NotRegexp(t, canary, shown("file", planted), planted)

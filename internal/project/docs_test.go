@@ -36,7 +36,7 @@ func pages(t *testing.T) map[string]string {
 	return all
 }
 
-// Each page's simrun commands run in order, in an empty folder. A line that ends
+// Each page's simrun commands run in order, beside the example cluster's files. A line that ends
 // in "# exits 1" must, and the others must succeed.
 func TestTheManualsCommandsWork(t *testing.T) {
 	bin := t.TempDir()
@@ -45,6 +45,7 @@ func TestTheManualsCommandsWork(t *testing.T) {
 	ran := 0
 	for name, text := range pages(t) {
 		dir := t.TempDir()
+		require.NoError(t, os.CopyFS(dir, os.DirFS(root+"/examples/cluster")))
 		for _, block := range shellBlock.FindAllStringSubmatch(text, -1) {
 			for line := range strings.Lines(strings.ReplaceAll(block[1], "\\\n", " ")) {
 				line = strings.TrimSpace(strings.Replace(line, "go run ./cmd/simrun ", "simrun ", 1))

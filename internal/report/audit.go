@@ -67,7 +67,7 @@ func hazardGrid(a *audit.Audit) *plots.Figure {
 			for _, side := range sides {
 				var cell plots.Exposure
 				if h := side.Hazard(h.Name); h != nil && h.Exposed() {
-					cell = plots.Exposure{Harm: h.Harm(), LosesVMs: h.LosesVMs()}
+					cell = plots.Exposure{Harm: h.Harm(), LosesVMs: h.LosesVMs(), Violation: h.Violates()}
 				}
 				row.Cells = append(row.Cells, cell)
 			}

@@ -67,6 +67,11 @@ func (h *Hazard) Message() string { return h.shown[0].message }
 // LosesVMs reports whether the autoscaler removed busy VMs in it.
 func (h *Hazard) LosesVMs() bool { return h.shown[0].kind == kind(check.BusyVMsLost) }
 
+// Violates reports whether an invariant broke in it.
+func (h *Hazard) Violates() bool {
+	return slices.ContainsFunc(h.shown, func(t trouble) bool { return t.isViolation })
+}
+
 // Progress counts the steps of an audit, for another goroutine to show.
 type Progress struct{ Done, Total atomic.Int64 }
 

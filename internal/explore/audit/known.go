@@ -1,21 +1,23 @@
 package audit
 
 import (
+	"embed"
+	"io/fs"
 	"slices"
 	"sync"
 
 	"github.com/azscalesim/azscalesim/internal/explore/stress"
 	"github.com/azscalesim/azscalesim/internal/explore/trial"
 	"github.com/azscalesim/azscalesim/internal/verdict/explain"
-	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// known is a built-in scenario that does harm, as a hazard to other clusters.
+// known is a scenario that does harm, as a hazard to other clusters.
 type known struct {
 	*stress.Incident
-	// sign is the built-in's gravest trouble. A run that has one of its kind and cause shows the hazard.
-	sign trouble
+	// signs has its gravest trouble, with its patches and without. A run that has one of
+	// that kind and cause shows the hazard.
+	signs []trouble
 	// shrinks says that it must also have a scale-up that removes VMs.
 	shrinks bool
 	// causes are those of all its troubles.
@@ -23,39 +25,79 @@ type known struct {
 	// needsPatches says that the releases themselves do not have the fault.
 	needsPatches bool
 	needs        needs
+	// reported says that Azure is known to have its faults.
+	reported bool
 }
 
-// knownHazards runs each built-in to learn what it shows, so a new one needs no code here.
+// mishaps are everyday events. Each file has settings with which its event does harm.
+//
+//go:embed mishaps/*.yaml
+var mishaps embed.FS
+
+// knownHazards runs each built-in and mishap to learn what it shows, so a new one needs no code here.
 var knownHazards = sync.OnceValues(func() (all []*known, err error) {
-	for _, name := range scenarios.Builtins() {
-		s, err := scenarios.Builtin(name)
+	files, err := fs.Glob(mishaps, "mishaps/*")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Concat(scenarios.Builtins(), files) {
+		read, everyday := scenarios.Builtin, slices.Contains(files, name)
+		if everyday {
+			read = readMishap
+		}
+		s, err := read(name)
 		if err != nil {
 			return nil, err
 		}
-		t, h, err := trial.Once(s)
+		k, err := learn(s)
 		if err != nil {
 			return nil, err
 		}
-		if troubles := troublesOf(t, h); len(troubles) > 0 {
-			all = append(all, newKnown(s, h, troubles))
+		if k != nil {
+			k.reported, all = everyday || s.Source != "", append(all, k)
 		}
 	}
 	return all, nil
 })
 
-func newKnown(s *scenarios.Scenario, h *history.History, troubles []trouble) *known {
-	k := &known{Incident: stress.NewIncident(s, max(troubles[0].pool, 0)), sign: troubles[0], needs: needsOf(s, h)}
+func readMishap(name string) (*scenarios.Scenario, error) {
+	data, err := mishaps.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return scenarios.Parse(name, data)
+}
+
+// learn returns nil for a scenario in which nothing goes wrong.
+func learn(s *scenarios.Scenario) (*known, error) {
+	t, h, err := trial.Once(s)
+	if err != nil || !t.Bad() {
+		return nil, err
+	}
+	troubles := troublesOf(t, h)
+	k := &known{Incident: stress.NewIncident(s, max(troubles[0].pool, 0)), needs: needsOf(s, h)}
+	k.take(troubles)
+	if len(s.Autoscaler.Patches) > 0 {
+		plain := s.Clone()
+		plain.Autoscaler.Patches = nil
+		if t, h, err = trial.Once(plain); err != nil {
+			return nil, err
+		}
+		// Without the patch the same trouble may have a cause of another name.
+		unpatched := troublesOf(t, h)
+		if k.needsPatches = len(unpatched) == 0 || unpatched[0].kind != troubles[0].kind; !k.needsPatches {
+			k.take(unpatched)
+		}
+	}
+	return k, nil
+}
+
+func (k *known) take(troubles []trouble) {
+	k.signs = append(k.signs, troubles[0])
 	for _, t := range troubles {
 		k.causes = append(k.causes, t.cause)
 		k.shrinks = k.shrinks || t.kind == kind(scenarios.ScaleUpNeverShrinks)
 	}
-	if len(s.Autoscaler.Patches) > 0 {
-		plain := s.Clone()
-		plain.Autoscaler.Patches = nil
-		t, h, err := trial.Once(plain)
-		k.needsPatches = err != nil || k.find(troublesOf(t, h)) == nil
-	}
-	return k
 }
 
 // appliesTo reports whether the cluster runs the code that the hazard is in.
@@ -66,10 +108,11 @@ func (k *known) appliesTo(s *scenarios.Scenario) bool {
 
 // find returns the troubles of a run that are this hazard's, or nil if the run does not show it.
 func (k *known) find(troubles []trouble) []trouble {
-	has := func(kind kind) bool {
-		return slices.ContainsFunc(troubles, func(t trouble) bool { return t.kind == kind && t.cause == k.sign.cause })
+	shows := func(sign trouble) bool {
+		shrink := trouble{kind: kind(scenarios.ScaleUpNeverShrinks), cause: sign.cause}
+		return slices.ContainsFunc(troubles, sign.like) && (!k.shrinks || slices.ContainsFunc(troubles, shrink.like))
 	}
-	if !has(k.sign.kind) || k.shrinks && !has(kind(scenarios.ScaleUpNeverShrinks)) {
+	if !slices.ContainsFunc(k.signs, shows) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(troubles), func(t trouble) bool { return !slices.Contains(k.causes, t.cause) })

@@ -11,7 +11,7 @@ import (
 )
 
 // screenWork bounds a screen, in runs times the weight of one. It is a count and no time, so that the result repeats.
-const screenWork = 1_500_000
+const screenWork = 1_200_000
 
 // Screen is the gate, for many changes to one scenario. It keeps the scenario's own runs for the next change.
 type Screen struct {

@@ -149,7 +149,7 @@ func (b *batch) try(x stress.Stress, on *scenarios.Scenario) {
 		n := needsOf(s, h)
 		b.bad = append(b.bad, run{s, x.When, troublesOf(t, h), n, n.likelihood(!b.unreported)})
 	}
-	if next, ok := x.Aim(h); ok {
+	for _, next := range x.Aim(h) {
 		b.try(next, on)
 	}
 }
@@ -169,7 +169,7 @@ func (d *side) faultFree(swings int) (b batch) {
 }
 
 func (d *side) incident(k *known, timings int) (b batch) {
-	b.unreported = k.Source == ""
+	b.unreported = !k.reported
 	for _, pool := range d.pools {
 		if k.HasPlainPods() && k.Suits(&d.base.Pools[pool]) {
 			for _, x := range k.On(d.base, pool, timings) {

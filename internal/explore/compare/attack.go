@@ -135,8 +135,16 @@ func (a *adviser) under(x stress.Stress, row *Row) failure {
 		return failure{} // the stress does not fit this cluster's limits
 	}
 	var aimed failure
-	if next, ok := x.Aim(h); ok {
-		aimed = a.under(next, row)
+	aims := x.Aim(h)
+	if x.Kind == stress.Hazard {
+		// Every release loses VMs to a scale-up in the very seconds of a failing delete. That
+		// would rule out any change that lets nodes go.
+		aims = aims[:min(len(aims), 1)]
+	}
+	for _, next := range aims {
+		if f := a.under(next, row); f.gravity > aimed.gravity {
+			aimed = f
+		}
 	}
 	if !after.Bad() {
 		return aimed

@@ -93,6 +93,11 @@ func troubles(t *trial.Trial) (all []trial.Finding) {
 // remediesOfCauses follow from why the row's pods waited, or its VMs were wasted.
 func remediesOfCauses(row *Row) (all []remedy) {
 	for _, trouble := range troubles(row.Trial) {
+		// With no pods waiting there is no scale-up to remove VMs, until the next pods wait. That is no cure.
+		shrinks := trial.Finding{Invariant: scenarios.ScaleUpNeverShrinks, Cause: trouble.Cause, Pool: trouble.Pool}
+		if row.Broke(shrinks.Invariant) && !slices.Contains(row.Findings, shrinks) {
+			continue
+		}
 		remedies := append(deleteMode(row.asked, trouble.Pool), remediesOf(row, trouble.Cause, trouble.Pool)...)
 		for i := range row.Harms {
 			if harm := &row.Harms[i]; harm.Cause == trouble.Cause && harm.Pool == trouble.Pool {

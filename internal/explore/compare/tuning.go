@@ -35,6 +35,9 @@ type Choice struct {
 	// Screening is how far the known hazards were tried on it. Opens has those that it makes worse.
 	Screening Screening
 	Opens     []Opened
+
+	// changes counts its values that are not the scenario's own.
+	changes int
 }
 
 func (t *Table) tunes() bool { return len(t.Releases) == 1 && len(t.Settings[0]) > 0 }
@@ -61,12 +64,30 @@ func (t *Table) tune() (*Tuning, error) {
 		u.Choices = slices.Insert(u.Choices, 0, u.Own)
 	}
 	if u.Own.IsOwn = true; u.Ranked {
-		slices.SortStableFunc(u.Choices, func(a, b *Choice) int { return cmp.Or(byCost(a, b), byWaiting(a, b)) })
+		u.countChanges()
+		slices.SortStableFunc(u.Choices, func(a, b *Choice) int {
+			return cmp.Or(byCost(a, b), byWaiting(a, b), cmp.Compare(a.changes, b.changes))
+		})
 		for _, c := range u.Choices {
 			c.Unbeaten = !slices.ContainsFunc(u.Choices, func(other *Choice) bool { return other.beats(c) })
 		}
 	}
 	return u, nil
+}
+
+func (u *Tuning) countChanges() {
+	isChange := map[scenarios.Change]bool{}
+	for _, c := range u.Choices {
+		for _, value := range c.Set {
+			if _, known := isChange[value]; !known {
+				alone, err := u.Own.asked.With(value)
+				isChange[value] = err != nil || differs(u.Own.asked, alone)
+			}
+			if isChange[value] {
+				c.changes++
+			}
+		}
+	}
 }
 
 // isTunable also takes what the cluster's owner chooses, and advice never changes.

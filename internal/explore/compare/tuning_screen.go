@@ -106,23 +106,29 @@ func (s *screener) eachValue(c *Choice) {
 		}
 		all = all && ok
 	}
-	if all && len(c.Set) == 1 {
+	if all && c.changes <= 1 {
 		c.Screening = Whole
 	} else if all {
 		c.Screening = EachValue
 	}
 }
 
-func (s *screener) whole(c *Choice) { c.Screening, c.Opens = Whole, s.try(c.Set, c.asked) }
+func (s *screener) whole(c *Choice) {
+	if c.Screening != Whole {
+		c.Screening, c.Opens = Whole, s.try(c.Set, c.asked)
+	}
+}
 
-// pick takes the goal's best candidate that opens no hazard. With no work left, it still tries two.
+// pick takes the goal's best candidate that opens no hazard. With no work left, it still tries one.
 func (s *screener) pick(g goal) {
 	tries := 0
 	for _, c := range g.candidates {
-		if len(c.Opens) > 0 || c.Screening != Whole && s.screen.Spent() && tries >= 2 {
+		if len(c.Opens) > 0 || c.Screening != Whole && s.screen.Spent() && tries > 0 {
 			continue
 		}
-		tries++
+		if c.Screening != Whole {
+			tries++
+		}
 		if s.whole(c); len(c.Opens) > 0 {
 			continue
 		}
@@ -146,8 +152,9 @@ func (t *Table) goals() []goal {
 	var last *Choice
 	for _, c := range t.Tuning.Choices {
 		harmless := len(c.Violations)+len(c.Avoidable()) == 0
-		// Of those that come out the same, the first will do.
-		if !harmless || last != nil && (last.beats(c) || byCost(last, c) == 0 && byWaiting(last, c) == 0) || len(c.Opens) > 0 {
+		// Of those that come out the same, the first will do. One that is known to open nothing stays in reserve.
+		outdone := last != nil && byWaiting(last, c) <= 0 && (c.Screening != Whole || last.Screening == Whole)
+		if !harmless || outdone || len(c.Opens) > 0 {
 			continue
 		}
 		if _, canSet := t.spell(c.Row); !canSet || t.lacksSetting(c.Row) {
@@ -163,9 +170,10 @@ func (t *Table) goals() []goal {
 			cheaper.candidates = append(cheaper.candidates, c)
 		}
 		if hastens {
-			quicker.candidates = slices.Insert(quicker.candidates, 0, c)
+			quicker.candidates = append(quicker.candidates, c)
 		}
 	}
+	slices.SortStableFunc(quicker.candidates, byWaiting)
 	return []goal{better, cheaper, quicker}
 }
 

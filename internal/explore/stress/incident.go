@@ -47,7 +47,8 @@ func NewIncident(s *scenarios.Scenario, pool int) *Incident {
 
 // Suits reports whether the pool is of the kind that the incident needs.
 func (in *Incident) Suits(p *scenarios.Pool) bool {
-	return (p.Spot || !in.pool.Spot) && (p.Deallocates() || !in.pool.Deallocates())
+	evicts := slices.ContainsFunc(in.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoEvict })
+	return (p.Spot || !in.pool.Spot && !evicts) && (p.Deallocates() || !in.pool.Deallocates())
 }
 
 // On returns the ways to try the incident on a pool: at the pool's size and close to its min, each with

@@ -72,11 +72,11 @@ func (x Stress) AsLongAs(other *scenarios.Scenario) Stress {
 	return x
 }
 
-// Aim returns a further stress if, in the history of this one, the believed size fell short of
+// Aim returns further stresses if, in the history of this one, the believed size fell short of
 // the VMs: the same, with more pods just when it was lowest. A sweep of timings would rarely hit that moment.
-func (x Stress) Aim(h *history.History) (Stress, bool) {
+func (x Stress) Aim(h *history.History) (aimed []Stress) {
 	if x.aimed == nil {
-		return Stress{}, false
+		return nil
 	}
 	var at time.Duration
 	deepest := int32(0)
@@ -86,18 +86,22 @@ func (x Stress) Aim(h *history.History) (Stress, bool) {
 		}
 	}
 	if deepest == 0 {
-		return Stress{}, false
+		return nil
 	}
-	at = max(at-aimEarly, time.Second)
-	return Stress{Kind: x.Kind, When: x.When + ", and demand rises at " + prose.Clock(at), apply: func(s *scenarios.Scenario) {
-		x.apply(s)
-		x.aimed.scale(s, at, x.aimed.size+growth)
-	}}, true
+	for _, lead := range aimLeads {
+		at := max(at-lead, time.Second)
+		when := x.When + ", and demand rises at " + prose.Clock(at)
+		aimed = append(aimed, Stress{Kind: x.Kind, When: when, apply: func(s *scenarios.Scenario) {
+			x.apply(s)
+			x.aimed.scale(s, at, x.aimed.size+growth)
+		}})
+	}
+	return aimed
 }
 
-const (
-	// aimEarly lets the pods be old enough for a scale-up before a read mends the size.
-	aimEarly = 17 * time.Second
-	// settleTime is what a stress leaves after its last event for the effects to show.
-	settleTime = 15 * time.Minute
-)
+// aimLeads let the pods be old enough for a scale-up before a read mends the size: for a loop
+// that keeps its interval, and for one that pods wake.
+var aimLeads = []time.Duration{17 * time.Second, 2 * time.Second}
+
+// settleTime is what a stress leaves after its last event for the effects to show.
+const settleTime = 15 * time.Minute
