@@ -27,7 +27,7 @@ func (im *Importer) quiet(s *scenarios.Scenario) error {
 	}
 	im.notes["duration"] = "No log says what happened, so nothing does here. " +
 		"Add events and faults, or let simrun search draw them."
-	im.say("With no log of its iterations, the scenario is the cluster at rest. simrun search finds what could hit it.")
+	im.say("With no log of its iterations, the scenario is the cluster at rest. simrun audit finds what could hit it.")
 	return nil
 }
 

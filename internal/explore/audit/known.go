@@ -15,16 +15,13 @@ import (
 // known is a scenario that does harm, as a hazard to other clusters.
 type known struct {
 	*stress.Incident
-	// signs has its gravest trouble, with its patches and without. A run that has one of
-	// that kind and cause shows the hazard.
-	signs []trouble
+	// sign is its gravest trouble. A run that has one of that kind and cause shows the hazard.
+	sign trouble
 	// shrinks says that it must also have a scale-up that removes VMs.
 	shrinks bool
 	// causes are those of all its troubles.
 	causes []explain.Cause
-	// needsPatches says that the releases themselves do not have the fault.
-	needsPatches bool
-	needs        needs
+	needs  needs
 	// reported says that Azure is known to have its faults.
 	reported bool
 }
@@ -75,44 +72,23 @@ func learn(s *scenarios.Scenario) (*known, error) {
 		return nil, err
 	}
 	troubles := troublesOf(t, h)
-	k := &known{Incident: stress.NewIncident(s, max(troubles[0].pool, 0)), needs: needsOf(s, h)}
-	k.take(troubles)
-	if len(s.Autoscaler.Patches) > 0 {
-		plain := s.Clone()
-		plain.Autoscaler.Patches = nil
-		if t, h, err = trial.Once(plain); err != nil {
-			return nil, err
-		}
-		// Without the patch the same trouble may have a cause of another name.
-		unpatched := troublesOf(t, h)
-		if k.needsPatches = len(unpatched) == 0 || unpatched[0].kind != troubles[0].kind; !k.needsPatches {
-			k.take(unpatched)
-		}
-	}
-	return k, nil
-}
-
-func (k *known) take(troubles []trouble) {
-	k.signs = append(k.signs, troubles[0])
+	k := &known{Incident: stress.NewIncident(s, max(troubles[0].pool, 0)), sign: troubles[0], needs: needsOf(s, h)}
 	for _, t := range troubles {
 		k.causes = append(k.causes, t.cause)
 		k.shrinks = k.shrinks || t.kind == kind(scenarios.ScaleUpNeverShrinks)
 	}
+	return k, nil
 }
 
 // appliesTo reports whether the cluster runs the code that the hazard is in.
 func (k *known) appliesTo(s *scenarios.Scenario) bool {
-	patched := !k.needsPatches || slices.Equal(k.Autoscaler.Patches, s.Autoscaler.Patches)
-	return patched && k.Autoscaler.Provider == s.Autoscaler.Provider && (s.Autoscaler.Managed || !k.Autoscaler.Managed)
+	return k.Autoscaler.Provider == s.Autoscaler.Provider && (s.Autoscaler.Managed || !k.Autoscaler.Managed)
 }
 
 // find returns the troubles of a run that are this hazard's, or nil if the run does not show it.
 func (k *known) find(troubles []trouble) []trouble {
-	shows := func(sign trouble) bool {
-		shrink := trouble{kind: kind(scenarios.ScaleUpNeverShrinks), cause: sign.cause}
-		return slices.ContainsFunc(troubles, sign.like) && (!k.shrinks || slices.ContainsFunc(troubles, shrink.like))
-	}
-	if !slices.ContainsFunc(k.signs, shows) {
+	shrink := trouble{kind: kind(scenarios.ScaleUpNeverShrinks), cause: k.sign.cause}
+	if !slices.ContainsFunc(troubles, k.sign.like) || k.shrinks && !slices.ContainsFunc(troubles, shrink.like) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(troubles), func(t trouble) bool { return !slices.Contains(k.causes, t.cause) })

@@ -66,9 +66,11 @@ func (in *Incident) On(s *scenarios.Scenario, pool, timings int) (all []Stress) 
 		if i%3 == 2 {
 			shift = -shift / 4
 		}
-		all = append(all, in.at(l, shift))
+		// Other events race with a write, which each release and setting sends a few seconds apart.
+		nudge := time.Duration((i*8+10)%21-10) * time.Second
+		all = append(all, in.at(l, shift, nudge))
 		if nearMin.size != l.size {
-			all = append(all, in.at(&nearMin, shift))
+			all = append(all, in.at(&nearMin, shift, nudge))
 		}
 	}
 	faulty := s.Clone()
@@ -100,7 +102,8 @@ func (in *Incident) growsFirst() bool {
 }
 
 // at moves each count of nodes by as much as the pool's size differs from the incident's.
-func (in *Incident) at(l *load, shift time.Duration) Stress {
+// It moves demand in time by shift, and the other events by nudge.
+func (in *Incident) at(l *load, shift, nudge time.Duration) Stress {
 	moved := func(nodes int) int { return max(0, nodes+l.size-in.pool.VMs) }
 	when := fmt.Sprintf("with %s", prose.Count(l.size, "node"))
 	return Stress{Kind: Timing, When: when, aimed: l, load: l, apply: func(s *scenarios.Scenario) {
@@ -125,6 +128,7 @@ func (in *Incident) at(l *load, shift time.Duration) Stress {
 			if e.Count > 0 {
 				e.Count = max(1, e.Count*l.size/max(in.pool.VMs, 1))
 			}
+			e.At = max(0, e.At+nudge)
 			s.Events = append(s.Events, e)
 		}
 	}}

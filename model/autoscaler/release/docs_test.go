@@ -27,13 +27,7 @@ func manualRow(t *table, o *option) string {
 	for _, value := range values[1:] {
 		defaults += fmt.Sprintf("; `%s` (%s)", value, manualSpan(having[value]))
 	}
-	last := ""
-	if o.env != "" {
-		last = "`" + o.env + "`"
-	} else if slices.Contains(AKSKeys(), o.name) {
-		last = "yes"
-	}
-	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", o.name, defaults, manualSpan(within(o.in)), last)
+	return fmt.Sprintf("| `%s` | %s | %s | `%s` |\n", o.name, defaults, manualSpan(within(o.in)), o.env)
 }
 
 // manualSpan leaves ranges open, so that a new release does not change every row.
@@ -54,15 +48,14 @@ func manualSpan(some []*Release) string {
 	return text
 }
 
-func TestTheManualListsEveryModelledOption(t *testing.T) {
+func TestTheManualListsEveryModelledConfigKey(t *testing.T) {
 	manual, err := os.ReadFile("../../../docs/releases.md")
 	require.NoError(t, err)
 	var want, got []string
-	for _, tab := range []*table{flagTable(), configTable()} {
-		for _, o := range tab.options {
-			if o.support == modelled && o.aliasOf == nil {
-				want = append(want, manualRow(tab, o))
-			}
+	keys := configTable()
+	for _, o := range keys.options {
+		if o.support == modelled && o.aliasOf == nil {
+			want = append(want, manualRow(keys, o))
 		}
 	}
 	for line := range strings.Lines(strings.ReplaceAll(string(manual), "\r", "")) {
