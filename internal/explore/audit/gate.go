@@ -27,7 +27,7 @@ const noLongerFits = "demand-fits"
 // Gate audits a scenario and its baseline under the same demand and faults.
 func Gate(ctx context.Context, s, baseline *scenarios.Scenario, progress *Progress) (*Audit, error) {
 	after, before := newSide(s, baseline), newSide(baseline, s)
-	a, err := after.against(ctx, before, true, progress)
+	a, err := after.against(ctx, before, true, fullDepth, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func Gate(ctx context.Context, s, baseline *scenarios.Scenario, progress *Progre
 }
 
 // against compares the hazards of two sides. What got better takes more runs, and so is optional.
-func (d *side) against(ctx context.Context, before *side, better bool, progress *Progress) (*Audit, error) {
+func (d *side) against(ctx context.Context, before *side, better bool, deep depth, progress *Progress) (*Audit, error) {
 	a, err := d.audit(ctx, progress)
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func (d *side) against(ctx context.Context, before *side, better bool, progress 
 		doubtful = append(doubtful, worse(a.Baseline, a)...)
 	}
 	if len(doubtful) > 0 {
-		err := errors.Join(a.retry(ctx, d, doubtful, progress), a.Baseline.retry(ctx, before, doubtful, progress))
+		err := errors.Join(a.retry(ctx, d, doubtful, deep, progress), a.Baseline.retry(ctx, before, doubtful, deep, progress))
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +71,7 @@ func (d *side) against(ctx context.Context, before *side, better bool, progress 
 }
 
 // retry replaces the doubtful hazards with the results of a deeper search for them.
-func (a *Audit) retry(ctx context.Context, d *side, doubtful []change, progress *Progress) error {
+func (a *Audit) retry(ctx context.Context, d *side, doubtful []change, deep depth, progress *Progress) error {
 	again := func(name string) bool {
 		return slices.ContainsFunc(doubtful, func(c change) bool { return c.more.Name == name })
 	}
@@ -83,7 +83,7 @@ func (a *Audit) retry(ctx context.Context, d *side, doubtful []change, progress 
 			hazards = append(hazards, h.known)
 		}
 	}
-	deeper, err := d.try(ctx, hazards, fullDepth, progress)
+	deeper, err := d.try(ctx, hazards, deep, progress)
 	if err != nil {
 		return err
 	}

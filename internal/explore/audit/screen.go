@@ -11,7 +11,10 @@ import (
 )
 
 // screenWork bounds a screen, in runs times the weight of one. It is a count and no time, so that the result repeats.
-const screenWork = 1_200_000
+const screenWork = 1_100_000
+
+// screenDepth is less than the gate's, since there are many changes to settle.
+var screenDepth = depth{timings: 15, swings: 80}
 
 // Screen is the gate, for many changes to one scenario. It keeps the scenario's own runs for the next change.
 type Screen struct {
@@ -30,7 +33,7 @@ func (s *Screen) Opens(ctx context.Context, before, after *scenarios.Scenario) (
 	changed, baseline := newSide(after, before), s.keep(newSide(before, after))
 	changed.skipsGiven, baseline.skipsGiven = true, true
 	runs := baseline.runs.Load()
-	a, err := changed.against(ctx, baseline, false, &s.Progress)
+	a, err := changed.against(ctx, baseline, false, screenDepth, &s.Progress)
 	if err != nil {
 		return nil, err
 	}

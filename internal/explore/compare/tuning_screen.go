@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -54,6 +55,8 @@ func (t *Table) Screen(ctx context.Context, screen Screen) error {
 	}
 	s := &screener{Table: t, ctx: ctx, screen: screen, tried: map[string][]Opened{}}
 	cheaper := slices.DeleteFunc(slices.Clone(u.Choices), func(c *Choice) bool { return byCost(c, u.Own) >= 0 })
+	// A single change that passes can be advised with no more work.
+	slices.SortStableFunc(cheaper, func(a, b *Choice) int { return cmp.Compare(a.changes, b.changes) })
 	for _, c := range cheaper {
 		s.eachValue(c)
 	}
