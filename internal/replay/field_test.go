@@ -37,13 +37,13 @@ func (r run) firstPut(t *testing.T, pool string) history.Call {
 	return puts[i]
 }
 
-func TestLaterReleasesRemoveTheSame33VMs(t *testing.T) {
-	for _, name := range []string{"size-drift-scale-down", "size-drift-unseen"} {
+func TestLaterReleasesRemoveVMsToo(t *testing.T) {
+	for name, believed := range map[string]int{"size-drift-scale-down": 48, "size-drift-unseen": 47} {
 		r := replayOf(t, builtin(t, name))
 		put := r.firstPut(t, "workers")
-		assert.Equal(t, 48, r.Sizes[put.Size.Index].To, name)
-		assert.Equal(t, 53, put.Capacity, name)
-		assert.Equal(t, 33, put.RemovesWorking, name)
+		assert.Equal(t, believed, r.Sizes[put.Size.Index].To, name)
+		assert.Equal(t, believed+5, put.Capacity, name)
+		assert.Equal(t, 81-believed, put.RemovesWorking, name)
 
 		assert.Zero(t, replayOf(t, variant(t, name, "strict")).firstPut(t, "workers").Removes, name)
 	}

@@ -17,9 +17,10 @@ const (
 )
 
 var (
-	branchWoken    = history.NewBranch("loop: an unschedulable pod wakes it")
-	branchSpinning = history.NewBranch("loop: it stops pausing")
-	branchNoPause  = history.NewBranch("loop: an iteration follows with no pause")
+	branchWoken      = history.NewBranch("loop: an unschedulable pod wakes it")
+	branchWokenTwice = history.NewBranch("loop: a burst of pods wakes it twice")
+	branchSpinning   = history.NewBranch("loop: it stops pausing")
+	branchNoPause    = history.NewBranch("loop: an iteration follows with no pause")
 )
 
 // trigger decides when the next iteration starts, following upstream's loop.LoopTrigger.
@@ -28,6 +29,8 @@ type trigger struct {
 	streak int         // those that have, in a row
 	spent  int         // of the credit; at most eagerCredit
 	spin   history.Ref // the open Spinning span, only during a streak
+	// observes says that the pod observer has started, which it does with the first wait.
+	observes bool
 }
 
 // triggerAtOnce follows an iteration that scaled up or began a scale-down.
@@ -46,7 +49,11 @@ func (l *loop) wait() {
 		return
 	}
 	marked, ended := l.api.Unschedulable(), e.Now()+own
-	due := ended + l.flags.ScanInterval
+	due, waiting := ended+l.flags.ScanInterval, !marked.Raised()
+	if !l.trigger.observes {
+		l.trigger.observes, waiting = true, true
+		l.api.ObserveRecent()
+	}
 	if l.skipsPause() {
 		l.History.Reach(branchNoPause)
 		e.Sleep(own)
@@ -55,6 +62,11 @@ func (l *loop) wait() {
 		l.History.Reach(branchWoken)
 		l.History.Say(history.Woken)
 		e.Sleep(max((due-e.Now())%time.Second, ended-e.Now()))
+		if waiting && l.api.Burst() {
+			// Upstream's channel hands the first pod to the loop that waits, and keeps a second.
+			l.History.Reach(branchWokenTwice)
+			return
+		}
 	}
 	marked.Clear()
 }
@@ -63,7 +75,8 @@ func (l *loop) wait() {
 // nothing else happens. It reports whether there were any.
 func (l *loop) waitWholePeriods(within time.Duration) bool {
 	t, period := &l.trigger, l.Scenario.Autoscaler.LoopTime+l.flags.ScanInterval
-	if t.eager > 0 || t.streak > 0 || within <= period {
+	woken := l.flags.FrequentLoops && l.api.Unschedulable().Raised()
+	if woken || t.eager > 0 || t.streak > 0 || within <= period {
 		return false
 	}
 	waits := (within - 1) / period

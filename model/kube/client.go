@@ -14,8 +14,8 @@ const (
 	// client-go repeats a GET that meets a reset (rest.Request.Do).
 	getRetries    = 10
 	getRetryPause = time.Second
-	// HTTP/2 gives a silent connection up after 30 s, and 15 s more for a ping.
-	silenceLimit = 45 * time.Second
+	// SilenceLimit is when HTTP/2 gives a silent connection up: after 30 s, and 15 s more for a ping.
+	SilenceLimit = 45 * time.Second
 )
 
 // client is one process of a controller, on its link.
@@ -68,7 +68,7 @@ func (c *client) Write(deadline time.Duration) error {
 	}
 	// Dropped packets are sent again, so the request lives through a short outage.
 	e := c.cluster.engine
-	if c.link.effect() == scenarios.Drop && c.link.up.Wait(e, min(deadline, e.Now()+silenceLimit)) {
+	if c.link.effect() == scenarios.Drop && c.link.up.Wait(e, min(deadline, e.Now()+SilenceLimit)) {
 		return nil
 	}
 	return kubeapi.ErrUnreachable

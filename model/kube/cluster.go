@@ -13,8 +13,8 @@ import (
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-// startAge is how old the first nodes and pods are.
-const startAge = 24 * time.Hour
+// StartAge is how old the first nodes and pods are.
+const StartAge = 24 * time.Hour
 
 // Cluster is the true state of the cluster, as the API server has it.
 type Cluster struct {
@@ -55,7 +55,7 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 		for id := range nodes {
 			// Azure deals the first VMs out to the zones in turn.
 			zone := c.shapes.Pools[i].Zones.Nth(id)
-			nodes[id] = kubeapi.Node{ID: int32(id), Ready: true, Zone: zone, Created: -startAge, ReadyChanged: -startAge}
+			nodes[id] = kubeapi.Node{ID: int32(id), Ready: true, Zone: zone, Created: -StartAge, ReadyChanged: -StartAge}
 			c.countNode(i, zone, +1)
 			c.pools[i].Revisions.Change(int32(id))
 		}
@@ -69,7 +69,7 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 		h.Workloads[i] = describe(c.shapes, i)
 		c.scheduler.lowestPriority = min(c.scheduler.lowestPriority, int32(w.Priority))
 		c.setReplicas(int32(i), int32(w.Replicas))
-		c.makePods(kubeapi.Pods{Workload: int32(i), Count: int32(w.Replicas)}, -startAge, history.Ref{})
+		c.makePods(kubeapi.Pods{Workload: int32(i), Count: int32(w.Replicas)}, -StartAge, history.Ref{})
 	}
 	c.placePending()
 	c.planOutages()

@@ -103,7 +103,7 @@ func TestRemoveTakesOnlyTheNamedNodesAndTheirPodsStartANewWait(t *testing.T) {
 		ids = append(ids, n.ID)
 	}
 	assert.Equal(t, []int32{0, 2, 4}, ids)
-	assert.Equal(t, []kubeapi.Cohort{{Pods: kubeapi.Pods{Count: 1}, Created: -startAge}, {Pods: kubeapi.Pods{Count: 2}}}, c.pending.Cohorts)
+	assert.Equal(t, []kubeapi.Cohort{{Pods: kubeapi.Pods{Count: 1}, Created: -StartAge}, {Pods: kubeapi.Pods{Count: 2}}}, c.pending.Cohorts)
 }
 
 func TestPodsStayOnANotReadyNodeForTheirToleration(t *testing.T) {

@@ -18,6 +18,9 @@ const (
 	backoffMemory  = 2 * time.Minute
 )
 
+// recentlyMarked is how long a pod's mark is news to upstream's loop.UnschedulablePodObserver.
+const recentlyMarked = 10 * time.Second
+
 // informers are a client's caches of nodes and of pods. While one is connected
 // the view shows the cluster itself; a cut swaps in a copy. Pods that are bound
 // to a node are part of that node here, and so catch up with it.
@@ -30,6 +33,7 @@ type informers struct {
 	staleness     history.Ref
 	synced        sim.Signal
 	unschedulable sim.Signal
+	burst         bool
 }
 
 type informer struct {
@@ -41,6 +45,7 @@ type informer struct {
 func (c *client) View() kubeapi.View         { return c.view }
 func (c *client) Synced() *sim.Signal        { return &c.synced }
 func (c *client) Unschedulable() *sim.Signal { return &c.unschedulable }
+func (c *client) Burst() bool                { return c.burst }
 func (c *client) Staleness() history.Ref     { return c.staleness }
 
 func (c *client) Watch(options kubeapi.Informers) {
@@ -58,10 +63,38 @@ func (c *client) Watch(options kubeapi.Informers) {
 	c.freeze()
 }
 
-func (c *client) podMarked() {
-	if c.watching && !c.pods.frozen {
+func (c *client) podsMarked(n int32) {
+	if n > 0 && c.watching && !c.pods.frozen {
+		c.burst = n > 1 && !c.merges()
 		c.unschedulable.Raise(c.cluster.engine)
 	}
+}
+
+func (c *client) ObserveRecent() {
+	if !c.merges() {
+		c.unschedulable.Clear()
+	}
+	c.observeSince(-StartAge)
+}
+
+func (c *client) ListsInOrder() bool { return c.merges() }
+
+func (c *client) merges() bool { return c.cluster.scenario.Kubernetes.WakeUps == scenarios.Merged }
+
+// observeSince tells of the recent pods that were marked from that instant on. The scheduler
+// marks a pod in the second in which it is made.
+func (c *client) observeSince(since time.Duration) {
+	if c.merges() {
+		return
+	}
+	since = max(since, c.cluster.engine.Now()-recentlyMarked)
+	var n int32
+	for _, cohort := range c.cluster.pending.Cohorts {
+		if cohort.Unschedulable && cohort.Created >= since {
+			n += cohort.Count
+		}
+	}
+	c.podsMarked(n)
 }
 
 // freeze leaves the caches as they are now, until each informer is back.
@@ -83,7 +116,11 @@ func (c *client) freeze() {
 	if !c.pods.frozen {
 		c.view.Pending = &kubeapi.PendingPods{Revision: c.view.Pending.Revision, Cohorts: slices.Clone(c.view.Pending.Cohorts)}
 		c.view.Workloads = slices.Clone(c.view.Workloads)
-		c.reconnect(&c.pods, func() { c.view.Pending, c.view.Workloads = &c.cluster.pending, c.cluster.statuses })
+		cut := c.cluster.engine.Now()
+		c.reconnect(&c.pods, func() {
+			c.view.Pending, c.view.Workloads = &c.cluster.pending, c.cluster.statuses
+			c.observeSince(cut)
+		})
 	}
 }
 

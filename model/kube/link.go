@@ -35,9 +35,9 @@ func (l *link) effect() scenarios.Effect {
 	return l.outages[0].effect
 }
 
-func (l *link) podMarked() {
+func (l *link) podsMarked(n int32) {
 	if l.client != nil {
-		l.client.podMarked()
+		l.client.podsMarked(n)
 	}
 }
 

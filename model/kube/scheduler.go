@@ -51,16 +51,16 @@ func (c *Cluster) wakeScheduler() {
 func (c *Cluster) schedule() {
 	c.placePending()
 	c.scheduler.due = false
-	marked := false
+	var marked int32
 	for i := range c.pending.Cohorts {
-		cohort := &c.pending.Cohorts[i]
-		marked = marked || !cohort.Unschedulable
-		cohort.Unschedulable = true
+		if cohort := &c.pending.Cohorts[i]; !cohort.Unschedulable {
+			marked, cohort.Unschedulable = marked+cohort.Count, true
+		}
 	}
-	if marked {
+	if marked > 0 {
 		c.pending.Revision++
 		for _, l := range c.links {
-			l.podMarked()
+			l.podsMarked(marked)
 		}
 	}
 }

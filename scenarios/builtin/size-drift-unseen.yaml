@@ -2,9 +2,10 @@
 # Here the deletes take 7 minutes to fail, and meanwhile Azure lists the VM as Failed, not as
 # Deleting. So each iteration deletes it again. The report gives the 86, the 48 and the 53, for
 # 1.28.6. The rest is chosen: it is the world of the loop recording incident-unseen-fast-delete.
+# There the five new pods wake one iteration. Here they wake two, so 47 is believed and 52 sent.
 version: 1
 name: size-drift-unseen
-about: Slow deletes that no list shows walk the size down in 1.36.1, and a scale-up removes 33 VMs.
+about: Slow deletes that no list shows walk the size down in 1.36.1, and a scale-up removes 34 VMs.
 source: https://github.com/kubernetes/autoscaler/issues/7432
 duration: 20m
 
@@ -30,7 +31,7 @@ faults:
 
 expect:
   violates: [scale-up-never-shrinks, size-tracks-capacity, no-undrained-loss]
-  scores: {vmsLost.autoscaler: 33}
+  scores: {vmsLost.autoscaler: 34}
 
 variants:
   - name: deletes-work

@@ -12,7 +12,7 @@ import (
 )
 
 func TestScoresOfSizeDrift(t *testing.T) {
-	h, verdict := judge(t, world(t, "size-drift"))
+	h, verdict := judge(t, world(t, "size-drift", "kubernetes.wakeUps=merged"))
 	// From the recording's samples: 5 pods wait 37 s, then 38 for 100 s, 33 for 10 s and 28 for 20 s.
 	assert.Equal(t, check.Scores{
 		VMsLost: check.VMsLost{Autoscaler: 33}, PodMinutesPending: (5*37 + 38*100 + 33*10 + 28*20) / 60.0, VMHours: 29.78,

@@ -52,6 +52,13 @@ type Client interface {
 	Synced() *sim.Signal
 	// Unschedulable is raised when the informers see a pod marked unschedulable.
 	Unschedulable() *sim.Signal
+	// Burst reports whether they saw several at once, the last time.
+	Burst() bool
+	// ObserveRecent raises Unschedulable for the pods that were marked in the last 10 s,
+	// as an informer does that has just listed them.
+	ObserveRecent()
+	// ListsInOrder reports whether the informers list pods oldest first. Real ones have no order.
+	ListsInOrder() bool
 
 	// Read and Write are requests whose content does not matter, such as those
 	// for a lease. They give up at the deadline.

@@ -41,6 +41,12 @@ func (n *NodeSpec) Label(key string) (value string, found bool) {
 	return "", false
 }
 
+// UsualLabels are the keys for which [NodeSpec.Label] has a value of its own.
+var UsualLabels = [...]string{
+	"agentpool", "kubernetes.azure.com/agentpool", "node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type",
+	OSLabel, "beta." + OSLabel, ArchLabel, "beta." + ArchLabel,
+}
+
 // The usual labels that a pool may give another value.
 const (
 	OSLabel   = "kubernetes.io/os"

@@ -253,7 +253,24 @@ func (p *PodListProcessor) filterOutYoungPods() PodList {
 			p.places[cohort.Workload] = len(list.Pods)
 		}
 	}
+	if !p.API.ListsInOrder() {
+		p.leaveOldestOver(&list)
+	}
 	clear(p.places)
 	p.pods = list.Pods
 	return list
+}
+
+// leaveOldestOver dates the list by the oldest pods of its workloads, placed or not. An informer
+// lists pods in no fixed order, so more often than not one of those is among the pods left over.
+func (p *PodListProcessor) leaveOldestOver(list *PodList) {
+	for _, cohort := range p.cohorts {
+		if p.places[cohort.Workload] == 0 {
+			continue
+		}
+		list.Oldest = min(list.Oldest, cohort.Created)
+		if p.Shapes.Workloads[cohort.Workload].Request.GPUs > 0 {
+			list.OldestGPU = min(list.OldestGPU, cohort.Created)
+		}
+	}
 }
