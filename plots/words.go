@@ -157,6 +157,9 @@ func (r *run) heading() chart.Heading {
 	if s := r.scenario; s.Expect != nil && len(check.Surprises(s.Expect, r.verdict)) == 0 {
 		h.About, h.Foot = strings.TrimSpace(s.About+" "+h.About), ""
 	}
+	if code := r.RealCode; code != history.NoRealCode {
+		h.Conditions = string(code) + " in a simulated cluster"
+	}
 	h.Conditions += fmt.Sprint(", seed ", r.scenario.Seed)
 	return h
 }

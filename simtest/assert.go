@@ -12,6 +12,7 @@ import (
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/internal/verdict/result"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -47,7 +48,7 @@ func (r *Result) Breaks(t TB, invariant scenarios.Invariant) {
 	t.Helper()
 	mustExist(t, invariant)
 	if !r.Broke(invariant) {
-		t.Logf("%s", r.runner.describe(r.Scenario))
+		t.Logf("%s", describe(r.Scenario, r.history))
 		t.Fatalf("%s holds, and should not", invariant)
 	}
 }
@@ -69,23 +70,29 @@ type counterexample struct {
 func (c counterexample) String() string {
 	only := []scenarios.Invariant{c.invariant}
 	kind := search.Kinds(c.history, c.verdict, only)[0]
+	// A whole autoscaler need not do the same twice, so the run that is shown is one that broke it.
+	broke := map[string]*history.History{}
 	small := shrink.Scenario(context.Background(), c.Scenario, shrink.Options{
 		Replays: c.runner.shrinkReplays,
 		Keeps: func(s *scenarios.Scenario) bool {
 			h, err := c.runner.replay(s)
-			return err == nil && slices.Contains(search.Kinds(h, check.JudgeInvariants(s, h), only), kind)
+			keeps := err == nil && slices.Contains(search.Kinds(h, check.JudgeInvariants(s, h), only), kind)
+			if keeps {
+				broke[string(s.YAML())] = h
+			}
+			return keeps
 		},
 	})
+	h := broke[string(small.YAML())]
+	if h == nil {
+		small, h = c.Scenario.Clone(), c.history
+	}
 	small.Name = "counterexample"
-	return c.runner.describe(small)
+	return describe(small, h)
 }
 
-// describe tells what a scenario comes to, and how to replay it.
-func (r runner) describe(s *scenarios.Scenario) string {
-	h, err := r.replay(s)
-	if err != nil {
-		return fmt.Sprintf("cannot replay the scenario again: %v\n%s", err, s.YAML())
-	}
+// describe tells what a scenario came to, and how to replay it.
+func describe(s *scenarios.Scenario, h *history.History) string {
 	res := result.Result{Scenario: s.Clone(), History: h, Verdict: check.Judge(s, h)}
 	res.Scenario.Expect = nil
 
@@ -96,6 +103,8 @@ func (r runner) describe(s *scenarios.Scenario) string {
 	b.WriteString("\nTo replay it, save this as scenario.yaml:\n\n")
 	b.Write(res.Scenario.YAML())
 	b.WriteString("\nand run: simrun run scenario.yaml\n")
-	b.WriteString(r.note)
+	if h.RealCode != history.NoRealCode {
+		fmt.Fprintf(&b, "That replays our model of the release. To replay %s, give the scenario to simtest.Run.", h.RealCode)
+	}
 	return b.String()
 }

@@ -2,6 +2,8 @@ package simtest
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,35 +17,46 @@ import (
 // pollSlack is how far apart the same call may be: one interval of polling.
 const pollSlack = 30 * time.Second
 
-// Diff runs a scenario on the provider of [WithProvider] and on our model of the
-// scenario's release. It describes the first call on which they part, and returns ""
+// Diff runs a scenario on the code of [WithProvider] or [WithAutoscaler], and on our model
+// of the scenario's release. It describes the first call on which they part, and returns ""
 // if they never do.
 //
 // They agree if each pool gets the same writes in the same order, with the same
 // capacities, instances and outcomes, and the autoscaler exits for the same reasons.
-// Each may come up to 30 s, one interval of polling, earlier or later.
-func Diff(t TB, s *scenarios.Scenario, provider RunOption) string {
+// Each may come up to 30 s, one interval of polling, earlier or later. A whole autoscaler
+// picks among like nodes in no fixed order, so its deletes are counted and not named.
+func Diff(t TB, s *scenarios.Scenario, code RunOption) string {
 	t.Helper()
-	theirs := Run(t, s, provider).history
-	ours, err := plug.RunModel(s)
+	return Run(t, s, code).Diff(t)
+}
+
+// Diff is the function [Diff], for a run that has been made.
+func (r *Result) Diff(t TB) string {
+	t.Helper()
+	s, subject, model, acts := r.Scenario, "provider", plug.RunModel, actsOf
+	if r.history.RealCode == history.RealAutoscaler {
+		subject, model, acts = "autoscaler", plug.RunWholeModel, countedActsOf
+	}
+	ours, err := model(s)
 	if err != nil {
 		t.Fatalf("cannot replay the scenario: %v", err)
 	}
 	var first *parting
-	got, want := actsOf(theirs), actsOf(ours)
-	for i := range want {
-		if p := part(got[i], want[i], ours.End); p != nil && (first == nil || p.at < first.at) {
-			first = p
-			if first.subject = "the autoscaler's exits"; i < len(s.Pools) {
-				first.subject = "pool " + s.Pools[i].Name
-			}
+	got, want := acts(r.history), acts(ours)
+	both := maps.Clone(got)
+	maps.Copy(both, want)
+	for _, series := range slices.Sorted(maps.Keys(both)) {
+		if p := part(got[series], want[series], ours.End); p != nil && (first == nil || p.at < first.at) {
+			first, p.subject = p, series
 		}
 	}
 	if first == nil {
 		return ""
 	}
-	return fmt.Sprintf("the provider and the model of %s part at %s, on %s, after %s alike:\n  provider: %s\n  model:    %s\n\n%s",
-		s.Autoscaler.Release, prose.Clock(first.at), first.subject, prose.Count(first.alike, "step"), first.got, first.want, s.YAML())
+	width := len(subject) + 1
+	return fmt.Sprintf("the %s and the model of %s part at %s, on %s, after %s alike:\n  %s: %s\n  %-*s %s\n\n%s",
+		subject, s.Autoscaler.Release, prose.Clock(first.at), first.subject, prose.Count(first.alike, "step"),
+		subject, first.got, width, "model:", first.want, s.YAML())
 }
 
 // An act is a write to Azure or an exit, told in words that are equal if the acts are.
@@ -59,9 +72,9 @@ func (a *act) String() string {
 	return prose.Clock(a.at) + " " + a.what
 }
 
-// actsOf returns the acts of each pool, and then the exits.
-func actsOf(h *history.History) [][]act {
-	acts := make([][]act, len(h.Pools)+1)
+// actsOf returns the acts of each pool, and the exits, by what a message calls them.
+func actsOf(h *history.History) map[string][]act {
+	acts := exitsOf(h)
 	for _, c := range h.Calls {
 		if c.By != history.Autoscaler {
 			continue
@@ -70,12 +83,39 @@ func actsOf(h *history.History) [][]act {
 		if c.API != history.SetCapacity {
 			what = fmt.Sprint(c.API, " ", c.IDs)
 		}
-		acts[c.Pool] = append(acts[c.Pool], act{c.At, what + " (" + strings.TrimSpace(c.Outcome.String()+" "+c.Code) + ")"})
-	}
-	for _, e := range h.Exits {
-		acts[len(h.Pools)] = append(acts[len(h.Pools)], act{e.At, "it " + explain.ExitReason(e.Reason)})
+		pool := "pool " + h.Pools[c.Pool].Name
+		acts[pool] = append(acts[pool], act{c.At, what + " " + outcomeOf(&c)})
 	}
 	return acts
+}
+
+// countedActsOf has an act for each VM of a delete. Deletes that are sent side by side arrive in
+// any order, so those of each outcome are a series of their own.
+func countedActsOf(h *history.History) map[string][]act {
+	acts := exitsOf(h)
+	for _, c := range h.Calls {
+		switch pool := "pool " + h.Pools[c.Pool].Name; {
+		case c.By != history.Autoscaler:
+		case c.API == history.SetCapacity:
+			acts[pool] = append(acts[pool], act{c.At, fmt.Sprint(c.API, " ", c.Capacity, " ", outcomeOf(&c))})
+		default:
+			series := fmt.Sprint("the deletes of ", pool, " ", outcomeOf(&c))
+			acts[series] = append(acts[series], slices.Repeat([]act{{c.At, "another VM"}}, len(c.IDs))...)
+		}
+	}
+	return acts
+}
+
+func outcomeOf(c *history.Call) string {
+	return "(" + strings.TrimSpace(c.Outcome.String()+" "+c.Code) + ")"
+}
+
+func exitsOf(h *history.History) map[string][]act {
+	var exits []act
+	for _, e := range h.Exits {
+		exits = append(exits, act{e.At, "it " + explain.ExitReason(e.Reason)})
+	}
+	return map[string][]act{"the autoscaler's exits": exits}
 }
 
 type parting struct {

@@ -105,8 +105,6 @@ func WithProvider(t *testing.T, start func(Env) (Provider, error)) RunOption {
 	return func(r *runner) {
 		r.replay = plugged.Run
 		r.shrinkReplays = 150 // each takes milliseconds, not microseconds
-		r.note = "This ran your provider, to which the recordings and the simrun command do not apply:\n" +
-			"simrun replays our model of the release. To replay your provider, give the scenario to simtest.Run."
 	}
 }
 

@@ -20,6 +20,8 @@ type TB interface {
 // Result is what a replay came to.
 type Result struct {
 	Scenario *scenarios.Scenario
+	// RealCode is "your provider" or "your autoscaler" if that ran, and empty for our model.
+	RealCode string
 	// Harms has what the cluster's owner would complain of, whoever caused it, the worst first.
 	Harms []Harm
 	// Violations has the first of each invariant in each pool, in order of time.
@@ -58,8 +60,6 @@ type runner struct {
 	replay func(*scenarios.Scenario) (*history.History, error)
 	// shrinkReplays is what a failed assertion may spend on shrinking.
 	shrinkReplays int
-	// note is printed with the simrun command of a failure.
-	note string
 }
 
 // Run replays a scenario and judges it. It fails the test if the scenario is not valid.
@@ -81,7 +81,10 @@ func Run(t TB, s *scenarios.Scenario, options ...RunOption) *Result {
 	}
 
 	verdict := check.Judge(s, h)
-	r := &Result{Scenario: s, UnfiredFaults: verdict.UnfiredFaults, runner: run, history: h, verdict: verdict}
+	r := &Result{
+		Scenario: s, RealCode: string(h.RealCode), UnfiredFaults: verdict.UnfiredFaults,
+		runner: run, history: h, verdict: verdict,
+	}
 	for _, harm := range verdict.Harms {
 		r.Harms = append(r.Harms, Harm{harm.Kind, string(harm.Cause), harm.Message})
 	}

@@ -16,24 +16,30 @@ import (
 	"github.com/azscalesim/azscalesim/internal/text/term"
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// judgedByAzure are the invariants that the writes alone decide.
-var judgedByAzure = []scenarios.Invariant{scenarios.ScaleUpNeverShrinks, scenarios.CapacityWithinBounds}
+var (
+	// judgedByAzure are the invariants that the writes alone decide.
+	judgedByAzure = []scenarios.Invariant{scenarios.ScaleUpNeverShrinks, scenarios.CapacityWithinBounds}
+	// judgedByCluster are those for which the client must know the cluster too.
+	judgedByCluster = []scenarios.Invariant{scenarios.NoUndrainedLoss, scenarios.PodsGetNodes}
+)
 
 func newServeCommand() *cobra.Command {
 	var flags scenarioFlags
 	var listen, out string
 	cmd := &cobra.Command{
 		Use:   "serve SCENARIO",
-		Short: "Offer a scenario's Azure as an ARM endpoint on loopback",
-		Long: `serve offers the scenario's scale sets, with their faults, over HTTPS on loopback.
-The scenario's clock is the wall clock. Each call is logged on standard error.
+		Short: "Offer a scenario's Azure and Kubernetes on loopback",
+		Long: `serve offers the scenario's scale sets and its cluster, with their faults, over HTTPS
+on loopback. The scenario's clock is the wall clock. Each call to Azure, and each write
+to a node or a pod, is logged on standard error.
 
-It runs until Ctrl-C, and then judges the writes that it got. Exit status 1 says
-that one of them broke an invariant.`,
+It runs until Ctrl-C, and then judges all that it saw. Exit status 1 says that an
+invariant broke.`,
 		Example: "  simrun serve size-drift --out sim",
 		Args:    argCount(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -79,35 +85,45 @@ func serveScenario(cmd *cobra.Command, s *scenarios.Scenario, listen, dir string
 	if err != nil {
 		return err
 	}
-	return printAzuresVerdict(cmd.OutOrStdout(), s, h)
+	return printVerdict(cmd.OutOrStdout(), s, h, server.UsedKubernetes())
 }
 
 func printDirections(w io.Writer, s *scenarios.Scenario, url, dir string) {
 	file := func(name string) string { return term.Quote(filepath.Join(dir, name)) }
-	nodes := ""
+	var flags string
 	for _, spec := range cloudconfig.NodeGroups(s.Pools) {
-		nodes += " --nodes=" + spec
+		flags += " --nodes=" + spec
+	}
+	for _, flag := range release.Arguments(s.Autoscaler.Flags) {
+		flags += " " + term.Quote(flag)
+	}
+	const contentType = "kube-api-content-type"
+	if r, err := s.Autoscaler.Build(); err == nil && r.Refuses(contentType, "") == "" {
+		flags += " --" + contentType + "=application/json"
 	}
 	fmt.Fprintf(w, `Azure is at %[1]s
+Kubernetes is there too.
 
 To point a cluster-autoscaler at it, on Linux:
 
   env -i SSL_CERT_FILE=%[2]s SSL_CERT_DIR=/dev/null \
     %[3]s=%[4]s \
     ./cluster-autoscaler --cloud-provider=azure --cloud-config=%[5]s \
-    --address=127.0.0.1:8085 --kubeconfig=TEST_CLUSTER%[6]s
+    --address=127.0.0.1:8085 --kubeconfig=%[11]s \
+   %[6]s
 
-Any other client trusts %[7]s, logs in with the aadClientSecret of %[8]s at
+kubectl takes the same --kubeconfig. Any other client of Azure
+trusts %[7]s, logs in with the aadClientSecret of %[8]s at
   %[1]s/%[9]s/oauth2/token
 and finds the scale sets under
   %[1]s%[10]s?api-version=2024-11-01
 
 Ctrl-C ends it and prints the verdict.
-`, url, file(serve.AuthorityFile), cloudconfig.EnvironmentVariable, file(serve.EnvironmentFile), file(serve.ConfigFile), nodes,
-		serve.AuthorityFile, serve.ConfigFile, azureapi.Tenant, azureapi.ScaleSets)
+`, url, file(serve.AuthorityFile), cloudconfig.EnvironmentVariable, file(serve.EnvironmentFile), file(serve.ConfigFile), flags,
+		serve.AuthorityFile, serve.ConfigFile, azureapi.Tenant, azureapi.ScaleSets, file(serve.KubeconfigFile))
 }
 
-func printAzuresVerdict(w io.Writer, s *scenarios.Scenario, h *history.History) (err error) {
+func printVerdict(w io.Writer, s *scenarios.Scenario, h *history.History, usedCluster bool) (err error) {
 	verdict, writes := check.Judge(s, h), 0
 	for _, c := range h.Calls {
 		if c.By == history.Autoscaler {
@@ -116,24 +132,49 @@ func printAzuresVerdict(w io.Writer, s *scenarios.Scenario, h *history.History) 
 	}
 	fmt.Fprintf(w, "\nAfter %s, %s and %s:\n",
 		prose.Clock(h.End), prose.Count(verdict.Scores.AzureCalls-writes, "read"), prose.Count(writes, "write"))
-	for _, invariant := range judgedByAzure {
+	judged, unseen := judgedByAzure, "No client used Kubernetes. The other invariants need that, or the client's memory."
+	if usedCluster {
+		judged, unseen = slices.Concat(judged, judgedByCluster), "The other invariants need the client's memory or its exits."
+	}
+	for _, invariant := range judged {
 		broken := slices.DeleteFunc(slices.Clone(verdict.Violations), func(v check.Violation) bool { return v.Invariant != invariant })
 		for _, v := range broken {
-			fmt.Fprintf(w, "  %s BROKEN at %s in %s: %s\n", invariant, prose.Clock(v.At), h.Pools[v.Pool].Name, check.Message(h, v))
+			where := prose.Clock(v.At)
+			if v.Pool != history.NoPool {
+				where += " in " + h.Pools[v.Pool].Name
+			}
+			fmt.Fprintf(w, "  %s BROKEN at %s: %s\n", invariant, where, term.Line(check.Message(h, v)))
 			err = errUnexpected
 		}
 		switch {
 		case !s.Judges(invariant):
 			fmt.Fprintf(w, "  %s is turned off\n", invariant)
+		case len(broken) > 0:
+		case invariant == scenarios.PodsGetNodes && pendingAtEnd(h) > 0:
+			fmt.Fprintf(w, "  %s is undecided, with %s still pending\n", invariant, prose.Count(pendingAtEnd(h), "pod"))
 		case writes == 0:
 			fmt.Fprintf(w, "  %s was not exercised\n", invariant)
-		case len(broken) == 0:
+		default:
 			fmt.Fprintf(w, "  %s held\n", invariant)
+		}
+	}
+	for _, harm := range verdict.Harms {
+		if usedCluster {
+			fmt.Fprintf(w, "Harm: %s.\n", term.Line(harm.Message))
 		}
 	}
 	if len(verdict.UnfiredFaults) > 0 {
 		fmt.Fprintf(w, "Faults that never fired: %s.\n", term.Line(prose.List(verdict.UnfiredFaults, 10)))
 	}
-	fmt.Fprintln(w, "Each PUT counts as a scale-up. The other invariants need the client's memory or its cluster, which Azure cannot see.")
+	fmt.Fprintln(w, "Each PUT counts as a scale-up.", unseen)
 	return err
+}
+
+func pendingAtEnd(h *history.History) (pods int) {
+	for _, w := range h.Workloads {
+		if len(w.Demand) > 0 {
+			pods += int(w.Demand[len(w.Demand)-1].Pending)
+		}
+	}
+	return pods
 }

@@ -9,8 +9,8 @@ import (
 
 // Kubernetes' defaults for a liveness probe, which the Helm chart keeps.
 const (
-	probePeriod   = 10 * time.Second
-	probeFailures = 3
+	ProbePeriod   = 10 * time.Second
+	ProbeFailures = 3
 )
 
 var (
@@ -35,7 +35,7 @@ func (p *process) monitorHealth() {
 	now := p.Engine.Now()
 	p.health = health{lastActivity: now, lastSuccess: now}
 	if p.Scenario.Autoscaler.LivenessProbe {
-		p.health.firstProbe = tick.Floor(p.started + p.pod.timing.Between(0, probePeriod-1))
+		p.health.firstProbe = tick.Floor(p.started + p.pod.timing.Between(0, ProbePeriod-1))
 		p.planProbe()
 	}
 }
@@ -72,7 +72,7 @@ func (p *process) iterationEnded(ok bool) {
 func (p *process) planProbe() {
 	h := &p.health
 	after := max(min(p.healthyUntil()), p.Engine.Now(), h.firstProbe)
-	due := after + probePeriod - (after-h.firstProbe)%probePeriod
+	due := after + ProbePeriod - (after-h.firstProbe)%ProbePeriod
 	h.probeDue = due
 	p.Engine.At(due, tick.Startup, func() {
 		if p.pod.process == p && due == h.probeDue {
@@ -88,7 +88,7 @@ func (p *process) probe() {
 	switch {
 	case now <= min(active, succeeding):
 		h.failures = 0
-	case h.failures < probeFailures:
+	case h.failures < ProbeFailures:
 	case h.failing && now <= active:
 		p.History.Reach(branchKilledFailing)
 		p.exit(history.KilledFailing, history.NoPool, p.loop.autoscaler.LastFailure)

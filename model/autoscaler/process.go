@@ -27,9 +27,9 @@ const (
 	restartMemory  = 10 * time.Minute
 )
 
-// slowStart is how long the first start may take before the history shows the
+// SlowStart is how long the first start may take before the history shows the
 // autoscaler as down. Nothing limits it: the health check passes meanwhile.
-const slowStart = time.Minute
+const SlowStart = time.Minute
 
 var (
 	branchCrashLoop  = history.NewBranch("process: a restart is delayed by the kubelet's back-off")
@@ -148,7 +148,7 @@ func (p *Pod) startAt(at time.Duration) {
 
 // main follows upstream's main and run. It starts the loop, and returns.
 func (p *process) main() {
-	p.Engine.At(p.started+slowStart, tick.Last, func() {
+	p.Engine.At(p.started+SlowStart, tick.Last, func() {
 		if pod := p.pod; pod.process == p && p.loop == nil && pod.down.Table == history.None {
 			pod.down = p.History.OpenSpan(history.Down, history.NoPool, history.Ref{})
 		}
@@ -203,11 +203,16 @@ func (p *process) exit(reason history.ExitReason, pool int, cause history.Ref) {
 }
 
 func (p *Pod) nextDelay(ran time.Duration) time.Duration {
-	if p.delay == 0 || ran >= restartMemory {
-		p.delay = firstRestart
-	} else {
+	if p.delay = RestartDelay(p.delay, ran); p.delay > firstRestart {
 		p.config.History.Reach(branchCrashLoop)
-		p.delay = min(max(2*p.delay, secondRestart), longestRestart)
 	}
 	return p.delay
+}
+
+// RestartDelay returns the kubelet's delay after a process that ran for so long. The last is 0 if there was none.
+func RestartDelay(last, ran time.Duration) time.Duration {
+	if last == 0 || ran >= restartMemory {
+		return firstRestart
+	}
+	return min(max(2*last, secondRestart), longestRestart)
 }

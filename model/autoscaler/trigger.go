@@ -10,8 +10,8 @@ import (
 // its iterations run. So that the clock still moves, iterations without a pause
 // draw on a credit which each pause tops up. No recording comes near the limit.
 const (
-	eagerCredit   = 1000
-	creditOfPause = 4
+	EagerCredit   = 1000
+	CreditOfPause = 4
 	// spinningAfter is how many of them in a row count as a loop that has stopped pausing.
 	spinningAfter = 100
 )
@@ -27,7 +27,7 @@ var (
 type trigger struct {
 	eager  int         // iterations that are still to follow with no pause; 0 without frequent loops
 	streak int         // those that have, in a row
-	spent  int         // of the credit; at most eagerCredit
+	spent  int         // of the credit; at most EagerCredit
 	spin   history.Ref // the open Spinning span, only during a streak
 	// observes says that the pod observer has started, which it does with the first wait.
 	observes bool
@@ -80,7 +80,7 @@ func (l *loop) waitWholePeriods(within time.Duration) bool {
 		return false
 	}
 	waits := (within - 1) / period
-	t.spent -= int(min(int64(waits)*creditOfPause, int64(t.spent)))
+	t.spent -= int(min(int64(waits)*CreditOfPause, int64(t.spent)))
 	l.Engine.Sleep(waits * period)
 	return true
 }
@@ -88,18 +88,18 @@ func (l *loop) waitWholePeriods(within time.Duration) bool {
 func (l *loop) skipsPause() bool {
 	t := &l.trigger
 	if t.eager == 0 {
-		t.streak, t.spent = 0, max(0, t.spent-creditOfPause)
+		t.streak, t.spent = 0, max(0, t.spent-CreditOfPause)
 		l.History.CloseSpan(&t.spin)
 		return false
 	}
 	t.eager--
 	t.streak++
-	if t.spin.Table == history.None && (t.streak >= spinningAfter+len(l.pod.pools) || t.spent >= eagerCredit) {
+	if t.spin.Table == history.None && (t.streak >= spinningAfter+len(l.pod.pools) || t.spent >= EagerCredit) {
 		l.History.Reach(branchSpinning)
 		t.spin = l.History.OpenSpan(history.Spinning, history.NoPool, l.History.Last(history.Decisions))
 	}
-	if t.spent >= eagerCredit {
-		t.spent -= creditOfPause
+	if t.spent >= EagerCredit {
+		t.spent -= CreditOfPause
 		return false
 	}
 	t.spent++

@@ -46,6 +46,8 @@ type History struct {
 	Reads     Reads
 	Varies    Variation
 
+	// RealCode says what ran in place of our model.
+	RealCode RealCode `digest:"-"`
 	// Tracing asks for Notes. Neither they nor Reached are part of the digest.
 	Tracing bool     `digest:"-"`
 	Notes   []Note   `digest:"-"`
@@ -59,6 +61,16 @@ type History struct {
 	mishaps mishapIndex
 	memory  memory
 }
+
+// RealCode is a part of the autoscaler that a user has plugged in, in words for that user.
+type RealCode string
+
+// What can be plugged in.
+const (
+	NoRealCode     RealCode = ""
+	RealProvider   RealCode = "your provider"
+	RealAutoscaler RealCode = "your autoscaler"
+)
 
 // ScaleDownSettings are what the autoscaler's flags say of an empty node.
 type ScaleDownSettings struct {

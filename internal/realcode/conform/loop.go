@@ -41,12 +41,12 @@ func observe(r *recording.Loop, edit func(*release.Settings)) (observed.Run, err
 	if err != nil {
 		return observed.Run{}, err
 	}
-	crashed := func(e history.Exit) bool { return e.Reason == history.Panicked }
+	crashed := func(e history.Exit) bool { return e.Reason == history.Panicked && !r.AsWritten }
 	for w.Engine.Next() <= w.End() && !slices.ContainsFunc(w.History.Exits, crashed) {
 		w.Engine.RunUntil(tick.End(w.Engine.Next()))
 	}
 	got := observed.Of(w.Finish())
-	if got.PanicAt != nil {
+	if got.PanicAt != nil && !r.AsWritten {
 		got.Samples = slices.DeleteFunc(got.Samples, func(s observed.Sample) bool { return s.At >= *got.PanicAt })
 		got.Pending = slices.DeleteFunc(got.Pending, func(p observed.Pending) bool { return p.At >= *got.PanicAt })
 	}

@@ -172,26 +172,32 @@ func (l *liveProvider) refreshAnswers() {
 	}
 }
 
-// landed records, as our model of the client does, the times in which a reply keeps
-// the provider from reading or writing. The invariants do not hold those against it.
 func (l *liveProvider) landed(api history.API, pool int, reply azureapi.Reply) {
-	h := l.env.History
-	if !l.polling {
-		l.delayed = nil
+	if delayed := recordWaits(l.engine, l.env.History, api, pool, reply, l.polling); !l.polling {
+		l.delayed = delayed
 	}
+}
+
+// recordWaits records, as our model of the client does, the times in which a reply keeps the provider
+// from reading or writing. The invariants do not hold those against it. For a read that is
+// slow it returns the row to add if the provider gives up.
+func recordWaits(
+	e *sim.Engine, h *history.History, api history.API, pool int, reply azureapi.Reply, polling bool,
+) *history.BadRead {
 	record := func(kind history.SpanKind, pool int, cause history.Ref, lasts time.Duration) {
 		span := h.OpenSpan(kind, pool, cause)
-		l.engine.At(l.engine.Now()+lasts, tick.World, func() { h.CloseSpan(&span) })
+		e.At(e.Now()+lasts, tick.World, func() { h.CloseSpan(&span) })
 	}
 	switch waits := reply.Err != nil && reply.Err.RetryAfter > 0; {
 	case waits && reply.Cause.Table == history.Calls:
 		record(history.Barred, history.NoPool, h.Calls[reply.Cause.Index].Fault, reply.Err.RetryAfter)
 	case waits:
 		record(history.Blind, history.NoPool, reply.Cause, reply.Err.RetryAfter)
-	case reply.Delay > 0 && api <= history.ListVMs && !l.polling:
+	case reply.Delay > 0 && api <= history.ListVMs && !polling:
 		record(history.Blind, pool, reply.Cause, min(reply.Delay, azureapi.CallTimeout))
-		l.delayed = &history.BadRead{Entry: history.Because(pool, reply.Cause), API: api, Code: azureapi.CodeTimeout}
+		return &history.BadRead{Entry: history.Because(pool, reply.Cause), API: api, Code: azureapi.CodeTimeout}
 	}
+	return nil
 }
 
 // gaveUp records that the provider has stopped waiting for a reply. Azure cannot know.

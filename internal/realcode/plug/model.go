@@ -32,6 +32,13 @@ func RunModel(s *scenarios.Scenario) (*history.History, error) {
 	}})
 }
 
+// RunWholeModel is [RunModel] for a whole autoscaler, whose calls do overlap.
+func RunWholeModel(s *scenarios.Scenario) (*history.History, error) {
+	s = s.Clone()
+	s.Azure.Client = scenarios.SDK
+	return replay.Run(s, replay.Options{})
+}
+
 // A gate does to the model what a liveProvider does: calls go one at a time,
 // and a watcher is held at its end until the provider is idle.
 type gate struct {

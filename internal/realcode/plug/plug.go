@@ -1,8 +1,9 @@
-// Package plug runs someone else's provider, with its real Azure client, in
-// place of our model of one.
+// Package plug runs someone else's provider or whole autoscaler, with its real
+// clients, in place of our model of one.
 //
 // The run takes place in a [testing/synctest] bubble, whose clock the engine
-// follows. The provider's goroutines reach the models only by asking for a turn,
+// follows. A whole autoscaler (whole.go) runs freely, so its runs need not repeat.
+// A provider's goroutines reach the models only by asking for a turn,
 // which the engine gives when all of them are blocked, so a run repeats.
 //
 // A provider keeps mutexes locked while it waits for Azure, and a goroutine that

@@ -1,7 +1,6 @@
 package plug
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,10 +36,11 @@ var overriding = []string{
 	"ENABLE_BACKOFF", "BACKOFF_", "CLOUD_PROVIDER_RATE_LIMIT", "RATE_LIMIT_", "LOCATION=",
 }
 
-// A Runner replays scenarios around one provider, one at a time.
+// A Runner replays scenarios around one provider or one whole autoscaler, one at a time.
 type Runner struct {
 	t        *testing.T
 	start    Start
+	main     Main // in place of start
 	patience time.Duration
 	logged   []string
 }
@@ -71,15 +71,19 @@ func (r *Runner) Run(s *scenarios.Scenario) (*history.History, error) {
 		return nil, err
 	}
 	if s.Deallocates() {
-		return nil, errors.New("a pool's scaleDownMode is Deallocate, which a plugged-in provider cannot be told of")
+		return nil, errors.New("a pool's scaleDownMode is Deallocate, which plugged-in code cannot be told of")
 	}
 	//nolint:staticcheck // The SDKs draw their retries' jitter from the global source.
 	rand.Seed(int64(s.Seed))
 
 	var h *history.History
 	dog, result := newWatchdog(r.patience), make(chan error, 1)
+	run := r.runProvider
+	if r.main != nil {
+		run, dog.subject, dog.advice = r.runWhole, "the autoscaler", mutexAdvice()
+	}
 	go func() {
-		err := errors.New("the test was stopped from inside the provider")
+		err := errors.New("the test was stopped from inside " + dog.subject)
 		defer func() {
 			// synctest panics if goroutines outlive the run, as a provider's own timers may.
 			if value := recover(); value != nil && h == nil {
@@ -87,7 +91,10 @@ func (r *Runner) Run(s *scenarios.Scenario) (*history.History, error) {
 			}
 			result <- err
 		}()
-		synctest.Test(r.t, func(*testing.T) { h, err = r.runInBubble(s, dog) })
+		synctest.Test(r.t, func(*testing.T) {
+			dog.enter()
+			h, err = run(s, dog)
+		})
 	}()
 	if err := dog.watch(result); err != nil {
 		return nil, err
@@ -95,14 +102,14 @@ func (r *Runner) Run(s *scenarios.Scenario) (*history.History, error) {
 	return h, nil
 }
 
-func (r *Runner) runInBubble(s *scenarios.Scenario, dog *watchdog) (*history.History, error) {
-	dog.enter()
+func (r *Runner) runProvider(s *scenarios.Scenario, dog *watchdog) (*history.History, error) {
 	d := &driver{origin: time.Now(), reached: &dog.reached, wake: make(chan struct{}, 1)}
 	c := &controller{runner: r, driver: d}
 	w, err := replay.Build(s, replay.Options{Controller: c.start})
 	if err != nil {
 		return nil, err
 	}
+	w.History.RealCode = history.RealProvider
 	d.drive(w.End(), c.servePending)
 	if d.spinning {
 		synctest.Wait() // so that the stacks show where it sends them
@@ -170,12 +177,9 @@ func (r *Runner) newLiveProvider(d *driver, w *replay.World, env cloudprovider.E
 			})
 		},
 	})
-	config := env.Settings.Config
-	for i, pool := range env.Pools {
+	describeSizeLives(env.History, w.Scenario, &env.Settings.Config)
+	for i := range env.Pools {
 		l.groups[i] = group{live: l, pool: i, known: make([]known, 1)}
-		if env.History.Pools[i].SizeLife = config.ListLife; pool.Spot {
-			env.History.Pools[i].SizeLife = cmp.Or(config.SpotSizeLife, config.ListLife)
-		}
 	}
 	// The provider's goroutines end with the autoscaler's processes.
 	env.Processes.Go(w.Engine.Phase(), func() {

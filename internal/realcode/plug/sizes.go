@@ -1,8 +1,10 @@
 package plug
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -34,6 +36,15 @@ func newSizeLog(h *history.History, pools []scenarios.Pool) *sizeLog {
 	log.readCalls()
 	log.callEnded() // those were of earlier processes
 	return log
+}
+
+// describeSizeLives tells the history how long the config lets a provider keep a size.
+func describeSizeLives(h *history.History, s *scenarios.Scenario, config *release.Config) {
+	for i, pool := range s.Pools {
+		if h.Pools[i].SizeLife = config.ListLife; pool.Spot {
+			h.Pools[i].SizeLife = cmp.Or(config.SpotSizeLife, config.ListLife)
+		}
+	}
 }
 
 func (s *sizeLog) readCalls() {

@@ -15,6 +15,8 @@ type watchdog struct {
 	// patience is how long the provider may compute or do I/O without the clock moving.
 	patience time.Duration
 	reached  atomic.Int64
+	// subject names the code, and advice says what to do if it waits for a mutex.
+	subject, advice string
 
 	mu      sync.Mutex
 	bubble  string
@@ -22,7 +24,10 @@ type watchdog struct {
 }
 
 func newWatchdog(patience time.Duration) *watchdog {
-	return &watchdog{patience: patience, members: map[string]bool{}}
+	return &watchdog{
+		patience: patience, members: map[string]bool{},
+		subject: "the provider", advice: "Is Env.Span wired into the SDK, and does CurSize take no lock?",
+	}
 }
 
 // FrozenError says that a run could not go on, as its clock stood still.
@@ -75,11 +80,12 @@ func (w *watchdog) watch(result <-chan error) error {
 		// Once is not enough: a goroutine outside the bubble may hold a logger's mutex.
 		_, locked := w.stacks(allStacks())
 		if locked && wasLocked {
-			return w.frozen("a goroutine of the provider waits for a mutex that another holds while it waits for time to pass. " +
-				"Is Env.Span wired into the SDK, and does CurSize take no lock?")
+			return w.frozen("a goroutine of " + w.subject + " waits for a mutex that another holds while it waits for " +
+				"time to pass. " + w.advice)
 		}
 		if wasLocked = locked; still >= w.patience {
-			return w.frozen(fmt.Sprintf("the provider has been computing, or waiting for something outside the simulation, for %v", still))
+			return w.frozen(fmt.Sprintf("%s has been computing, or waiting for something outside the simulation, for %v",
+				w.subject, still))
 		}
 	}
 }

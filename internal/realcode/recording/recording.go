@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/azscalesim/azscalesim/internal/verdict/observed"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -20,6 +21,9 @@ type Loop struct {
 	// A recording has either a World, or a Source in the format of a scenario.
 	World  *World          `json:"world,omitempty"`
 	Source json.RawMessage `json:"scenario,omitempty"`
+	// AsWritten says that Source needs none of the rules that older recordings leave unstated, and
+	// that the run went on after a crash.
+	AsWritten bool `json:"asWritten,omitempty"`
 	// Cause is what truly went wrong, where there is a log of the run.
 	Cause json.RawMessage `json:"cause,omitempty"`
 	// Runs is how often the case ran, and Unstable what was left out because it varied.
@@ -51,6 +55,9 @@ func Decode(data []byte) (*Loop, error) {
 	}
 	s := r.scenario
 	s.Name, s.About = r.Name, r.About
+	if r.AsWritten {
+		return &r, nil
+	}
 	// The recorded autoscaler ran with no probe and no lease, and a burst of pods woke it once.
 	s.Autoscaler.LivenessProbe, s.Kubernetes.WakeUps = false, scenarios.Merged
 	s.Azure.SpotSharesQuota = true // its Azure had one quota
@@ -58,6 +65,18 @@ func Decode(data []byte) (*Loop, error) {
 		s.Events[i].SamePod = s.Events[i].Do == scenarios.DoRestart
 	}
 	return &r, nil
+}
+
+// Encode writes a run of real code as a recording.
+func Encode(s *scenarios.Scenario, h *history.History) ([]byte, error) {
+	s = s.Clone()
+	s.Azure.Client = scenarios.SDK // real code has no other
+	s.Expect, s.Variants, s.Imported = nil, nil, nil
+	data, err := json.MarshalIndent(Loop{
+		Release: s.Autoscaler.Release, Name: s.Name, About: s.About, Source: s.JSON(), AsWritten: true,
+		Runs: 1, Unstable: []string{}, Run: observed.Of(h),
+	}, "", " ")
+	return append(data, '\n'), err
 }
 
 // Scenario returns the scenario that has the recording's world.

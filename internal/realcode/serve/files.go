@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,10 +18,11 @@ const (
 	AuthorityFile   = "ca.pem"
 	ConfigFile      = "azure.json"
 	EnvironmentFile = "environment.json"
+	KubeconfigFile  = "kubeconfig"
 )
 
 // WriteFiles writes them into dir. It replaces those of an earlier server, and
-// refuses any other: an azure.json may hold a cluster's real credentials.
+// refuses any other: an azure.json or a kubeconfig may hold a cluster's real credentials.
 func (s *Server) WriteFiles(dir string) error {
 	files := []struct {
 		name string
@@ -29,6 +31,7 @@ func (s *Server) WriteFiles(dir string) error {
 		{AuthorityFile, append([]byte(cloudconfig.Mark+"\n"), s.authority...)},
 		{ConfigFile, cloudconfig.Provider(s.world.Settings.Config, s.secret)},
 		{EnvironmentFile, cloudconfig.Environment(s.URL)},
+		{KubeconfigFile, s.kubeconfig()},
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -48,6 +51,20 @@ func (s *Server) WriteFiles(dir string) error {
 		}
 	}
 	return nil
+}
+
+func (s *Server) kubeconfig() []byte {
+	return fmt.Appendf(nil, `# %s
+apiVersion: v1
+kind: Config
+current-context: sim
+contexts:
+  - {name: sim, context: {cluster: sim, user: sim}}
+clusters:
+  - {name: sim, cluster: {server: %q, certificate-authority-data: %q}}
+users:
+  - {name: sim, user: {token: %q}}
+`, cloudconfig.Mark, s.URL, base64.StdEncoding.EncodeToString(s.authority), s.token)
 }
 
 func checkOurs(path string) error {

@@ -1,4 +1,4 @@
-// Package serve offers a scenario's Azure over HTTPS on loopback, on the wall clock.
+// Package serve offers a scenario's Azure and Kubernetes over HTTPS on loopback, on the wall clock.
 package serve
 
 import (
@@ -13,28 +13,34 @@ import (
 	"net/netip"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/realcode/cloudconfig"
+	"github.com/azscalesim/azscalesim/internal/realcode/stage"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/model/azure/arm"
 	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/kube/apiserver"
 	"github.com/azscalesim/azscalesim/scenarios"
+	"github.com/azscalesim/azscalesim/sim"
 )
 
-// Server is a scenario's Azure that is ready for clients.
+// Server is a scenario's world that is ready for clients.
 type Server struct {
 	// URL is where it listens.
 	URL string
 
 	world     *replay.World
-	secret    string
+	secret    string // for Azure
+	token     string // for Kubernetes
 	listener  net.Listener
 	authority []byte
 	leaf      tls.Certificate
 
-	mu      sync.Mutex // guards the world, and the log
-	started time.Time
+	usedKubernetes atomic.Bool
+
+	mu      sync.Mutex // guards the log
 	stopped bool
 	logLine func(at time.Duration, line string)
 }
@@ -45,11 +51,11 @@ type remoteClient struct{ server *Server }
 func (s *Server) remoteClient(*replay.World) replay.Controller { return remoteClient{s} }
 
 func (c remoteClient) Restart(bool, history.Ref) {
-	c.server.logLine(c.server.world.Engine.Now(), "a restart event is left out: serve cannot restart its client")
+	c.server.log(c.server.world.Engine.Now(), "a restart event is left out: serve cannot restart its client")
 }
 
 func (c remoteClient) SetBounds(int, history.Bounds, history.Ref) {
-	c.server.logLine(c.server.world.Engine.Now(), "a setBounds event is left out: serve cannot edit its client")
+	c.server.log(c.server.world.Engine.Now(), "a setBounds event is left out: serve cannot edit its client")
 }
 
 func (remoteClient) Finish() {}
@@ -63,7 +69,7 @@ func Listen(s *scenarios.Scenario, address string) (*Server, error) {
 	if err := cloudconfig.Check(s); err != nil {
 		return nil, err
 	}
-	server := &Server{secret: rand.Text()}
+	server := &Server{secret: rand.Text(), token: rand.Text()}
 	server.world, err = replay.Build(s, replay.Options{Controller: server.remoteClient})
 	if err != nil {
 		return nil, err
@@ -97,19 +103,18 @@ func (s *Server) Close() { s.listener.Close() }
 // Serve starts the scenario's clock, and answers requests until ctx ends. It tells
 // logLine of each, one at a time, and returns the history.
 func (s *Server) Serve(ctx context.Context, logLine func(at time.Duration, line string)) (*history.History, error) {
-	s.started, s.logLine = time.Now(), logLine
-	tell := func(line string) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if !s.stopped {
-			logLine(time.Since(s.started), line)
-		}
-	}
+	s.logLine = logLine
 	w := s.world
+	var live *stage.Stage
+	tell := func(line string) { s.log(live.Now(), line) }
+	live = stage.New(w, sim.Never, apiserver.Config{Token: s.token, Log: tell})
+	azure := arm.New(arm.Config{Cloud: w.Cloud, Scenario: w.Scenario, URL: s.URL, Secret: s.secret, Turn: live.Turn, Log: tell})
+	go func() {
+		for live.Step(ctx, func() {}) {
+		}
+	}()
 	server := &http.Server{
-		Handler: arm.New(arm.Config{
-			Cloud: w.Cloud, Scenario: w.Scenario, URL: s.URL, Secret: s.secret, Turn: s.turn, Log: tell,
-		}),
+		Handler:           s.route(azure, live.Kubernetes),
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       4 * time.Minute,
 		ErrorLog:          log.New(lineWriter(tell), "", 0),
@@ -121,27 +126,36 @@ func (s *Server) Serve(ctx context.Context, logLine func(at time.Duration, line 
 		err = nil
 	}
 
+	live.Close()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.stopped = true
-	w.Engine.RunUntil(time.Since(s.started))
+	w.History.RealCode = history.RealAutoscaler
 	return w.Finish(), err
 }
 
-// turn lets the world catch up with the wall clock. Between requests nobody can
-// tell that it stands still.
-func (s *Server) turn(ctx context.Context, use func()) error {
+// route tells the two APIs apart by the beginning of the path.
+func (s *Server) route(azure, kubernetes http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); first {
+		case "api", "apis", "openapi", "version", "healthz", "livez", "readyz":
+			s.usedKubernetes.Store(true)
+			kubernetes.ServeHTTP(w, r)
+		default:
+			azure.ServeHTTP(w, r)
+		}
+	})
+}
+
+// UsedKubernetes reports whether any client has.
+func (s *Server) UsedKubernetes() bool { return s.usedKubernetes.Load() }
+
+func (s *Server) log(at time.Duration, line string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.stopped {
-		return http.ErrServerClosed
+	if !s.stopped {
+		s.logLine(at, line)
 	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	s.world.Engine.RunUntil(time.Since(s.started))
-	use()
-	return nil
 }
 
 type lineWriter func(line string)

@@ -8,9 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/realcode/stage"
 	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/kube/apiserver"
 	"github.com/azscalesim/azscalesim/scenarios"
+	"github.com/azscalesim/azscalesim/sim"
 )
 
 func TestOnlyLoopbackIsAnAddress(t *testing.T) {
@@ -32,16 +35,17 @@ func TestTheWorldFollowsTheClockPastTheScenariosEnd(t *testing.T) {
 		s, err := scenarios.Parse("", []byte("duration: 10s\npools: [{name: a, max: 9, vms: 3}]\nevents: [{at: 5s, do: restart}]"))
 		require.NoError(t, err)
 		var logged []time.Duration
-		server := &Server{started: time.Now(), logLine: func(at time.Duration, _ string) { logged = append(logged, at) }}
+		server := &Server{logLine: func(at time.Duration, _ string) { logged = append(logged, at) }}
 		w, err := replay.Build(s, replay.Options{Controller: server.remoteClient})
 		require.NoError(t, err)
 		server.world = w
+		live := stage.New(w, sim.Never, apiserver.Config{})
 		capacityAfter := func(d time.Duration) (n int) {
 			time.Sleep(d)
-			require.NoError(t, server.turn(t.Context(), func() { n = w.Cloud.Peek(0).Capacity }))
+			require.NoError(t, live.Turn(t.Context(), func() { n = w.Cloud.Peek(0).Capacity }))
 			return n
 		}
-		require.NoError(t, server.turn(t.Context(), func() { w.Cloud.DeleteInstances(0, []int32{1}, false, history.Ref{}) }))
+		require.NoError(t, live.Turn(t.Context(), func() { w.Cloud.DeleteInstances(0, []int32{1}, false, history.Ref{}) }))
 		assert.Equal(t, 3, capacityAfter(59*time.Second))
 		assert.Equal(t, 2, capacityAfter(time.Second))
 		assert.Equal(t, []time.Duration{5 * time.Second}, logged, "the restart is not passed over in silence")

@@ -45,6 +45,9 @@ func CauseOfExit(h *history.History, row history.Ref) Cause {
 	if panicsOnSize(h, e) {
 		return driftAtExit(h, e).Cause()
 	}
+	if e.Reason == history.Panicked && e.Cause.Table == history.None {
+		return Crash // of plugged-in code
+	}
 	return exits[e.Reason].cause
 }
 

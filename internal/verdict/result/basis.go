@@ -65,6 +65,8 @@ func ReleaseBasis(s *scenarios.Scenario) []Claim {
 	return []Claim{{provider, fmt.Sprintf("the %s of %s", name, r.Name)}, {loop, "the main loop of " + r.Name}}
 }
 
+const worldRules = "the rules and timings of Azure and Kubernetes"
+
 // WorldBasis is the part of [Basis] that holds for any release.
 func WorldBasis(s *scenarios.Scenario) []Claim {
 	var claims []Claim
@@ -83,7 +85,7 @@ func WorldBasis(s *scenarios.Scenario) []Claim {
 		Derived, "the lease and the informers while the API server is out of reach")
 	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoRestart }), Derived, "what a restart does")
 	add(slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool { return len(w.Load) > 0 }), Derived, "the pod autoscaler and its link to the API server")
-	add(true, Assumed, "the rules and timings of Azure and Kubernetes")
+	add(true, Assumed, worldRules)
 	add(a.OnAKS(), Assumed, "the settings that AKS deploys")
 	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoUpgrade }),
 		Assumed, "the steps of an upgrade, which follow AKS's documentation")

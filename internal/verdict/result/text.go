@@ -41,7 +41,7 @@ func (r *Result) WriteText(w io.Writer, palette term.Palette) {
 			paint = p.Doubt
 		}
 	}
-	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d: ", Title(r.Scenario), r.Scenario.Seed)},
+	p.Line(term.Cell{Text: fmt.Sprintf("%s, seed %d: ", r.title(), r.Scenario.Seed)},
 		term.Cell{Text: headline, Paint: paint})
 	if r.Scenario.Expect != nil {
 		for _, surprise := range surprises {
@@ -67,7 +67,28 @@ func (r *Result) WriteText(w io.Writer, palette term.Palette) {
 	for _, remark := range r.Remarks() {
 		p.Paragraph(remark)
 	}
-	p.Paragraph(strings.Join(Sentences(Basis(r.Scenario)), " "))
+	p.Paragraph(strings.Join(r.basis(), " "))
+}
+
+func (r *Result) title() string {
+	if code := r.History.RealCode; code != history.NoRealCode {
+		return r.Scenario.Name + " on " + string(code)
+	}
+	return Title(r.Scenario)
+}
+
+// basis says what the result rests on. Plugged-in code is no model, and needs none.
+func (r *Result) basis() []string {
+	switch release := r.Scenario.Autoscaler.Release; r.History.RealCode {
+	case history.RealProvider:
+		return []string{"This ran your provider, in our model of the main loop of " + release + ".", "Assumed: " + worldRules + "."}
+	case history.RealAutoscaler:
+		return []string{
+			"This ran your autoscaler, whose decisions and backoffs cannot be seen. The allowed times follow the flags of " +
+				release + ".", "Assumed: " + worldRules + ".",
+		}
+	}
+	return Sentences(Basis(r.Scenario))
 }
 
 // Title names a scenario with its release and patches.

@@ -3,8 +3,10 @@ package release
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -155,6 +157,28 @@ func CheckFlag(name, value string) (string, error) { return flagTable().check(na
 
 // CheckConfig is CheckFlag for a key of the provider's config file.
 func CheckConfig(key, value string) (string, error) { return configTable().check(key, value) }
+
+// Arguments returns the modelled flags as a command line has them. Any other could name a real cluster.
+func Arguments(flags map[string]string) (arguments []string) {
+	for _, name := range slices.Sorted(maps.Keys(flags)) {
+		o, values := flagTable().get(name), []string{strings.TrimSpace(flags[name])}
+		if o == nil || o.support != modelled {
+			continue
+		}
+		switch o.field.Type {
+		case reflect.TypeFor[List](), reflect.TypeFor[GPULimits]():
+			values = items(values[0]) // upstream takes the flag once for each
+		case reflect.TypeFor[bool]():
+			var on bool
+			_ = parseFlag(o, &on, values[0]) // it has been checked
+			values[0] = strconv.FormatBool(on)
+		}
+		for _, value := range values {
+			arguments = append(arguments, "--"+o.name+"="+value)
+		}
+	}
+	return arguments
+}
 
 // FlagNames lists every flag of every release, the modelled ones first.
 func FlagNames() []string { return flagTable().names() }

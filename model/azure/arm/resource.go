@@ -1,7 +1,9 @@
 package arm
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -40,13 +42,12 @@ func newScaleSet(pool *scenarios.Pool, state azureapi.ScaleSet) scaleSet {
 	set := scaleSet{
 		ID: azureapi.ScaleSetID(pool.Name), Name: pool.Name, Type: "Microsoft.Compute/virtualMachineScaleSets",
 		Location: azureapi.Location, ETag: fmt.Sprintf(`"%d"`, state.ETag),
-		// These let --node-group-auto-discovery=label:cluster-autoscaler-enabled=true find it.
-		Tags: map[string]string{"cluster-autoscaler-enabled": "true", "min": strconv.Itoa(pool.Min), "max": strconv.Itoa(pool.Max)},
+		Tags: tagsOf(pool),
 	}
 	for _, zone := range pool.Zones {
 		set.Zones = append(set.Zones, strconv.Itoa(zone))
 	}
-	set.SKU.Name, set.SKU.Tier, set.SKU.Capacity = sizeFor(pool.CPU), "Standard", state.Capacity
+	set.SKU.Name, set.SKU.Tier, set.SKU.Capacity = cmp.Or(pool.VMSize, sizeFor(pool.CPU)), "Standard", state.Capacity
 	p := &set.Properties
 	p.ProvisioningState, p.OrchestrationMode = provisioningStates[state.Provisioning], "Uniform"
 	p.ScaleInPolicy.Rules = []scenarios.ScaleInPolicy{pool.ScaleInPolicy}
@@ -54,6 +55,23 @@ func newScaleSet(pool *scenarios.Pool, state azureapi.ScaleSet) scaleSet {
 		p.Profile.Priority, p.Profile.EvictionPolicy = "Spot", pool.EvictionPolicy
 	}
 	return set
+}
+
+// tagsOf returns the pool's own tags, over those that give a real autoscaler the template that our model guesses.
+func tagsOf(pool *scenarios.Pool) map[string]string {
+	tags := map[string]string{
+		// These let --node-group-auto-discovery=label:cluster-autoscaler-enabled=true find it.
+		"cluster-autoscaler-enabled": "true", "min": strconv.Itoa(pool.Min), "max": strconv.Itoa(pool.Max),
+
+		scenarios.LabelTag("agentpool"): pool.Name, scenarios.LabelTag("kubernetes.azure.com/agentpool"): pool.Name,
+	}
+	if pool.VMSize == "" {
+		tags[scenarios.ResourceTag("cpu")] = fmt.Sprintf("%dm", pool.CPU)
+		tags[scenarios.ResourceTag("memory")] = fmt.Sprintf("%d", pool.Memory)
+		tags[scenarios.ResourceTag("nvidia.com/gpu")] = strconv.Itoa(pool.GPUs)
+	}
+	maps.Copy(tags, pool.Tags)
+	return tags
 }
 
 // sizeFor returns the nearest size that every release has in its built-in table.
