@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 )
 
 const (
@@ -69,6 +71,25 @@ variants:
 	_, status := requireNoLeak(t, `{"vmType": "vmss", "aadClientSecret": "`+canary+`"}`,
 		slices.Concat([]string{"import", "s.yaml", "--release", "1.33", "--set", "pools.a={max: 3}"}, set)...)
 	assert.Equal(t, exitExpected, status)
+}
+
+func TestServeHandsNoSecretOn(t *testing.T) {
+	dir, file := t.TempDir(), filepath.Join(t.TempDir(), "s.yaml")
+	const settings = "autoscaler: {config: {aadClientCertPassword: " + canary + "}, flags: {kubeconfig: " + canary + "}}"
+	require.NoError(t, os.WriteFile(file, []byte(tinyScenario+settings), 0o600))
+	s := startServing(t, dir, file, "--set", secretPath+"="+canary)
+	s.send(canary, "GET", "/api/v1/nodes", "")
+	s.send(canary, "GET", azureapi.ScaleSets+"?api-version=1", "")
+	stdout, stderr, _ := s.interrupt()
+	assert.NotContains(t, stdout+stderr, canary)
+	written, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	require.Len(t, written, 4)
+	for _, entry := range written {
+		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		require.NoError(t, err)
+		assert.NotContains(t, string(data), canary, entry.Name())
+	}
 }
 
 func TestNoSpellingOfAChangeShowsASecret(t *testing.T) {

@@ -94,6 +94,9 @@ func printDirections(w io.Writer, s *scenarios.Scenario, url, dir string) {
 	for _, spec := range cloudconfig.NodeGroups(s.Pools) {
 		flags += " --nodes=" + spec
 	}
+	if slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoSetBounds }) {
+		flags = " --node-group-auto-discovery=label:cluster-autoscaler-enabled=true" // to follow the tags
+	}
 	for _, flag := range release.Arguments(s.Autoscaler.Flags) {
 		flags += " " + term.Quote(flag)
 	}
@@ -124,10 +127,13 @@ Ctrl-C ends it and prints the verdict.
 }
 
 func printVerdict(w io.Writer, s *scenarios.Scenario, h *history.History, usedCluster bool) (err error) {
-	verdict, writes := check.Judge(s, h), 0
+	verdict, writes, running := check.Judge(s, h), 0, 0
 	for _, c := range h.Calls {
-		if c.By == history.Autoscaler {
-			writes++
+		if c.By != history.Autoscaler {
+			continue
+		}
+		if writes++; c.Ends > h.End && (c.Removes > 0 || len(c.IDs) > 0) {
+			running++
 		}
 	}
 	fmt.Fprintf(w, "\nAfter %s, %s and %s:\n",
@@ -152,14 +158,16 @@ func printVerdict(w io.Writer, s *scenarios.Scenario, h *history.History, usedCl
 		case len(broken) > 0:
 		case invariant == scenarios.PodsGetNodes && pendingAtEnd(h) > 0:
 			fmt.Fprintf(w, "  %s is undecided, with %s still pending\n", invariant, prose.Count(pendingAtEnd(h), "pod"))
+		case running > 0 && (invariant == scenarios.CapacityWithinBounds || invariant == scenarios.NoUndrainedLoss):
+			fmt.Fprintf(w, "  %s is undecided, with %s still removing VMs\n", invariant, prose.Count(running, "write"))
 		case writes == 0:
 			fmt.Fprintf(w, "  %s was not exercised\n", invariant)
 		default:
 			fmt.Fprintf(w, "  %s held\n", invariant)
 		}
 	}
-	for _, harm := range verdict.Harms {
-		if usedCluster {
+	if usedCluster {
+		for _, harm := range verdict.Harms {
 			fmt.Fprintf(w, "Harm: %s.\n", term.Line(harm.Message))
 		}
 	}

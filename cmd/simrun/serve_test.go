@@ -20,8 +20,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gopkg.in/yaml.v3"
 
+	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // served is simrun serve, and a client that knows only the files that it wrote.
@@ -29,6 +32,8 @@ type served struct {
 	t          *testing.T
 	client     *http.Client
 	url, token string
+	// kubeToken is that of the kubeconfig.
+	kubeToken string
 	// interrupt is Ctrl-C.
 	interrupt func() (stdout, stderr string, status int)
 }
@@ -76,12 +81,24 @@ func startServing(t *testing.T, dir string, args ...string) *served {
 	var grant map[string]string
 	require.NoError(t, json.NewDecoder(resp.Body).Decode(&grant))
 	s.token = grant["access_token"]
+
+	var kubeconfig struct {
+		Clusters []struct{ Cluster map[string]string }
+		Users    []struct{ User struct{ Token string } }
+	}
+	require.NoError(t, yaml.Unmarshal(read("kubeconfig"), &kubeconfig))
+	require.Equal(t, s.url, kubeconfig.Clusters[0].Cluster["server"])
+	s.kubeToken = kubeconfig.Users[0].User.Token
 	return s
 }
 
 func (s *served) call(method, path, body string) int {
-	req, _ := http.NewRequest(method, s.url+azureapi.ScaleSets+path+"?api-version=1", strings.NewReader(body))
-	req.Header.Set("Authorization", "Bearer "+s.token)
+	return s.send(s.token, method, azureapi.ScaleSets+path+"?api-version=1", body)
+}
+
+func (s *served) send(token, method, path, body string) int {
+	req, _ := http.NewRequest(method, s.url+path, strings.NewReader(body))
+	req.Header.Set("Authorization", "Bearer "+token)
 	resp, err := s.client.Do(req)
 	if !assert.NoError(s.t, err) {
 		return 0
@@ -98,10 +115,41 @@ func TestServeJudgesTheWrites(t *testing.T) {
 	assert.Equal(t, exitUnexpected, status)
 	assert.Contains(t, stdout, "--nodes=1:120:workers")
 	assert.Regexp(t, `scale-up-never-shrinks BROKEN at \w+ in workers: a scale-up sent 53 while Azure had 87`, stdout)
-	assert.Contains(t, stdout, "capacity-within-bounds held")
+	assert.Contains(t, stdout, "capacity-within-bounds is undecided, with 1 write still removing VMs")
 	assert.Contains(t, stdout, "Faults that never fired: ")
 	assert.Contains(t, stderr, "setCapacity workers 53: 200 operation 1\n")
 	assert.NotContains(t, stdout+stderr, s.token)
+}
+
+func TestServeJudgesTheClusterOfAClientThatUsesIt(t *testing.T) {
+	s := startServing(t, t.TempDir(), "size-drift")
+	assert.Equal(t, http.StatusUnauthorized, s.send(s.token, "GET", "/api/v1/nodes", ""), "Azure's token")
+	assert.Equal(t, http.StatusUnauthorized, s.send(s.kubeToken, "GET", azureapi.ScaleSets+"?api-version=1", ""))
+	assert.Equal(t, http.StatusOK, s.send(s.kubeToken, "GET", "/api/v1/nodes/workers000000", ""))
+	assert.Equal(t, http.StatusOK, s.call("PUT", "/workers", `{"sku":{"capacity":53}}`))
+	stdout, stderr, status := s.interrupt()
+	assert.Equal(t, exitUnexpected, status)
+	assert.Contains(t, stdout, "no-undrained-loss is undecided")
+	assert.NotContains(t, stdout+stderr, s.kubeToken)
+}
+
+func TestServesVerdictOnAWholeRun(t *testing.T) {
+	s, err := scenarios.Builtin("size-drift")
+	require.NoError(t, err)
+	h, err := replay.Run(s, replay.Options{})
+	require.NoError(t, err)
+	var out strings.Builder
+	assert.ErrorIs(t, printVerdict(&out, s, h, true), errUnexpected)
+	assert.Contains(t, out.String(), "no-undrained-loss BROKEN")
+	assert.Contains(t, out.String(), "capacity-within-bounds held")
+	assert.Regexp(t, `Harm: .*33 busy VMs`, out.String())
+}
+
+func TestServeHasTheClientFollowEditedBounds(t *testing.T) {
+	s := startServing(t, t.TempDir(), "size-drift", "--set", "events=[{at: 1m, do: setBounds, min: 2, max: 100}]")
+	stdout, _, _ := s.interrupt()
+	assert.Contains(t, stdout, "--node-group-auto-discovery=")
+	assert.NotContains(t, stdout, "--nodes")
 }
 
 func TestServeTakesManyClientsAtOnce(t *testing.T) {

@@ -52,6 +52,7 @@ type expectFailure struct {
 
 func (e *expectFailure) Logf(format string, args ...any)   { fmt.Fprintf(&e.log, format+"\n", args...) }
 func (e *expectFailure) Errorf(format string, args ...any) { e.Logf(format, args...) }
+func (e *expectFailure) Fatalf(format string, args ...any) { e.Logf(format, args...) }
 
 // TestMain makes the properties repeat. It leaves shrinking to Holds, which needs
 // far fewer replays than rapid does.

@@ -32,6 +32,7 @@ type Server struct {
 	URL string
 
 	world     *replay.World
+	client    *remoteClient
 	secret    string // for Azure
 	token     string // for Kubernetes
 	listener  net.Listener
@@ -45,21 +46,6 @@ type Server struct {
 	logLine func(at time.Duration, line string)
 }
 
-// remoteClient is the world's controller: whoever calls the server.
-type remoteClient struct{ server *Server }
-
-func (s *Server) remoteClient(*replay.World) replay.Controller { return remoteClient{s} }
-
-func (c remoteClient) Restart(bool, history.Ref) {
-	c.server.log(c.server.world.Engine.Now(), "a restart event is left out: serve cannot restart its client")
-}
-
-func (c remoteClient) SetBounds(int, history.Bounds, history.Ref) {
-	c.server.log(c.server.world.Engine.Now(), "a setBounds event is left out: serve cannot edit its client")
-}
-
-func (remoteClient) Finish() {}
-
 // Listen takes the address, which must be one of loopback. Call Serve or Close next.
 func Listen(s *scenarios.Scenario, address string) (*Server, error) {
 	addr, err := loopback(address)
@@ -70,7 +56,7 @@ func Listen(s *scenarios.Scenario, address string) (*Server, error) {
 		return nil, err
 	}
 	server := &Server{secret: rand.Text(), token: rand.Text()}
-	server.world, err = replay.Build(s, replay.Options{Controller: server.remoteClient})
+	server.world, err = replay.Build(s, replay.Options{Controller: server.newClient})
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +94,10 @@ func (s *Server) Serve(ctx context.Context, logLine func(at time.Duration, line 
 	var live *stage.Stage
 	tell := func(line string) { s.log(live.Now(), line) }
 	live = stage.New(w, sim.Never, apiserver.Config{Token: s.token, Log: tell})
-	azure := arm.New(arm.Config{Cloud: w.Cloud, Scenario: w.Scenario, URL: s.URL, Secret: s.secret, Turn: live.Turn, Log: tell})
+	azure := arm.New(arm.Config{
+		Cloud: w.Cloud, Scenario: s.client.shown, URL: s.URL, Secret: s.secret,
+		Turn: live.Turn, Landed: s.client.landed, Log: tell,
+	})
 	go func() {
 		for live.Step(ctx, func() {}) {
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/azscalesim/azscalesim/internal/realcode/stage"
 	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/model/kube/apiserver"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -36,7 +37,7 @@ func TestTheWorldFollowsTheClockPastTheScenariosEnd(t *testing.T) {
 		require.NoError(t, err)
 		var logged []time.Duration
 		server := &Server{logLine: func(at time.Duration, _ string) { logged = append(logged, at) }}
-		w, err := replay.Build(s, replay.Options{Controller: server.remoteClient})
+		w, err := replay.Build(s, replay.Options{Controller: server.newClient})
 		require.NoError(t, err)
 		server.world = w
 		live := stage.New(w, sim.Never, apiserver.Config{})
@@ -50,4 +51,26 @@ func TestTheWorldFollowsTheClockPastTheScenariosEnd(t *testing.T) {
 		assert.Equal(t, 2, capacityAfter(time.Second))
 		assert.Equal(t, []time.Duration{5 * time.Second}, logged, "the restart is not passed over in silence")
 	})
+}
+
+func TestNewBoundsApplyOnceTheClientCanKnowThem(t *testing.T) {
+	const file = "duration: 9s\npools: [{name: a, min: 1, max: 9}]\nevents: [{at: 5s, do: setBounds, min: 3, max: 12}]"
+	s, err := scenarios.Parse("", []byte(file))
+	require.NoError(t, err)
+	var logged string
+	server := &Server{logLine: func(_ time.Duration, line string) { logged = line }}
+	server.world, err = replay.Build(s, replay.Options{Controller: server.newClient})
+	require.NoError(t, err)
+	server.world.Engine.RunUntil(6 * time.Second)
+	assert.Contains(t, logged, "--nodes=3:12:a")
+	assert.Equal(t, 12, server.client.shown.Pools[0].Max)
+	assert.Equal(t, 9, s.Pools[0].Max)
+
+	judged := server.world.History.Pools[0].LatestBounds
+	server.client.landed(history.ListScaleSets, history.NoPool, azureapi.Reply{})
+	server.client.landed(history.ListScaleSets, history.NoPool, azureapi.Reply{Err: &azureapi.Failure{}})
+	server.client.landed(history.ListVMs, 0, azureapi.Reply{})
+	assert.Equal(t, history.Bounds{Min: 1, Max: 12}, judged())
+	server.client.landed(history.ListScaleSets, history.NoPool, azureapi.Reply{})
+	assert.Equal(t, history.Bounds{Min: 3, Max: 12}, server.world.History.Pools[0].LatestBounds())
 }

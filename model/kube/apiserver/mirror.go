@@ -1,7 +1,9 @@
 package apiserver
 
 import (
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"time"
 
@@ -48,8 +50,24 @@ func newMirror(s *store, c *Config) *mirror {
 	for _, name := range slices.Sorted(maps.Keys(namespaces)) {
 		s.put(s.namespaces, &document{head: head{Metadata: metadata{Name: name, Created: m.time(-kube.StartAge)}}})
 	}
+	m.showPriorities()
 	m.reflect(-kube.StartAge)
 	return m
+}
+
+// showPriorities makes the config map that the priority expander reads.
+func (m *mirror) showPriorities() {
+	patterns := map[int][]string{}
+	for _, p := range m.Scenario.Pools {
+		patterns[p.ExpanderPriority] = append(patterns[p.ExpanderPriority], "^"+regexp.QuoteMeta(p.Name)+"$")
+	}
+	var yaml []byte
+	for _, priority := range slices.Sorted(maps.Keys(patterns)) {
+		yaml = fmt.Appendf(yaml, "%d: %s\n", priority, encode(patterns[priority]))
+	}
+	name := metadata{Name: "cluster-autoscaler-priority-expander", Namespace: scenarios.SystemNamespace}
+	name.Created = m.time(-kube.StartAge)
+	m.store.put(m.store.configMaps, &document{head: head{Metadata: name}, Data: map[string]string{"priorities": string(yaml)}})
 }
 
 // time returns the timestamp of an instant. Those of Kubernetes have whole seconds.

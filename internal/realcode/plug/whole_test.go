@@ -1,0 +1,127 @@
+package plug
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
+)
+
+// looping is an autoscaler that calls runOnce every 10 s.
+func looping(health http.Handler, runOnce func(Process)) Main {
+	return func(_ context.Context, p Process) error {
+		p.Started(nil, health)
+		for {
+			time.Sleep(10 * time.Second)
+			if err := p.Iterate(func() { runOnce(p) }); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func listNodes(p Process) error {
+	resp, err := (&http.Client{Transport: p.Kubernetes}).Get(p.KubernetesURL + "/api/v1/nodes")
+	if err == nil {
+		resp.Body.Close()
+	}
+	return err
+}
+
+func TestARolloutStartsANewProcessAndCutsTheOldOneOff(t *testing.T) {
+	var started []Process
+	var late []error
+	var mu sync.Mutex
+	r := NewWholeRunner(t, func(ctx context.Context, p Process) error {
+		mu.Lock()
+		started = append(started, p)
+		mu.Unlock()
+		assert.NoError(t, listNodes(p))
+		<-ctx.Done()
+		mu.Lock()
+		defer mu.Unlock()
+		late = append(late, listNodes(p))
+		return nil
+	})
+	s := parse(t, "events: [{at: 1m, do: restart, samePod: true}, {at: 2m, do: setBounds, min: 2, max: 5}]")
+	s.Autoscaler.Flags = map[string]string{"scan-interval": "20s", "kubeconfig": "elsewhere"}
+	h := mustRun(t, r, s)
+	require.Len(t, started, 3)
+	assert.Equal(t, started[0].Name, started[1].Name)
+	assert.NotEqual(t, started[1].Name, started[2].Name)
+	assert.Equal(t, []string{"2:5:a"}, started[2].NodeGroups)
+	assert.Equal(t, []string{"--scan-interval=20s"}, started[0].Flags)
+	assert.Equal(t, []error{context.Canceled, context.Canceled, context.Canceled}, []error{
+		errors.Unwrap(late[0]), errors.Unwrap(late[1]), errors.Unwrap(late[2]),
+	})
+	assert.Len(t, h.Exits, 2)
+}
+
+func TestHowAWholeAutoscalerEnds(t *testing.T) {
+	const outage = "faults: [{api: kubernetes, effect: refuse, until: 1m}]"
+	unhealthy := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) })
+	for want, c := range map[history.ExitReason]struct {
+		main     Main
+		scenario string
+	}{
+		history.Crashed:          {main: func(context.Context, Process) error { return errors.New("no") }},
+		history.Panicked:         {main: looping(nil, func(Process) { panic("no") })},
+		history.KilledFailing:    {main: looping(unhealthy, func(Process) {})},
+		history.APIServerMissing: {func(_ context.Context, p Process) error { return listNodes(p) }, outage},
+		history.LostLease: {func(_ context.Context, p Process) error {
+			p.Started(nil, nil)
+			return listNodes(p)
+		}, outage},
+	} {
+		h := mustRun(t, NewWholeRunner(t, c.main), parse(t, c.scenario))
+		require.Greater(t, len(h.Exits), 1, "the kubelet restarts it")
+		assert.Equal(t, want, h.Exits[0].Reason)
+	}
+}
+
+func TestAMutexThatIsHeldAcrossAWait(t *testing.T) {
+	r := NewWholeRunner(t, func(ctx context.Context, p Process) error {
+		var mu sync.Mutex
+		for range 2 {
+			go func() {
+				mu.Lock()
+				defer mu.Unlock()
+				time.Sleep(time.Minute)
+			}()
+		}
+		return looping(nil, func(Process) {})(ctx, p)
+	})
+	if mutexesIdle {
+		assert.Empty(t, mustRun(t, r, parse(t, "")).Exits)
+		return
+	}
+	err := frozen(t, r, "")
+	assert.Contains(t, err.Why, "-tags idlemutex")
+	assert.Regexp(t, `^goroutine \d+ \[sync.Mutex.Lock`, err.Stacks)
+}
+
+func TestALoopWithNoPauseLetsTheClockMove(t *testing.T) {
+	h := mustRun(t, NewWholeRunner(t, func(_ context.Context, p Process) error {
+		p.Started(nil, nil)
+		for p.Iterate(func() {}) == nil {
+		}
+		return nil
+	}), parse(t, ""))
+	require.NotEmpty(t, h.Spans)
+	assert.Equal(t, history.Spinning, h.Spans[0].Kind)
+}
+
+func TestAWholeAutoscalerIsNotToldOfParkedVMs(t *testing.T) {
+	s, err := scenarios.Builtin("aks-starts-refused")
+	require.NoError(t, err)
+	_, err = NewWholeRunner(t, looping(nil, func(Process) {})).Run(s)
+	assert.ErrorContains(t, err, "Deallocate")
+}
