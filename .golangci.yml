@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [browser]
+  build-tags: [browser, kube]
 linters:
   default: standard
   enable: [bodyclose, errorlint, misspell, unconvert, unparam, usestdlibvars]

@@ -24,6 +24,7 @@ azure:
 
 kubernetes:
   registerTime: 30s
+  wakeUps: merged # as in its recording
 
 pools:
   - {name: workers, min: 1, max: 120, vms: 86, failedVMs: 1}

@@ -82,7 +82,7 @@ func (t *trial) proposeSettings() (err error) {
 	if t.settings, err = a.Settings(); err != nil {
 		return err
 	}
-	if t.settings.Flags.FrequentLoops && !t.stated("kubernetes.wakeUps") && pick(t, question{"wake-ups", 0, always}, false, true) {
+	if once := t.burstsWakeOnce(); !t.stated("kubernetes.wakeUps") && pick(t, question{"wake-ups", 0, always}, once, !once) {
 		t.s.Kubernetes.WakeUps, t.notes["kubernetes.wakeUps"] = scenarios.Merged, bestFit
 	}
 	if !a.LivenessProbe && !t.stated("autoscaler.livenessProbe") && t.probeKills() {
@@ -90,6 +90,18 @@ func (t *trial) proposeSettings() (err error) {
 		t.notes["autoscaler.livenessProbe"] = "From the log: the process restarts when its loops have failed for max-failing-time."
 	}
 	return nil
+}
+
+// burstsWakeOnce reports whether several pods have woken the loop, and never two iterations in a row.
+func (t *target) burstsWakeOnce() (once bool) {
+	for i := range t.Loops {
+		if l := &t.Loops[i]; l.Woken && i > 0 && t.Loops[i-1].Woken && l.At-t.Loops[i-1].At < t.Period()/2 {
+			return false
+		} else if l.Woken && l.Found > 1 {
+			once = true
+		}
+	}
+	return once
 }
 
 // flag sets one, unless it is stated, the release lacks it, or the value changes nothing.

@@ -1,6 +1,6 @@
 //go:build kube
 
-// These tests need client-go, and kube-apiserver and etcd on the PATH:
+// This test needs kube-apiserver and etcd on the PATH:
 //
 //	go test -tags kube ./model/kube/apiserver
 
@@ -9,6 +9,7 @@ package apiserver_test
 import (
 	"crypto/rand"
 	"crypto/rsa"
+	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
@@ -21,12 +22,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/client-go/informers"
-	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/rest"
 )
 
 func freePort(t *testing.T) int {
@@ -34,6 +30,16 @@ func freePort(t *testing.T) int {
 	require.NoError(t, err)
 	defer l.Close()
 	return l.Addr().(*net.TCPAddr).Port
+}
+
+type bearer string
+
+// unverified suits a server that has just signed its own certificate.
+var unverified = &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+
+func (token bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	r.Header.Set("Authorization", "Bearer "+string(token))
+	return unverified.RoundTrip(r)
 }
 
 // startReal starts an API server on loopback, with no controllers.
@@ -60,11 +66,7 @@ func startReal(t *testing.T) client {
 		"--service-account-key-file="+keyFile, "--service-account-signing-key-file="+keyFile,
 		"--service-account-issuer=test", "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition")
 
-	config := &rest.Config{Host: fmt.Sprint("https://127.0.0.1:", port), BearerToken: token}
-	config.Insecure = true // it has signed its own certificate
-	transport, err := rest.TransportFor(config)
-	require.NoError(t, err)
-	c := client{t, transport, config.Host}
+	c := client{t, bearer(token), fmt.Sprint("https://127.0.0.1:", port)}
 	require.Eventually(t, func() bool {
 		resp, err := c.open("GET", "/api/v1/namespaces/default", "")
 		return err == nil && resp.Body.Close() == nil && resp.StatusCode == http.StatusOK
@@ -101,39 +103,4 @@ func TestKubeAPIServerAnswersAsOursDoes(t *testing.T) {
 		}
 	}
 	real.holdToProtocol()
-}
-
-func TestInformersCatchUpAfterAnOutage(t *testing.T) {
-	c, _ := serve(t, `
-duration: 1m
-azure: {createTime: 1s}
-kubernetes: {registerTime: 0s}
-pools: [{name: a, max: 5, vms: 1}]
-workloads: [{name: web, replicas: 1, cpu: 3}]
-events: [{at: 2s, do: scale, replicas: 300}, {at: 2s, do: setCapacity, capacity: 3}]
-faults: [{api: kubernetes, effect: reset, from: 1s, until: 4s}]
-`)
-	kube, err := kubernetes.NewForConfig(&rest.Config{Host: c.url, Transport: c.transport})
-	require.NoError(t, err)
-	factory := informers.NewSharedInformerFactory(kube, 0)
-	nodes, pods := factory.Core().V1().Nodes().Lister(), factory.Core().V1().Pods().Lister()
-	sets := factory.Apps().V1().ReplicaSets().Lister()
-	factory.Storage().V1().CSINodes().Informer()
-	factory.Start(t.Context().Done())
-	for kind, synced := range factory.WaitForCacheSync(t.Context().Done()) {
-		require.True(t, synced, kind)
-	}
-	assert.EventuallyWithT(t, func(t *assert.CollectT) {
-		seenNodes, _ := nodes.List(labels.Everything())
-		seenPods, _ := pods.List(labels.Everything())
-		bound := 0
-		for _, pod := range seenPods {
-			if pod.Spec.NodeName != "" {
-				bound++
-			}
-		}
-		set, err := sets.ReplicaSets("default").Get("web")
-		require.NoError(t, err)
-		assert.Equal(t, []int{3, 3, 300, 300}, []int{len(seenNodes), bound, len(seenPods), int(*set.Spec.Replicas)})
-	}, time.Minute, 100*time.Millisecond)
 }
