@@ -14,6 +14,7 @@ import (
 type watchdog struct {
 	// patience is how long the provider may compute or do I/O without the clock moving.
 	patience time.Duration
+	began    time.Time
 	reached  atomic.Int64
 	// subject names the code, and advice says what to do if it waits for a mutex.
 	subject, advice string
@@ -25,7 +26,7 @@ type watchdog struct {
 
 func newWatchdog(patience time.Duration) *watchdog {
 	return &watchdog{
-		patience: patience, members: map[string]bool{},
+		patience: patience, began: time.Now(), members: map[string]bool{},
 		subject: "the provider", advice: "Is Env.Span wired into the SDK, and does CurSize take no lock?",
 	}
 }
@@ -43,6 +44,9 @@ func (e *FrozenError) Error() string {
 
 // header matches the first line of a stack: "goroutine 7 [sleep (durable), synctest bubble 2]:".
 var header = regexp.MustCompile(`^goroutine (\d+) \[([^,\]]+)(?:.*synctest bubble (\d+))?`)
+
+// neverResyncs matches the stack of a client-go Reflector that stops the clock. Its wait is not "(durable)".
+var neverResyncs = regexp.MustCompile(`\[select, .*\n.*/tools/cache\.\(\*Reflector\)\.(startResync|ListAndWatch\.func)`)
 
 // parseHeader returns empty strings for what a stack does not say.
 func parseHeader(stack string) (id, state, bubble string) {
@@ -78,7 +82,11 @@ func (w *watchdog) watch(result <-chan error) error {
 		}
 		still += interval
 		// Once is not enough: a goroutine outside the bubble may hold a logger's mutex.
-		_, locked := w.stacks(allStacks())
+		stacks, locked := w.stacks(allStacks())
+		if neverResyncs.MatchString(stacks) {
+			return w.frozen("an informer has no resync period, for which this client-go waits on a channel from outside " +
+				"the simulation. Give it one that is longer than the run")
+		}
 		if locked && wasLocked {
 			return w.frozen("a goroutine of " + w.subject + " waits for a mutex that another holds while it waits for " +
 				"time to pass. " + w.advice)

@@ -52,7 +52,21 @@ func mutexAdvice() string {
 		"\tgo test -tags idlemutex -ldflags=-checklinkname=0", runtime.Version())
 }
 
+// lastEnd is when the latest run of a whole autoscaler ended, on its bubble's clock.
+var lastEnd time.Time
+
+// awaitFuture moves a new bubble's clock, which starts in 2000, past every instant that a package may
+// remember. After its first error apimachinery would else sleep until the day on which it was loaded.
+func awaitFuture(wall time.Time) {
+	if wall.After(lastEnd) {
+		lastEnd = wall.Round(0)
+	}
+	time.Sleep(time.Until(lastEnd.Truncate(time.Hour).Add(time.Hour)))
+}
+
 func (r *Runner) runWhole(s *scenarios.Scenario, dog *watchdog) (*history.History, error) {
+	awaitFuture(dog.began)
+	defer func() { lastEnd = time.Now() }()
 	k := &kubelet{runner: r, identity: 1}
 	w, err := replay.Build(s, replay.Options{Controller: k.start})
 	if err != nil {

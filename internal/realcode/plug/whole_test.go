@@ -108,6 +108,16 @@ func TestAMutexThatIsHeldAcrossAWait(t *testing.T) {
 	assert.Regexp(t, `^goroutine \d+ \[sync.Mutex.Lock`, err.Stacks)
 }
 
+func TestTheClockNeverGoesBack(t *testing.T) {
+	last := time.Now()
+	r := NewWholeRunner(t, looping(nil, func(Process) {
+		assert.True(t, time.Now().After(last), "%v follows %v", time.Now(), last)
+		last = time.Now()
+	}))
+	mustRun(t, r, parse(t, ""))
+	mustRun(t, r, parse(t, ""))
+}
+
 func TestALoopWithNoPauseLetsTheClockMove(t *testing.T) {
 	h := mustRun(t, NewWholeRunner(t, func(_ context.Context, p Process) error {
 		p.Started(nil, nil)
