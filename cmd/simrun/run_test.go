@@ -244,7 +244,7 @@ func TestEveryCommandHasExamples(t *testing.T) {
 func TestJSONHasALimit(t *testing.T) {
 	// Each change of demand is a sample of every pool.
 	var text strings.Builder
-	text.WriteString("duration: 1h\nautoscaler: {flags: {scan-interval: 1h}}\nworkloads: [{cpu: 3}]\npools:\n")
+	text.WriteString("duration: 1h\nautoscaler: {release: 1.28.6, flags: {scan-interval: 1h}}\nworkloads: [{cpu: 3}]\npools:\n")
 	for i := range 500 {
 		fmt.Fprintf(&text, "- {name: p%d, max: 1}\n", i)
 	}

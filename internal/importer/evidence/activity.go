@@ -50,6 +50,8 @@ type Loop struct {
 	Unregistered, FirstUnregistered int
 
 	Woken, TooNew, Awaits, Unhealthy bool
+	// WokenTwice says that pods woke a second iteration at once, as a burst of them does.
+	WokenTwice bool
 	// Complete says that it came as far as the search for unneeded nodes.
 	Complete bool
 	begun    bool
@@ -190,7 +192,7 @@ func (a *Activity) addToLoop(r *history.Remark) {
 	case history.Iteration:
 		l.Found = cmp.Or(l.Found, max(0, r.Count))
 	case history.Woken:
-		l.Woken = true
+		l.Woken, l.WokenTwice = true, l.Woken
 	case history.Unregistered:
 		if l.Unregistered = r.Count; isFirst {
 			l.FirstUnregistered = r.Count

@@ -93,14 +93,14 @@ func (t *trial) proposeSettings() (err error) {
 	return nil
 }
 
-// burstsWakeOnce reports whether several pods have woken the loop, and never two iterations in a row.
+// burstsWakeOnce reports whether several pods have woken the loop, and never twice in a row.
 func (t *target) burstsWakeOnce() (once bool) {
-	for i := range t.Loops {
-		if l := &t.Loops[i]; l.Woken && i > 0 && t.Loops[i-1].Woken && l.At-t.Loops[i-1].At < t.Period()/2 {
+	for i, l := range t.Loops {
+		if l.WokenTwice {
 			return false
-		} else if l.Woken && l.Found > 1 {
-			once = true
 		}
+		several := l.Found > 1 || slices.ContainsFunc(l.Pending, func(p evidence.Pods) bool { return p.Count > 1 })
+		once = once || several && (l.Woken || i > 0 && t.Loops[i-1].Woken && t.Loops[i-1].TooNew)
 	}
 	return once
 }
