@@ -91,7 +91,7 @@ func TestACapacityThatLastsLessThanASecondIsStillDrawn(t *testing.T) {
 	size := data.Panels[0]
 	i := slices.IndexFunc(size.Marks, func(m chart.Mark) bool { return m.Dip != nil })
 	require.GreaterOrEqual(t, i, 0)
-	assert.Equal(t, 53, *size.Marks[i].Dip)
+	assert.Equal(t, 52, *size.Marks[i].Dip)
 	assert.Greater(t, size.Value(chart.Capacity, size.Marks[i].At), int32(86))
 }
 

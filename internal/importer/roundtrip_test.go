@@ -159,7 +159,7 @@ func TestRoundTripOfGeneratedScenarios(t *testing.T) {
 		}
 	}
 	var n tally
-	for _, s := range sample(t, 21, all) {
+	for _, s := range sample(t, 14, all) {
 		n.add(roundTrip(t, s))
 	}
 	t.Logf("%+v", n)

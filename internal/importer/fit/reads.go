@@ -11,6 +11,9 @@ import (
 
 func (t *trial) readFaults(api scenarios.API, pool int, streaks []streak) {
 	for _, s := range streaks {
+		if s.last < -time.Second {
+			continue // it was over before the replay starts
+		}
 		f := s.fault(api)
 		f.From, f.Until = t.window(s.first, s.last)
 		if slices.ContainsFunc(evidence.Between(t.Reloads, s.last, s.last+sameLoop), func(r evidence.Read) bool { return !r.Failed }) {
