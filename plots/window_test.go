@@ -83,3 +83,14 @@ func TestEveryColourHasADarkShade(t *testing.T) {
 		assert.NotEmpty(t, glyph.Path, glyph.Symbol)
 	}
 }
+
+func TestAHarmThatRecursSoonIsDrawnWhole(t *testing.T) {
+	s := builtins(t, "provider-id-mismatch")[0]
+	s.Duration = 24 * time.Hour
+	r, err := Replay(plainly).run(s)
+	require.NoError(t, err)
+	window, harm := r.window(), r.verdict.WorstHarm()
+	assert.Less(t, window.From, seconds(harm.At))
+	assert.Greater(t, window.Until, seconds(harm.Until))
+	assert.Less(t, window.Until, 2*3600)
+}

@@ -36,6 +36,7 @@ func Advise(ctx context.Context, r *result.Result) (Advice, error) {
 }
 
 func (a Advice) answer() answer {
+	const noCure = "No later release or setting that was tried is shown to cure it. "
 	out := answer{Question: "What to change", Command: &command{verb: "compare"}}
 	switch {
 	case a.cure != nil:
@@ -46,9 +47,9 @@ func (a Advice) answer() answer {
 	case !a.sought:
 		out.Text = "No change has been tried on this run. To try other releases and settings, which can take long:"
 	case a.untested != "":
-		out.Text = "No tested change cures it. Not tested: " + a.untested + ". For what was tried:"
+		out.Text = noCure + "Not tested: " + a.untested + ". For what was tried:"
 	default:
-		out.Text = "No tested change cures it. For what was tried:"
+		out.Text = noCure + "For what was tried:"
 	}
 	return out
 }

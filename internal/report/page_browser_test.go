@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -58,11 +59,18 @@ func TestBrowserFindsASeedAndCopiesItsCommand(t *testing.T) {
 		assert.Equal(t, fmt.Sprint(seed), page.text("tbody tr:not([hidden]) td"))
 	}
 
-	value[any](page, `navigator.clipboard.writeText = async (text) => (window.copied = text), 0`)
-	page.click("#verdict .copy")
-	assert.Regexp(t, `(?s)^cat > size-drift-\w+\.yaml <<.*failedVMs: 1.*\nsimrun run size-drift-\w+\.yaml --seed 1$`,
-		value[string](page, "window.copied"))
-	assert.Equal(t, "Copied", page.text("#verdict .copy"))
+	value[any](page, `document.onpaste = (e) => (window.pasted = e.clipboardData.getData("text")), 0`)
+	paste := func(button string) string {
+		page.click(button)
+		page.eventually(fmt.Sprintf(`document.querySelector(%q).textContent == "Copied"`, button))
+		page.do(chromedp.Focus("#filter", chromedp.ByQuery),
+			input.DispatchKeyEvent(input.KeyDown).WithCommands([]string{"paste"}))
+		return value[string](page, "window.pasted")
+	}
+	const saves = `(?s)^cat > size-drift-\w+\.yaml <<.*failedVMs: 1.*\nsimrun run size-drift-\w+\.yaml`
+	assert.Regexp(t, saves+" --seed 1$", paste("#verdict .copy"))
+	value[any](page, `delete Navigator.prototype.clipboard`) // as on plain HTTP
+	assert.Regexp(t, saves+"$", paste("#repeat .copy"))
 }
 
 func TestBrowserFindsARelease(t *testing.T) {

@@ -94,16 +94,17 @@ func (r replayed) harm() answer {
 	return a
 }
 
-// cause quotes the last step of the incident's chain in which Azure failed, if it has one.
+// cause quotes the first step of the incident's chain in which Azure failed, if it has one.
 func (r replayed) cause() answer {
 	a := answer{Question: "Cause", point: point{Lead: prose.Capital(string(r.incident.Cause)) + "."}}
 	failed := func(row history.Ref) bool {
 		return row.Table == history.BadReads || row.Table == history.Calls && r.History.Calls[row.Index].Troubled()
 	}
-	for _, s := range r.incident.Steps {
-		if slices.ContainsFunc(s.Rows, failed) {
-			a.Fold, a.Detail = "What failed", r.clock.Span(s.At, s.Until)+": "+r.clock.Restate(s.Text)
-		}
+	hasFailure := func(s explain.Step) bool { return slices.ContainsFunc(s.Rows, failed) }
+	if i := slices.IndexFunc(r.incident.Steps, hasFailure); i >= 0 {
+		s := r.incident.Steps[i]
+		a.Fold = "What failed first"
+		a.Detail = "The first failure in its chain, " + r.clock.Span(s.At, s.Until) + ": " + r.clock.Restate(s.Text)
 	}
 	if len(r.incident.Steps) > 0 {
 		a.More = "causes"

@@ -14,14 +14,21 @@ if (byId("filter")) filter(byId("filter"));
 async function copy(button) {
   const pre = button.previousElementSibling;
   const setup = button.closest("#verdict") ? byId("setup").textContent : "";
-  try {
-    await navigator.clipboard.writeText(setup + pre.textContent);
-    button.textContent = "Copied";
-  } catch {
-    getSelection().selectAllChildren(pre); // a page on plain HTTP has no clipboard
-    button.textContent = "Selected";
-  }
+  const text = setup + pre.textContent;
+  const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+  button.textContent = copied || copyOnPlainHTTP(text) ? "Copied" : "Not copied";
   setTimeout(() => (button.textContent = "Copy"), 2000);
+}
+
+// copyOnPlainHTTP is for a page that has no navigator.clipboard.
+function copyOnPlainHTTP(text) {
+  document.oncopy = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  const copied = document.execCommand("copy");
+  document.oncopy = null;
+  return copied;
 }
 
 // terms reads a query. A number matches whole numbers only, with or without a "v"

@@ -67,9 +67,11 @@ func (v Verdict) Incident(h *history.History) *Incident {
 	return &in
 }
 
-// worstPeriod is the longest spell or the largest loss, as a harm may gather those of many days.
+// worstPeriod is all of a short harm. Of one that gathers those of many hours,
+// it is the longest spell or the largest loss.
 func (h *Harm) worstPeriod(run *history.History) period.Period {
 	switch {
+	case h.Until-h.At <= longestPeak:
 	case h.longest.Length() > 0:
 		return h.longest
 	case h.row.Table == history.Removals:
