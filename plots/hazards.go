@@ -23,10 +23,6 @@ type Exposure struct {
 // Hazards draws the result of an audit, with a column for each cluster.
 func Hazards(s *scenarios.Scenario, finding string, columns []string, rows []HazardRow) *Figure {
 	g, worst := &chart.Grid{Corner: "Hazards", Columns: columns}, chart.Harmless
-	g.Meanings = map[chart.Harm]string{
-		chart.Harmless: "not exposed", chart.Harmed: "exposed",
-		chart.Lost: "exposed, and the autoscaler removes busy VMs",
-	}
 	if len(rows) == 0 {
 		rows = []HazardRow{{Name: "all that are known", Cells: make([]Exposure, len(columns))}}
 	}

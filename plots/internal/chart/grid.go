@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/azscalesim/azscalesim/plots/internal/sheet"
@@ -15,8 +14,6 @@ type Grid struct {
 	Columns   []string
 	Rows      []GridRow
 	Footnotes []string
-	// Meanings, if set, has the only grades that occur, with their words in the legend.
-	Meanings map[Harm]string
 	// Tally says that the finding counts the cells, which a page does not do for itself.
 	Tally bool
 }
@@ -43,10 +40,8 @@ func (g *Grid) Draw(format sheet.Format) *sheet.Sheet {
 		c.Height += 4
 	}
 	var keys []key
-	for grade, harm := range harms {
-		if meaning, ok := g.Meanings[Harm(grade)]; ok || g.Meanings == nil {
-			keys = append(keys, swatch(cmp.Or(meaning, harm.meaning), harm.fill))
-		}
+	for _, harm := range harms {
+		keys = append(keys, swatch(harm.meaning, harm.fill))
 	}
 	c.legend(c.left(), keys)
 	blocks := max((len(g.Columns)+mostAcross-1)/mostAcross, 1)
