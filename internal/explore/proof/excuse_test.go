@@ -9,7 +9,7 @@ import (
 )
 
 // An excuse is a case that no provider can guard against. It has the name of the
-// built-in that shows it.
+// built-in, or of the file in testdata/unmended, that shows it.
 type excuse struct {
 	name       string
 	invariants []scenarios.Invariant
@@ -33,6 +33,7 @@ var (
 		{"delete-races-shrink", belowMin, badWrite.racedAShrink},
 		{"two-reads-lie", slices.Concat(belowMin, lostPods, []scenarios.Invariant{scenarios.ScaleUpNeverShrinks}), badWrite.bothReadsLied},
 		{"node-registers-late", lostPods, badWrite.takenForUnregistered},
+		{"stale-view-hides-pod", lostPods, badWrite.decidedOnAStaleView},
 		{"restart-hides-delete", lostPods, badWrite.hiddenFromARestart},
 		{"aks-unready-node-returns", lostPods, badWrite.recoveredWhileParking},
 	}
@@ -75,6 +76,13 @@ func (x badWrite) lied(api history.API, after, before history.Entry) bool {
 
 // takenForUnregistered: the main loop said that the VM had no node.
 func (x badWrite) takenForUnregistered() bool { return x.decision.Kind == history.RemoveUnregistered }
+
+// decidedOnAStaleView: the main loop had no current view of the pods when it chose the node.
+func (x badWrite) decidedOnAStaleView() bool {
+	return x.call.API.ScalesDown() && slices.ContainsFunc(x.h.Spans, func(s history.Span) bool {
+		return s.Kind == history.StaleView && s.At <= x.decision.At && x.decision.At < s.Until
+	})
+}
 
 // hiddenFromARestart: the process ended while the delete ran, and either no list
 // showed the delete, or the next process was given an untrue one.
@@ -121,6 +129,9 @@ func badWrites(s *scenarios.Scenario, h *history.History, v check.Violation) (al
 // excuseOf returns the excuse for a violation, or "" unless there is one for each
 // time that the invariant broke.
 func excuseOf(s *scenarios.Scenario, h *history.History, v check.Violation) (name string) {
+	if v.Invariant == scenarios.SizeTracksCapacity {
+		return lagOf(s, h, v)
+	}
 	all := badWrites(s, h, v)
 	if len(all) != v.Count {
 		return ""

@@ -44,17 +44,22 @@ func TestEachRuleIsNeeded(t *testing.T) {
 	}
 }
 
-// Each excuse covers its built-in, and none covers what guarded prevents.
+// Each excuse covers its scenario, and none covers what guarded prevents.
 func TestExcuses(t *testing.T) {
 	excusesOf := func(name string) []string {
 		s, err := scenarios.Builtin(name)
-		require.NoError(t, err)
+		if err != nil {
+			s = load(t, "testdata/unmended/"+name+".yaml")
+		}
 		return slices.Collect(maps.Keys(play(s, "").promised()))
 	}
-	for _, e := range excuses {
-		assert.Equal(t, []string{e.name}, excusesOf(e.name))
+	for _, name := range knownCases() {
+		assert.Equal(t, []string{name}, excusesOf(name))
 	}
-	for _, name := range []string{"scale-up-undoes-growth", "zero-read", "deletes-cross-min", "lost-reply-untaints", "restart-untaints"} {
+	for _, name := range []string{
+		"scale-up-undoes-growth", "zero-read", "deletes-cross-min", "lost-reply-untaints", "restart-untaints",
+		"uncounted-survivor",
+	} {
 		assert.Equal(t, []string{""}, excusesOf(name), name)
 	}
 }

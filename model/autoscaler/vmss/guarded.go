@@ -29,6 +29,7 @@ var errSlowCount = errors.New("the count of VMs took too long")
 type count struct {
 	// least is how many VMs stay if every delete succeeds, and most if every one fails.
 	least, most int
+	listed      int
 	// going has the listed VMs that least leaves out.
 	going map[int32]bool
 	set   azureapi.ScaleSet
@@ -69,7 +70,7 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 		return count{}, err
 	}
 	set, vms := r.set, r.vms
-	c := count{set: set, going: map[int32]bool{}}
+	c := count{set: set, listed: len(vms), going: map[int32]bool{}}
 	if s.deallocates {
 		c.maybeParked = map[int32]bool{}
 	}
@@ -81,23 +82,28 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 		}
 	}
 	// Nothing says whether the capacity still includes the VMs that are going.
-	c.least, c.most = min(set.Capacity, len(vms))-len(c.going), max(set.Capacity, len(vms))
-	if set.Provisioning == azureapi.Updating || set.Capacity > len(vms) {
-		// The list may lack new VMs, and the capacity those that are going.
-		c.most = max(c.most, set.Capacity+len(c.going))
-	}
+	c.least, c.most = min(set.Capacity, len(vms))-len(c.going), len(vms)
+	c.cover(set.Capacity)
 	if s.History.Tracing {
 		s.History.Notef(s.pool, "a fresh count finds a capacity of %d and %d VMs, of which %d may be going", set.Capacity, len(vms), len(c.going))
 	}
 	return c, nil
 }
 
-// confirmCapacity asks the list of scale sets too. While a PUT runs, the list of
-// VMs may lack the new ones, which would leave the GET as the only witness.
+// cover raises most to what a capacity that was read may stand for.
+func (c *count) cover(capacity int) {
+	if c.set.Provisioning == azureapi.Updating || capacity > c.listed {
+		// The list may lack new VMs, and the capacity those that are going.
+		c.most = max(c.most, capacity+len(c.going))
+	}
+}
+
+// confirmCapacity asks the list of scale sets too. While a PUT runs and after one has failed,
+// the list of VMs may lack the new ones, which would leave the GET as the only witness.
 func (s *scaleSet) confirmCapacity(c *count) error {
 	sets, err := s.client.ListScaleSets()
 	if err == nil {
-		c.most = max(c.most, sets[s.pool].Capacity+len(c.going))
+		c.cover(sets[s.pool].Capacity)
 	}
 	return err
 }
@@ -106,7 +112,7 @@ func (s *scaleSet) confirmCapacity(c *count) error {
 func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 	for try := 1; ; try++ {
 		c, err := s.count(increaseCountLimit)
-		if err == nil && c.set.Provisioning == azureapi.Updating {
+		if err == nil && (c.set.Provisioning == azureapi.Updating || c.set.Provisioning == azureapi.Failed) {
 			err = s.confirmCapacity(&c)
 		}
 		if err != nil {
