@@ -41,9 +41,14 @@ type vm struct {
 
 // New indexes a history.
 func New(h *history.History) *Explainer {
+	removed := 0
+	for i := range h.Removals {
+		removed += len(h.Removals[i].IDs)
+	}
 	e := &Explainer{
-		h: h, callsOf: map[history.Ref][]history.Ref{}, sizeOf: map[history.Ref]history.Ref{},
-		mishapOf: map[vm]history.Ref{}, mishapOfCall: map[history.Ref]history.Ref{}, removalOf: map[vm]history.Ref{},
+		h: h, callsOf: make(map[history.Ref][]history.Ref, len(h.Decisions)),
+		sizeOf: make(map[history.Ref]history.Ref, len(h.Sizes)), removalOf: make(map[vm]history.Ref, removed),
+		mishapOf: map[vm]history.Ref{}, mishapOfCall: map[history.Ref]history.Ref{},
 		removalsOf:  map[vm][]history.Ref{},
 		creationsOf: map[int][]history.Ref{}, spansOf: map[history.SpanKind][]history.Ref{},
 		missing: map[int]timeline{}, bars: map[int]timeline{}, falselyFull: map[int]timeline{},
