@@ -129,8 +129,10 @@ func (im *Importer) Scenario(changes ...scenarios.Change) (*Result, error) {
 		inferred, err = fit.Scenario(&fit.Input{
 			Log: &im.log, Base: s, PoolOf: indexes(s, names), Releases: releases,
 			Stated: im.stated, Counted: im.counted, FlagsKnown: im.setup.AllFlags,
-			OwnWorkloads: slices.ContainsFunc(early, func(c scenarios.Change) bool { return strings.EqualFold(c.Path, "workloads") }),
-			CanShow:      im.canShow, Progress: im.Replayed,
+			OwnWorkloads: slices.ContainsFunc(early, func(c scenarios.Change) bool {
+				return strings.EqualFold(c.Path, "workloads")
+			}),
+			CanShow: im.canShow, Progress: im.Replayed,
 		})
 		if err != nil {
 			return nil, fmt.Errorf("no scenario can hold what the log shows: %w", err)

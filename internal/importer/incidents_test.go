@@ -71,7 +71,8 @@ func TestRecordedIncidents(t *testing.T) {
 			// Without the listing it knows less of the pods, but still blames the same.
 			alone, _ := importAndRun(t, log)
 			if alone.Scenario.Log().Difference == "" {
-				assert.ElementsMatch(t, writes(recorded.Calls), writes(observed.Of(alone.History).Calls), "the log alone")
+				assert.ElementsMatch(t, writes(recorded.Calls), writes(observed.Of(alone.History).Calls),
+					"the log alone")
 			}
 			assert.Equal(t, r.Verdict.Scores.VMsLost, alone.Verdict.Scores.VMsLost, "the log alone")
 		})

@@ -62,8 +62,10 @@ func damaged(log string) map[string]string {
 	return map[string]string{
 		"whole":        log,
 		"newest first": strings.Join(lines, ""),
-		"-v 2":         keepLines(log, func(l string) bool { return !strings.HasPrefix(l, "I") || !strings.Contains(l, " azure_scale_set") }),
-		"from 3m on":   log[strings.Index(log, "I0101 00:03:1"):],
+		"-v 2": keepLines(log, func(l string) bool {
+			return !strings.HasPrefix(l, "I") || !strings.Contains(l, " azure_scale_set")
+		}),
+		"from 3m on": log[strings.Index(log, "I0101 00:03:1"):],
 		"on an uneven clock, over the end of February": header.ReplaceAllStringFunc(log, func(h string) string {
 			clock, _ := time.Parse("15:04:05.000000", h[6:])
 			at := clock.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC))
@@ -91,7 +93,8 @@ func TestRealLogsOfIncidents(t *testing.T) {
 				s := r.Scenario
 				assert.Equal(t, want.release, s.Autoscaler.Release)
 				if strings.Contains(how, "uneven") { // a replay's iterations all take alike, which can move the end of a backoff
-					assert.GreaterOrEqual(t, r.Fit.Counts[distance.ScaleUp].Followed, r.Fit.Counts[distance.ScaleUp].Logged-1, r.Report)
+					assert.GreaterOrEqual(t, r.Fit.Counts[distance.ScaleUp].Followed,
+						r.Fit.Counts[distance.ScaleUp].Logged-1, r.Report)
 				} else {
 					assert.True(t, hasSameScaleUps(r), r.Report)
 				}
@@ -101,8 +104,11 @@ func TestRealLogsOfIncidents(t *testing.T) {
 				if how != "-v 2" {
 					assert.Equal(t, want.firstPut, puts(t, s)[0])
 					assert.Len(t, s.Faults, 1)
-					isDemand := func(e scenarios.Event) bool { return e.Replicas > s.Events[0].Replicas || e.Do != scenarios.DoScale }
-					assert.False(t, slices.ContainsFunc(s.Events, isDemand), "the pods of the VMs that it lost are no new demand")
+					isDemand := func(e scenarios.Event) bool {
+						return e.Replicas > s.Events[0].Replicas || e.Do != scenarios.DoScale
+					}
+					assert.False(t, slices.ContainsFunc(s.Events, isDemand),
+						"the pods of the VMs that it lost are no new demand")
 				}
 			})
 		}
@@ -162,9 +168,11 @@ func TestLogBesideConfiguration(t *testing.T) {
 	r := importTexts(t, nil, log, read(t, "config", "aks-show.json"), log)
 	require.Len(t, r.Scenario.Pools, 2)
 	p := r.Scenario.Pools[1]
-	assert.Equal(t, []any{"gpupool", 2, 6, 1}, []any{p.Name, p.Min, p.VMs, p.FailedVMs}, "the min is the file's, the size the log's")
+	assert.Equal(t, []any{"gpupool", 2, 6, 1}, []any{p.Name, p.Min, p.VMs, p.FailedVMs},
+		"the min is the file's, the size the log's")
 	assert.Equal(t, 3, r.Fit.Counts[distance.Deletion].Logged, "a log that is given twice counts once")
-	assert.Contains(t, r.Warnings, "the release is 1.29.5, but the log's wording is that of 1.26.0–1.28.6, 1.29.0–1.29.4, 1.30.0–1.30.2")
+	assert.Contains(t, r.Warnings,
+		"the release is 1.29.5, but the log's wording is that of 1.26.0–1.28.6, 1.29.0–1.29.4, 1.30.0–1.30.2")
 	assert.Contains(t, r.Warnings, "pool gpupool has a min of 2 here, but in the log no delete is sent at a size of 4")
 	assert.NotEmpty(t, r.Fit.Difference)
 }
@@ -236,8 +244,10 @@ func TestALogThatLacksTheCauseGivesNoAllClear(t *testing.T) {
 	assert.Contains(t, late, "pool pool is listed with 86 VMs, but the log begins with a size of 48")
 	assert.Contains(t, late, "from a size of 48 that the log does not show being read from Azure")
 
-	assert.Contains(t, warnings(keepLines(log, regexp.MustCompile(`^[EW]|Scale-up`).MatchString)), "38 failed deletes in pool pool are left out")
-	assert.Contains(t, warnings(log+"I0101 00:30:00.000000 1 azure_manager.go:1] Starting azure manager\n"), "1 restart is planned, the first at 00:30:00")
+	assert.Contains(t, warnings(keepLines(log, regexp.MustCompile(`^[EW]|Scale-up`).MatchString)),
+		"38 failed deletes in pool pool are left out")
+	assert.Contains(t, warnings(log+"I0101 00:30:00.000000 1 azure_manager.go:1] Starting azure manager\n"),
+		"1 restart is planned, the first at 00:30:00")
 }
 
 func fragment(t *testing.T, name string) (*scenarios.Scenario, *result.Result) {
@@ -267,7 +277,9 @@ func TestAFewLinesGiveWhatTheyState(t *testing.T) {
 
 	for name, managed := range map[string]bool{"day-first-dates.csv.gz": false, "log-analytics-reply.json.gz": true} {
 		s, r = fragment(t, name)
-		assert.Equal(t, []any{20 * time.Minute, 33, managed}, []any{s.Duration, r.Verdict.Scores.VMsLost.Autoscaler, s.Autoscaler.Managed})
+		assert.Equal(t, []any{20 * time.Minute, 33, managed}, []any{
+			s.Duration, r.Verdict.Scores.VMsLost.Autoscaler, s.Autoscaler.Managed,
+		})
 	}
 }
 
@@ -293,7 +305,9 @@ func TestCollectorsAndFilesBySeverity(t *testing.T) {
 		return all.String()
 	}
 	ofSeverity := func(letters string) string {
-		return each(func(r record) string { return map[bool]string{true: r.whole}[strings.Contains(letters, r.whole[:1])] })
+		return each(func(r record) string {
+			return map[bool]string{true: r.whole}[strings.Contains(letters, r.whole[:1])]
+		})
 	}
 	india, created := time.FixedZone("", 19800), "Log file created at: 2026/11/17 09:00:00\n"
 	want := importTexts(t, nil, plain).Scenario
@@ -310,7 +324,8 @@ func TestCollectorsAndFilesBySeverity(t *testing.T) {
 			return fmt.Sprintf("%q,%q\n", r.message, r.at.Format("02/01/2006, 15:04:05.000000"))
 		})},
 		"JSON, a value to a line": {"[\n" + each(func(r record) string {
-			return fmt.Sprintf("  {\n    \"Message\": %q,\n    \"Time\": %q\n  },\n", r.message, r.at.Format(time.RFC3339Nano))
+			return fmt.Sprintf("  {\n    \"Message\": %q,\n    \"Time\": %q\n  },\n",
+				r.message, r.at.Format(time.RFC3339Nano))
 		}) + "]\n"},
 		"rows of JSON": {`{"tables":[{"rows":[` + strings.TrimSuffix(each(func(r record) string {
 			return fmt.Sprintf("[%q,%q],", r.at.Format(time.RFC3339Nano), r.whole)
@@ -323,7 +338,8 @@ func TestCollectorsAndFilesBySeverity(t *testing.T) {
 func TestAKSLogGetsTheAutoscalerOfItsDay(t *testing.T) {
 	const cluster = `{"currentKubernetesVersion": "1.33.2", "agentPoolProfiles": []}`
 	logOn := func(day string) string {
-		return "TimeGenerated,Category,Message\n" + day + "T10:00:00Z,cluster-autoscaler,Final scale-up plan: [{a 3->5 (max: 9)}]\n"
+		return "TimeGenerated,Category,Message\n" + day +
+			"T10:00:00Z,cluster-autoscaler,Final scale-up plan: [{a 3->5 (max: 9)}]\n"
 	}
 	for day, want := range map[string]string{"2025-08-01": "1.33.0", "2026-04-01": "1.33.1", "2026-08-01": "aks-1.33"} {
 		a := importTexts(t, nil, logOn(day), cluster).Scenario.Autoscaler
@@ -353,7 +369,9 @@ func TestACrashComesBackAsACrash(t *testing.T) {
 
 func TestNoLossIsInvented(t *testing.T) {
 	// The deletes that began the drift are in the log, and the scale-up that did the harm is not.
-	log := keepLines(realLog(t, "1.28.6-incident"), func(line string) bool { return line < "I0101 00:07:00" || line[0] == 'E' })
+	log := keepLines(realLog(t, "1.28.6-incident"), func(line string) bool {
+		return line < "I0101 00:07:00" || line[0] == 'E'
+	})
 	own := []scenarios.Change{{Path: "workloads", Value: "[{replicas: 86, cpu: 3}]"}, {Path: "pools.pool.min", Value: "60"},
 		{Path: "autoscaler.flags.enforce-node-group-min-size", Value: "true"}}
 	for _, changes := range [][]scenarios.Change{nil, own} {
@@ -372,7 +390,8 @@ func TestCausesThatFitEquallyAreBothNamed(t *testing.T) {
 func TestALogWithNothingToCompareSaysSo(t *testing.T) {
 	log := realLog(t, "1.28.6-up-and-down")
 	r := importTexts(t, nil, log[:strings.Index(log, "I0101 00:00:50")])
-	assert.Contains(t, r.Report, "Nothing was compared: the log has no scale-up, delete, change of size or pending pod.")
+	assert.Contains(t, r.Report,
+		"Nothing was compared: the log has no scale-up, delete, change of size or pending pod.")
 	assert.Equal(t, 1, r.Scenario.Pools[0].Min)
 }
 

@@ -37,7 +37,8 @@ func (im *Importer) releases(changes []scenarios.Change) ([]*release.Release, er
 			}
 		}
 		return nil, errors.Join(causes...)
-	case r != nil && im.hasLog && all && !slices.ContainsFunc(worded, func(w *release.Release) bool { return w.Name == r.Tag() }):
+	case r != nil && im.hasLog && all &&
+		!slices.ContainsFunc(worded, func(w *release.Release) bool { return w.Name == r.Tag() }):
 		im.warn("the release is %s, but the log's wording is that of %s", r.Tag(), release.Fold(worded))
 		fallthrough
 	case r != nil:
@@ -108,7 +109,8 @@ func (im *Importer) statedRelease(changes []scenarios.Change) (r *release.Releas
 	}
 	for _, v := range versions {
 		if v.Of == best.Of && v.Text != best.Text || line(v.Text) != line(best.Text) && v.Of != config.NodePool {
-			im.warn("the files disagree on the version: %s has %s and %s has %s, which is used", im.name(v.File), v.Text, im.name(best.File), best.Text)
+			im.warn("the files disagree on the version: %s has %s and %s has %s, which is used",
+				im.name(v.File), v.Text, im.name(best.File), best.Text)
 		}
 	}
 	switch {
@@ -123,8 +125,10 @@ func (im *Importer) statedRelease(changes []scenarios.Change) (r *release.Releas
 	case best.Of != config.Autoscaler:
 		im.notes[releasePath] = fmt.Sprintf("Guess: Kubernetes is at %s, and this is the nearest known release of the autoscaler.", best.Text)
 	case !exact:
-		im.notes[releasePath] = fmt.Sprintf("Guess: the files name %s, and this is the nearest known release.", best.Text)
-		im.caveat("%s names release %s, which is not modelled; the nearest known one, %s, is used", im.name(best.File), best.Text, near.Name)
+		im.notes[releasePath] = fmt.Sprintf("Guess: the files name %s, and this is the nearest known release.",
+			best.Text)
+		im.caveat("%s names release %s, which is not modelled; the nearest known one, %s, is used",
+			im.name(best.File), best.Text, near.Name)
 	}
 	return near, nil
 }
@@ -146,7 +150,9 @@ func nearest(version string) (r *release.Release, exact bool) {
 		}
 		return max(lines, -lines)*10_000 + max(patches, -patches)
 	}
-	r = slices.MinFunc(release.For(release.VMSS), func(a, b *release.Release) int { return cmp.Compare(distance(a), distance(b)) })
+	r = slices.MinFunc(release.For(release.VMSS), func(a, b *release.Release) int {
+		return cmp.Compare(distance(a), distance(b))
+	})
 	return r, strings.HasPrefix(r.Name+".", version+".")
 }
 
@@ -156,7 +162,8 @@ func (im *Importer) reportRelease(a *scenarios.Autoscaler, candidates []*release
 	switch {
 	case im.stated[releasePath]:
 	case a.Managed && candidates[0].Managed:
-		im.notes[releasePath] = "Guess: of what AKS shipped by the log's date, its wording allows " + release.Fold(candidates) + "."
+		im.notes[releasePath] = "Guess: of what AKS shipped by the log's date, its wording allows " +
+			release.Fold(candidates) + "."
 		im.say("No file names the version of Kubernetes, so %s is used. Give it with --release, as aks-1.33.", chosen)
 	case len(worded) == len(release.For(release.VMSS)):
 		im.notes[releasePath] = "Guess: nothing names the release."

@@ -71,7 +71,9 @@ type trip struct {
 func roundTrip(t *testing.T, s *scenarios.Scenario) trip {
 	changes := []scenarios.Change{{Path: releasePath, Value: s.Autoscaler.Release}}
 	if patches := s.Autoscaler.Patches; len(patches) > 0 {
-		changes = append(changes, scenarios.Change{Path: "autoscaler.patches", Value: "[" + strings.Join(patches, ",") + "]"})
+		changes = append(changes, scenarios.Change{
+			Path: "autoscaler.patches", Value: "[" + strings.Join(patches, ",") + "]",
+		})
 	}
 	r := importTexts(t, changes, notAtV3.ReplaceAllString(logOf(t, s), ""))
 	r.Scenario.Invariants = s.Invariants // how a run is judged is not in its log
@@ -136,7 +138,8 @@ func TestRoundTripOfRecordedWorlds(t *testing.T) {
 	}
 	t.Logf("%+v", n)
 	assert.GreaterOrEqual(t, 100*n.scaleUps/n.runs, 95, "percent with the same scale-ups")
-	assert.GreaterOrEqual(t, 100*n.shrinksKept/n.shrinksShown, 95, "percent that keep a shrinking scale-up which the log shows")
+	assert.GreaterOrEqual(t, 100*n.shrinksKept/n.shrinksShown, 95,
+		"percent that keep a shrinking scale-up which the log shows")
 	assert.Zero(t, n.shrinksMadeUp)
 }
 

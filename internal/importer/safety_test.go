@@ -59,7 +59,9 @@ func samples(t testing.TB) (texts []string) {
 func TestNoCanaryIsShown(t *testing.T) {
 	all := samples(t)
 	assert.Regexp(t, canary, strings.Join(all, ""))
-	together := slices.DeleteFunc(slices.Clone(all), func(text string) bool { return strings.Contains(text, "in-memory") })
+	together := slices.DeleteFunc(slices.Clone(all), func(text string) bool {
+		return strings.Contains(text, "in-memory")
+	})
 	assert.NotRegexp(t, canary, shown(guid+".txt", together...))
 	for _, text := range all {
 		assert.NotRegexp(t, canary, shown(guid+".txt", text))
@@ -156,7 +158,8 @@ func TestLongLogsAndLongLines(t *testing.T) {
 
 func TestACutArchiveGivesItsStart(t *testing.T) {
 	whole := read(t, "logs", "plain.log.gz")
-	assert.Contains(t, importTexts(t, nil, whole[:len(whole)-30]).Warnings, "file1: only its start could be read: unexpected EOF")
+	assert.Contains(t, importTexts(t, nil, whole[:len(whole)-30]).Warnings,
+		"file1: only its start could be read: unexpected EOF")
 }
 
 func TestBadFilesAreNamed(t *testing.T) {

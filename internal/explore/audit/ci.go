@@ -55,7 +55,8 @@ func (a *Audit) WriteMarkdown(w io.Writer) error {
 		}
 		fmt.Fprintf(&b, "\n| hazard | worst harm | needs | %s |\n| --- | --- | --- | --- |\n", last)
 		for _, h := range exposed {
-			fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", markdown(h.Name), markdown(h.Harm()), markdown(h.Needs), markdown(a.Outlook(h)))
+			fmt.Fprintf(&b, "| %s | %s | %s | %s |\n",
+				markdown(h.Name), markdown(h.Harm()), markdown(h.Needs), markdown(a.Outlook(h)))
 		}
 	}
 	fmt.Fprintf(&b, "\n%s\n", markdown(strings.Join(a.Notes(), " ")))

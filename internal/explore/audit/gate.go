@@ -53,7 +53,8 @@ func (d *side) against(ctx context.Context, before *side, better bool, deep dept
 		doubtful = append(doubtful, worse(a.Baseline, a)...)
 	}
 	if len(doubtful) > 0 {
-		err := errors.Join(a.retry(ctx, d, doubtful, deep, progress), a.Baseline.retry(ctx, before, doubtful, deep, progress))
+		err := errors.Join(a.retry(ctx, d, doubtful, deep, progress),
+			a.Baseline.retry(ctx, before, doubtful, deep, progress))
 		if err != nil {
 			return nil, err
 		}
@@ -177,7 +178,8 @@ func (c change) improvement() string {
 	case c.other == nil:
 		return fmt.Sprintf("no longer exposed to %s; in the baseline %s", c.more.Name, c.tally.brief)
 	case c.oftener:
-		return fmt.Sprintf("less harm from %s: %s, against %s in the baseline", c.more.Name, c.other.spread(), c.tally.spread())
+		return fmt.Sprintf("less harm from %s: %s, against %s in the baseline",
+			c.more.Name, c.other.spread(), c.tally.spread())
 	}
 	return fmt.Sprintf("less harm from %s: %s; in the baseline %s", c.more.Name, c.other.brief, c.tally.brief)
 }
@@ -205,8 +207,12 @@ func unserved(s, other *scenarios.Scenario) (found []Difference) {
 			continue
 		}
 		if gravity, _ := now.WorseThan(served); gravity >= trial.Slower {
-			waited := now.Harms[slices.IndexFunc(now.Harms, func(h check.Harm) bool { return h.Kind == check.PodsWaited })]
-			found = append(found, Difference{noLongerFits, fmt.Sprintf("demand does not fit %s: %s", fill.When, waited.Message)})
+			waited := now.Harms[slices.IndexFunc(now.Harms, func(h check.Harm) bool {
+				return h.Kind == check.PodsWaited
+			})]
+			found = append(found, Difference{
+				noLongerFits, fmt.Sprintf("demand does not fit %s: %s", fill.When, waited.Message),
+			})
 		}
 	}
 	return found

@@ -91,5 +91,7 @@ func (k *known) find(troubles []trouble) []trouble {
 	if !slices.ContainsFunc(troubles, k.sign.like) || k.shrinks && !slices.ContainsFunc(troubles, shrink.like) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(troubles), func(t trouble) bool { return !slices.Contains(k.causes, t.cause) })
+	return slices.DeleteFunc(slices.Clone(troubles), func(t trouble) bool {
+		return !slices.Contains(k.causes, t.cause)
+	})
 }

@@ -254,7 +254,9 @@ func (a *Audit) addOthers(r run, from *known) {
 		counts := from == nil || t.kind == kind(check.BusyVMsLost)
 		accounts := func(h *Hazard) bool {
 			return h.known != nil && h.Exposed() && h.Likelihood <= r.likelihood &&
-				slices.ContainsFunc(h.tallies, func(w tally) bool { return w.cause == t.cause && w.kind.rank() <= t.kind.rank() })
+				slices.ContainsFunc(h.tallies, func(w tally) bool {
+					return w.cause == t.cause && w.kind.rank() <= t.kind.rank()
+				})
 		}
 		if !counts || seen[t.cause] || t.kind.rank() == len(measures) || slices.ContainsFunc(a.Hazards, accounts) {
 			continue

@@ -23,7 +23,9 @@ func (h *Hazard) simplify() {
 	for _, leaveOut := range []func(*scenarios.Scenario){
 		func(s *scenarios.Scenario) {
 			if len(involved) > 0 {
-				dropWorkloads(s, func(w scenarios.Workload) bool { return !isDaemonSet(w) && !slices.Contains(involved, w.Name) })
+				dropWorkloads(s, func(w scenarios.Workload) bool {
+					return !isDaemonSet(w) && !slices.Contains(involved, w.Name)
+				})
 			}
 		},
 		func(s *scenarios.Scenario) { dropWorkloads(s, isDaemonSet) },

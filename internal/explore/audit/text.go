@@ -37,7 +37,8 @@ func (a *Audit) Headline() string {
 	if len(exposed) == 0 {
 		return fmt.Sprintf("none of %d known hazards showed", len(a.Hazards))
 	}
-	return fmt.Sprintf("exposed to %s; the worst: %s (%s)", prose.Count(len(exposed), "hazard"), exposed[0].Harm(), exposed[0].Name)
+	return fmt.Sprintf("exposed to %s; the worst: %s (%s)",
+		prose.Count(len(exposed), "hazard"), exposed[0].Harm(), exposed[0].Name)
 }
 
 // Title names what was audited.
@@ -145,7 +146,8 @@ func (a *Audit) writeHazards(p *term.Page) {
 	}
 	p.Line()
 	if len(others) > 0 {
-		p.Paragraph("Also exposed (less harmful, less likely, or the same as one above): " + prose.List(others, len(others)) + ".")
+		p.Paragraph("Also exposed (less harmful, less likely, or the same as one above): " +
+			prose.List(others, len(others)) + ".")
 	}
 	if len(clear) > 0 {
 		p.Paragraph("Not exposed: " + prose.List(clear, 5) + ". --json and --report list them all.")
@@ -190,7 +192,9 @@ func (a *Audit) MarshalJSON() ([]byte, error) {
 		Notes        []string     `json:"notes"`
 	}{a.Scenario.Name, a.Scenario.Autoscaler.Tag(), nil, messages(a.Regressions), messages(a.Improvements), a.Notes()}
 	for _, h := range a.Hazards {
-		one := hazardJSON{Name: h.Name, About: h.About, Exposed: h.Exposed(), Needs: h.Needs, Cure: h.Cure, Untested: h.Advice}
+		one := hazardJSON{
+			Name: h.Name, About: h.About, Exposed: h.Exposed(), Needs: h.Needs, Cure: h.Cure, Untested: h.Advice,
+		}
 		if h.Exposed() {
 			one.Harm, one.Scenario = h.Message(), string(h.Scenario.YAML())
 		}

@@ -94,10 +94,14 @@ func troublesOf(t *trial.Trial, h *history.History) (all []trouble) {
 		if trial.Unavoidable(harm) {
 			k = takenByOthers
 		}
-		all = append(all, trouble{k, harm.Cause, harm.Amount, harm.Brief, harm.Message, harm.Pool, harm.Workloads, false})
+		all = append(all, trouble{
+			k, harm.Cause, harm.Amount, harm.Brief, harm.Message, harm.Pool, harm.Workloads, false,
+		})
 	}
 	for i, v := range t.Violations {
-		one := trouble{kind(v.Invariant), t.Findings[i].Cause, 1, check.Extent(h, v), check.Message(h, v), v.Pool, nil, true}
+		one := trouble{
+			kind(v.Invariant), t.Findings[i].Cause, 1, check.Extent(h, v), check.Message(h, v), v.Pool, nil, true,
+		}
 		if v.Invariant == scenarios.CapacityWithinBounds {
 			one.amount, one.message = max(1, int64(check.Shortfall(h, v.Pool))), one.brief
 		}

@@ -201,7 +201,9 @@ func (a *adviser) affectedAfter(cure *Row, all []Row) (again []*release.Release)
 
 // rejectRelease folds the releases that fail for one reason.
 func (a *adviser) rejectRelease(row *Row, rejection Rejection) {
-	i := slices.IndexFunc(a.advice.DoNot, func(o Rejection) bool { return len(o.releases) > 0 && o.Reason == rejection.Reason })
+	i := slices.IndexFunc(a.advice.DoNot, func(o Rejection) bool {
+		return len(o.releases) > 0 && o.Reason == rejection.Reason
+	})
 	if i < 0 {
 		i, a.advice.DoNot = len(a.advice.DoNot), append(a.advice.DoNot, rejection)
 	}
@@ -331,7 +333,9 @@ func (a *adviser) cure(row *Row) Cure {
 	if left := row.Avoidable(); len(left) > 0 {
 		c.Notes = append(c.Notes, "What remains: "+left[0].Message+".")
 	}
-	lacks := slices.DeleteFunc(slices.Clone(row.Ignored), func(name string) bool { return slices.Contains(a.Given.Ignored, name) })
+	lacks := slices.DeleteFunc(slices.Clone(row.Ignored), func(name string) bool {
+		return slices.Contains(a.Given.Ignored, name)
+	})
 	if len(lacks) > 0 {
 		c.Notes = append(c.Notes, "It lacks your "+prose.List(lacks, len(lacks))+".")
 	}

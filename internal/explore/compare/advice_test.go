@@ -36,16 +36,22 @@ func growing(t *testing.T, pool, more string) *scenarios.Scenario {
 
 func TestRemediesFollowFromTheCause(t *testing.T) {
 	for want, s := range map[string]*scenarios.Scenario{
-		`a max of 12 for pool "a"`:                         growing(t, "max: 8", ""),
-		"a quota of 48 cores":                              growing(t, "max: 20", "azure: {quotaCores: 30},"),
-		"a Spot quota of 48 cores":                         growing(t, "max: 20, spot: true", "azure: {spotQuotaCores: 20},"),
+		`a max of 12 for pool "a"`: growing(t, "max: 8", ""),
+		"a quota of 48 cores":      growing(t, "max: 20", "azure: {quotaCores: 30},"),
+		"a Spot quota of 48 cores": growing(t, "max: 20, spot: true",
+			"azure: {spotQuotaCores: 20},"),
 		"a subnet with addresses for 12 VMs":               growing(t, "max: 20", "azure: {subnetAddresses: 6},"),
 		`a max of 12 for pool "a" and a quota of 48 cores`: growing(t, "max: 8", "azure: {quotaCores: 40},"),
-		"--max-node-provision-time=30m":                    growing(t, "max: 20", "faults: [{api: setCapacity, effect: slow, after: 20m}],"),
-		"--max-node-provision-time=60m":                    growing(t, "max: 20", "faults: [{api: setCapacity, effect: slow, after: 40m}],"),
-		"--max-node-provision-time=5m":                     growing(t, "max: 20", "faults: [{api: setCapacity, effect: neverRegister, times: 1}],"),
-		"a second pool, of 0 to 20 nodes":                  growing(t, "max: 20", "faults: [{api: setCapacity, effect: fail, pool: a}],"),
-		"--max-nodes-total at its default":                 growing(t, "max: 20", "autoscaler: {flags: {max-nodes-total: 6}},"),
+		"--max-node-provision-time=30m": growing(t, "max: 20",
+			"faults: [{api: setCapacity, effect: slow, after: 20m}],"),
+		"--max-node-provision-time=60m": growing(t, "max: 20",
+			"faults: [{api: setCapacity, effect: slow, after: 40m}],"),
+		"--max-node-provision-time=5m": growing(t, "max: 20",
+			"faults: [{api: setCapacity, effect: neverRegister, times: 1}],"),
+		"a second pool, of 0 to 20 nodes": growing(t, "max: 20",
+			"faults: [{api: setCapacity, effect: fail, pool: a}],"),
+		"--max-nodes-total at its default": growing(t, "max: 20",
+			"autoscaler: {flags: {max-nodes-total: 6}},"),
 	} {
 		got := table(t, s, "1.36.1")
 		require.NotEmpty(t, got.Advice.Cures, want)
@@ -65,7 +71,8 @@ func TestWhatNoSettingCuresGetsUntestedAdvice(t *testing.T) {
 	got := table(t, growing(t, "max: 20, cpu: 2", ""), "1.36.1")
 	assert.Empty(t, got.Advice.Cures)
 	assert.Contains(t, got.Summary(), "Not tested here: lower the pods' requests")
-	assert.Contains(t, table(t, builtin(t, "outside-reset"), "1.36.1").Summary(), "No release or setting of the autoscaler can prevent that")
+	assert.Contains(t, table(t, builtin(t, "outside-reset"), "1.36.1").Summary(),
+		"No release or setting of the autoscaler can prevent that")
 }
 
 func TestACureThatBringsANewLossIsNone(t *testing.T) {
@@ -89,7 +96,8 @@ func TestACureThatBringsANewLossIsNone(t *testing.T) {
 
 func TestAReleaseWithTheSameBugByAnotherTriggerIsNoCure(t *testing.T) {
 	got := table(t, sizeDrift(t), "")
-	assert.Equal(t, []string{"release 1.33.5", "release 1.36.0"}, changesOf(got.Advice), "the nearest, and the nearest that leaves no harm")
+	assert.Equal(t, []string{"release 1.33.5", "release 1.36.0"}, changesOf(got.Advice),
+		"the nearest, and the nearest that leaves no harm")
 	assert.Regexp(t, `the same fault meets a scale-down.* busy VMs lost`, whyNot(t, got.Advice, "1.30.4").Reason)
 	assert.Regexp(t, `^with no fault`, whyNot(t, got.Advice, "scan-interval").Reason)
 
@@ -117,8 +125,10 @@ func TestAPatchOfTheSameMinorComesFirst(t *testing.T) {
 	assert.Equal(t, []string{
 		"1.26.0–1.32.5: harmed", "1.32.6–1.32.7: ok", "1.33.0–1.33.3: harmed", "1.33.4–1.33.6: ok", "1.34.0–1.34.2: harmed", "1.34.3–1.36.1: ok",
 	}, rowsOf(got))
-	assert.Equal(t, []string{"release 1.32.6", "--scale-down-utilization-threshold at its default"}, changesOf(got.Advice))
-	assert.Equal(t, []string{"Later releases that are affected again: 1.33.0–1.33.3, 1.34.0–1.34.2."}, got.Advice.Cures[0].Notes)
+	assert.Equal(t, []string{"release 1.32.6", "--scale-down-utilization-threshold at its default"},
+		changesOf(got.Advice))
+	assert.Equal(t, []string{"Later releases that are affected again: 1.33.0–1.33.3, 1.34.0–1.34.2."},
+		got.Advice.Cures[0].Notes)
 }
 
 func TestAnOlderMinorIsNeverAdvised(t *testing.T) {

@@ -74,7 +74,9 @@ func Run(ctx context.Context, s *scenarios.Scenario, releases []*release.Release
 	}
 	if s.Expect != nil {
 		t.Watched = slices.DeleteFunc(slices.Sorted(maps.Keys(s.Expect.Scores)), func(name scenarios.Score) bool {
-			varies := slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Scores.Get(name) != t.Rows[0].Scores.Get(name) })
+			varies := slices.ContainsFunc(t.Rows, func(r Row) bool {
+				return r.Scores.Get(name) != t.Rows[0].Scores.Get(name)
+			})
 			return !varies || name == scenarios.Restarts || strings.HasPrefix(string(name), "vmsLost.")
 		})
 	}
@@ -151,5 +153,6 @@ func (t *Table) alike(a, b *Row) bool {
 	}
 	sameHarm := func(x, y check.Harm) bool { return x.Kind == y.Kind && x.Cause == y.Cause && x.Count == y.Count }
 	return a.Outcome() == b.Outcome() && slices.EqualFunc(a.Harms, b.Harms, sameHarm) && slices.Equal(a.Broken(), b.Broken()) &&
-		slices.Equal(a.UnfiredFaults, b.UnfiredFaults) && slices.Equal(a.Ignored, b.Ignored) && a.EndsTooSoon == b.EndsTooSoon
+		slices.Equal(a.UnfiredFaults, b.UnfiredFaults) && slices.Equal(a.Ignored, b.Ignored) &&
+		a.EndsTooSoon == b.EndsTooSoon
 }

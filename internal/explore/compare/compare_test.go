@@ -138,9 +138,11 @@ func TestAgreesWithTheMeasuredReleases(t *testing.T) {
 		for i, row := range got.Rows {
 			switch want[i] {
 			case 'x':
-				assert.Contains(t, row.Broken(), scenarios.ScaleUpNeverShrinks, "%s on %s with %s", c.world, row.Release, row.Set)
+				assert.Contains(t, row.Broken(), scenarios.ScaleUpNeverShrinks, "%s on %s with %s",
+					c.world, row.Release, row.Set)
 			case '.':
-				assert.NotContains(t, row.Broken(), scenarios.ScaleUpNeverShrinks, "%s on %s with %s", c.world, row.Release, row.Set)
+				assert.NotContains(t, row.Broken(), scenarios.ScaleUpNeverShrinks, "%s on %s with %s",
+					c.world, row.Release, row.Set)
 			}
 		}
 	}

@@ -124,7 +124,9 @@ func remediesOf(row *Row, cause explain.Cause, pool int) []remedy {
 	case explain.PoolAtMax:
 		return higherMax(row, troubledPools(row, cause))
 	case explain.Quota:
-		return higherLimit(row, "azure.quotaCores", func(p scenarios.Pool) int { return cores(p, p.Spot && s.Azure.SpotSharesQuota) })
+		return higherLimit(row, "azure.quotaCores", func(p scenarios.Pool) int {
+			return cores(p, p.Spot && s.Azure.SpotSharesQuota)
+		})
 	case explain.SpotQuota:
 		return higherLimit(row, "azure.spotQuotaCores", func(p scenarios.Pool) int { return cores(p, true) })
 	case explain.Subnet:
@@ -133,7 +135,8 @@ func remediesOf(row *Row, cause explain.Cause, pool int) []remedy {
 		return []remedy{later}
 	case explain.SlowProvisioning:
 		return append([]remedy{later}, secondPool(s, pool)...)
-	case explain.AllocationFailure, explain.NodesNeverCome, explain.FailedScaleUp, explain.FailedVMs, explain.UnhealthyNodes:
+	case explain.AllocationFailure, explain.NodesNeverCome, explain.FailedScaleUp,
+		explain.FailedVMs, explain.UnhealthyNodes:
 		return slices.Concat(secondPool(s, pool), []remedy{sooner}, lowerMin(s, cause, pool))
 	case explain.Backoff:
 		shorter := one(flag("initial-node-group-backoff-duration", "1m"), flag("max-node-group-backoff-duration", "5m"))

@@ -26,7 +26,9 @@ func remediesForPods(s *scenarios.Scenario, harm *check.Harm) []remedy {
 		for _, w := range harm.Workloads {
 			lowest = min(lowest, s.Workloads[w].Priority)
 		}
-		return []remedy{one(flag("expendable-pods-priority-cutoff", lowest)).but("Every pod of that priority then gets nodes.")}
+		return []remedy{
+			one(flag("expendable-pods-priority-cutoff", lowest)).but("Every pod of that priority then gets nodes."),
+		}
 	case explain.DaemonSets:
 		return []remedy{one(flag("ignore-daemonsets-utilization", true))}
 	case explain.LocalStorage:
@@ -34,7 +36,9 @@ func remediesForPods(s *scenarios.Scenario, harm *check.Harm) []remedy {
 			but("Any pod's emptyDir is then lost when its node is drained, so check what yours keep there.")}
 	case explain.SystemPod, explain.DisruptionBudget:
 		budget := change("workloads."+s.Workloads[harm.Workloads[0]].Name+".disruptionBudget", "{maxUnavailable: 1}")
-		return []remedy{one(budget).but("One of its pods can then be down during a drain, so it needs replicas to spare.")}
+		return []remedy{
+			one(budget).but("One of its pods can then be down during a drain, so it needs replicas to spare."),
+		}
 	}
 	return nil
 }
@@ -69,7 +73,8 @@ func rightTags(s *scenarios.Scenario, harm *check.Harm) []remedy {
 			set = append(set, change(pathOf(s, harm.Pool)+".tags."+name, asJSON(tags[name])))
 		}
 	}
-	if name, _ := scenarios.TaintTag(scenarios.Taint{Key: mistake.Key}); mistake.Kind == history.Tainted && tags[name] == "" {
+	if name, _ := scenarios.TaintTag(scenarios.Taint{Key: mistake.Key}); mistake.Kind == history.Tainted &&
+		tags[name] == "" {
 		set = append(set, change(pathOf(s, harm.Pool)+".tags."+name, "null"))
 	}
 	return []remedy{one(set...)}

@@ -79,7 +79,8 @@ func isSetting(path string, given, changed *scenarios.Scenario) bool {
 	addsPool := len(changed.Pools) > len(given.Pools)
 	switch first, _, _ := strings.Cut(strings.ReplaceAll(path, "[", "."), "."); first {
 	case "autoscaler":
-		return strings.HasPrefix(path, "autoscaler.flags") || strings.HasPrefix(path, "autoscaler.config") || path == "autoscaler.patches"
+		return strings.HasPrefix(path, "autoscaler.flags") || strings.HasPrefix(path, "autoscaler.config") ||
+			path == "autoscaler.patches"
 	case "azure":
 		return slices.Contains([]string{"azure.quotacores", "azure.spotquotacores", "azure.subnetaddresses"}, path)
 	case "pools":
@@ -134,7 +135,9 @@ func (s *spelling) addTags(given, changed *scenarios.Scenario) {
 		tags := changed.Pools[i].Tags
 		words := []string{"az", "tag", "update", "--resource-id", "SCALE_SET_ID", "--operation", "Merge", "--tags"}
 		if given.Autoscaler.Managed { // this replaces them all
-			words = []string{"az", "aks", "nodepool", "update", "-g", "GROUP", "--cluster-name", "CLUSTER", "-n", p.Name, "--tags"}
+			words = []string{
+				"az", "aks", "nodepool", "update", "-g", "GROUP", "--cluster-name", "CLUSTER", "-n", p.Name, "--tags",
+			}
 		}
 		var how []string
 		names, before := differing(p.Tags, tags), len(words)
@@ -218,7 +221,8 @@ func (s *spelling) addProfile(given, changed *scenarios.Scenario) bool {
 	}
 	if len(profile) > 0 {
 		items := strings.Join(profile, ",")
-		s.add("az aks update --cluster-autoscaler-profile "+items, "the profile holds for all pools; add -g GROUP -n CLUSTER")
+		s.add("az aks update --cluster-autoscaler-profile "+items,
+			"the profile holds for all pools; add -g GROUP -n CLUSTER")
 	}
 	return true
 }

@@ -157,7 +157,9 @@ func (t *Table) Basis() []result.Claim {
 	recorded := slices.DeleteFunc(slices.Clone(t.Releases), func(r *release.Release) bool {
 		s := *t.Scenario
 		s.Autoscaler.Release = r.Name
-		return slices.ContainsFunc(result.ReleaseBasis(&s), func(c result.Claim) bool { return c.Level != result.Recorded })
+		return slices.ContainsFunc(result.ReleaseBasis(&s), func(c result.Claim) bool {
+			return c.Level != result.Recorded
+		})
 	})
 	rest := "every release here"
 	if len(recorded) > 0 {
@@ -200,7 +202,8 @@ func (t *Table) Notes() []string {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(lacking)) {
-		notes = append(notes, fmt.Sprintf("%s ran without %s, which is not in that code.", release.Fold(lacking[name]), name))
+		notes = append(notes, fmt.Sprintf("%s ran without %s, which is not in that code.",
+			release.Fold(lacking[name]), name))
 	}
 	notes = append(notes, result.Doubts(t.Scenario)...)
 	return append(notes, strings.Join(result.Sentences(t.Basis()), " "))
@@ -223,7 +226,8 @@ func (t *Table) Summary() string {
 	case given.Outcome() == OK:
 		return opening + ", the scenario does no harm and breaks no invariant, so no change is advised."
 	case !given.Bad() && len(given.UnfiredFaults) > 0:
-		return fmt.Sprintf("%s, the scenario does no harm, but %s, so that proves nothing.", opening, result.NeverFired(given.UnfiredFaults))
+		return fmt.Sprintf("%s, the scenario does no harm, but %s, so that proves nothing.",
+			opening, result.NeverFired(given.UnfiredFaults))
 	case !given.Bad():
 		return opening + ", nothing happens in the scenario, so it tests nothing. Give it events or faults, or run simrun search on it."
 	}

@@ -84,7 +84,8 @@ func (t *Table) Figures(c *Choice) (cost, podMinutes, longestWait string) {
 	if t.Tuning.Ranked && !c.IsOwn {
 		cost += " " + percentChange(t.Tuning.Own.Scores.Cost, c.Scores.Cost)
 	}
-	return cost, fmt.Sprintf("%.0f", c.Scores.PodMinutesPending), prose.Clock(time.Duration(c.Scores.LongestWait) * time.Second)
+	return cost, fmt.Sprintf("%.0f", c.Scores.PodMinutesPending),
+		prose.Clock(time.Duration(c.Scores.LongestWait) * time.Second)
 }
 
 // cost has decimals only where they matter.
@@ -179,7 +180,8 @@ func (t *Table) PickSummary() string {
 func (p *Pick) Lines() []string { return append(slices.Clone(p.How), p.Effect) }
 
 func (t *Table) writeChoices(p *term.Page) {
-	p.Line(term.Cell{Text: fmt.Sprintf("%s on %s, seed %d: %s", t.Scenario.Name, t.Releases[0].Name, t.Scenario.Seed, t.TuningHeadline())})
+	p.Line(term.Cell{Text: fmt.Sprintf("%s on %s, seed %d: %s",
+		t.Scenario.Name, t.Releases[0].Name, t.Scenario.Seed, t.TuningHeadline())})
 	p.Line()
 	rows := [][]term.Cell{term.Plain(slices.Concat([]string{""}, t.Headings(), []string{"COST", "POD-MINUTES", "LONGEST WAIT", "OUTCOME"})...)}
 	for _, c := range t.Tuning.Choices {

@@ -37,7 +37,8 @@ func newLoad(s *scenarios.Scenario, pool int) *load {
 		l.size = p.VMs // more may not fit
 	}
 	l.workload = scenarios.Workload{Name: "load", GPUs: p.GPUs, Pools: []string{p.Name}}
-	for s.WorkloadIndex(l.workload.Name) >= 0 && s.Workloads[s.WorkloadIndex(l.workload.Name)].Kind == scenarios.DaemonSet {
+	for s.WorkloadIndex(l.workload.Name) >= 0 &&
+		s.Workloads[s.WorkloadIndex(l.workload.Name)].Kind == scenarios.DaemonSet {
 		l.workload.Name += "2"
 	}
 	if len(p.Taints) > 0 {
@@ -80,12 +81,16 @@ func (l *load) start(s *scenarios.Scenario, busy int, duration time.Duration) {
 	}
 	w := l.workload
 	w.Replicas = max(0, busy)
-	daemonSets := slices.DeleteFunc(s.Workloads, func(w scenarios.Workload) bool { return w.Kind != scenarios.DaemonSet })
+	daemonSets := slices.DeleteFunc(s.Workloads, func(w scenarios.Workload) bool {
+		return w.Kind != scenarios.DaemonSet
+	})
 	s.Workloads, s.Events, s.Duration = slices.Insert(daemonSets, 0, w), nil, duration+max(0, l.lag)
 	s.Kubernetes.Mesh.Sidecars = slices.DeleteFunc(s.Kubernetes.Mesh.Sidecars, func(sidecar scenarios.Sidecar) bool {
 		return sidecar.Name != scenarios.AutoscalerClient
 	})
-	s.Faults = slices.DeleteFunc(s.Faults, func(f scenarios.Fault) bool { return f.Client == scenarios.PodAutoscalerClient })
+	s.Faults = slices.DeleteFunc(s.Faults, func(f scenarios.Fault) bool {
+		return f.Client == scenarios.PodAutoscalerClient
+	})
 }
 
 // scaleDownLag returns how much later than with the default flags a pool's first node can go:
@@ -99,7 +104,8 @@ func scaleDownLag(s *scenarios.Scenario, pool int) (lag, idleLag time.Duration) 
 	if own := s.Pools[pool].TemplateTags().UnneededTime; own != nil {
 		unneeded = *own
 	}
-	return min(max(unneeded, settings.Flags.DelayAfterAdd)-usualScaleDown, longestLag), min(unneeded-usualScaleDown, longestLag)
+	return min(max(unneeded, settings.Flags.DelayAfterAdd)-usualScaleDown, longestLag),
+		min(unneeded-usualScaleDown, longestLag)
 }
 
 const (
@@ -109,7 +115,9 @@ const (
 )
 
 func (l *load) scale(s *scenarios.Scenario, at time.Duration, nodes int) {
-	s.Events = append(s.Events, scenarios.Event{At: at, Do: scenarios.DoScale, Workload: l.workload.Name, Replicas: min(nodes, l.max)})
+	s.Events = append(s.Events, scenarios.Event{
+		At: at, Do: scenarios.DoScale, Workload: l.workload.Name, Replicas: min(nodes, l.max),
+	})
 }
 
 // triggers make each kind of write that the faults could meet. A fault of a write lasts
@@ -146,7 +154,8 @@ func (l *load) hazards() []Stress {
 	}
 	return slices.Concat(
 		l.ordinary().writes(Hazard, "when deletes that keep failing meet ", 0, failing(5*time.Second, "")),
-		l.ordinary().writes(Hazard, "when slow deletes that no list shows meet ", 0, failing(7*time.Minute, scenarios.LeavesUnseen)))
+		l.ordinary().writes(Hazard, "when slow deletes that no list shows meet ", 0,
+			failing(7*time.Minute, scenarios.LeavesUnseen)))
 }
 
 // writes returns a stress for each cause of a write: scale-down, clean-up, and a scale-up at the given time.
@@ -162,7 +171,9 @@ func (l *load) writes(kind Kind, when string, scaleUp time.Duration, setFaults f
 		add("a scale-down of "+prose.Count(spare, "node"), l.size-spare, func(*scenarios.Scenario) {})
 	}
 	for _, failed := range []int{1, 4} {
-		add("the clean-up of "+prose.Count(failed, "failed VM"), l.size, func(s *scenarios.Scenario) { s.Pools[l.pool].FailedVMs = failed })
+		add("the clean-up of "+prose.Count(failed, "failed VM"), l.size, func(s *scenarios.Scenario) {
+			s.Pools[l.pool].FailedVMs = failed
+		})
 	}
 	add("a scale-up", l.size, func(s *scenarios.Scenario) { l.scale(s, scaleUp+3*time.Second, l.size+growth) })
 	return all

@@ -9,7 +9,8 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// OwnDemand returns the stresses that keep a scenario's workloads, and have no fault. It has none for a scenario without pods.
+// OwnDemand returns the stresses that keep a scenario's workloads, and have no fault. It has none
+// for a scenario without pods.
 func OwnDemand(s *scenarios.Scenario) []Stress {
 	if !hasDemand(s) {
 		return nil
@@ -60,7 +61,9 @@ func Condensed(s *scenarios.Scenario) *scenarios.Scenario {
 func scaleAll(s *scenarios.Scenario, at time.Duration, replicas func(workload int) int) {
 	for i, w := range s.Workloads {
 		if scales(w) {
-			s.Events = append(s.Events, scenarios.Event{At: at, Do: scenarios.DoScale, Workload: w.Name, Replicas: replicas(i)})
+			s.Events = append(s.Events, scenarios.Event{
+				At: at, Do: scenarios.DoScale, Workload: w.Name, Replicas: replicas(i),
+			})
 		}
 	}
 }

@@ -81,7 +81,8 @@ func (x Stress) Aim(h *history.History) (aimed []Stress) {
 	var at time.Duration
 	deepest := int32(0)
 	for _, sample := range h.Pools[x.aimed.pool].Samples {
-		if short := sample.Staying() - sample.CurSize; sample.CurSize != history.NoSize && short > deepest && sample.At < h.End-settleTime {
+		if short := sample.Staying() - sample.CurSize; sample.CurSize != history.NoSize &&
+			short > deepest && sample.At < h.End-settleTime {
 			at, deepest = sample.At, short
 		}
 	}

@@ -69,7 +69,8 @@ func (l *load) swing(least int, steps []step) Stress {
 	for _, step := range steps {
 		course = append(course, fmt.Sprintf("%d at %s", min(step.nodes, l.max), prose.Clock(step.at)))
 	}
-	when := fmt.Sprintf("with no fault, when demand goes from %s to %s", prose.Count(l.size, "node"), prose.List(course, len(course)))
+	when := fmt.Sprintf("with no fault, when demand goes from %s to %s",
+		prose.Count(l.size, "node"), prose.List(course, len(course)))
 	return Stress{Kind: Swing, When: when, load: l, apply: func(s *scenarios.Scenario) {
 		l.start(s, l.size, time.Hour)
 		s.Faults = nil

@@ -50,7 +50,9 @@ func Once(s *scenarios.Scenario) (*Trial, *history.History, error) {
 		return nil, nil, err
 	}
 	h := r.History
-	t := &Trial{Scenario: s, Verdict: r.Verdict, Worst: r.Worst(), Uneventful: check.Uneventful(h), Unsettled: r.Unsettled()}
+	t := &Trial{
+		Scenario: s, Verdict: r.Verdict, Worst: r.Worst(), Uneventful: check.Uneventful(h), Unsettled: r.Unsettled(),
+	}
 	for _, v := range t.Violations {
 		t.Findings = append(t.Findings, Finding{v.Invariant, check.Cause(h, v), v.Pool})
 		if v.Invariant == scenarios.CapacityWithinBounds {
@@ -69,7 +71,8 @@ func Run(s *scenarios.Scenario) (*Trial, error) {
 	}
 	asAsked := t.Scores
 	if len(t.UnfiredFaults) > 0 {
-		if lasting, lastingHistory, err := Once(untilMet(s, h)); err == nil && len(lasting.UnfiredFaults) < len(t.UnfiredFaults) {
+		if lasting, lastingHistory, err := Once(untilMet(s, h)); err == nil &&
+			len(lasting.UnfiredFaults) < len(t.UnfiredFaults) {
 			t, h = lasting, lastingHistory
 		}
 	}
@@ -85,7 +88,9 @@ const longDemand = 48 * time.Hour
 
 // justAsked reports whether every pod that is pending at the end could still get a node in the usual time.
 func justAsked(h *history.History) bool {
-	return !slices.ContainsFunc(h.Waits, func(w history.Wait) bool { return w.At >= h.End && w.Since < h.End-h.ScaleUpTime })
+	return !slices.ContainsFunc(h.Waits, func(w history.Wait) bool {
+		return w.At >= h.End && w.Since < h.End-h.ScaleUpTime
+	})
 }
 
 // lookAhead is how long after the end of a run a release may still come to meet a fault.
@@ -122,7 +127,8 @@ func untilMet(s *scenarios.Scenario, h *history.History) *scenarios.Scenario {
 
 // runOn makes the run last until it has settled. If it never does, and shows nothing new, it stays as it was.
 func (t *Trial) runOn(h *history.History) *Trial {
-	patience := check.PodPatience(t.Scenario.Invariants[scenarios.PodsGetNodes].Within, h.ProvisionTime, h.LongestBackoff)
+	patience := check.PodPatience(t.Scenario.Invariants[scenarios.PodsGetNodes].Within,
+		h.ProvisionTime, h.LongestBackoff)
 	longer, h, err := Once(lasting(t.Scenario, t.Scenario.Duration+max(patience, lookAhead)+time.Minute))
 	if err != nil {
 		return t

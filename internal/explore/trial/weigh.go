@@ -58,7 +58,8 @@ var measures = []measure{
 	breaks(LosesVMs, scenarios.ScaleUpNeverShrinks),
 	breaks(Slower, scenarios.AutoscalerStaysUp),
 	{Slower, func(a, b *Trial) bool {
-		return a.Amount(check.PodsWaited) > b.Amount(check.PodsWaited) && clearlyMore(a.Scores.PodMinutesPending, b.Scores.PodMinutesPending, 10)
+		return a.Amount(check.PodsWaited) > b.Amount(check.PodsWaited) &&
+			clearlyMore(a.Scores.PodMinutesPending, b.Scores.PodMinutesPending, 10)
 	}, sayHarm(check.PodsWaited)},
 	moreOf(Costlier, check.AutoscalerDown, 5*time.Minute.Seconds()),
 	moreOf(Costlier, check.VMsWasted, 1),

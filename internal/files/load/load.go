@@ -70,7 +70,8 @@ func open(arg string, stdin io.Reader, parse parser) (*scenarios.Scenario, error
 
 func notFound(arg string) error {
 	hint := "; 'simrun list' names the built-ins"
-	if near := suggest.Hint(strings.TrimSuffix(arg, filepath.Ext(arg)), scenarios.Builtins()); near != "" && filepath.Base(arg) == arg {
+	if near := suggest.Hint(strings.TrimSuffix(arg, filepath.Ext(arg)), scenarios.Builtins()); near != "" &&
+		filepath.Base(arg) == arg {
 		hint = near
 	}
 	return fmt.Errorf("no file or built-in scenario is named %q%s", secret.Hide(arg), hint)

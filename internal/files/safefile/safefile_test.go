@@ -81,7 +81,8 @@ func TestReplaceRefuses(t *testing.T) {
 func TestNameStaysInItsFolder(t *testing.T) {
 	for text, want := range map[string]string{
 		"size-drift": "size-drift", "节点池": "节点池", "../../etc/x": "etc-x", `C:\a b`: "C--a-b", "..": "scenario", "": "scenario",
-		"-rf": "rf", "NUL.txt": "_NUL.txt", "a\x00b": "a-b", strings.Repeat("x", 999): strings.Repeat("x", maxNameBytes),
+		"-rf": "rf", "NUL.txt": "_NUL.txt", "a\x00b": "a-b", strings.Repeat("x", 999): strings.Repeat("x",
+			maxNameBytes),
 	} {
 		assert.Equal(t, want, Name(text))
 		assert.True(t, filepath.IsLocal(Name(text)))

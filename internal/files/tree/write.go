@@ -76,7 +76,8 @@ func scalar(text string, quoted bool) *yaml.Node {
 	if quoted || isNull(text) {
 		y.Tag = "!!str"
 	}
-	if quoted && slices.Contains(misread, strings.ToLower(text)) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+	if quoted && slices.Contains(misread, strings.ToLower(text)) ||
+		strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
 		y.Style = yaml.DoubleQuotedStyle
 	}
 	return y

@@ -348,7 +348,8 @@ func (p *Pool) AskedAt(at time.Duration) int {
 
 // LoopAt returns the index of the first loop that has not ended by an instant.
 func (a *Activity) LoopAt(at time.Duration) int {
-	i, _ := slices.BinarySearchFunc(a.Loops, at-SameLoop, func(l Loop, at time.Duration) int { return cmp.Compare(l.last, at) })
+	i, _ := slices.BinarySearchFunc(a.Loops, at-SameLoop,
+		func(l Loop, at time.Duration) int { return cmp.Compare(l.last, at) })
 	return i
 }
 
@@ -363,7 +364,9 @@ func (e Exit) time() time.Duration     { return e.At }
 
 // Index returns that of the first item at or after an instant.
 func Index[T timed](list []T, at time.Duration) int {
-	i, _ := slices.BinarySearchFunc(list, at, func(item T, at time.Duration) int { return cmp.Compare(item.time(), at) })
+	i, _ := slices.BinarySearchFunc(list, at, func(item T, at time.Duration) int {
+		return cmp.Compare(item.time(), at)
+	})
 	return i
 }
 

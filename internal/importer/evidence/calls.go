@@ -143,7 +143,8 @@ func (a *Activity) pair(calls []*Call, ends []Call, failuresFirst bool) {
 			slices.SortStableFunc(seen, func(a, b Call) int { return cmp.Compare(b.Ending, a.Ending) })
 		}
 		for _, r := range seen {
-			if i := slices.IndexFunc(open, func(o *Call) bool { return o.Ending == Unseen }); i >= 0 && open[i].At <= r.At {
+			if i := slices.IndexFunc(open, func(o *Call) bool { return o.Ending == Unseen }); i >= 0 &&
+				open[i].At <= r.At {
 				open[i].end(r)
 				open = open[i+1:]
 			}

@@ -44,7 +44,9 @@ func NewTimeline(log *klog.Log, poolOf []int, pools int, scan time.Duration, isS
 // fromWholeIteration leaves out a log's first lines if they have one iteration's
 // deletes without the line that says what they are for.
 func fromWholeIteration(remarks []klog.Entry) []klog.Entry {
-	begins := slices.IndexFunc(remarks, func(r klog.Entry) bool { return ofLoop(r.Topic) || r.Topic == history.Starting })
+	begins := slices.IndexFunc(remarks, func(r klog.Entry) bool {
+		return ofLoop(r.Topic) || r.Topic == history.Starting
+	})
 	var deletes []int
 	for i, r := range remarks[:max(begins, 0)] {
 		if history.Deleting <= r.Topic && r.Topic <= history.DeleteRefused {
@@ -126,7 +128,8 @@ func (t *Timeline) From(o Origin) *Evidence {
 			e.GrowTimes = append(e.GrowTimes, g.At)
 		}
 		free, held := p.splitByFailedDrains(e.UnneededSpans(p))
-		e.Unneeded, e.Undrainable = append(e.Unneeded, free), append(e.Undrainable, append(e.UndrainableSpans(p), held...))
+		e.Unneeded, e.Undrainable = append(e.Unneeded, free), append(e.Undrainable,
+			append(e.UndrainableSpans(p), held...))
 	}
 	slices.Sort(e.GrowTimes)
 	return e
@@ -146,7 +149,9 @@ func (e *Evidence) completeMins(p *Pool) {
 // InLog turns a time of the replay into one of the log's remarks.
 func (e *Evidence) InLog(at time.Duration) time.Duration {
 	at += e.zero
-	i, _ := slices.BinarySearchFunc(e.moves, at+1, func(m move, at time.Duration) int { return cmp.Compare(m.at+m.by, at) })
+	i, _ := slices.BinarySearchFunc(e.moves, at+1, func(m move, at time.Duration) int {
+		return cmp.Compare(m.at+m.by, at)
+	})
 	if i > 0 {
 		at -= e.moves[i-1].by
 	}

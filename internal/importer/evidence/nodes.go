@@ -66,7 +66,9 @@ func (p *Pool) splitByFailedDrains(unneeded []Span) (free, held []Span) {
 			free = append(free, s)
 		case !isHeld:
 			heldAt[s.Node] = len(held)
-			held = append(held, Span{Node: s.Node, From: s.From, Until: Forever, Removed: Forever, Keeper: refusal.Workload})
+			held = append(held, Span{
+				Node: s.Node, From: s.From, Until: Forever, Removed: Forever, Keeper: refusal.Workload,
+			})
 		case s.Removed != Forever && s.Removed > refusal.At && Index(p.Deletes, s.Removed) < len(p.Deletes):
 			held[i].Until, s.From, s.Tainted = refusal.At, refusal.At, false
 			free = append(free, s)

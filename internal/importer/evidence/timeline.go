@@ -100,7 +100,9 @@ type Origin struct {
 // not show how the loop, the refresh and the caches stand to each other, so several are tried.
 func (t *Timeline) Origins() []Origin {
 	c, remarks, period := t.activity(0), t.remarks, t.Period()
-	failsToStart := func(e Exit) bool { return e.Reason == history.ProviderFailed || e.Reason == history.APIServerMissing }
+	failsToStart := func(e Exit) bool {
+		return e.Reason == history.ProviderFailed || e.Reason == history.APIServerMissing
+	}
 	if len(c.Exits) > 0 && failsToStart(c.Exits[0]) && c.LoopAt(c.Exits[0].At) == 0 {
 		return []Origin{{zero: remarks[0].At, AtStart: true}}
 	}
@@ -113,7 +115,8 @@ func (t *Timeline) Origins() []Origin {
 		refresh = t.aligned(remarks[i].At)
 	}
 	if len(c.Starts) > 0 && c.Starts[0] <= first {
-		if wait := first - refresh; wait < 0 || !c.Loops[0].Woken && (wait-period).Abs() > 50*time.Millisecond && wait < 2*period {
+		if wait := first - refresh; wait < 0 ||
+			!c.Loops[0].Woken && (wait-period).Abs() > 50*time.Millisecond && wait < 2*period {
 			refresh = first - period
 		}
 		return []Origin{{zero: refresh, AtStart: true}}

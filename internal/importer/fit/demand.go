@@ -168,7 +168,9 @@ func (t *trial) arrival(loop int) int {
 	}
 	var options []cause[int]
 	for _, i := range []int{(first + loop) / 2, first, loop} {
-		options = append(options, cause[int]{i, "the pods that are first seen at " + t.Clock(t.Loops[loop].At) + " came at " + t.Clock(t.Loops[i].At)})
+		options = append(options, cause[int]{
+			i, "the pods that are first seen at " + t.Clock(t.Loops[loop].At) + " came at " + t.Clock(t.Loops[i].At),
+		})
 	}
 	return pickCause(t, question{"arrival", 0, t.Loops[loop].At}, options...).value
 }
@@ -191,7 +193,8 @@ func (d *driver) planWants(at time.Duration, loop int, wants map[int]want) {
 		for _, workload := range d.demands.steered() {
 			if w, waits := wants[workload]; waits {
 				d.meet(workload, w, l)
-			} else if capacity := d.capacity(workload); d.NamesPods && !l.Awaits && len(l.Pending) > 0 && d.replicas(workload) > capacity {
+			} else if capacity := d.capacity(workload); d.NamesPods && !l.Awaits &&
+				len(l.Pending) > 0 && d.replicas(workload) > capacity {
 				d.scale(workload, pick(d.trial, question{"fewer pods", workload, l.At}, capacity, keep),
 					fmt.Sprintf("From the log: at %s none of its pods waits.", d.Clock(l.At)))
 			}
@@ -208,7 +211,8 @@ func (d *driver) meet(workload int, w want, l *evidence.Loop) {
 		size := int(d.state(w.pool).CurSize)
 		if w.grows != nil {
 			size = w.grows.From
-			note = fmt.Sprintf("From the log: pods wait, and at %s it scales up from %d to %d.", d.Clock(w.grows.At), w.grows.From, w.grows.To)
+			note = fmt.Sprintf("From the log: pods wait, and at %s it scales up from %d to %d.",
+				d.Clock(w.grows.At), w.grows.From, w.grows.To)
 		}
 		perNode = max(1, d.world.Cluster.PerNode(workload, w.pool))
 		awaiting = perNode * d.upcoming(w.pool, size)
@@ -245,7 +249,8 @@ func (d *driver) planUncounted(loop int) {
 			options := []int{keep, more, d.capacity(workload) + max(1, l.Found, l.Awaiting)}
 			for pool, s := range d.demands.standIns {
 				if s.workload == workload && l.Awaits {
-					options = append(options, d.capacity(workload)+s.perNode*d.upcoming(pool, int(d.state(pool).CurSize)))
+					options = append(options,
+						d.capacity(workload)+s.perNode*d.upcoming(pool, int(d.state(pool).CurSize)))
 				}
 			}
 			if l.Blind() && len(steered) == 1 && d.replicas(workload) <= d.capacity(workload) {

@@ -20,7 +20,8 @@ type driver struct {
 	*trial
 	world  *replay.World
 	events []scenarios.Event
-	// unready and kept count, for each pool, the nodes that are now NotReady, and that other pods than its stand-in hold.
+	// unready and kept count, for each pool, the nodes that are now NotReady, and that other pods
+	// than its stand-in hold.
 	unready, kept []int
 	// unexplained counts the crashes that the model could have had by itself, and did not.
 	unexplained int

@@ -59,7 +59,9 @@ func (t *trial) proposeFaults() {
 			}
 		}))
 		for _, api := range []scenarios.API{scenarios.DeleteInstances, scenarios.Deallocate} {
-			calls := slices.DeleteFunc(slices.Clone(p.Deletes), func(c evidence.Call) bool { return c.Parks != (api == scenarios.Deallocate) })
+			calls := slices.DeleteFunc(slices.Clone(p.Deletes), func(c evidence.Call) bool {
+				return c.Parks != (api == scenarios.Deallocate)
+			})
 			t.writeFaults(api, i, t.streaks(calls, t.s.Azure.DeleteTime.Max, func(j int, o *outcome) { t.refineDelete(calls[j:], o) }))
 		}
 		t.writeFaults(scenarios.Start, i, t.streaks(p.Starts, t.s.Azure.StartTime.Max, func(int, *outcome) {}))
@@ -128,7 +130,8 @@ func (t *trial) refinePut(pool, put int, o *outcome) {
 	if before >= 0 {
 		likely -= t.Loops[before].Unregistered
 	}
-	if next, _ := slices.BinarySearch(t.GrowTimes, at+sameLoop); likely < 0 || next < len(t.GrowTimes) && t.GrowTimes[next] < t.Loops[after].At {
+	if next, _ := slices.BinarySearch(t.GrowTimes, at+sameLoop); likely < 0 ||
+		next < len(t.GrowTimes) && t.GrowTimes[next] < t.Loops[after].At {
 		likely = 0
 	}
 	if limit := at + t.settings.Flags.MaxProvisionTime; likely == 0 {
@@ -148,7 +151,8 @@ func (t *trial) refinePut(pool, put int, o *outcome) {
 func endedBy(calls []evidence.Call) time.Duration {
 	c := calls[0]
 	for _, next := range calls[1:min(len(calls), 20)] {
-		isOpen := c.Ending == evidence.Unseen && next.At < c.At+time.Minute || c.Ending == evidence.Failed && next.At < c.At+c.Took
+		isOpen := c.Ending == evidence.Unseen && next.At < c.At+time.Minute ||
+			c.Ending == evidence.Failed && next.At < c.At+c.Took
 		if isOpen && c.VMs > 0 && next.Highest == c.Highest && next.At-c.At > 2*time.Second {
 			return second(next.At-c.At) / 2
 		}
@@ -165,7 +169,8 @@ func (t *trial) refineDelete(calls []evidence.Call, o *outcome) {
 	if early := second(endedBy(calls)); t.polls && early > 0 {
 		o.after = early
 	}
-	if len(calls) > 1 && calls[1].VMs < c.VMs && calls[1].At >= c.At+c.Took && calls[1].At < c.At+c.Took+evidence.RefreshPeriod {
+	if len(calls) > 1 && calls[1].VMs < c.VMs && calls[1].At >= c.At+c.Took &&
+		calls[1].At < c.At+c.Took+evidence.RefreshPeriod {
 		o.count = calls[1].VMs
 	}
 }
@@ -224,7 +229,8 @@ func (t *trial) proposeDetails(f *scenarios.Fault, pool int, s streak) string {
 		lost := detail{func() { f.Effect = scenarios.LostReply }, "Azure carried out " + calls + " all the same"}
 		if options = []detail{leaves("", calls+" changed nothing")}; s.status < 400 || s.status >= 500 {
 			options = append(options, lost)
-			if calls := evidence.Between(t.Pools[pool].Deletes, s.first, s.last+1); !put && len(calls) > 0 && t.untilLoss(calls[0]) > 0 {
+			if calls := evidence.Between(t.Pools[pool].Deletes, s.first, s.last+1); !put &&
+				len(calls) > 0 && t.untilLoss(calls[0]) > 0 {
 				slices.Reverse(options)
 			}
 		}

@@ -108,7 +108,8 @@ func (t *target) addUnloggedWaits(d *distance.Distance, s *scenarios.Scenario, r
 	}
 }
 
-// showsNoneWaiting reports whether the log's loop at an instant names all pending pods, and none is a listed workload's.
+// showsNoneWaiting reports whether the log's loop at an instant names all pending pods, and none is
+// a listed workload's.
 func (t *target) showsNoneWaiting(workload int, at time.Duration) bool {
 	i := t.LoopAt(at)
 	if i == len(t.Loops) {
@@ -132,7 +133,8 @@ func Scenario(in *Input) (*Result, error) {
 		return nil, err
 	}
 	_, scanStated := in.Base.Autoscaler.Flags["scan-interval"]
-	timeline := evidence.NewTimeline(in.Log, in.PoolOf, len(in.Base.Pools), given.Flags.ScanInterval, scanStated || in.FlagsKnown)
+	timeline := evidence.NewTimeline(in.Log, in.PoolOf, len(in.Base.Pools), given.Flags.ScanInterval,
+		scanStated || in.FlagsKnown)
 	var s *search
 	var trials []*trial
 	for _, o := range timeline.Origins() {

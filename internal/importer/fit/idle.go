@@ -83,10 +83,14 @@ func (d *driver) planThinning(pool int, at time.Duration, idle, named int) {
 			if b := d.s.Workloads[workload].DisruptionBudget; b != nil && named >= 0 {
 				options = append(options, b.MustStay(d.replicas(workload)))
 			}
-			options = append(options, nodes-idle, (nodes-idle)*full, nodes*under, idle*under+(nodes-idle)*(under+1), 0, d.replicas(workload)-idle)
-			options = slices.DeleteFunc(options, func(n int) bool { return n != keep && (n < 0 || n >= d.replicas(workload)) })
+			options = append(options, nodes-idle, (nodes-idle)*full, nodes*under,
+				idle*under+(nodes-idle)*(under+1), 0, d.replicas(workload)-idle)
+			options = slices.DeleteFunc(options, func(n int) bool {
+				return n != keep && (n < 0 || n >= d.replicas(workload))
+			})
 			d.scale(workload, pick(d.trial, question{"thin " + d.s.Pools[pool].Name, workload, at}, options...),
-				fmt.Sprintf("Guess: with so many, nodes of pool %s are little used at %s, as in the log.", d.s.Pools[pool].Name, d.Clock(at)))
+				fmt.Sprintf("Guess: with so many, nodes of pool %s are little used at %s, as in the log.",
+					d.s.Pools[pool].Name, d.Clock(at)))
 		}
 	})
 }
@@ -166,7 +170,8 @@ func (d *driver) planNotReady(pool int, at time.Duration, begun []evidence.Span,
 	}
 	e, state := scenarios.Event{Do: scenarios.DoNotReady, IDs: ids}, "are NotReady"
 	recovers := func(s evidence.Span) bool { return s.Until != forever && s.Removed == forever }
-	if p := &d.s.Pools[pool]; p.Spot && p.EvictionPolicy == scenarios.EvictDeallocate && !slices.ContainsFunc(begun, recovers) {
+	if p := &d.s.Pools[pool]; p.Spot && p.EvictionPolicy == scenarios.EvictDeallocate &&
+		!slices.ContainsFunc(begun, recovers) {
 		e.Do, state = scenarios.DoEvict, "were evicted, as they are Spot VMs"
 	}
 	d.at(when, func() {

@@ -12,7 +12,8 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// A resize is a size from Azure that differs from the believed one. Azure gave it at listed, and the one before at before.
+// A resize is a size from Azure that differs from the believed one. Azure gave it at listed, and
+// the one before at before.
 type resize struct {
 	evidence.Renewal
 	listed, before time.Duration
@@ -95,7 +96,8 @@ func (d *driver) planResizes(pool int) {
 			d.at(at, func() {
 				if by := r.To - int(d.state(pool).Capacity); by != 0 {
 					d.complexity += cost
-					d.resize(pool, by, fmt.Sprintf("The size is %d at %s, which no call of the autoscaler's explains.", r.To, d.Clock(r.At)))
+					d.resize(pool, by, fmt.Sprintf("The size is %d at %s, which no call of the autoscaler's explains.",
+						r.To, d.Clock(r.At)))
 				}
 			})
 		}
@@ -105,11 +107,13 @@ func (d *driver) planResizes(pool int) {
 // resize takes VMs that leave a Spot pool to be evicted.
 func (d *driver) resize(pool, by int, why string) {
 	if by < 0 && d.s.Pools[pool].Spot {
-		d.add(scenarios.Event{Do: scenarios.DoEvict, Count: -by}, pool, "Guess: Azure evicted them, as they are Spot VMs. "+why)
+		d.add(scenarios.Event{Do: scenarios.DoEvict, Count: -by}, pool,
+			"Guess: Azure evicted them, as they are Spot VMs. "+why)
 		return
 	}
 	capacity := max(0, int(d.state(pool).Capacity)+by)
-	d.add(scenarios.Event{Do: scenarios.DoSetCapacity, Capacity: capacity}, pool, "Guess: someone else resized it. "+why)
+	d.add(scenarios.Event{Do: scenarios.DoSetCapacity, Capacity: capacity}, pool,
+		"Guess: someone else resized it. "+why)
 }
 
 // quietBefore reports whether the autoscaler had long left the pool alone.
@@ -132,7 +136,8 @@ func (t *target) findLosses() (all []loss) {
 		if l.Unregistered <= before.Unregistered || !l.Waiting() || before.Blind() {
 			continue
 		}
-		if asked := t.sinceIncreases(l.At+sameLoop+1, 1); len(asked) == 0 || asked[0] < sameLoop || asked[0] > 2*t.Period() {
+		if asked := t.sinceIncreases(l.At+sameLoop+1, 1); len(asked) == 0 || asked[0] < sameLoop ||
+			asked[0] > 2*t.Period() {
 			all = append(all, loss{i, l.Unregistered - before.Unregistered})
 		}
 	}
@@ -144,7 +149,8 @@ func (d *driver) planLostNodes() {
 	for _, l := range d.losses {
 		at, pools := d.Loops[l.loop].At, []int{history.NoPool}
 		for _, pool := range d.byNextIncrease(at) {
-			if p := &d.Pools[pool]; d.s.Pools[pool].Spot && d.quietBefore(p, at-sameLoop) && pools[0] == history.NoPool {
+			if p := &d.Pools[pool]; d.s.Pools[pool].Spot && d.quietBefore(p, at-sameLoop) &&
+				pools[0] == history.NoPool {
 				pools = slices.Insert(pools, 0, pool)
 			} else if d.s.Pools[pool].Spot {
 				pools = append(pools, pool)
@@ -152,7 +158,8 @@ func (d *driver) planLostNodes() {
 		}
 		if pool := pick(d.trial, question{"lost nodes", 0, at}, pools...); pool != history.NoPool {
 			d.at(d.madeAt(l.loop), func() {
-				d.resize(pool, -l.nodes, fmt.Sprintf("At %s pods wait, and %d more instances have no node.", d.Clock(at), l.nodes))
+				d.resize(pool, -l.nodes, fmt.Sprintf("At %s pods wait, and %d more instances have no node.",
+					d.Clock(at), l.nodes))
 			})
 		}
 	}
@@ -178,8 +185,11 @@ func (t *trial) proposeSpot(pool int) {
 		return
 	}
 	falls := func(r resize) bool { return r.To < r.From && t.quietBefore(&t.Pools[pool], r.At) }
-	if named := strings.Contains(strings.ToLower(p.Name), "spot"); named || len(t.losses) > 0 || slices.ContainsFunc(t.resizes(pool), falls) {
-		options := []cause[bool]{{false, "pool " + p.Name + " has regular VMs"}, {true, "Azure evicted Spot VMs of pool " + p.Name}}
+	if named := strings.Contains(strings.ToLower(p.Name), "spot"); named || len(t.losses) > 0 ||
+		slices.ContainsFunc(t.resizes(pool), falls) {
+		options := []cause[bool]{
+			{false, "pool " + p.Name + " has regular VMs"}, {true, "Azure evicted Spot VMs of pool " + p.Name},
+		}
 		if named {
 			slices.Reverse(options)
 		}
@@ -215,7 +225,9 @@ func (t *trial) proposeEvictionPolicies() (settle func()) {
 	}
 	return func() {
 		for _, p := range guessed {
-			evicts := func(e scenarios.Event) bool { return e.Do == scenarios.DoEvict && cmp.Or(e.Pool, p.Name) == p.Name }
+			evicts := func(e scenarios.Event) bool {
+				return e.Do == scenarios.DoEvict && cmp.Or(e.Pool, p.Name) == p.Name
+			}
 			if slices.ContainsFunc(t.s.Events, evicts) {
 				t.notes[path(p)] = "Guess: its nodes turn NotReady, and their VMs stay."
 			} else {
@@ -238,7 +250,8 @@ func (d *driver) planUnhealthy() {
 			d.at(l.At, func() {
 				for pool, n := range made {
 					if d.unready[pool] -= n; n > 0 {
-						d.add(scenarios.Event{Do: scenarios.DoReady, Count: n}, pool, "From the log: the cluster is healthy again at "+d.Clock(l.At)+".")
+						d.add(scenarios.Event{Do: scenarios.DoReady, Count: n}, pool,
+							"From the log: the cluster is healthy again at "+d.Clock(l.At)+".")
 					}
 				}
 				made = nil

@@ -31,7 +31,9 @@ func (t *trial) proposePools() {
 			failed := max(0, min(size, t.failedAtStart(i)))
 			set("vms", &pool.VMs, func() (int, string) { return max(0, size-failed-pool.DeallocatedVMs), note })
 			if failed > 0 {
-				set("failedVMs", &pool.FailedVMs, func() (int, string) { return failed, "From the log: they had failed before any scale-up in it." })
+				set("failedVMs", &pool.FailedVMs, func() (int, string) {
+					return failed, "From the log: they had failed before any scale-up in it."
+				})
 			}
 		}
 		if !t.stated("pools." + pool.Name + ".min") {
@@ -96,7 +98,8 @@ func (t *trial) describeSize(pool int, facts *klog.Pool) {
 		return
 	}
 	for _, c := range t.Pools[pool].Puts {
-		if vms := t.Pools[pool].AskedAt(c.At); c.Limit != history.NoLimit && c.Required > 0 && c.Required%vms == 0 && c.Required/vms < 1000 {
+		if vms := t.Pools[pool].AskedAt(c.At); c.Limit != history.NoLimit && c.Required > 0 &&
+			c.Required%vms == 0 && c.Required/vms < 1000 {
 			p.CPU, t.notes[path+"cpu"] = scenarios.MilliCPU(1000*c.Required/vms), "From the log: the quota that each VM asks for."
 			return
 		}
@@ -122,12 +125,15 @@ func (t *trial) proposeMax(pool int, seen []int) (n int, note string) {
 	case len(p.Maxes) > 0:
 		return p.Maxes[0].Value, "From the log."
 	case len(p.AtMax) > 0 && len(p.Sizes) > 0:
-		return max(0, p.SizeAt(p.AtMax[0].At+1)), "From the log: at this size the pool is passed over, as it has reached its max."
+		return max(0, p.SizeAt(p.AtMax[0].At+1)),
+			"From the log: at this size the pool is passed over, as it has reached its max."
 	}
 	options := []int{max(2*largest, 10), largest}
 	// Pods that wait and get no scale-up show a pool that is full, unless they would not fit it.
 	waits := slices.IndexFunc(t.Loops, func(l evidence.Loop) bool {
-		return l.Complete && slices.ContainsFunc(l.Pending, func(pods evidence.Pods) bool { return t.misfit(pods.Workload, pool) == history.Fits })
+		return l.Complete && slices.ContainsFunc(l.Pending, func(pods evidence.Pods) bool {
+			return t.misfit(pods.Workload, pool) == history.Fits
+		})
 	})
 	if waits >= 0 && len(p.Increases) == 0 && len(p.Sizes) > 0 {
 		options = slices.Insert(options, 0, max(0, p.SizeAt(t.Loops[waits].At+1)))
@@ -146,7 +152,8 @@ func (t *trial) proposeMin(pool int, seen []int) (n int, note string) {
 		return max(0, p.Mins[0].Value), "From the log."
 	}
 	if len(p.AtMin) > 0 && len(p.Sizes) > 0 {
-		return max(0, p.SizeAt(p.AtMin[0].At+1)), "From the log: at this size its nodes are passed over, as it has reached its min."
+		return max(0, p.SizeAt(p.AtMin[0].At+1)),
+			"From the log: at this size its nodes are passed over, as it has reached its min."
 	}
 	// Else the minimum shows only where a fall of the size stops.
 	most := min(t.s.Pools[pool].Max, highestMin(p))

@@ -68,10 +68,12 @@ func (t *trial) proposeOutages() {
 		lease := &t.settings.Flags
 		f.From, f.Until = second(e.At-lease.RenewDeadline-lease.RetryPeriod), second(e.At)+time.Second
 		if e.Reason == history.LostLease { // the next process may find the API server again
-			f.Until = max(f.From+time.Second, f.Until-pick(t, question{"outage", 0, e.At}, 2*time.Second, time.Second, 0))
+			f.Until = max(f.From+time.Second,
+				f.Until-pick(t, question{"outage", 0, e.At}, 2*time.Second, time.Second, 0))
 		}
-		t.addFault(f, history.NoPool, fmt.Sprintf("From the log: at %s the process exits, as it cannot reach the API server.\n"+
-			"Guess: the cut lasted no longer than that takes.", t.Clock(e.At)))
+		t.addFault(f, history.NoPool,
+			fmt.Sprintf("From the log: at %s the process exits, as it cannot reach the API server.\n"+
+				"Guess: the cut lasted no longer than that takes.", t.Clock(e.At)))
 	}
 }
 
@@ -85,7 +87,8 @@ func (d *driver) planRestarts() {
 		}
 		// A new pod waits for the old one's lease before it logs its start.
 		wait := r.at - r.exited
-		isNewPod := r.reason == history.Restarted && wait > d.settings.Flags.LeaseDuration/2 && wait < 2*d.settings.Flags.LeaseDuration
+		isNewPod := r.reason == history.Restarted && wait > d.settings.Flags.LeaseDuration/2 &&
+			wait < 2*d.settings.Flags.LeaseDuration
 		if isNewPod {
 			at = r.exited
 		}

@@ -72,9 +72,11 @@ func (t *trial) proposeMissing(pool int) {
 			last = p.Missing[i+1].At + p.Missing[i+1].For
 		}
 		f := scenarios.NewFault(scenarios.ListScaleSets, scenarios.Missing)
-		if f.From, f.Until = t.window(first, last); t.LoopAt(first) == 0 && evidence.Index(p.Renewals, first) == 0 && t.AtStart {
+		if f.From, f.Until = t.window(first, last); t.LoopAt(first) == 0 &&
+			evidence.Index(p.Renewals, first) == 0 && t.AtStart {
 			f.From = 0
 		}
-		t.addFault(f, pool, fmt.Sprintf("From the log: it could not find the scale set from %s to %s.", t.Clock(first), t.Clock(last)))
+		t.addFault(f, pool, fmt.Sprintf("From the log: it could not find the scale set from %s to %s.",
+			t.Clock(first), t.Clock(last)))
 	}
 }

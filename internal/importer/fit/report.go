@@ -61,9 +61,11 @@ func (r *Result) Check(s *scenarios.Scenario) (*Fit, error) {
 	at, how := d.Departure(names)
 	f.Departs, f.Difference = second(at), how
 	say(f.Compared == 0, "Nothing was compared: the log has no scale-up, delete, change of size or pending pod.")
-	say(f.Compared > 0, "The replay follows the log, to within an iteration, in %s.", prose.List(followed, len(followed)))
+	say(f.Compared > 0, "The replay follows the log, to within an iteration, in %s.",
+		prose.List(followed, len(followed)))
 	say(len(extra) > 0, "It has others that the log lacks (%s).", prose.List(extra, len(extra)))
-	say(how != "", "It first differs from the log at %s (%s in the log): %s.", prose.Duration(f.Departs), t.Clock(at), how)
+	say(how != "", "It first differs from the log at %s (%s in the log): %s.",
+		prose.Duration(f.Departs), t.Clock(at), how)
 	say(how == "" && f.Compared > 0, "No difference from the log was found.")
 	say(!t.Verbose, "The log lacks the sizes of -v 3, so they were not compared.")
 	return f, nil
@@ -73,10 +75,12 @@ func (r *Result) Check(s *scenarios.Scenario) (*Fit, error) {
 func (t *trial) disagreements(given *release.Settings) (all []string) {
 	say := func(format string, args ...any) { all = append(all, fmt.Sprintf(format, args...)) }
 	if life := t.listLife(); life > 0 && (life-t.settings.Config.ListLife).Abs() > 5*time.Second {
-		say("%s is given as %s, but the log shows %s", listLifeKey, prose.Duration(t.settings.Config.ListLife), prose.Duration(life))
+		say("%s is given as %s, but the log shows %s",
+			listLifeKey, prose.Duration(t.settings.Config.ListLife), prose.Duration(life))
 	}
 	if t.fastDelete() && !t.settings.Config.FastDelete && !t.settings.FailedVMIsCreateError {
-		say("the log deletes failed VMs as creation errors, which %s does not with these settings", t.s.Autoscaler.Release)
+		say("the log deletes failed VMs as creation errors, which %s does not with these settings",
+			t.s.Autoscaler.Release)
 	}
 	if scan := given.Flags.ScanInterval; t.Measured && t.Scan == scan && (t.Usual < scan-sameLoop || t.Usual >= 2*scan) {
 		say("scan-interval is given as %s, but the log's iterations are %s apart",
@@ -85,13 +89,16 @@ func (t *trial) disagreements(given *release.Settings) (all []string) {
 	for i, pool := range t.s.Pools {
 		p := &t.Pools[i]
 		if least := t.lowestMin(p); len(p.Mins) == 0 && pool.Min < least && least <= highestMin(p) {
-			say("pool %s has a min of %d here, but in the log no delete is sent at a size of %d", pool.Name, pool.Min, least)
+			say("pool %s has a min of %d here, but in the log no delete is sent at a size of %d",
+				pool.Name, pool.Min, least)
 		}
 		if len(p.Mins) > 0 && p.Mins[0].Value != pool.Min {
-			say("pool %s has a min of %d here, but of %d in the log at %s", pool.Name, pool.Min, p.Mins[0].Value, t.Clock(p.Mins[0].At))
+			say("pool %s has a min of %d here, but of %d in the log at %s",
+				pool.Name, pool.Min, p.Mins[0].Value, t.Clock(p.Mins[0].At))
 		}
 		if len(p.Maxes) > 0 && p.Maxes[0].Value != pool.Max {
-			say("pool %s has a max of %d here, but of %d in the log at %s", pool.Name, pool.Max, p.Maxes[0].Value, t.Clock(p.Maxes[0].At))
+			say("pool %s has a max of %d here, but of %d in the log at %s",
+				pool.Name, pool.Max, p.Maxes[0].Value, t.Clock(p.Maxes[0].At))
 		}
 		if count, sizes := t.in.Base.Pools[i].VMs, p.Sizes; t.in.Counted[pool.Name] && len(sizes) > 0 &&
 			!slices.Contains([]int{pool.VMs, pool.VMs + pool.FailedVMs, sizes[len(sizes)-1].Value}, count) {

@@ -120,12 +120,15 @@ func (s *search) ties(best *trial) (all []string) {
 	limit, verdict := s.done+min(mostTried, s.most/4), best.verdict()
 	for _, q := range best.asked {
 		taken := best.answers[q.question]
-		for answer := 0; answer < len(q.causes) && taken < len(q.causes) && s.done < limit && len(all) < mostTold; answer++ {
+		for answer := 0; answer < len(q.causes) && taken < len(q.causes) && s.done < limit &&
+			len(all) < mostTold; answer++ {
 			if q.causes[answer] == q.causes[taken] {
 				continue
 			}
-			if t := s.with(best, q.question, answer); t != nil && t.Cost <= best.Cost && !slices.Equal(t.verdict(), verdict) {
-				all = append(all, fmt.Sprintf("two causes fit the log equally: here %s, but it may be that %s", q.causes[taken], q.causes[answer]))
+			if t := s.with(best, q.question, answer); t != nil && t.Cost <= best.Cost &&
+				!slices.Equal(t.verdict(), verdict) {
+				all = append(all, fmt.Sprintf("two causes fit the log equally: here %s, but it may be that %s",
+					q.causes[taken], q.causes[answer]))
 				break
 			}
 		}

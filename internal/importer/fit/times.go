@@ -13,7 +13,8 @@ func (t *trial) proposeTimes() {
 	var creates, deletes, starts []time.Duration
 	for i := range t.Pools {
 		starts = append(starts, durations(t.Pools[i].Starts)...)
-		creates, deletes = append(creates, durations(t.Pools[i].Puts)...), append(deletes, durations(t.Pools[i].Deletes)...)
+		creates, deletes = append(creates, durations(t.Pools[i].Puts)...), append(deletes,
+			durations(t.Pools[i].Deletes)...)
 	}
 	set := func(path string, field *scenarios.Range, note string, options ...time.Duration) {
 		if t.stated(path) {
@@ -32,7 +33,9 @@ func (t *trial) proposeTimes() {
 		set("azure.startTime", &azure.StartTime, "From the log: how long its starts took.", usualFirst(starts)...)
 	}
 	// A PUT that removes VMs takes as long as a delete.
-	shrinks := slices.DeleteFunc(slices.Clone(creates), func(d time.Duration) bool { return d == azure.CreateTime.Min || isNoisy(creates) })
+	shrinks := slices.DeleteFunc(slices.Clone(creates), func(d time.Duration) bool {
+		return d == azure.CreateTime.Min || isNoisy(creates)
+	})
 	if slices.Sort(deletes); isNoisy(deletes) {
 		deletes = usualFirst(deletes)
 	}
@@ -43,8 +46,10 @@ func (t *trial) proposeTimes() {
 			}
 		}
 	}
-	set("azure.deleteTime", &azure.DeleteTime, "From the log: how long its removals took.", append(deletes, shrinks...)...)
-	set("kubernetes.registerTime", &t.s.Kubernetes.RegisterTime, "From the log, to within an iteration: when new VMs ceased to be unregistered.",
+	set("azure.deleteTime", &azure.DeleteTime, "From the log: how long its removals took.",
+		append(deletes, shrinks...)...)
+	set("kubernetes.registerTime", &t.s.Kubernetes.RegisterTime,
+		"From the log, to within an iteration: when new VMs ceased to be unregistered.",
 		t.registerTimes(azure.CreateTime.Min, t.s.Kubernetes.RegisterTime.Min)...)
 }
 
@@ -82,7 +87,9 @@ func (t *trial) dropToleration() (settle func()) {
 	usual := t.s.Kubernetes.TolerationTime
 	t.s.Kubernetes.TolerationTime = 0
 	return func() {
-		turnsNotReady := func(e scenarios.Event) bool { return e.Do == scenarios.DoNotReady || e.Do == scenarios.DoEvict }
+		turnsNotReady := func(e scenarios.Event) bool {
+			return e.Do == scenarios.DoNotReady || e.Do == scenarios.DoEvict
+		}
 		stopsVMs := func(f scenarios.Fault) bool { return f.Leaves == scenarios.LeavesStopped }
 		hasGhosts := t.s.Kubernetes.GhostTime > 0
 		if hasGhosts || slices.ContainsFunc(t.s.Events, turnsNotReady) || slices.ContainsFunc(t.s.Faults, stopsVMs) {
@@ -96,7 +103,8 @@ func (t *trial) dropToleration() (settle func()) {
 // untilLoss returns how long after a delete that was answered with an error nodes went all the same, or 0.
 func (t *target) untilLoss(c evidence.Call) time.Duration {
 	for _, l := range t.losses {
-		if took := t.Loops[l.loop].At - c.At + c.Retried; c.Ending == evidence.Refused && took > 0 && took < 5*time.Minute {
+		if took := t.Loops[l.loop].At - c.At + c.Retried; c.Ending == evidence.Refused &&
+			took > 0 && took < 5*time.Minute {
 			return took.Round(time.Second)
 		}
 	}

@@ -75,8 +75,9 @@ func (t *trial) proposeWorkloads() {
 	} else {
 		if len(t.s.Workloads) > 0 {
 			t.complexity += 2 * outsideCost
-			d.caveats = append(d.caveats, "the listing's pods are left out, as the replay follows the log better without them; "+
-				"take a listing from nearer to the time of the log")
+			d.caveats = append(d.caveats,
+				"the listing's pods are left out, as the replay follows the log better without them; "+
+					"take a listing from nearer to the time of the log")
 		}
 		t.s.Workloads, t.notes["workloads"] = nil, "Guess: each pool has pods of its own, which fill its nodes."
 		for pool := range t.Pools {
@@ -224,7 +225,8 @@ func (t *trial) addStandIn(pool int, name string) {
 		}
 	}
 	if len(t.Unneeded[pool])+len(t.Undrainable[pool]) == 0 {
-		s.perNode = pick(t, question{"pods on a node", pool, always}, min(s.logPerNode, mostPerNode, t.s.Pools[pool].MaxPods), 1)
+		s.perNode = pick(t, question{"pods on a node", pool, always},
+			min(s.logPerNode, mostPerNode, t.s.Pools[pool].MaxPods), 1)
 	}
 	w, note := standInFor(&t.s.Pools[pool], s.perNode), ""
 	if w.Name = name; t.demands.listed {
@@ -299,14 +301,18 @@ func (t *trial) addFallback(owner int32, name string) bool {
 	perNode, fails := 1, false
 	for _, pool := range t.byNextIncrease(-forever / 2) {
 		p := &t.Pools[pool]
-		i := slices.IndexFunc(p.Increases, func(g evidence.Increase) bool { return len(g.Pending) == 1 && g.Pending[0].Workload == owner })
+		i := slices.IndexFunc(p.Increases, func(g evidence.Increase) bool {
+			return len(g.Pending) == 1 && g.Pending[0].Workload == owner
+		})
 		if i < 0 {
 			continue
 		}
 		if g := p.Increases[i]; len(pools) == 0 {
 			nodes := max(1, g.To-g.From)
 			perNode = min(mostPerNode, (g.Pending[0].Count+nodes-1)/nodes)
-			fails = len(p.Backoffs) > 0 || slices.ContainsFunc(p.Puts, func(c evidence.Call) bool { return c.Ending != evidence.Succeeded })
+			fails = len(p.Backoffs) > 0 || slices.ContainsFunc(p.Puts, func(c evidence.Call) bool {
+				return c.Ending != evidence.Succeeded
+			})
 		}
 		pools = append(pools, pool)
 	}
@@ -317,7 +323,8 @@ func (t *trial) addFallback(owner int32, name string) bool {
 	w.Name, w.Replicas, w.Pools, w.Tolerations = name, 0, nil, []string{scenarios.AnyTaint}
 	a := &t.s.Autoscaler
 	_, hasExpander := a.Flags["expander"]
-	ranks := !hasExpander && !t.in.FlagsKnown && t.in.Log.Options["expander"] == "" || strings.Contains(a.Flags["expander"], "priority")
+	ranks := !hasExpander && !t.in.FlagsKnown && t.in.Log.Options["expander"] == "" ||
+		strings.Contains(a.Flags["expander"], "priority")
 	for i, pool := range pools {
 		p := &t.s.Pools[pool]
 		if w.Pools = append(w.Pools, p.Name); ranks && p.ExpanderPriority == 0 {
@@ -377,8 +384,9 @@ func (t *trial) addMisfit(owner int32, name string) {
 		w.NodeSelector = map[string]string{"label-for-" + name: "unknown"}
 		note = "Guess: the log says only that no pool matches them."
 		if slices.Max(reasons) > history.LacksLabel {
-			t.demands.caveats = append(t.demands.caveats, "the "+name+" pods fit no pool for a reason that is not modelled; "+
-				"a selector that no pool matches stands for it")
+			t.demands.caveats = append(t.demands.caveats,
+				"the "+name+" pods fit no pool for a reason that is not modelled; "+
+					"a selector that no pool matches stands for it")
 		} else {
 			t.proposeUntagged(owner, &w)
 		}
@@ -394,7 +402,8 @@ func (t *trial) proposeUntagged(owner int32, w *scenarios.Workload) {
 	var options []cause[int]
 	for pool := range t.Pools {
 		if t.Pools[pool].SizeAt(t.Loops[first].At) == 0 && !t.stated("pools."+t.s.Pools[pool].Name+".labels") {
-			words := fmt.Sprintf("the empty pool %s lacks the tag for a label that the %s pods select", t.s.Pools[pool].Name, w.Name)
+			words := fmt.Sprintf("the empty pool %s lacks the tag for a label that the %s pods select",
+				t.s.Pools[pool].Name, w.Name)
 			options = append(options, cause[int]{pool, words})
 		}
 	}
@@ -438,9 +447,11 @@ func (t *trial) addKeeper(k keeper) {
 	default:
 		w.SafeToEvict = new(bool)
 	}
-	t.demands.keepers[k] = t.addWorkload(w, "From the log: why its pods cannot be evicted.\nGuess: their size and number.")
-	t.demands.caveats = append(t.demands.caveats, fmt.Sprintf("in the log a pod of %s keeps a little-used node of pool %s, as %s; "+
-		"only a listing can tell whether the node could go otherwise", t.s.Workloads[t.demands.keepers[k]].Name, t.s.Pools[k.pool].Name, why))
+	t.demands.keepers[k] = t.addWorkload(w,
+		"From the log: why its pods cannot be evicted.\nGuess: their size and number.")
+	t.demands.caveats = append(t.demands.caveats,
+		fmt.Sprintf("in the log a pod of %s keeps a little-used node of pool %s, as %s; "+
+			"only a listing can tell whether the node could go otherwise", t.s.Workloads[t.demands.keepers[k]].Name, t.s.Pools[k.pool].Name, why))
 }
 
 // addFiller makes pods that take the room which a pool's stand-ins leave.
@@ -451,7 +462,8 @@ func (t *trial) addFiller(pool int) {
 	p := &t.s.Pools[pool]
 	w := standInFor(p, 1)
 	w.Name, w.Replicas, w.CPU, w.GPUs = "filler", 0, max(1, p.CPU-w.CPU), 0
-	t.demands.fillers[pool] = t.addWorkload(w, "Guess: these fill the busy nodes for a second, so that a small pod lands on an empty one.")
+	t.demands.fillers[pool] = t.addWorkload(w,
+		"Guess: these fill the busy nodes for a second, so that a small pod lands on an empty one.")
 }
 
 // steered returns, in order, the workloads for whose pods the log may show a wait.

@@ -132,7 +132,8 @@ func Clock(at time.Duration) string {
 // headerTime reads what stands before the file's name: "I1101 14:35:40.211471   1 ".
 func headerTime(text string) (s stamp, severity byte) {
 	text = strings.TrimRight(text, " \t")
-	if thread := strings.TrimRight(text, "0123456789"); strings.HasSuffix(thread, " ") || strings.HasSuffix(thread, "\t") {
+	if thread := strings.TrimRight(text, "0123456789"); strings.HasSuffix(thread, " ") ||
+		strings.HasSuffix(thread, "\t") {
 		text = strings.TrimRight(thread, " \t")
 	}
 	space := strings.LastIndexAny(text, " \t")
@@ -215,7 +216,8 @@ func wrapperTime(text string) stamp {
 	if strings.Contains(text, "ts:") {
 		if m := epochStamp.FindStringSubmatch(text); m != nil {
 			seconds, _ := strconv.ParseInt(m[1], 10, 64)
-			return isoTime(time.Unix(seconds, 0).UTC().Format(time.DateTime) + "." + m[2] + strings.TrimPrefix(m[3], ".") + "0Z")
+			return isoTime(time.Unix(seconds, 0).UTC().Format(time.DateTime) + "." +
+				m[2] + strings.TrimPrefix(m[3], ".") + "0Z")
 		}
 	}
 	if s := isoTime(text); s.valid() {

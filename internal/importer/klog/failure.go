@@ -78,7 +78,8 @@ func parseCode(text string) (code string) {
 
 // isDetail reports whether a line may go on with the error of the line before.
 func isDetail(line string) bool {
-	return strings.Contains(line, "ERROR CODE: ") || strings.Contains(line, "RESPONSE ") || strings.Contains(line, "message: ")
+	return strings.Contains(line, "ERROR CODE: ") || strings.Contains(line, "RESPONSE ") ||
+		strings.Contains(line, "message: ")
 }
 
 func isFailure(t history.Topic) bool {

@@ -50,7 +50,8 @@ func TestEachSetOfWordingsIsReadAsItWasWritten(t *testing.T) {
 	}
 	ofCalls := func(remarks []history.Remark) (facts []fact) {
 		for _, r := range remarks {
-			if r.Topic >= history.PutAccepted && r.Topic != history.DeleteSent && r.Topic != history.Parked || r.Topic == history.VMListFailed || r.Topic == history.SizeRenewed {
+			if r.Topic >= history.PutAccepted && r.Topic != history.DeleteSent && r.Topic != history.Parked ||
+				r.Topic == history.VMListFailed || r.Topic == history.SizeRenewed {
 				facts = append(facts, fact{r.At, r.Topic, r.Status, r.Code})
 			}
 		}
@@ -170,7 +171,8 @@ func TestTheDaysOfALogFollowEachOther(t *testing.T) {
 func TestADateIsGivenOnlyIfItIsSure(t *testing.T) {
 	const line = "01/11/2024 10:00:00,Refreshed Azure VM and VMSS list, next refresh after "
 	assert.Zero(t, logOf(t, line).Began())
-	assert.Equal(t, time.Date(2024, 11, 1, 10, 0, 0, 0, time.UTC), logOf(t, line+"2024-11-01 10:01:00 +0000 UTC").Began())
+	assert.Equal(t, time.Date(2024, 11, 1, 10, 0, 0, 0, time.UTC),
+		logOf(t, line+"2024-11-01 10:01:00 +0000 UTC").Began())
 	assert.Zero(t, logOf(t, "I1101 10:00:00.000000 1 a.go:1] No unschedulable pods").Began())
 	headed := logOf(t, "2025-01-01T00:30:00+01:00 I1231 23:30:00.000000 1 a.go:1] No unschedulable pods")
 	assert.Equal(t, time.Date(2024, 12, 31, 23, 30, 0, 0, time.UTC), headed.Began())
@@ -234,7 +236,8 @@ func FuzzRead(f *testing.F) {
 		_, text := written(f, name)
 		seen := map[string]bool{}
 		for line := range strings.Lines(text) {
-			if _, message, _ := cutHeader(line); len(message) > 12 && !seen[message[:12]] && message[0] > '9' && message[:2] != "a0" {
+			if _, message, _ := cutHeader(line); len(message) > 12 && !seen[message[:12]] &&
+				message[0] > '9' && message[:2] != "a0" {
 				seen[message[:12]] = true
 				f.Add(line + "2019-11-28T13:11:50Z," + message)
 			}

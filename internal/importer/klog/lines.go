@@ -72,7 +72,8 @@ func cutHeader(line string) (before, message string, found bool) {
 		}
 		file := from + i
 		from = file + len(".go:")
-		if rest := strings.TrimLeft(line[from:], "0123456789"); len(rest) < len(line)-from && strings.HasPrefix(rest, "]") {
+		if rest := strings.TrimLeft(line[from:], "0123456789"); len(rest) < len(line)-from &&
+			strings.HasPrefix(rest, "]") {
 			return line[:strings.LastIndexAny(line[:file], " \t")+1], strings.TrimLeft(rest[1:], " \t"), true
 		}
 	}

@@ -169,7 +169,8 @@ func (m *message) takeURIs(text string) bool {
 			return m.Count > 0
 		}
 		id, _ := number(after)
-		m.pool, m.Count, m.VM = word(before[strings.LastIndexByte(before, '/')+1:]), m.Count+1, max(m.VM, min(id, largest))
+		m.pool, m.Count, m.VM = word(before[strings.LastIndexByte(before, '/')+1:]), m.Count+1, max(m.VM,
+			min(id, largest))
 		text = after
 	}
 }

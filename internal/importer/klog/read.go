@@ -312,7 +312,8 @@ func (f *file) inventTime(p *pattern) {
 	case p.file == trigger:
 		f.iteration += interval
 		f.at = f.iteration
-	case topic == history.PutDone, topic == history.PutFailed, topic == history.DeleteDone, topic == history.DeleteFailed:
+	case topic == history.PutDone, topic == history.PutFailed, topic == history.DeleteDone,
+		topic == history.DeleteFailed:
 		f.at = f.iteration.Truncate(time.Second) + 5*time.Second
 	case !f.Triggered && p.use != fact && topic <= history.Unneeded && topic != history.BackingOff:
 		repeats := topic == history.PodsNeedNodes || topic == history.Growing || topic == history.Unneeded ||

@@ -113,7 +113,8 @@ func (w *writer) remark(r history.Remark) {
 
 func (w *writer) say(p *pattern, r history.Remark) {
 	format := strings.Replace(p.format, "¦", "", 1)
-	w.line(p.severity, r.At, p.file, placeholder.ReplaceAllStringFunc(format, func(name string) string { return w.value(name, r) }))
+	w.line(p.severity, r.At, p.file,
+		placeholder.ReplaceAllStringFunc(format, func(name string) string { return w.value(name, r) }))
 }
 
 func (w *writer) value(name string, r history.Remark) string {
@@ -122,7 +123,8 @@ func (w *writer) value(name string, r history.Remark) string {
 		pool = term.Line(w.s.Pools[r.Pool].Name)
 	}
 	uri := func(id int) string {
-		return fmt.Sprintf("/subscriptions/sim/resourceGroups/sim/providers/Microsoft.Compute%s%s%s%d", setsPath, pool, vmsPath, id)
+		return fmt.Sprintf("/subscriptions/sim/resourceGroups/sim/providers/Microsoft.Compute%s%s%s%d",
+			setsPath, pool, vmsPath, id)
 	}
 	switch name {
 	case "$pool":
@@ -163,7 +165,9 @@ func (w *writer) value(name string, r history.Remark) string {
 		return join(r.IDs, func(_ int, id int32) string { return "azure://" + uri(int(id)) })
 	case "$ids":
 		if w.azcore && !r.Parks { // upstream prints their addresses
-			return "[" + join(r.IDs, func(i int, _ int32) string { return fmt.Sprintf("0xc%05x%04x", r.Operation, 16*i) }) + "]"
+			return "[" + join(r.IDs, func(i int, _ int32) string {
+				return fmt.Sprintf("0xc%05x%04x", r.Operation, 16*i)
+			}) + "]"
 		}
 		return fmt.Sprint(&r.IDs)
 	default:
