@@ -12,8 +12,8 @@ import (
 func newConformCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "conform RECORDING...",
-		Short: "Hold the models against recordings of the real autoscaler",
-		Long: `Hold the models against recordings of the real autoscaler.
+		Short: "Check the models against recordings of the real autoscaler",
+		Long: `Check the models against recordings of the real autoscaler.
 
 A RECORDING is a .json, .jsonl or .jsonl.gz file, a folder of them, or - for
 standard input. A recording of the provider must match in every call, answer,

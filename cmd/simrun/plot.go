@@ -20,7 +20,7 @@ func newPlotCommand() *cobra.Command {
 	var checkOnly bool
 	cmd := &cobra.Command{
 		Use:   "plot [PATH...] --out DIR",
-		Short: "Draw regression plots, or check that they still hold",
+		Short: "Draw regression plots, or check that they are up to date",
 		Long: `Draw each scenario, with its variants, as DIR/NAME.svg, and write DIR/README.md to
 show them. A PATH is a file, a folder of them or a built-in's name; the default is
 every built-in. It replaces only files that it wrote itself, and removes none.

@@ -13,7 +13,7 @@ func newReleasesCommand() *cobra.Command {
 		Use:   "releases [RELEASE]",
 		Short: "Show the release table, or one release's behaviours and defaults",
 		Long: `Show the upstream releases that are modelled, whether each one's provider and main loop
-are held against recordings or derived from the tagged source, and how it differs from the one before.
+are checked against recordings or derived from the tagged source, and how it differs from the one before.
 With a RELEASE, show all its behaviours with their meaning, and its flags and config keys.`,
 		Example: `  simrun releases
   simrun releases 1.28.6

@@ -37,7 +37,7 @@ func newSearchCommand() *cobra.Command {
 	var f searchFlags
 	cmd := &cobra.Command{
 		Use:   "search [SCENARIO]",
-		Short: "Hunt for violations, and write each kind as a shrunk scenario",
+		Short: "Search for violations, and write each kind as a small scenario",
 		Long: `Replay generated scenarios on all cores, and report each distinct finding: an invariant
 and its cause. Those that need least to go wrong come first. The search mutates the runs
 that reach a rare state. Given a SCENARIO, keep its cluster and settings, and draw only

@@ -12,7 +12,7 @@ func newTestCommand() *cobra.Command {
 	var junit string
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
-		Short: "Hold scenarios and their variants against what they expect",
+		Short: "Check that scenarios and their variants give what they expect",
 		Long: `Replay every scenario and variant, and compare it with its expect. With no expect,
 no violation is expected. A PATH is a scenario or a folder of them; with none, the
 built-ins are tested.`,

@@ -3,7 +3,7 @@
 # The pools, the cache lives, the times and the release are chosen. See also Azure/AKS#1413.
 version: 1
 name: throttled-subscription
-about: Short cache lives spend the subscription's budget of lists, so iterations fail and a scale-up waits.
+about: Short cache TTLs spend the subscription's budget of lists, so iterations fail and a scale-up waits.
 source: https://github.com/kubernetes/autoscaler/issues/2817
 duration: 40m
 

@@ -62,7 +62,7 @@ func (h *Hazard) Remedy() string {
 	case h.Cure != nil:
 		return strings.Join(append([]string{"Tested cure: " + h.Cure.Change + "."}, h.Cure.Notes...), " ")
 	case h.Advice != "":
-		return "No cure held in testing. Untested: " + h.Advice + "."
+		return "No cure passed its tests. Untested: " + h.Advice + "."
 	}
 	return "No release or setting cured it in testing."
 }

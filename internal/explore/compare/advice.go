@@ -168,7 +168,7 @@ func (a *adviser) adviseRelease(rows, all []Row) (found bool) {
 		}
 		cure := a.cure(row)
 		if hazard := a.newHazard(row); hazard != "" {
-			cure.Notes = append(cure.Notes, "It has a fault that yours has not, "+hazard+".")
+			cure.Notes = append(cure.Notes, "It has a bug that yours does not, "+hazard+".")
 		}
 		if again := a.affectedAfter(row, all); len(again) > 0 {
 			cure.Notes = append(cure.Notes, "Later releases that are affected again: "+release.Fold(again)+".")

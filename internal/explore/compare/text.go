@@ -243,7 +243,7 @@ func (t *Table) Summary() string {
 	tried := prose.Count(t.Advice.Tried, "setting")
 	switch {
 	case len(t.Advice.Cures) > 0:
-		return text + "Each of these helps, and held on nearby timings, on other ways to meet the same faults, and on swings of demand:"
+		return text + "Each of these helps, also with other timings, other triggers of the same faults, and swings of demand:"
 	case len(t.Advice.Unproven) > 0:
 		return text + fmt.Sprintf("Of %s tried, none is shown to cure it. Each of these helped, but a fault never fired: %s. "+
 			"If that fault only follows from the harm, remove it and compare again.", tried, strings.Join(t.Advice.Unproven, "; "))

@@ -108,7 +108,7 @@ func TestInvariantsBreakAndNearlyBreak(t *testing.T) {
 		},
 		{
 			scenarios.PodsGetNodes, stuckOnTheWay, nil, "11m3s",
-			"3 pods of web had waited for 10m in which a pool could have grown", "3 pods waited over 10m",
+			"3 pods of web had waited for 10m while a pool could have grown", "3 pods waited over 10m",
 			map[string][]string{
 				"placed at the last moment": {"azure.createTime=9m23s"},
 				"the default bound":         {"invariants={}"},

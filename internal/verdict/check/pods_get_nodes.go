@@ -133,7 +133,7 @@ func (podsGetNodes) words(h *history.History, v Violation) (message, label strin
 		n += h.Waits[row.Index].Pods
 	}
 	pods, workload, within := prose.Count(n, "pod"), h.Workloads[h.Waits[v.Row.Index].Workload].Name, prose.Clock(v.Within)
-	return fmt.Sprintf("%s of %s had waited for %s in which a pool could have grown", pods, workload, within),
+	return fmt.Sprintf("%s of %s had waited for %s while a pool could have grown", pods, workload, within),
 		fmt.Sprintf("%s waited over %s", pods, within)
 }
 

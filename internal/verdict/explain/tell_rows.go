@@ -245,7 +245,7 @@ func (e *Explainer) condition(s *history.Span) string {
 		return text + ", once it had tried to " + aim([]*history.Decision{d})
 	}
 	if s.Cause.Table == history.BadReads {
-		return text + ", for want of a read of Azure"
+		return text + ", as a read of Azure had failed"
 	}
 	return text
 }
@@ -284,11 +284,11 @@ func (d *Drift) tell() string {
 	case d.miscounted():
 		return text + ": Azure's own capacity left out VMs whose delete had failed."
 	case d.frozen() && d.h.Pools[d.pool].SizeLifeOverflows:
-		return text + ": this release never reads a Spot pool's size again, as it multiplies the size's life by a second twice."
+		return text + ": this release never reads a Spot pool's size again, as a unit error makes its cache last for centuries."
 	case d.frozen():
 		return fmt.Sprintf("%s. It should be read again after %s, but it did not change.", text, prose.Clock(life))
 	case d.side == TooLow && d.subtracted() && d.Length() > life:
-		return fmt.Sprintf("%s. It is read again when it is %s old, but each subtraction makes it count as fresh.", text, prose.Clock(life))
+		return fmt.Sprintf("%s. It is read again when it is %s old, but each delete restarts that timer.", text, prose.Clock(life))
 	case d.unread(period.Of(d.Until-2*life, d.Until)):
 		return text + ", for want of a good read."
 	case d.side == TooHigh && last.CurSize <= last.Capacity:

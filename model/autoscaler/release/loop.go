@@ -10,11 +10,11 @@ type LoopBehaviors struct {
 	GuessesGPULabels bool `in:"1.28.7 1.29.5 1.30.3-1.30 1.31.1-"`
 	// KnowsSizes1: its table of VM sizes has the first of four additions.
 	KnowsSizes1 bool `in:"providerRework"`
-	// KnowsSizes2: and the second.
+	// KnowsSizes2: its table of VM sizes has the second addition.
 	KnowsSizes2 bool `in:"strictCache"`
-	// KnowsSizes3: and the third.
+	// KnowsSizes3: its table of VM sizes has the third addition.
 	KnowsSizes3 bool `in:"1.32.5-1.32 1.33.3-1.33 1.34.2-"`
-	// KnowsSizes4: and the fourth.
+	// KnowsSizes4: its table of VM sizes has the fourth addition.
 	KnowsSizes4 bool `in:"1.33.5-1.33 1.34.4-1.34 1.35.1-"`
 	// TaintedIsNoTemplate: a node that is being deleted does not serve as a template.
 	TaintedIsNoTemplate bool `in:"1.33.0-"`

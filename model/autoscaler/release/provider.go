@@ -16,10 +16,10 @@ type ProviderBehaviors struct {
 	// SizeNeedsScaleSet: even a fresh size is withheld while the cached list
 	// lacks the scale set (getCurSize).
 	SizeNeedsScaleSet bool `in:"providerRework"`
-	// SpotSizeFromGet: a Spot set's size has a life of its own, and is renewed
+	// SpotSizeFromGet: a Spot set's size has its own TTL, and is renewed
 	// by a GET instead of from the cached list (getCurSize).
 	SpotSizeFromGet bool `in:"providerRework"`
-	// SpotSizeLifeOverflows: the default of that life is multiplied by a second
+	// SpotSizeLifeOverflows: the default of that TTL is multiplied by a second
 	// twice, and wraps to centuries of either sign (NewScaleSet).
 	SpotSizeLifeOverflows bool `in:"1.28.7 1.29.5 1.30.3 1.31.0-1.31.1"`
 	// FailedGetIsLost: if that GET fails, the size is -1 and there is no error
