@@ -13,7 +13,7 @@ import (
 // Audit reports the hazards of a cluster, and how they differ from a baseline's.
 func Audit(a *audit.Audit) *Report {
 	exposed := a.Distinct()
-	v := verdict{Headline: a.Headline(), Tone: toneOf(len(a.Regressions) > 0 || a.Baseline == nil && len(exposed) > 0, false), Remarks: a.Notes()}
+	v := verdict{Headline: prose.Capital(a.Headline()), Tone: toneOf(len(a.Regressions) > 0 || a.Baseline == nil && len(exposed) > 0, false), Remarks: a.Notes()}
 	for _, d := range a.Regressions {
 		v.Points = append(v.Points, point{"Worse.", prose.Capital(d.Message) + "."})
 	}

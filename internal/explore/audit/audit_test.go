@@ -74,7 +74,7 @@ func TestEachMishapIsAHazard(t *testing.T) {
 
 // A scale-up in the few seconds of a failing delete removes VMs on the newest release too.
 func TestANarrowWindowIsFound(t *testing.T) {
-	a, err := Expose(t.Context(), cluster(t, "autoscaler.release=1.36.1"), new(Progress))
+	a, err := Expose(t.Context(), cluster(t, "autoscaler.release=1.36.1", "pools.apps.max=100"), new(Progress))
 	require.NoError(t, err)
 	h := a.Hazard("size-drift-scale-down")
 	require.True(t, h.Exposed())

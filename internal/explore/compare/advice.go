@@ -170,6 +170,9 @@ func (a *adviser) adviseRelease(rows, all []Row) (found bool) {
 		if hazard := a.newHazard(row); hazard != "" {
 			cure.Notes = append(cure.Notes, "It has a bug that yours does not, "+hazard+".")
 		}
+		if window := a.remainingWindow(row); window != "" {
+			cure.Notes = append(cure.Notes, "It is still exposed for some seconds after each failure, "+window+".")
+		}
 		if again := a.affectedAfter(row, all); len(again) > 0 {
 			cure.Notes = append(cure.Notes, "Later releases that are affected again: "+release.Fold(again)+".")
 		}

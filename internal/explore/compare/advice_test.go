@@ -204,3 +204,15 @@ func TestRemediesForPodsAreTested(t *testing.T) {
 	assert.Contains(t, got.Given.Harms[0].Message, "stays because the budget of ledger allows no eviction")
 	assert.Equal(t, []string{"a budget for ledger with maxUnavailable: 1"}, changesOf(got.Advice))
 }
+
+// The SDK learns of a failed delete only at its next poll. Until then even a fixed release has too low a size.
+func TestAnUpgradeThatNarrowsTheWindowIsAdvisedWithWhatRemains(t *testing.T) {
+	s, err := scenarios.Builtin("size-drift-scale-down")
+	require.NoError(t, err)
+	s.Azure.Client = scenarios.SDK
+	cure, _, err := FirstCure(t.Context(), s)
+	require.NoError(t, err)
+	require.NotNil(t, cure)
+	assert.Equal(t, "release 1.33.5", cure.Change)
+	assert.Contains(t, strings.Join(cure.Notes, " "), "still exposed for some seconds")
+}

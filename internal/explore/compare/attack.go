@@ -102,6 +102,32 @@ func (a *adviser) newHazard(row *Row) string {
 	return ""
 }
 
+// shrinksEasily reports whether a scale-up removes VMs under a stress, with no need of a narrow window.
+func shrinksEasily(x stress.Stress, s *scenarios.Scenario) bool {
+	t, h, err := trial.Once(x.On(s))
+	wideOpen := func(next stress.Stress) bool { return !next.Narrow && shrinksEasily(next, s) }
+	return err == nil && (t.Broke(scenarios.ScaleUpNeverShrinks) || slices.ContainsFunc(x.Aim(h), wideOpen))
+}
+
+// remainingWindow returns how the scenario's own faults can still make a scale-up remove VMs after an upgrade.
+func (a *adviser) remainingWindow(row *Row) string {
+	for _, x := range a.stresses {
+		if x.Kind != stress.Trigger {
+			continue
+		}
+		_, h, err := trial.Once(x.On(row.Scenario))
+		if err != nil {
+			continue
+		}
+		for _, next := range x.Aim(h) {
+			if t, _, err := trial.Once(next.On(row.Scenario)); err == nil && t.Broke(scenarios.ScaleUpNeverShrinks) {
+				return next.When + ": " + t.Worst
+			}
+		}
+	}
+	return ""
+}
+
 // failure is how a change fares worse than none, or no better.
 type failure struct {
 	gravity  trial.Gravity
@@ -135,13 +161,12 @@ func (a *adviser) under(x stress.Stress, row *Row) failure {
 		return failure{} // the stress does not fit this cluster's limits
 	}
 	var aimed failure
-	aims := x.Aim(h)
-	if x.Kind == stress.Hazard {
-		// Every release loses VMs to a scale-up in the very seconds of a failing delete. That
-		// would rule out any change that lets nodes go.
-		aims = aims[:min(len(aims), 1)]
-	}
-	for _, next := range aims {
+	for _, next := range x.Aim(h) {
+		// Nearly every release has a narrow window. That is no reason against a change that merely lets
+		// nodes go, or against an upgrade that closes a wide one: remainingWindow names it instead.
+		if next.Narrow && (x.Kind == stress.Hazard || a.isUpgrade(row) && shrinksEasily(x, &unchanged)) {
+			continue
+		}
 		if f := a.under(next, row); f.gravity > aimed.gravity {
 			aimed = f
 		}

@@ -16,8 +16,10 @@ import (
 type Stress struct {
 	Kind Kind
 	// When describes it in a clause that starts with "with" or "when".
-	When  string
-	apply func(*scenarios.Scenario)
+	When string
+	// Narrow says that it hits a window of a few seconds.
+	Narrow bool
+	apply  func(*scenarios.Scenario)
 	// aimed asks for more pods at the moment when the believed size is lowest.
 	aimed *load
 	// load is the demand that it puts in place of the scenario's, if any.
@@ -74,35 +76,36 @@ func (x Stress) AsLongAs(other *scenarios.Scenario) Stress {
 
 // Aim returns further stresses if, in the history of this one, the believed size fell short of
 // the VMs: the same, with more pods just when it was lowest. A sweep of timings would rarely hit that moment.
-func (x Stress) Aim(h *history.History) (aimed []Stress) {
+func (x Stress) Aim(h *history.History) []Stress {
 	if x.aimed == nil {
 		return nil
 	}
-	var at time.Duration
+	var lowest history.Sample
 	deepest := int32(0)
 	for _, sample := range h.Pools[x.aimed.pool].Samples {
-		if short := sample.Staying() - sample.CurSize; sample.CurSize != history.NoSize &&
-			short > deepest && sample.At < h.End-settleTime {
-			at, deepest = sample.At, short
+		short := sample.Staying() - sample.CurSize
+		if sample.CurSize != history.NoSize && short > deepest && sample.At < h.End-settleTime {
+			lowest, deepest = sample, short
 		}
 	}
 	if deepest == 0 {
 		return nil
 	}
-	for _, lead := range aimLeads {
-		at := max(at-lead, time.Second)
+	rise := func(lead time.Duration, nodes int) Stress {
+		at := max(lowest.At-lead, time.Second)
 		when := x.When + ", and demand rises at " + prose.Clock(at)
-		aimed = append(aimed, Stress{Kind: x.Kind, When: when, apply: func(s *scenarios.Scenario) {
+		return Stress{Kind: x.Kind, When: when, apply: func(s *scenarios.Scenario) {
 			x.apply(s)
-			x.aimed.scale(s, at, x.aimed.size+growth)
-		}})
+			x.aimed.scale(s, at, nodes)
+		}}
 	}
-	return aimed
+	// The pods are old enough for a scale-up before a read mends the size.
+	wide := rise(17*time.Second, x.aimed.size+growth)
+	// For a drift that is brief and shallow: one pod more than the nodes hold, which wakes the loop.
+	narrow := rise(2*time.Second, int(lowest.ReadyNodes-lowest.TaintedNodes)+1)
+	narrow.Narrow = true
+	return []Stress{wide, narrow}
 }
-
-// aimLeads let the pods be old enough for a scale-up before a read mends the size: for a loop
-// that keeps its interval, and for one that pods wake.
-var aimLeads = []time.Duration{17 * time.Second, 2 * time.Second}
 
 // settleTime is what a stress leaves after its last event for the effects to show.
 const settleTime = 15 * time.Minute
