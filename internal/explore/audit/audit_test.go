@@ -74,11 +74,13 @@ func TestEachMishapIsAHazard(t *testing.T) {
 
 // A scale-up in the few seconds of a failing delete removes VMs on the newest release too.
 func TestANarrowWindowIsFound(t *testing.T) {
-	a, err := Expose(t.Context(), cluster(t, "autoscaler.release=1.36.1", "pools.apps.max=100"), new(Progress))
-	require.NoError(t, err)
-	h := a.Hazard("size-drift-scale-down")
-	require.True(t, h.Exposed())
-	assert.True(t, h.LosesVMs())
+	for _, release := range []string{"1.33.5", "1.36.1"} {
+		a, err := Expose(t.Context(), cluster(t, "autoscaler.release="+release, "pools.apps.max=100"), new(Progress))
+		require.NoError(t, err)
+		h := a.Hazard("size-drift-scale-down")
+		require.True(t, h.Exposed(), release)
+		assert.Contains(t, h.Message(), "a scale-up sent", release)
+	}
 }
 
 func TestEachFormatHasTheAnswer(t *testing.T) {

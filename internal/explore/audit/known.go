@@ -15,10 +15,9 @@ import (
 // known is a scenario that does harm, as a hazard to other clusters.
 type known struct {
 	*stress.Incident
-	// sign is its gravest trouble. A run that has one of that kind and cause shows the hazard.
+	// sign is its scale-up that removes VMs, or else its gravest trouble. A run that has one of that
+	// kind and cause shows the hazard.
 	sign trouble
-	// shrinks says that it must also have a scale-up that removes VMs.
-	shrinks bool
 	// causes are those of all its troubles.
 	causes []explain.Cause
 	needs  needs
@@ -75,7 +74,9 @@ func learn(s *scenarios.Scenario) (*known, error) {
 	k := &known{Incident: stress.NewIncident(s, max(troubles[0].pool, 0)), sign: troubles[0], needs: needsOf(s, h)}
 	for _, t := range troubles {
 		k.causes = append(k.causes, t.cause)
-		k.shrinks = k.shrinks || t.kind == kind(scenarios.ScaleUpNeverShrinks)
+		if t.kind == kind(scenarios.ScaleUpNeverShrinks) {
+			k.sign = t // whether the VMs that it removes are busy is a matter of luck
+		}
 	}
 	return k, nil
 }
@@ -87,8 +88,7 @@ func (k *known) appliesTo(s *scenarios.Scenario) bool {
 
 // find returns the troubles of a run that are this hazard's, or nil if the run does not show it.
 func (k *known) find(troubles []trouble) []trouble {
-	shrink := trouble{kind: kind(scenarios.ScaleUpNeverShrinks), cause: k.sign.cause}
-	if !slices.ContainsFunc(troubles, k.sign.like) || k.shrinks && !slices.ContainsFunc(troubles, shrink.like) {
+	if !slices.ContainsFunc(troubles, k.sign.like) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(troubles), func(t trouble) bool {

@@ -99,7 +99,7 @@ func TestAReleaseWithTheSameBugByAnotherTriggerIsNoCure(t *testing.T) {
 	assert.Equal(t, []string{"release 1.33.5", "release 1.36.0"}, changesOf(got.Advice),
 		"the nearest, and the nearest that leaves no harm")
 	assert.Regexp(t, `the same fault meets a scale-down.* busy VMs lost`, whyNot(t, got.Advice, "1.30.4").Reason)
-	assert.Regexp(t, `^with no fault`, whyNot(t, got.Advice, "scan-interval").Reason)
+	assert.Regexp(t, `busy VMs lost`, whyNot(t, got.Advice, "scan-interval").Reason)
 
 	require.NotNil(t, got.Advice.Probe)
 	assert.NotEmpty(t, got.Advice.Probe.Found)
