@@ -16,6 +16,9 @@ type Phase uint8
 
 // Engine owns the clock of one run. It is not safe for concurrent use.
 type Engine struct {
+	// Luck selects the streams of [Engine.OwnRand].
+	Luck int
+
 	seed  uint64
 	now   time.Duration
 	limit time.Duration // the clock may not pass it before the caller is back in control

@@ -4,6 +4,8 @@ import (
 	"hash/fnv"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"time"
 )
 
@@ -24,6 +26,14 @@ func (e *Engine) Rand(names ...string) Rand {
 	r.source.Seed(e.seed, h.Sum64())
 	r.source.Seed(r.source.Uint64(), r.source.Uint64())
 	return r
+}
+
+// OwnRand is Rand for a choice that the autoscaler leaves to chance, and not the world. Luck changes only these.
+func (e *Engine) OwnRand(names ...string) Rand {
+	if e.Luck == 0 {
+		return e.Rand(names...)
+	}
+	return e.Rand(slices.Concat(names, []string{"luck", strconv.Itoa(e.Luck)})...)
 }
 
 // Int64N returns a number in [0, n), for n > 0.

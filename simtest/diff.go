@@ -17,6 +17,9 @@ import (
 // pollSlack is how far apart the same call may be: one interval of polling.
 const pollSlack = 30 * time.Second
 
+// luckyTries is in how many ways the model may make the free choices of a whole autoscaler.
+const luckyTries = 200
+
 // Diff runs a scenario on the code of [WithProvider] or [WithAutoscaler], and on our model
 // of the scenario's release. It describes the first call on which they part, and returns ""
 // if they never do.
@@ -24,7 +27,8 @@ const pollSlack = 30 * time.Second
 // They agree if each pool gets the same writes in the same order, with the same
 // capacities, instances and outcomes, and the autoscaler exits for the same reasons.
 // Each may come up to 30 s, one interval of polling, earlier or later. A whole autoscaler
-// picks among like nodes in no fixed order, so its deletes are counted and not named.
+// leaves to chance its jitter, its expander's ties and the order of like nodes. So its deletes
+// are counted and not named, and it agrees if the model does the same in any of 200 tries.
 func Diff(t TB, s *scenarios.Scenario, code RunOption) string {
 	t.Helper()
 	return Run(t, s, code).Diff(t)
@@ -33,25 +37,25 @@ func Diff(t TB, s *scenarios.Scenario, code RunOption) string {
 // Diff is the function [Diff], for a run that has been made.
 func (r *Result) Diff(t TB) string {
 	t.Helper()
-	s, subject, model, acts := r.Scenario, "provider", plug.RunModel, actsOf
+	s, subject, tries, acts := r.Scenario, "provider", 1, actsOf
+	model := func(s *scenarios.Scenario, _ int) (*history.History, error) { return plug.RunModel(s) }
 	if r.history.RealCode == history.RealAutoscaler {
-		subject, model, acts = "autoscaler", plug.RunWholeModel, countedActsOf
+		subject, model, tries, acts = "autoscaler", plug.RunWholeModel, luckyTries, countedActsOf
 	}
-	ours, err := model(s)
-	if err != nil {
-		t.Fatalf("cannot replay the scenario: %v", err)
-	}
-	var first *parting
-	got, want := acts(r.history), acts(ours)
-	both := maps.Clone(got)
-	maps.Copy(both, want)
-	for _, series := range slices.Sorted(maps.Keys(both)) {
-		if p := part(got[series], want[series], ours.End); p != nil && (first == nil || p.at < first.at) {
-			first, p.subject = p, series
+	got := acts(r.history)
+	var first *parting // of the try that stays alike for longest
+	for luck := range tries {
+		ours, err := model(s, luck)
+		if err != nil {
+			t.Fatalf("cannot replay the scenario: %v", err)
 		}
-	}
-	if first == nil {
-		return ""
+		p := firstParting(got, acts(ours), ours.End)
+		if p == nil {
+			return ""
+		}
+		if first == nil || p.at > first.at {
+			first = p
+		}
 	}
 	width := len(subject) + 1
 	return fmt.Sprintf("the %s and the model of %s part at %s, on %s, after %s alike:\n  %s: %s\n  %-*s %s\n\n%s",
@@ -123,6 +127,18 @@ type parting struct {
 	subject   string
 	alike     int
 	got, want *act
+}
+
+// firstParting returns the earliest parting of any series, or nil.
+func firstParting(got, want map[string][]act, end time.Duration) (first *parting) {
+	both := maps.Clone(got)
+	maps.Copy(both, want)
+	for _, series := range slices.Sorted(maps.Keys(both)) {
+		if p := part(got[series], want[series], end); p != nil && (first == nil || p.at < first.at) {
+			first, p.subject = p, series
+		}
+	}
+	return first
 }
 
 // part returns where two series of acts first differ, or nil.

@@ -31,6 +31,9 @@ type Options struct {
 	// PlainSnapshot runs our model on its reference snapshot, which reuses no result and
 	// skips no iteration. It is slow, and gives the same history.
 	PlainSnapshot bool
+	// Luck, if not 0, has the autoscaler make its free choices in another way, in the same world: its
+	// jitter, its expander's ties, and which of the nodes that are due go first.
+	Luck int
 	// Recycler makes a batch of runs quicker.
 	Recycler *Recycler
 	// Checked spares each seed of a batch the check of the scenario. It is what
@@ -96,6 +99,7 @@ func Build(s *scenarios.Scenario, o Options) (w *World, err error) {
 		o.Edit(settings)
 	}
 	e := o.Recycler.next(s.Seed)
+	e.Luck = o.Luck
 	w = &World{Scenario: s, Settings: settings, Engine: e, recycler: o.Recycler, plainSnapshot: o.PlainSnapshot}
 	w.History = newHistory(e, s, settings)
 	if o.Recycler != nil {

@@ -90,12 +90,12 @@ func Start(c Config) *Pod {
 	p := &Pod{
 		config: c,
 		pools:  make([]cloudprovider.Pool, len(c.Scenario.Pools)),
-		timing: c.Engine.Rand("autoscaler", "timing"),
-		choice: c.Engine.Rand("autoscaler", "expander"),
-		past:   template.Past{Sampled: make([]bool, len(c.Scenario.Pools)), Zones: c.Engine.Rand("autoscaler", "zone")},
+		timing: c.Engine.OwnRand("autoscaler", "timing"),
+		choice: c.Engine.OwnRand("autoscaler", "expander"),
+		past:   template.Past{Sampled: make([]bool, len(c.Scenario.Pools)), Zones: c.Engine.OwnRand("autoscaler", "zone")},
 
 		identity:    noPod + 1,
-		leaseJitter: c.Engine.Rand("autoscaler", "lease"),
+		leaseJitter: c.Engine.OwnRand("autoscaler", "lease"),
 	}
 	for i, pool := range c.Scenario.Pools {
 		p.pools[i] = cloudprovider.Pool{Name: pool.Name, Min: pool.Min, Max: pool.Max, Spot: pool.Spot}

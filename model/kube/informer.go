@@ -50,7 +50,7 @@ func (c *client) Staleness() history.Ref     { return c.staleness }
 
 func (c *client) Watch(options kubeapi.Informers) {
 	c.options, c.watching = options, true
-	c.random = c.cluster.engine.Rand("informer", c.link.name)
+	c.random = c.cluster.engine.OwnRand("informer", c.link.name)
 	if c.link.up.Raised() {
 		c.view = kubeapi.View{Pools: c.cluster.pools, Pending: &c.cluster.pending, Workloads: c.cluster.statuses}
 		c.synced.Raise(c.cluster.engine)

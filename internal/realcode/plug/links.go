@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/azure/arm"
@@ -18,6 +19,8 @@ func (p *process) whileAlive(request context.Context) (ctx context.Context, rele
 	stop := context.AfterFunc(request, func() { cancel(request.Err()) })
 	if request.Err() != nil {
 		cancel(request.Err())
+	} else if deadline, has := request.Deadline(); has && !time.Now().Before(deadline) {
+		cancel(context.DeadlineExceeded) // on a real clock no reply would come in time
 	}
 	return ctx, func() {
 		stop()

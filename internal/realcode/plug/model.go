@@ -32,11 +32,12 @@ func RunModel(s *scenarios.Scenario) (*history.History, error) {
 	}})
 }
 
-// RunWholeModel is [RunModel] for a whole autoscaler, whose calls do overlap.
-func RunWholeModel(s *scenarios.Scenario) (*history.History, error) {
+// RunWholeModel is [RunModel] for a whole autoscaler, whose calls do overlap. Its free choices
+// cannot be foreseen, so luck selects one way to make them.
+func RunWholeModel(s *scenarios.Scenario, luck int) (*history.History, error) {
 	s = s.Clone()
 	s.Azure.Client = scenarios.SDK
-	return replay.Run(s, replay.Options{})
+	return replay.Run(s, replay.Options{Luck: luck})
 }
 
 // A gate does to the model what a liveProvider does: calls go one at a time,

@@ -16,6 +16,8 @@ type sizeLog struct {
 	history *history.History
 	pools   []poolLog
 	calls   int // how many of the history's calls have been seen
+	// answered, if not nil, reports whether the code has long had the reply to a call.
+	answered func(*history.Call) bool
 }
 
 type poolLog struct {
@@ -84,8 +86,14 @@ func (s *sizeLog) callEnded() {
 func (s *sizeLog) explain(pool, size int) (history.SizeReason, history.Ref) {
 	h, p := s.history, &s.pools[pool]
 	if p.write.Table == history.Calls {
-		switch c := &h.Calls[p.write.Index]; {
-		case c.API == history.DeleteInstances && size < p.size:
+		c := &h.Calls[p.write.Index]
+		// A delete need not be subtracted, and then a later read finds its VMs gone.
+		subtracted := size < p.size
+		if s.answered != nil && s.answered(c) {
+			subtracted = size == p.size-len(c.IDs) && size != int(h.Sample(pool).Capacity)
+		}
+		switch {
+		case c.API == history.DeleteInstances && subtracted:
 			return history.SizeAfterDelete, p.write
 		case c.API == history.SetCapacity && size == c.Capacity:
 			return history.SizeAfterIncrease, p.write

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/replay"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
@@ -116,6 +117,34 @@ func TestTheClockNeverGoesBack(t *testing.T) {
 	}))
 	mustRun(t, r, parse(t, ""))
 	mustRun(t, r, parse(t, ""))
+}
+
+func TestARequestAtItsDeadlineFails(t *testing.T) {
+	mustRun(t, NewWholeRunner(t, looping(nil, func(p Process) {
+		req, err := http.NewRequestWithContext(dueNow{context.Background()}, http.MethodGet, p.KubernetesURL+"/api/v1/nodes", nil)
+		require.NoError(t, err)
+		_, err = p.Kubernetes.RoundTrip(req) //nolint:bodyclose // there is none
+		assert.ErrorIs(t, err, context.DeadlineExceeded)
+	})), parse(t, ""))
+}
+
+// dueNow is a context whose timer is about to fire.
+type dueNow struct{ context.Context }
+
+func (dueNow) Deadline() (time.Time, bool) { return time.Now(), true }
+
+func TestAReadLongAfterADeleteIsNoSubtraction(t *testing.T) {
+	for size, want := range map[int]history.SizeReason{7: history.SizeRead, 9: history.SizeRead, 8: history.SizeAfterDelete} {
+		w, err := replay.Build(parse(t, ""), replay.Options{})
+		require.NoError(t, err)
+		t.Cleanup(func() { w.Finish() })
+		h := w.History
+		h.Calls = []history.Call{{API: history.DeleteInstances, IDs: []int32{1, 2}}}
+		log := sizeLog{history: h, pools: []poolLog{{size: 10, write: history.Calls.Row(0)}}}
+		log.answered = func(*history.Call) bool { return true }
+		reason, _ := log.explain(0, size)
+		assert.Equal(t, want, reason, size)
+	}
 }
 
 func TestALoopWithNoPauseLetsTheClockMove(t *testing.T) {

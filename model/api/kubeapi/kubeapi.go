@@ -57,7 +57,7 @@ type Client interface {
 	// ObserveRecent raises Unschedulable for the pods that were marked in the last 10 s,
 	// as an informer does that has just listed them.
 	ObserveRecent()
-	// ListsInOrder reports whether the informers list pods oldest first. Real ones have no order.
+	// ListsInOrder reports whether the informers list pods and nodes oldest first. Real ones have no order.
 	ListsInOrder() bool
 
 	// Read and Write are requests whose content does not matter, such as those

@@ -42,7 +42,9 @@ type Planner struct {
 	// risky are the unneeded nodes whose pods cannot all be evicted at once. It is a result of categorize.
 	risky []*snapshot.Node
 
-	removable []Candidate // a buffer
+	// Buffers.
+	dueNodes  []*snapshot.Node
+	removable []Candidate
 }
 
 // group is a node group as the planner sees it.

@@ -18,6 +18,7 @@ import (
 const stabilizationDelay = time.Minute
 
 var (
+	branchAnyNode    = history.NewBranch("template: it is drawn from nodes in several zones")
 	branchGuessed    = history.NewBranch("template: the provider gives it")
 	branchFromNode   = history.NewBranch("template: a node gives it")
 	branchRemembered = history.NewBranch("template: a node that has gone gives it")
@@ -93,8 +94,7 @@ func (p *Provider) Update(pool int) {
 		if !g.hasReady {
 			g.anyReady, g.hasReady = p.sampleOf(n), true
 		}
-		doomed := p.Settings.TaintedIsNoTemplate && n.Taints&kubeapi.ToBeDeleted != 0
-		if !doomed && p.Clock.After(n.ReadyChanged+stabilizationDelay) {
+		if p.isSettled(n) {
 			g.sample, g.sampled, g.lostAt, p.past.Sampled[pool] = p.sampleOf(n), true, -1, true
 			return
 		}
@@ -106,6 +106,12 @@ func (p *Provider) Update(pool int) {
 		p.History.Reach(branchExpired)
 		g.sampled = false
 	}
+}
+
+// isSettled reports whether a usable node is a good template.
+func (p *Provider) isSettled(n *snapshot.Node) bool {
+	doomed := p.Settings.TaintedIsNoTemplate && n.Taints&kubeapi.ToBeDeleted != 0
+	return !doomed && p.Clock.After(n.ReadyChanged+stabilizationDelay)
 }
 
 func (p *Provider) sampleOf(n *snapshot.Node) sample {
@@ -154,7 +160,8 @@ func (p *Provider) lasting(taints []scenarios.Taint) []scenarios.Taint {
 	return slices.DeleteFunc(slices.Clone(taints), p.PodRules.IsTransient)
 }
 
-// DrawZones is for an iteration whose pods care about zones. Upstream then has drawn the zone of each guess anew.
+// DrawZones is for an iteration whose pods care about zones. Upstream then has drawn the zone of each guess anew,
+// and has sampled whichever good node its informer listed first.
 func (p *Provider) DrawZones(pool int) {
 	zones := p.Shapes.Pools[pool].Zones
 	if zones.Len() < 2 || !p.Has(pool) {
@@ -164,8 +171,25 @@ func (p *Provider) DrawZones(pool int) {
 	if t.Zone != kubeapi.JoinedZones {
 		p.History.Varies |= history.TemplateZone
 	}
+	if t.Source == history.FromNode && p.groups[pool].sampled && !p.API.ListsInOrder() {
+		p.drawSample(pool)
+	}
 	if t.Source == history.FromGuess && p.Settings.GuessesOneZone {
 		p.Clock.Before(p.Clock.Now() + 1) // the next iteration may come out otherwise
 		p.place(t, zones.Nth(int(p.past.Zones.Int64N(int64(zones.Len())))))
+	}
+}
+
+func (p *Provider) drawSample(pool int) {
+	var good []sample
+	for _, n := range p.Snapshot.Nodes(pool) {
+		if n.Owned && p.Usable(n) && p.isSettled(n) {
+			good = append(good, p.sampleOf(n))
+		}
+	}
+	if slices.ContainsFunc(good, func(s sample) bool { return s.zone != good[0].zone }) {
+		p.History.Reach(branchAnyNode)
+		p.Clock.Before(p.Clock.Now() + 1) // the next iteration may come out otherwise
+		p.groups[pool].sample = good[p.past.Zones.Int64N(int64(len(good)))]
 	}
 }

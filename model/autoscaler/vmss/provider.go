@@ -142,7 +142,7 @@ func (p *provider) addScaleSet(i int, pool cloudprovider.Pool) {
 		s.subtracted = map[int32]bool{}
 	}
 	if p.config.VMJitter > 0 {
-		s.jitter = p.Engine.Rand("vmssVmsCacheJitter", pool.Name)
+		s.jitter = p.Engine.OwnRand("vmssVmsCacheJitter", pool.Name)
 	}
 }
 
@@ -155,7 +155,7 @@ func (p *provider) firstReload() error {
 		p.History.Reach(branchStartUnfilled)
 		return nil
 	}
-	pauses := p.Engine.Rand("startPause")
+	pauses := p.Engine.OwnRand("startPause")
 	for try := 1; try < startTries && err != nil && p.worthRetrying(err); try++ {
 		p.History.Reach(branchStartRetried)
 		pause := pauses.Between(startPause, startPause+startPauseJitter)

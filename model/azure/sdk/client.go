@@ -29,7 +29,7 @@ type Jitter func(lo, hi time.Duration) time.Duration
 // New returns the scenario's client, for one process of the autoscaler.
 func New(env cloudprovider.Env, c *azure.Cloud, s *scenarios.Scenario) azureapi.Client {
 	// Each process has a stream of its own, so that a crash loop does not repeat itself.
-	rand := env.Engine.Rand("retry", env.Engine.Now().String())
+	rand := env.Engine.OwnRand("retry", env.Engine.Now().String())
 	return NewWithJitter(env, c, s, rand.Between)
 }
 

@@ -8,8 +8,10 @@ import (
 	"crypto/subtle"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"strconv"
 	"time"
 
@@ -179,7 +181,8 @@ func (s *Server) cross(ctx context.Context, land func()) error {
 		select {
 		case <-restored:
 		case <-time.After(time.Until(deadline)):
-			return errorOf(effect)
+			// Not errorOf: client-go repeats a GET whose connection is lost, and would then fail to dial.
+			return &net.OpError{Op: "dial", Net: "tcp", Err: os.ErrDeadlineExceeded}
 		case <-ctx.Done():
 			return ctx.Err()
 		}

@@ -154,5 +154,8 @@ func TestDroppedPacketsComeLateOrNever(t *testing.T) {
 		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, c.url+nodes, nil)
 		_, err := c.transport.RoundTrip(req) //nolint:bodyclose // there is none
 		assert.ErrorIs(t, err, context.DeadlineExceeded)
+
+		_, err = c.open("GET", nodes, "") //nolint:bodyclose // there is none
+		assert.EqualError(t, err, "dial tcp: i/o timeout", "which client-go does not try again")
 	})
 }
