@@ -72,7 +72,7 @@ func TestRunsRepeatUnderEveryKindOfFault(t *testing.T) {
 	}
 	fired := 0 // each kind is added to scenarios until it fires, and then the next
 	worlds := simtest.Scenarios(simtest.Releases("1.28.6", "1.36.1"))
-	for i := range 200 {
+	for i := 0; i < 200 && fired < len(kinds); i++ {
 		s, k := worlds.Example(i), kinds[fired%len(kinds)]
 		s.Duration = min(s.Duration, 30*time.Minute)
 		s.Events = before(s.Duration, s.Events, func(e scenarios.Event) time.Duration { return e.At })

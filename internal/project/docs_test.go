@@ -44,27 +44,37 @@ func TestTheManualsCommandsWork(t *testing.T) {
 	require.NoError(t, err, "%s", out)
 	ran := 0
 	for name, text := range pages(t) {
-		dir := t.TempDir()
-		require.NoError(t, os.CopyFS(dir, os.DirFS(root+"/examples/cluster")))
-		for _, block := range shellBlock.FindAllStringSubmatch(text, -1) {
-			for line := range strings.Lines(strings.ReplaceAll(block[1], "\\\n", " ")) {
-				line = strings.TrimSpace(strings.Replace(line, "go run ./cmd/simrun ", "simrun ", 1))
-				if !strings.HasPrefix(line, "simrun ") {
-					continue
-				}
-				ran++
+		commands := commandsOf(text)
+		ran += len(commands)
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			require.NoError(t, os.CopyFS(dir, os.DirFS(root+"/examples/cluster")))
+			for _, line := range commands {
 				command := exec.Command("sh", "-c", line)
 				command.Dir, command.Env = dir, append(os.Environ(), "PATH="+bin+":"+os.Getenv("PATH"))
 				out, err := command.CombinedOutput()
 				if exit := new(exec.ExitError); strings.HasSuffix(line, "# exits 1") {
-					assert.True(t, errors.As(err, &exit) && exit.ExitCode() == 1, "%s: %s: %v\n%s", name, line, err, out)
+					assert.True(t, errors.As(err, &exit) && exit.ExitCode() == 1, "%s: %v\n%s", line, err, out)
 				} else {
-					assert.NoError(t, err, "%s: %s\n%s", name, line, out)
+					assert.NoError(t, err, "%s\n%s", line, out)
 				}
+			}
+		})
+	}
+	assert.Positive(t, ran)
+}
+
+func commandsOf(page string) (commands []string) {
+	for _, block := range shellBlock.FindAllStringSubmatch(page, -1) {
+		for line := range strings.Lines(strings.ReplaceAll(block[1], "\\\n", " ")) {
+			line = strings.TrimSpace(strings.Replace(line, "go run ./cmd/simrun ", "simrun ", 1))
+			if strings.HasPrefix(line, "simrun ") {
+				commands = append(commands, line)
 			}
 		}
 	}
-	assert.Positive(t, ran)
+	return commands
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
