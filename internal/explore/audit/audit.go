@@ -27,6 +27,8 @@ type Audit struct {
 	// Baseline is nil unless one was given. Regressions and Improvements are then how the scenario differs from it.
 	Baseline                  *Audit
 	Regressions, Improvements []Difference
+	// Unproven got worse only if Azure behaves as nobody has reported. They do not fail the gate.
+	Unproven []Difference
 
 	// Args are the words that name the scenario on the command line, for the caller to set.
 	Args []string
@@ -49,6 +51,8 @@ type Hazard struct {
 	Cure   *compare.Cure
 	Advice string
 
+	// assumed says that it needs a behaviour of Azure that nobody has reported.
+	assumed bool
 	// tallies has the gravest kind first.
 	tallies []tally
 	// shown has the troubles of Scenario that are this hazard's.

@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/azscalesim/azscalesim/internal/files/junit"
@@ -71,6 +72,8 @@ func (a *Audit) Outlook(h *Hazard) string {
 		return h.Remedy()
 	case a.regressionOf(h.Name) != "":
 		return "worse"
+	case slices.ContainsFunc(a.Unproven, func(d Difference) bool { return d.Name == h.Name }):
+		return "worse, if Azure behaves so"
 	}
 	return "no worse"
 }

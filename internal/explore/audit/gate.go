@@ -61,7 +61,11 @@ func (d *side) against(ctx context.Context, before *side, better bool, deep dept
 	}
 	a.Regressions, a.Improvements = []Difference{}, []Difference{}
 	for _, c := range distinct(worse(a, a.Baseline)) {
-		a.Regressions = append(a.Regressions, Difference{c.more.Name, c.regression()})
+		if d := (Difference{c.more.Name, c.regression()}); c.more.assumed {
+			a.Unproven = append(a.Unproven, d)
+		} else {
+			a.Regressions = append(a.Regressions, d)
+		}
 	}
 	if better {
 		for _, c := range distinct(worse(a.Baseline, a)) {
@@ -136,7 +140,7 @@ func distinct(changes []change) []change {
 	seen := map[*Hazard]bool{}
 	return slices.DeleteFunc(changes, func(c change) (again bool) {
 		first := cmp.Or(c.more.SameAs, c.more)
-		again, seen[first] = seen[first], true
+		again, seen[first] = seen[first], seen[first] || !c.more.assumed
 		return again
 	})
 }

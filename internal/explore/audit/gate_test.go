@@ -52,3 +52,15 @@ func TestGateOnLabelledPairs(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAssumedFaultDoesNotBlockTheUpgradeThatFixesTheDrift(t *testing.T) {
+	on := func(release string) *scenarios.Scenario {
+		return cluster(t, "autoscaler.release="+release, "pools.apps={name: apps, min: 4, max: 120, vms: 4}",
+			"workloads.web={name: web, replicas: 4, cpu: 3}")
+	}
+	a, err := Gate(t.Context(), on("1.33.6"), on("1.30.7"), new(Progress))
+	require.NoError(t, err)
+	assert.Empty(t, a.Regressions)
+	assert.Contains(t, strings.Join(messages(a.Improvements), " "), "size-drift")
+	assert.Contains(t, a.Notes()[0], "uncounted-survivor")
+}

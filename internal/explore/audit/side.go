@@ -293,7 +293,7 @@ func (h *Hazard) add(r run, troubles []trouble) {
 		return
 	}
 	h.Scenario, h.When, h.shown, h.Pool = r.scenario, r.when, troubles, ""
-	h.Needs, h.Likelihood = r.needs.String(), r.likelihood
+	h.Needs, h.Likelihood, h.assumed = r.needs.String(), r.likelihood, r.needs.assumed
 	if pool := troubles[0].pool; pool != history.NoPool {
 		h.Pool = r.scenario.Pools[pool].Name
 	}

@@ -80,6 +80,9 @@ func (a *Audit) Notes() []string {
 	if a.Baseline != nil {
 		notes = append(notes, a.Baseline.Untried...)
 	}
+	for _, d := range slices.Backward(a.Unproven) {
+		notes = slices.Insert(notes, 0, "Not counted, as nobody has reported that Azure behaves so: "+d.Message+".")
+	}
 	return slices.Concat(notes, a.Untried, result.Doubts(a.Scenario))
 }
 
