@@ -94,7 +94,7 @@ var mutations = []mutation{
 	{6, (*mutator).lowerDemand},
 	{4, (*mutator).moveBound},
 	{1, (*mutator).addOrRemoveVMs},
-	{3, (*mutator).changeFailedVMs},
+	{6, (*mutator).changeFailedVMs},
 	{2, (*mutator).moveEvent},
 	{2, (*mutator).redrawFault},
 	{1, (*mutator).dropOne},

@@ -31,7 +31,7 @@ func lineages(runs int) int {
 }
 
 // isDrawn reports whether a lineage's i-th run is a fresh world. The others are mutants.
-func isDrawn(i int) bool { return i < 2*generation || i%generation == 0 }
+func isDrawn(i int) bool { return i < generation || i%generation == 0 }
 
 // guided deals run r to lineage r modulo their number, and does the shard's lineages.
 // It returns how many runs those have.

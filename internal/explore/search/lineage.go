@@ -12,6 +12,7 @@ import (
 // Lineages share nothing, so that a shard can do some of them alone.
 type lineage struct {
 	number  int
+	runs    int
 	states  map[signature]*state
 	byTopic [topics][]*state
 	// sought are the invariants that the search looks for, and unbroken those that no run has broken yet.
@@ -26,9 +27,16 @@ func newLineage(number int, sought []scenarios.Invariant) *lineage {
 	return l
 }
 
+// youth is for how many runs a lineage only tries to break each invariant. Later it also
+// looks for other causes, and for examples that need less.
+const youth = 200
+
 // plan gives most to the topics that lead to an invariant that has held so far.
 func (l *lineage) plan() {
-	l.agenda = slices.Concat(slices.Repeat([]topic{ofFinding, ofCalm, ofCalm}, 3), []topic{ofFinding, ofBranch})
+	l.agenda = []topic{ofBranch}
+	if l.runs >= youth {
+		l.agenda = append(slices.Repeat([]topic{ofFinding, ofCalm, ofCalm}, 3), ofFinding, ofBranch)
+	}
 	for _, name := range slices.Concat(l.sought, slices.Repeat(l.unbroken, 4)) {
 		l.agenda = append(l.agenda, leadsTo[name]...)
 	}
@@ -106,6 +114,9 @@ func (l *lineage) study(into *lesson, p play, seen []sighting) {
 
 // learn takes the lesson in, and empties it.
 func (l *lineage) learn(from *lesson) {
+	if l.runs++; l.runs == youth {
+		l.plan()
+	}
 	if from.parent != nil {
 		from.parent.mutants++
 	}
