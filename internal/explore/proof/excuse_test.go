@@ -2,14 +2,15 @@ package proof
 
 import (
 	"slices"
+	"time"
 
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// An excuse is a case that no provider can guard against. It has the name of the
-// built-in, or of the file in testdata/unmended, that shows it.
+// An excuse is a case that guarded is known not to prevent. But for the last, no provider can.
+// It has the name of the built-in, or of the file in testdata/unmended, that shows it.
 type excuse struct {
 	name       string
 	invariants []scenarios.Invariant
@@ -29,13 +30,18 @@ var (
 	belowMin = []scenarios.Invariant{scenarios.CapacityWithinBounds}
 	lostPods = []scenarios.Invariant{scenarios.NoUndrainedLoss}
 
+	anyWrite = slices.Concat(belowMin, lostPods, []scenarios.Invariant{scenarios.ScaleUpNeverShrinks})
+
 	excuses = []excuse{
 		{"delete-races-shrink", belowMin, badWrite.racedAShrink},
-		{"two-reads-lie", slices.Concat(belowMin, lostPods, []scenarios.Invariant{scenarios.ScaleUpNeverShrinks}), badWrite.bothReadsLied},
+		{"two-reads-lie", anyWrite, badWrite.bothReadsLied},
 		{"node-registers-late", lostPods, badWrite.takenForUnregistered},
 		{"stale-view-hides-pod", lostPods, badWrite.decidedOnAStaleView},
 		{"restart-hides-delete", lostPods, badWrite.hiddenFromARestart},
 		{"aks-unready-node-returns", lostPods, badWrite.recoveredWhileParking},
+		{"restart-forgets-survivors", anyWrite, func(x badWrite) bool {
+			return x.call.API == history.SetCapacity && forgotSurvivors(x.s, x.h, x.call.Pool, x.call.At)
+		}},
 	}
 )
 
@@ -98,6 +104,15 @@ func (x badWrite) recoveredWhileParking() bool {
 	return x.call.API == history.Deallocate && slices.ContainsFunc(x.h.Inputs, func(in history.Input) bool {
 		return in.Kind == history.Ready && in.To > 0 && in.Pool == x.call.Pool &&
 			x.decision.Seq < in.Seq && in.Seq < x.row.Seq
+	})
+}
+
+// forgotSurvivors: this Azure leaves the VMs of a failed delete out of the capacity and lists new
+// VMs late, and by that time the process had ended since a delete that went wrong.
+func forgotSurvivors(s *scenarios.Scenario, h *history.History, pool int, at time.Duration) bool {
+	return !s.Azure.SurvivorsCount && s.Azure.ListDelay > 0 && slices.ContainsFunc(h.Calls, func(c history.Call) bool {
+		since := func(e history.Exit) bool { return c.Seq < e.Seq && e.At <= at }
+		return c.API == history.DeleteInstances && c.Pool == pool && c.Troubled() && slices.ContainsFunc(h.Exits, since)
 	})
 }
 

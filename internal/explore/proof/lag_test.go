@@ -19,6 +19,7 @@ type lag struct {
 var lags = []lag{
 	{"reads-trail-deletes", wrongSize.trailsChanges},
 	{"loop-waits-for-other-pool", wrongSize.waitsForOtherPool},
+	{"size-forgets-survivors", func(x wrongSize) bool { return forgotSurvivors(x.s, x.h, x.pool, x.Until) }},
 }
 
 // wrongSize is a stretch of time in which a pool's size was wrong.

@@ -150,12 +150,16 @@ func (s *scaleSet) subtract(d cloudprovider.Deletion, op azureapi.Operation) {
 	if s.does.SubtractionIsBounded {
 		lower.size = s.boundedSize(d.IDs)
 	}
+	staysExpired := s.does.ReloadRenewsSize && s.sizeAt == never
 	if s.does.SizeHasFloor && lower.size < 0 {
 		s.History.Reach(branchFloor)
 		s.note("the delete names more VMs than the size in memory, which is expired instead of lowered")
 		s.sizeAt = never
 	} else {
 		s.setCurSize(lower)
+	}
+	if staysExpired {
+		s.sizeAt = never
 	}
 	s.sizeMu.Unlock(s.Engine)
 }

@@ -20,6 +20,8 @@ const (
 	// The time that a count may take. A delete has no If-Match to make up for its age.
 	increaseCountLimit = time.Minute
 	deleteCountLimit   = 10 * time.Second
+	// listLag is for how long the list of VMs may lack those of a PUT.
+	listLag = 2 * time.Minute
 )
 
 var errSlowCount = errors.New("the count of VMs took too long")
@@ -36,6 +38,12 @@ type count struct {
 	// Of the other VMs, parked surely are, and maybeParked may be. Both least and most include them.
 	parked      int
 	maybeParked map[int32]bool
+}
+
+// A recentPut is a capacity that the provider sent, and until when a list may lack its VMs.
+type recentPut struct {
+	capacity int
+	until    time.Duration
 }
 
 // A reading is the replies to the two reads of a count.
@@ -84,6 +92,9 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 	// Nothing says whether the capacity still includes the VMs that are going.
 	c.least, c.most = min(set.Capacity, len(vms))-len(c.going), len(vms)
 	c.cover(set.Capacity)
+	if s.Engine.Now() < s.lastPut.until { // whatever state the set is in
+		c.most = max(c.most, min(s.lastPut.capacity, set.Capacity+len(c.going)))
+	}
 	if s.History.Tracing {
 		s.History.Notef(s.pool, "a fresh count finds a capacity of %d and %d VMs, of which %d may be going", set.Capacity, len(vms), len(c.going))
 	}
@@ -129,7 +140,10 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 		case max(target, c.most) > s.max: // parked VMs too, as only a list that may be old says that they are
 			err = cloudprovider.ErrMaxSize
 		default:
-			err = s.setCapacity(&increase{target: max(target, c.most), cause: cause, entry: read})
+			inc := &increase{target: max(target, c.most), cause: cause, entry: read}
+			if err = s.setCapacity(inc); !staleETag(err) {
+				s.lastPut = recentPut{inc.target, s.Engine.Now() + listLag}
+			}
 		}
 		s.sizeMu.Unlock(s.Engine)
 		if !staleETag(err) || try == increaseTries {

@@ -82,6 +82,7 @@ type scaleSet struct {
 	parked      int // those of vms that are, if it deallocates
 
 	deleteMu sim.Mutex
+	lastPut  recentPut
 	doomed   map[int32]bool // nil unless a rule of guarded needs it
 	// subtracted has the VMs that were taken off the size, and is nil likewise.
 	subtracted map[int32]bool

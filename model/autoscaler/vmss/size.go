@@ -107,6 +107,7 @@ func (s *scaleSet) renewSize() (int, error) {
 	if relisted {
 		if staying := s.listStaying(); staying > capacity.size {
 			capacity = sourcedSize{size: staying, reason: history.SizeRead}
+			s.listed.capacity = capacity // or the next renewal could go back to the lower one
 		}
 	}
 	if capacity.size != s.curSize {
