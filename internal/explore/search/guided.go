@@ -12,13 +12,14 @@ const (
 	// generation is how many runs of a lineage are made before it learns from them. They run side by side.
 	generation = 8
 	// wave is how many lineages are in memory at a time.
-	wave = 12
+	wave = 4
 )
 
 // lineages returns among how many the runs are dealt. Few long ones find most, and many shard best.
 // It rests on nothing but the runs, so that the report does not depend on shards or cores.
 func lineages(runs int) int {
-	const longest = 25_000
+	// A lineage grows with its runs, and twelve divide evenly among most numbers of shards.
+	const longest, dozen = 25_000, 12
 	switch {
 	case runs < 4000:
 		return 1
@@ -27,7 +28,7 @@ func lineages(runs int) int {
 	case runs < 60_000:
 		return 4
 	}
-	return wave * (1 + (runs-1)/(wave*longest))
+	return dozen * (1 + (runs-1)/(dozen*longest))
 }
 
 // isDrawn reports whether a lineage's i-th run is a fresh world. The others are mutants.
