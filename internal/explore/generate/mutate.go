@@ -165,9 +165,18 @@ func (sp *Space) Mutate(src Source, parent *Played, aim Moment, harm Harm) *scen
 		}
 		m.applySome(mutations, n)
 	}
+	s.Faults, s.Events = nilIfEmpty(s.Faults), nilIfEmpty(s.Events)
 	sp.pin(&s)
 	sp.finish(&s)
 	return &s
+}
+
+// nilIfEmpty keeps a scenario equal to what its file reads as.
+func nilIfEmpty[T any](list []T) []T {
+	if len(list) == 0 {
+		return nil
+	}
+	return list
 }
 
 func (m *mutator) applySome(choices []mutation, n int) {
