@@ -1,6 +1,9 @@
 package sim
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Signal is a flag that processes can wait for. Its zero value is not raised.
 // It must not be copied once one has waited.
@@ -55,6 +58,9 @@ func (s *Signal) Wait(e *Engine, deadline time.Duration) bool {
 type Mutex struct {
 	held    bool
 	waiters []waiter
+	// With an odd [Engine.Luck] it is as unfair as Go's: a running process may take it before
+	// the waiter that was woken for it. That one then starves, and is handed it the next time.
+	woken, starving bool
 }
 
 // Held reports whether a process holds the mutex. One that is not going to wait
@@ -68,15 +74,26 @@ func (m *Mutex) Lock(e *Engine) {
 		return
 	}
 	m.waiters = append(m.waiters, e.waiter())
-	e.park()
+	if e.park(); !m.woken {
+		return
+	}
+	if m.woken = false; m.held {
+		m.waiters, m.starving = slices.Insert(m.waiters, 0, e.waiter()), true
+		e.park()
+	}
+	m.held = true
 }
 
 // Unlock hands the mutex to the process that has waited longest, if any.
 func (m *Mutex) Unlock(e *Engine) {
-	if len(m.waiters) == 0 {
+	if len(m.waiters) == 0 || m.woken {
 		m.held = false
 		return
 	}
+	if e.Luck%2 == 1 && !m.starving {
+		m.held, m.woken = false, true
+	}
+	m.starving = false
 	e.wake(m.waiters[0], e.now)
 	m.waiters = m.waiters[1:]
 }

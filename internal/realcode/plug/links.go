@@ -42,6 +42,7 @@ func (l kubernetesLink) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
+	l.connected.Store(true)
 	resp.Request, resp.Body = req, releasing{resp.Body, release}
 	return resp, nil
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/azscalesim/azscalesim/internal/realcode/cloudconfig"
@@ -24,6 +25,8 @@ type process struct {
 	sizes *sizeLog
 	// curSize is nil until it has started.
 	curSize func(group string) int
+	// connected says that a request has reached the API server. It is set outside turns.
+	connected atomic.Bool
 
 	iterating bool
 	// iterated is when the running iteration began, or else when the last one ended.
@@ -86,7 +89,7 @@ func (p *process) whyExited() (history.ExitReason, history.Ref) {
 	switch started := p.curSize != nil; {
 	case !started && read.Table == history.BadReads && h.Entry(read).At >= p.began:
 		return history.ProviderFailed, read
-	case !started && cutOff:
+	case !started && cutOff && (!p.connected.Load() || !p.Settings.Flags.LeaderElect):
 		return history.APIServerMissing, outage
 	case cutOff && p.Settings.Flags.LeaderElect:
 		return history.LostLease, outage

@@ -88,6 +88,16 @@ func TestHowAWholeAutoscalerEnds(t *testing.T) {
 	}
 }
 
+func TestALeaseCanBeLostDuringASlowStart(t *testing.T) {
+	h := mustRun(t, NewWholeRunner(t, func(_ context.Context, p Process) error {
+		for listNodes(p) == nil {
+			time.Sleep(time.Second)
+		}
+		return nil
+	}), parse(t, "faults: [{api: kubernetes, effect: refuse, from: 30s, until: 1m}]"))
+	assert.Equal(t, history.LostLease, h.Exits[0].Reason)
+}
+
 func TestAMutexThatIsHeldAcrossAWait(t *testing.T) {
 	r := NewWholeRunner(t, func(ctx context.Context, p Process) error {
 		var mu sync.Mutex
