@@ -32,7 +32,7 @@ type Options struct {
 	// skips no iteration. It is slow, and gives the same history.
 	PlainSnapshot bool
 	// Luck, if not 0, has the autoscaler make its free choices in another way, in the same world: its
-	// jitter, its expander's ties, who gets a lock, and which of the nodes that are due go first.
+	// jitter, its expander's ties, who wins a race, and which of the nodes that are due go first.
 	Luck int
 	// Recycler makes a batch of runs quicker.
 	Recycler *Recycler

@@ -124,6 +124,9 @@ func (c *client) Start(pool int, ids []int32, cause history.Ref) (op azureapi.Op
 
 func (c *client) Wait(op azureapi.Operation, deadline time.Duration) (azureapi.ETag, error) {
 	if c.sdk != nil {
+		if c.engine.Luck/2%2 == 1 {
+			c.engine.Sleep(time.Microsecond) // its first poll loses the race with the caller's next write
+		}
 		return c.sdk.wait(op, deadline)
 	}
 	watch := c.cloud.Watch(op.ID)
