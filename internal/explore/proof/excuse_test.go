@@ -60,11 +60,22 @@ func (x badWrite) racedAShrink() bool {
 		if x.lied(history.ListVMs, e, x.call.Entry) {
 			window *= 2
 		}
+		if x.awaitedASlowRead(e.At) {
+			window = 10 * time.Second // after which guarded gives the count up
+		}
 		return e.Pool == x.call.Pool && e.Seq < x.call.Seq && x.call.At-e.At <= window
 	}
 	return x.call.API.ScalesDown() &&
 		(slices.ContainsFunc(x.h.Calls, func(c history.Call) bool { return c.By == history.Outside && c.Removes > 0 && late(c.Entry) }) ||
 			slices.ContainsFunc(x.h.Inputs, func(in history.Input) bool { return in.Kind == history.Evict && late(in.Entry) }))
+}
+
+// awaitedASlowRead: a reply that was held up at that time came just before the write.
+func (x badWrite) awaitedASlowRead(at time.Duration) bool {
+	return slices.ContainsFunc(x.h.Spans, func(s history.Span) bool {
+		last := s.Until <= x.call.At && x.call.At-s.Until <= x.s.Azure.CallTime.Max
+		return s.Kind == history.Blind && s.Pool == history.NoPool && s.At <= at && at <= s.Until && last
+	})
 }
 
 // bothReadsLied: between the decision and its write, the GET lied, and so did a

@@ -20,7 +20,8 @@ var conditions = []string{
 	"RefusedIncreaseIsTakenBack", "FailedDeleteExpiresSize", "FailedDeleteReloads", "SizeHasFloor",
 	"SpotSizeFromGet", "GetReplacesListed", "HasInstanceSeesDeleting",
 	// The search was never tuned on these.
-	"SpotSizeLifeOverflows", "FailedGetIsLost", "FailedIncreaseExpiresVMs", "DeleteTopsUpVMs", "FailedReloadExpiresList",
+	"SpotSizeLifeOverflows", "FailedGetIsLost", "FailedIncreaseExpiresVMs", "DeleteTopsUpVMs",
+	"FailedReloadExpiresList",
 }
 
 // BenchmarkPlanted turns over one rule of guarded or one condition of the provider, and reports the

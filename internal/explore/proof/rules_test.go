@@ -56,6 +56,7 @@ func TestExcuses(t *testing.T) {
 	for _, name := range knownCases() {
 		assert.Equal(t, []string{name}, excusesOf(name))
 	}
+	assert.Equal(t, []string{"delete-races-shrink"}, excusesOf("shrink-during-slow-list"))
 	for _, name := range []string{
 		"scale-up-undoes-growth", "zero-read", "deletes-cross-min", "lost-reply-untaints", "restart-untaints",
 		"uncounted-survivor",

@@ -74,9 +74,9 @@ func (w *worker) breed(l *lineage, run int, drawn bool, into *lesson) {
 		into.parent = l.pick(src)
 	}
 	var s *scenarios.Scenario
-	if into.parent == nil {
+	if from := into.parent; from == nil {
 		s = space.Draw(src)
-	} else if s = space.Mutate(src, into.parent.run, into.parent.moment, into.parent.harm(src)); !into.parent.needsTime() {
+	} else if s = space.Mutate(src, from.run, from.moment, from.harm(src)); !from.needsTime() {
 		space.CutShort(s)
 	}
 	if p := w.play(run, s, drawn); p.history != nil {

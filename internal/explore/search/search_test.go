@@ -76,7 +76,8 @@ func TestFindsTheKnownFaults(t *testing.T) {
 			}
 			for _, kind := range c.kinds {
 				x := &Search{
-					Space: space(t, nil, c.release, set...), Seed: 1, Workers: 2, Invariants: []scenarios.Invariant{kind.Invariant},
+					Space: space(t, nil, c.release, set...), Seed: 1, Workers: 2,
+					Invariants: []scenarios.Invariant{kind.Invariant},
 				}
 				f := plainExample(t, x, kind)
 				s := requireRegressionTest(t, f)

@@ -140,7 +140,8 @@ func (o *observer) observe(p play) {
 	o.stoppages()
 	o.branches()
 	for _, f := range findings {
-		o.see(signature{topic: ofFinding, cause: f.Cause, rank: rank}, history.Entry{At: f.at, Pool: f.pool}, indexOf(f.Invariant))
+		sig := signature{topic: ofFinding, cause: f.Cause, rank: rank}
+		o.see(sig, history.Entry{At: f.at, Pool: f.pool}, indexOf(f.Invariant))
 	}
 }
 
