@@ -10,7 +10,7 @@ import (
 
 // Process is what one life of a plugged-in autoscaler is run with.
 type Process struct {
-	// Env is its Azure. Span is optional here, unless one transport serves all processes.
+	// Env is its Azure. Span is optional here. Config has a secret that only this process can use.
 	Env
 	// Name is that of its pod, and so its identity for the lease. A rollout changes it.
 	Name string

@@ -78,7 +78,7 @@ type callKey struct{}
 func newAzureLink(p *process) *azureLink {
 	l := &azureLink{process: p}
 	l.server = arm.New(arm.Config{
-		Cloud: p.Cloud, Scenario: p.Scenario, URL: url, Secret: secret,
+		Cloud: p.Cloud, Scenario: p.Scenario, URL: url, Secret: p.secret,
 		Turn: func(ctx context.Context, use func()) error {
 			return p.stage.Turn(ctx, func() {
 				l.current, _ = ctx.Value(callKey{}).(*azureCall)

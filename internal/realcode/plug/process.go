@@ -23,6 +23,8 @@ type process struct {
 	end   context.CancelFunc
 	began time.Duration
 	sizes *sizeLog
+	// secret is its own, so that an earlier process is refused even where an SDK has one transport for all.
+	secret string
 	// curSize is nil until it has started.
 	curSize func(group string) int
 	// connected says that a request has reached the API server. It is set outside turns.
@@ -38,6 +40,7 @@ type process struct {
 func (k *kubelet) newProcess() *process {
 	p := &process{kubelet: k, began: k.Engine.Now(), sizes: newSizeLog(k.History, k.Scenario.Pools)}
 	p.sizes.answered = func(c *history.Call) bool { return k.Engine.Now() > c.At+k.Scenario.Azure.CallTime.Max+time.Second }
+	p.secret = fmt.Sprint(secret, k.starts)
 	p.alive, p.end = context.WithCancel(context.Background())
 	return p
 }
@@ -46,7 +49,7 @@ func (p *process) forUser() Process {
 	azure := newAzureLink(p)
 	return Process{
 		Env: Env{
-			Config: cloudconfig.Provider(p.Settings.Config, secret), NodeGroups: cloudconfig.NodeGroups(p.pools),
+			Config: cloudconfig.Provider(p.Settings.Config, p.secret), NodeGroups: cloudconfig.NodeGroups(p.pools),
 			URL: url, Transport: azure, Span: azure.startSpan,
 		},
 		Name: fmt.Sprintf("cluster-autoscaler-%d", p.identity), Flags: release.Arguments(p.Scenario.Autoscaler.Flags),

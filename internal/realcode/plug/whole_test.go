@@ -2,8 +2,10 @@ package plug
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -64,6 +66,27 @@ func TestARolloutStartsANewProcessAndCutsTheOldOneOff(t *testing.T) {
 		errors.Unwrap(late[0]), errors.Unwrap(late[1]), errors.Unwrap(late[2]),
 	})
 	assert.Len(t, h.Exits, 2)
+}
+
+func TestAnEndedProcessCannotLogInThroughItsSuccessor(t *testing.T) {
+	var secrets []string
+	var statuses []int
+	mustRun(t, NewWholeRunner(t, func(ctx context.Context, p Process) error {
+		var config struct{ AADClientSecret string }
+		assert.NoError(t, json.Unmarshal(p.Config, &config))
+		secrets = append(secrets, config.AADClientSecret)
+		for _, secret := range secrets {
+			form := strings.NewReader("grant_type=client_credentials&client_secret=" + secret)
+			resp, err := (&http.Client{Transport: p.Transport}).Post(p.URL+"/adfs/oauth2/token", "", form)
+			if assert.NoError(t, err) {
+				statuses = append(statuses, resp.StatusCode)
+				resp.Body.Close()
+			}
+		}
+		<-ctx.Done()
+		return nil
+	}), parse(t, "events: [{at: 1m, do: restart}]"))
+	assert.Equal(t, []int{http.StatusOK, http.StatusUnauthorized, http.StatusOK}, statuses)
 }
 
 func TestHowAWholeAutoscalerEnds(t *testing.T) {
