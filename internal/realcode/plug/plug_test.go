@@ -46,6 +46,9 @@ func frozen(t *testing.T, r *Runner, scenario string) *FrozenError {
 }
 
 func TestAWaitForAMutexIsReportedWithTheStacks(t *testing.T) {
+	if mutexesIdle {
+		t.Skip("the clock runs on in this build")
+	}
 	err := frozen(t, toys(t, func(p *toy) { p.noSpans = true }), scaleUp+slowRead)
 	assert.Equal(t, 110*time.Second, err.At.Truncate(time.Second))
 	assert.Contains(t, err.Error(), "waits for a mutex")
