@@ -61,14 +61,20 @@ func (st storm) build() (*scenarios.Scenario, *history.History) {
 	h.Waits = []history.Wait{{Entry: history.Entry{At: st.duration}, Pods: 4, Since: st.duration / 2}}
 	for i := range st.changes {
 		at := history.Entry{At: sometime(i, st.changes), Pool: i % st.pools}
-		call := history.Call{Entry: at, API: history.SetCapacity + history.API(i%2), Outcome: history.Outcome(random.IntN(5))}
+		call := history.Call{
+			Entry: at, API: history.SetCapacity + history.API(i%2), Outcome: history.Outcome(random.IntN(5)),
+		}
 		h.Calls = append(h.Calls, call)
 		if i%3 == 0 {
 			h.BadReads = append(h.BadReads, history.BadRead{Entry: at, Lied: i%2 == 0})
-			h.Inputs = append(h.Inputs, history.Input{Entry: at, Kind: history.InputKind(i / 3 % 7), Workload: 1, From: 3, To: 7})
+			h.Inputs = append(h.Inputs, history.Input{
+				Entry: at, Kind: history.InputKind(i / 3 % 7), Workload: 1, From: 3, To: 7,
+			})
 		}
 		if i%7 == 0 {
-			h.Backoffs = append(h.Backoffs, history.Backoff{Entry: at, Until: at.At + st.duration/time.Duration(st.changes)})
+			h.Backoffs = append(h.Backoffs, history.Backoff{
+				Entry: at, Until: at.At + st.duration/time.Duration(st.changes),
+			})
 		}
 	}
 	for reason := range history.KilledFailing + 1 {
@@ -111,7 +117,9 @@ func (st storm) addPool(h *history.History, pool int, random *rand.Rand) {
 		at := history.Entry{At: p.Samples[len(p.Samples)/2].At, Pool: pool}
 		h.Decisions = append(h.Decisions, history.Decision{Entry: at, Kind: history.ScaleUp})
 		at.Cause = history.Ref{Table: history.Decisions, Index: int32(len(h.Decisions) - 1)}
-		h.Calls = append(h.Calls, history.Call{Entry: at, API: history.SetCapacity, Removes: st.nodes, RemovesWorking: st.nodes})
+		h.Calls = append(h.Calls, history.Call{
+			Entry: at, API: history.SetCapacity, Removes: st.nodes, RemovesWorking: st.nodes,
+		})
 		at.Cause = history.Ref{Table: history.Calls, Index: int32(len(h.Calls) - 1)}
 		h.Removals = append(h.Removals, history.Removal{Entry: at, IDs: make([]int32, pool+1), Busy: pool + 1, Pods: 9})
 	}

@@ -35,7 +35,8 @@ func (dir Folder) draw(all []*scenarios.Scenario, replay Replay) ([]drawing, err
 		file := safefile.Name(s.Name) + ".svg"
 		folded := strings.ToLower(file) // as on macOS and Windows
 		if other, taken := owners[folded]; taken {
-			return nil, fmt.Errorf("the scenarios %q and %q would both be drawn as %s: give one another name", other, s.Name, file)
+			return nil, fmt.Errorf("the scenarios %q and %q would both be drawn as %s: give one another name",
+				other, s.Name, file)
 		}
 		owners[folded], drawings[i].path = s.Name, filepath.Join(string(dir), file)
 	}

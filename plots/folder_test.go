@@ -73,7 +73,9 @@ func TestThePlotOfSizeDriftTellsItsStory(t *testing.T) {
 	assert.EqualValues(t, 53, size.Value(chart.Ready, 460))
 	assert.EqualValues(t, 38, data.Panels[1].Value(chart.Pending, 460))
 	assert.Equal(t, []chart.Span{{From: 0, Until: 385}}, size.Shade)
-	assert.Contains(t, size.Marks, chart.Mark{At: 430, On: chart.Believed, Text: "scale-up from a believed 48:\nsent 53, had 86: 33 VMs removed"})
+	assert.Contains(t, size.Marks, chart.Mark{
+		At: 430, On: chart.Believed, Text: "scale-up from a believed 48:\nsent 53, had 86: 33 VMs removed",
+	})
 	assert.Equal(t, "38 failed, 1 succeeded", lane(t, data, "delete calls").Tally)
 	assert.Equal(t, "CannotAllocateRemainingVMsInAvailabilitySet", lane(t, data, "delete calls").Code)
 
@@ -82,7 +84,9 @@ func TestThePlotOfSizeDriftTellsItsStory(t *testing.T) {
 	for _, tile := range variants.Tiles {
 		harms[tile.Title] = tile.Harm
 	}
-	assert.Subset(t, harms, map[string]chart.Harm{"as above": chart.Lost, "strict (1.31.5)": chart.Harmless, "deletes-work": chart.Harmless})
+	assert.Subset(t, harms, map[string]chart.Harm{
+		"as above": chart.Lost, "strict (1.31.5)": chart.Harmless, "deletes-work": chart.Harmless,
+	})
 }
 
 func TestACapacityThatLastsLessThanASecondIsStillDrawn(t *testing.T) {
@@ -155,7 +159,9 @@ func TestCheckComparesDataNotPixels(t *testing.T) {
 
 func TestCheckNamesTheVariantThatChanged(t *testing.T) {
 	all := builtins(t, "size-drift")
-	all[0].Variants = []scenarios.Variant{{Name: "slow", Set: []scenarios.Change{{Path: "azure.createTime", Value: "2m"}}}}
+	all[0].Variants = []scenarios.Variant{
+		{Name: "slow", Set: []scenarios.Change{{Path: "azure.createTime", Value: "2m"}}},
+	}
 	dir := written(t, all)
 	all[0].Variants[0].Set[0].Value = "3m"
 	problems, err := dir.Check(all, plainly)

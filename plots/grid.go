@@ -47,7 +47,8 @@ func Grid(s *scenarios.Scenario, releases []*release.Release, settings []string,
 	if len(settings) > 1 {
 		what = "combination"
 	}
-	finding := fmt.Sprintf("Affected: %d of %s", tally[chart.Broken]+tally[chart.Lost], prose.Count(len(outcomes), what))
+	finding := fmt.Sprintf("Affected: %d of %s",
+		tally[chart.Broken]+tally[chart.Lost], prose.Count(len(outcomes), what))
 	if n := tally[chart.Harmed]; n > 0 {
 		finding += fmt.Sprintf("; harmed all the same: %d", n)
 	}

@@ -151,7 +151,8 @@ func TestGeneratedRunsAreDrawnTrulyAndLegibly(t *testing.T) {
 		size := data.Panels[slices.IndexFunc(data.Panels, func(p chart.Panel) bool { return p.Bounds != nil })]
 		for _, s := range r.Pools[r.worstFirst[0]].Samples {
 			believed := size.Value(chart.Believed, seconds(s.At))
-			require.True(t, believed == s.CurSize || believed == chart.Unknown && s.CurSize == -1, "believed %d in %+v", believed, s)
+			require.True(t, believed == s.CurSize || believed == chart.Unknown && s.CurSize == -1, "believed %d in %+v",
+				believed, s)
 			require.Equal(t, s.Capacity, size.Value(chart.Capacity, seconds(s.At)))
 			require.Equal(t, s.ReadyNodes, size.Value(chart.Ready, seconds(s.At)))
 		}

@@ -93,7 +93,8 @@ func (r *run) autoscaled() []int {
 		}
 	}
 	slices.SortStableFunc(autoscaled, func(a, b int) int {
-		return cmp.Or(cmp.Compare(harm[b].violations, harm[a].violations), cmp.Compare(harm[b].lacking, harm[a].lacking))
+		return cmp.Or(cmp.Compare(harm[b].violations, harm[a].violations),
+			cmp.Compare(harm[b].lacking, harm[a].lacking))
 	})
 	return autoscaled
 }

@@ -18,7 +18,9 @@ var spreadScores = []struct {
 	bad   bool
 	of    func(check.Scores) float64
 }{
-	{"Runs by busy VMs lost, whoever removed them", true, func(s check.Scores) float64 { return float64(s.VMsLost.Total()) }},
+	{"Runs by busy VMs lost, whoever removed them", true, func(s check.Scores) float64 {
+		return float64(s.VMsLost.Total())
+	}},
 	{"Runs by pod-minutes spent pending, rounded up", false, func(s check.Scores) float64 { return s.PodMinutesPending }},
 	{"Runs by the widest gap between the believed size and Azure's capacity", false, func(s check.Scores) float64 { return float64(s.MaxDrift) }},
 	{"Runs by restarts of the autoscaler", false, func(s check.Scores) float64 { return float64(s.Restarts) }},
@@ -35,14 +37,18 @@ func Spread(s *scenarios.Scenario, runs []Outcome) *Figure {
 	}
 	broke := share("any", true, func(o Outcome) bool { return len(o.Broken) > 0 })
 	lost := share("", true, func(o Outcome) bool { return o.harm() == chart.Lost })
-	untested := share("none, but a fault never fired", false, func(o Outcome) bool { return o.harm() == chart.Untested })
+	untested := share("none, but a fault never fired", false, func(o Outcome) bool {
+		return o.harm() == chart.Untested
+	})
 
 	invariants := chart.BarGroup{Title: "Runs that broke an invariant", Bars: []chart.Bar{broke}}
 	for _, name := range scenarios.Invariants() {
-		invariants.Bars = append(invariants.Bars, share(string(name), true, func(o Outcome) bool { return o.broke(name) }))
+		invariants.Bars = append(invariants.Bars,
+			share(string(name), true, func(o Outcome) bool { return o.broke(name) }))
 	}
 	invariants.Bars = append(invariants.Bars, untested)
-	invariants.Bars = append(invariants.Bars[:1], slices.DeleteFunc(invariants.Bars[1:], func(b chart.Bar) bool { return b.Count == 0 })...)
+	invariants.Bars = append(invariants.Bars[:1],
+		slices.DeleteFunc(invariants.Bars[1:], func(b chart.Bar) bool { return b.Count == 0 })...)
 
 	harmed := share("any", true, func(o Outcome) bool { return len(o.Harms) > 0 })
 	harms := chart.BarGroup{Title: "Runs with harm", Bars: []chart.Bar{harmed}}
@@ -55,7 +61,8 @@ func Spread(s *scenarios.Scenario, runs []Outcome) *Figure {
 		}
 	}
 
-	finding := fmt.Sprintf("%d of %s had harm, and %d broke an invariant", harmed.Count, prose.Count(len(runs), "run"), broke.Count)
+	finding := fmt.Sprintf("%d of %s had harm, and %d broke an invariant",
+		harmed.Count, prose.Count(len(runs), "run"), broke.Count)
 	harm := chart.Harmless
 	switch {
 	case lost.Count > 0:
@@ -67,7 +74,9 @@ func Spread(s *scenarios.Scenario, runs []Outcome) *Figure {
 	case untested.Count > 0:
 		finding, harm = fmt.Sprintf("%s, but in %d a fault never fired", finding, untested.Count), chart.Untested
 	}
-	b := &chart.Bars{Heading: heading(s, finding, harm), Total: max(len(runs), 1), Groups: []chart.BarGroup{harms, invariants}}
+	b := &chart.Bars{
+		Heading: heading(s, finding, harm), Total: max(len(runs), 1), Groups: []chart.BarGroup{harms, invariants},
+	}
 	b.Conditions += fmt.Sprintf(", seeds %d to %d", s.Seed, s.Seed+uint64(b.Total-1))
 	for _, h := range spreadScores {
 		values := make([]int64, len(runs))

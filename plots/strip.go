@@ -53,14 +53,17 @@ var spanLanes = []struct {
 
 // strip returns the lanes in which something happened.
 func (r *run) strip() []chart.Lane {
-	lanes := slices.Concat([]chart.Lane{r.inputLane()}, r.callLanes(), []chart.Lane{r.lossLane(), r.readLane(), r.taintLane()},
+	lanes := slices.Concat([]chart.Lane{r.inputLane()}, r.callLanes(),
+		[]chart.Lane{r.lossLane(), r.readLane(), r.taintLane()},
 		r.drainLanes(), r.linkLanes(), []chart.Lane{r.backoffLane()})
 	for _, l := range spanLanes {
 		lanes = append(lanes, chart.Lane{Title: l.title, Spans: r.spans(l.kind)})
 	}
 	exits := chart.Lane{Title: "autoscaler down", Spans: r.spans(history.Down)}
 	for _, e := range r.Exits {
-		exits.Events = append(exits.Events, chart.Event{At: seconds(e.At), Symbol: chart.Happened, Text: exitWords[e.Reason]})
+		exits.Events = append(exits.Events, chart.Event{
+			At: seconds(e.At), Symbol: chart.Happened, Text: exitWords[e.Reason],
+		})
 	}
 	lanes = slices.DeleteFunc(append(lanes, exits), func(l chart.Lane) bool { return len(l.Events)+len(l.Spans) == 0 })
 	for i := range lanes {
@@ -148,7 +151,8 @@ func (r *run) lossLane() chart.Lane {
 	lost := r.verdict.Scores.VMsLost
 	for by, vms := range []int{history.Autoscaler: lost.Autoscaler, history.Azure: lost.Azure, history.Outside: lost.Outside} {
 		if vms > 0 {
-			parts = append(parts, fmt.Sprintf("%d to %s", vms, [...]string{"the autoscaler", "Azure", "another writer"}[by]))
+			parts = append(parts, fmt.Sprintf("%d to %s",
+				vms, [...]string{"the autoscaler", "Azure", "another writer"}[by]))
 		}
 	}
 	lane.Tally = strings.Join(parts, ", ")

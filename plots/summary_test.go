@@ -45,7 +45,9 @@ func TestTheGridFoldsReleasesThatFareAlikeWithEverySetting(t *testing.T) {
 	assert.Equal(t, []chart.GridRow{
 		{Title: "1.28.3–1.28.4 *", Cells: []chart.Cell{lost, {Text: "33 busy VMs lost [1]", Harm: chart.Lost}}},
 		{Title: "1.28.5", Cells: []chart.Cell{lost, {Text: "pods waited too long for nodes", Harm: chart.Broken}}},
-		{Title: "1.28.6", Cells: []chart.Cell{{Text: "not exercised", Harm: chart.Untested}, {Text: "no harm, and no invariant broke"}}},
+		{Title: "1.28.6", Cells: []chart.Cell{
+			{Text: "not exercised", Harm: chart.Untested}, {Text: "no harm, and no invariant broke"},
+		}},
 	}, g.Rows)
 	assert.Equal(t, "strictCacheUpdates=true", g.Columns[1])
 	assert.Equal(t, "[1] These releases lack strictCacheUpdates.", g.Footnotes[0])

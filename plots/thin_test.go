@@ -16,7 +16,9 @@ import (
 
 // bigDay is 5,000 nodes for 24 hours, with far more change than a real cluster sees.
 func bigDay(pools, changes int) storm {
-	return storm{name: "pool", pools: pools, nodes: 5000 / pools, duration: 24 * time.Hour, changes: changes, faults: 30}
+	return storm{
+		name: "pool", pools: pools, nodes: 5000 / pools, duration: 24 * time.Hour, changes: changes, faults: 30,
+	}
 }
 
 func TestADayOf5000NodesIsUnderOneMegabyte(t *testing.T) {
@@ -64,7 +66,8 @@ func TestThinningLosesNoSpike(t *testing.T) {
 		s := samples[row.At]
 		require.Equal(t, [5]int32{s.CurSize, s.Capacity, s.ReadyNodes}, row.Values, "what is kept is true")
 	}
-	assert.Contains(t, lane(t, data, "delete calls").Events, chart.Event{At: seconds(h.Calls[5002].At), Symbol: chart.Hung})
+	assert.Contains(t, lane(t, data, "delete calls").Events,
+		chart.Event{At: seconds(h.Calls[5002].At), Symbol: chart.Hung})
 }
 
 func TestThinningKeepsAGapInWhichNeitherSeriesIsAtAnExtreme(t *testing.T) {
@@ -77,7 +80,9 @@ func TestThinningKeepsAGapInWhichNeitherSeriesIsAtAnExtreme(t *testing.T) {
 	samples[40003].PoolState = history.PoolState{CurSize: 110, Capacity: 150, ReadyNodes: 130}
 
 	rows := plotted(t, Timeline(s, h, check.Judge(s, h))).Panels[0].Rows
-	widest := slices.MaxFunc(rows, func(a, b chart.Row) int { return int(a.Values[1] - a.Values[0] - b.Values[1] + b.Values[0]) })
+	widest := slices.MaxFunc(rows, func(a, b chart.Row) int {
+		return int(a.Values[1] - a.Values[0] - b.Values[1] + b.Values[0])
+	})
 	assert.Equal(t, chart.Row{At: 40003, Values: [5]int32{110, 150, 130}}, widest)
 }
 

@@ -134,7 +134,8 @@ func PoolSubject(pool int) string { return fmt.Sprint("pool ", pool) }
 func (r *run) otherPools(pools []int) chart.Gallery {
 	g := chart.Gallery{Title: fmt.Sprintf("The other %d pools, worst first", len(pools)), Upper: "nodes"}
 	if len(pools) > mostTiles {
-		g.Title = fmt.Sprintf("The next worst %d of the %d pools; %d are not shown", mostTiles, len(r.Pools), len(pools)-mostTiles)
+		g.Title = fmt.Sprintf("The next worst %d of the %d pools; %d are not shown",
+			mostTiles, len(r.Pools), len(pools)-mostTiles)
 		pools = pools[:mostTiles]
 	}
 	for _, pool := range pools {

@@ -26,11 +26,15 @@ func lane(t *testing.T, data *chart.Timeline, title string) chart.Lane {
 
 // quiet is ten minutes in which a pool of three does nothing.
 func quiet() *history.History {
-	return &history.History{End: 10 * time.Minute, Pools: []history.Pool{{Name: "a", Max: 9, Samples: []history.Sample{sample(0, -1)}}}}
+	return &history.History{
+		End: 10 * time.Minute, Pools: []history.Pool{{Name: "a", Max: 9, Samples: []history.Sample{sample(0, -1)}}},
+	}
 }
 
 func sample(second time.Duration, curSize int32) history.Sample {
-	return history.Sample{At: second * time.Second, PoolState: history.PoolState{CurSize: curSize, Capacity: 3, VMs: 3, ReadyNodes: 3}}
+	return history.Sample{
+		At: second * time.Second, PoolState: history.PoolState{CurSize: curSize, Capacity: 3, VMs: 3, ReadyNodes: 3},
+	}
 }
 
 func at(second time.Duration) history.Entry { return history.Entry{At: second * time.Second} }
@@ -65,14 +69,17 @@ func TestPendingPodsAreSummedOverWorkloads(t *testing.T) {
 		{Demand: []history.Demand{{}, {At: 10 * time.Second, Pending: 2}, {At: 30 * time.Second}}},
 		{Demand: []history.Demand{{Pending: 1}, {At: 20 * time.Second, Pending: 5}}},
 	}
-	assert.Equal(t, map[int]int32{0: 1, 10: 3, 20: 7, 30: 5}, maps.Collect(plotted(t, draw(h)).Panels[1].Changes(chart.Pending)))
+	assert.Equal(t, map[int]int32{0: 1, 10: 3, 20: 7, 30: 5},
+		maps.Collect(plotted(t, draw(h)).Panels[1].Changes(chart.Pending)))
 }
 
 func TestAPodAutoscalerGetsLoadAndReplicas(t *testing.T) {
 	h := quiet()
 	h.Workloads = []history.Workload{
 		{Name: "fine", Autoscaled: true, Demand: []history.Demand{{Replicas: 1, Needed: 1}, {At: time.Second, Replicas: 1, Needed: 90}, {At: 2 * time.Second, Replicas: 90, Needed: 90}}},
-		{Name: "stuck", Autoscaled: true, Demand: []history.Demand{{Replicas: 1, Needed: 1}, {At: time.Minute, Replicas: 1, Load: 800, Needed: 8}}},
+		{Name: "stuck", Autoscaled: true, Demand: []history.Demand{
+			{Replicas: 1, Needed: 1}, {At: time.Minute, Replicas: 1, Load: 800, Needed: 8},
+		}},
 	}
 	data := plotted(t, draw(h))
 	require.Len(t, data.Panels, 6)
@@ -91,7 +98,9 @@ func TestTheStripHasOutagesBackoffsAndRestarts(t *testing.T) {
 		{Entry: at(10), Kind: history.Outage, Until: 50 * time.Second},
 		{Entry: history.Entry{At: 22 * time.Second, Pool: history.NoPool, Cause: history.Exits.Row(0)}, Kind: history.Down, Until: sim.Never},
 	}
-	h.Exits = []history.Exit{{Entry: history.Entry{At: 22 * time.Second, Pool: history.NoPool}, Reason: history.LostLease}}
+	h.Exits = []history.Exit{
+		{Entry: history.Entry{At: 22 * time.Second, Pool: history.NoPool}, Reason: history.LostLease},
+	}
 	h.Backoffs = []history.Backoff{{Entry: at(5), Until: time.Hour}}
 	data := plotted(t, draw(h))
 	assert.Equal(t, []chart.Span{{From: 10, Until: 50}}, lane(t, data, "API server cut off").Spans)

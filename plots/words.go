@@ -59,10 +59,11 @@ func (r *run) outcome() Outcome {
 		Harms: r.verdict.Harms, Broken: r.verdict.Broken(), Scores: r.verdict.Scores, UnfiredFaults: r.verdict.UnfiredFaults,
 		Uneventful: check.Uneventful(r.History), pending: check.PendingAtEnd(r.History),
 	}
-	o.byScaleUp = o.broke(scenarios.ScaleUpNeverShrinks) && !slices.ContainsFunc(r.Removals, func(gone history.Removal) bool {
-		return gone.By == history.Autoscaler && gone.Busy > 0 &&
-			(gone.Cause.Table != history.Calls || r.Calls[gone.Cause.Index].API != history.SetCapacity)
-	})
+	o.byScaleUp = o.broke(scenarios.ScaleUpNeverShrinks) &&
+		!slices.ContainsFunc(r.Removals, func(gone history.Removal) bool {
+			return gone.By == history.Autoscaler && gone.Busy > 0 &&
+				(gone.Cause.Table != history.Calls || r.Calls[gone.Cause.Index].API != history.SetCapacity)
+		})
 	calls := map[history.Ref]bool{}
 	for _, gone := range r.Removals {
 		if gone.By == history.Autoscaler && gone.Busy > 0 {
@@ -166,11 +167,12 @@ func (r *run) heading() chart.Heading {
 
 func heading(s *scenarios.Scenario, finding string, harm chart.Harm) chart.Heading {
 	h := chart.Heading{
-		Title:      imported.Name(s),
-		Conditions: "simulated cluster-autoscaler " + release.Patched(s.Autoscaler.Release, release.Provider(s.Autoscaler.Provider), s.Autoscaler.Patches),
-		Finding:    prose.Capital(finding),
-		Harm:       harm,
-		About:      imported.Clock(s).Restate(strings.Join(imported.FitAndGuesses(s), " ")),
+		Title: imported.Name(s),
+		Conditions: "simulated cluster-autoscaler " +
+			release.Patched(s.Autoscaler.Release, release.Provider(s.Autoscaler.Provider), s.Autoscaler.Patches),
+		Finding: prose.Capital(finding),
+		Harm:    harm,
+		About:   imported.Clock(s).Restate(strings.Join(imported.FitAndGuesses(s), " ")),
 	}
 	if s.About != "" {
 		h.Foot = "The scenario's own description, which need not hold for this result: " + s.About

@@ -58,7 +58,8 @@ func refuseVMsPool(n *tree.Node) error {
 // refuseUnmanagedAKS catches a file that says both that AKS runs the autoscaler and that it does not.
 func refuseUnmanagedAKS(n *tree.Node) error {
 	r, err := release.Lookup(n.Find("release").Value())
-	if managed, notBool := units.ParseBool(n.Find("managed").Value()); err == nil && notBool == nil && r.Managed && !managed {
+	if managed, notBool := units.ParseBool(n.Find("managed").Value()); err == nil &&
+		notBool == nil && r.Managed && !managed {
 		return fmt.Errorf("release %s is managed; for upstream's code, give release %s", r.Name, r.Tag())
 	}
 	return nil

@@ -57,7 +57,9 @@ func (s *Scenario) apply(values []*tree.Node) (*Scenario, []tree.Problem) {
 	var problems []tree.Problem
 	for _, value := range values {
 		if err := codec.Set[Scenario](format(), root, value.Key, value); err != nil {
-			problems = append(problems, tree.Problem{Line: value.Line, Where: tree.Shorten(value.Key), Cause: err.Error()})
+			problems = append(problems, tree.Problem{
+				Line: value.Line, Where: tree.Shorten(value.Key), Cause: err.Error(),
+			})
 		}
 	}
 	changed, found := decode(root)
@@ -72,7 +74,8 @@ func (s *Scenario) checkVariants(list *tree.Node) []tree.Problem {
 	base := *s
 	base.Expect, base.Variants = nil, nil
 	if size := base.encode().Size(); size*len(s.Variants) > maxVariantValues {
-		cause := fmt.Sprintf("%d variants of a scenario with %d values are past the limit of %d values in all", len(s.Variants), size, maxVariantValues)
+		cause := fmt.Sprintf("%d variants of a scenario with %d values are past the limit of %d values in all",
+			len(s.Variants), size, maxVariantValues)
 		return []tree.Problem{{Line: list.Line, Where: "variants", Cause: cause}}
 	}
 	_, inherited := base.apply(nil)
@@ -115,7 +118,8 @@ func (c Change) node() (*tree.Node, error) {
 func readChanges(n *tree.Node) ([]Change, error) {
 	switch {
 	case n.Kind != tree.Map:
-		return nil, fmt.Errorf("must be a mapping of paths to values, such as {pools.workers.min: 3}, not %s", n.Describe())
+		return nil, fmt.Errorf("must be a mapping of paths to values, such as {pools.workers.min: 3}, not %s",
+			n.Describe())
 	case len(n.Items) > maxChanges:
 		return nil, fmt.Errorf("%d changes are past the limit of %d", len(n.Items), maxChanges)
 	case n.Size() > maxChangeValues:

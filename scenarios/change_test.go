@@ -33,10 +33,16 @@ func TestWith(t *testing.T) {
 		{"autoscaler.flags.v", "null", func(s *Scenario) { delete(s.Autoscaler.Flags, "v") }},
 		{"autoscaler.flags.expander", "null", func(*Scenario) {}},
 		{"autoscaler.flags", "{v: 2}", func(s *Scenario) { s.Autoscaler.Flags = map[string]string{"v": "2"} }},
-		{"autoscaler.config.vmsscachettl", "30", func(s *Scenario) { s.Autoscaler.Config = map[string]string{"vmssCacheTTL": "30"} }},
-		{"azure", "{deleteTime: 5s..9s}", func(s *Scenario) { s.Azure.DeleteTime = Range{5 * time.Second, 9 * time.Second} }},
+		{"autoscaler.config.vmsscachettl", "30", func(s *Scenario) {
+			s.Autoscaler.Config = map[string]string{"vmssCacheTTL": "30"}
+		}},
+		{"azure", "{deleteTime: 5s..9s}", func(s *Scenario) {
+			s.Azure.DeleteTime = Range{5 * time.Second, 9 * time.Second}
+		}},
 		{"azure.throttling", "true", func(s *Scenario) { s.Azure.Throttling.Enabled = true }},
-		{"azure.throttling.lists.size", "9", func(s *Scenario) { s.Azure.Throttling = Throttling{Enabled: true, Lists: Bucket{Size: 9}} }},
+		{"azure.throttling.lists.size", "9", func(s *Scenario) {
+			s.Azure.Throttling = Throttling{Enabled: true, Lists: Bucket{Size: 9}}
+		}},
 		{"azure.throttling", "{enabled: false, gets: {size: 9}}", func(s *Scenario) { s.Azure.Throttling.Gets.Size = 9 }},
 		{"azure.client", "null", func(s *Scenario) { s.Azure.Client = SDK }},
 		{"kubernetes.ghostTime", "1m", func(s *Scenario) { s.Kubernetes.GhostTime = time.Minute }},
@@ -54,9 +60,15 @@ func TestWith(t *testing.T) {
 			s.Faults[0] = Fault{Name: "stuck", API: Poll, Effect: Hang, Probability: Always}
 		}},
 		{"invariants.pods-get-nodes", "null", func(s *Scenario) { s.Invariants = nil }},
-		{"invariants.pods-get-nodes.within", "1m", func(s *Scenario) { s.Invariants[PodsGetNodes] = Bound{Off: true, Within: time.Minute} }},
-		{"invariants.no-undrained-loss", "false", func(s *Scenario) { s.Invariants[NoUndrainedLoss] = Bound{Off: true} }},
-		{"expect.scores.vmsLost.azure", "2", func(s *Scenario) { s.Expect.Scores = map[Score]float64{VMsLostToAzure: 2} }},
+		{"invariants.pods-get-nodes.within", "1m", func(s *Scenario) {
+			s.Invariants[PodsGetNodes] = Bound{Off: true, Within: time.Minute}
+		}},
+		{"invariants.no-undrained-loss", "false", func(s *Scenario) {
+			s.Invariants[NoUndrainedLoss] = Bound{Off: true}
+		}},
+		{"expect.scores.vmsLost.azure", "2", func(s *Scenario) {
+			s.Expect.Scores = map[Score]float64{VMsLostToAzure: 2}
+		}},
 	} {
 		t.Run(c.path+"="+c.value, func(t *testing.T) {
 			s, want := parse(t, changeable), parse(t, changeable)
@@ -75,7 +87,8 @@ func TestMappingReachesInsideAnItemOrAddsOne(t *testing.T) {
 	s, err := parse(t, smallest+"workloads: [{name: web}]").With(
 		Change{"workloads.web.load.0", "{at: 0, requests: 5}"}, Change{"workloads.web.eu", "{replicas: 1}"})
 	require.NoError(t, err)
-	assert.Equal(t, []Workload{{Name: "web", Load: []LoadStep{{Requests: 5}}}, {Name: "web.eu", Replicas: 1}}, s.Workloads)
+	assert.Equal(t, []Workload{{Name: "web", Load: []LoadStep{{Requests: 5}}}, {Name: "web.eu", Replicas: 1}},
+		s.Workloads)
 }
 
 func TestWithRefuses(t *testing.T) {

@@ -79,7 +79,8 @@ func (v *validator) controlPlane() {
 	}
 	for i := range v.each("faults", len(s.Faults)) {
 		if f := &s.Faults[i]; f.Client != "" && oneOf(v, "client", f.Client, []string{AutoscalerClient, PodAutoscalerClient}) &&
-			f.Client == PodAutoscalerClient && !slices.ContainsFunc(s.Workloads, func(w Workload) bool { return len(w.Load) > 0 }) {
+			f.Client == PodAutoscalerClient &&
+			!slices.ContainsFunc(s.Workloads, func(w Workload) bool { return len(w.Load) > 0 }) {
 			v.fail("client", "no workload has a load, so there is no pod autoscaler")
 		}
 	}

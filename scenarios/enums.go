@@ -9,7 +9,9 @@ func Actions() []Action {
 
 // APIs returns every kind of call that a fault can touch.
 func APIs() []API {
-	return []API{ListScaleSets, GetScaleSet, ListVMs, SetCapacity, DeleteInstances, Deallocate, Start, Poll, KubernetesAPI}
+	return []API{
+		ListScaleSets, GetScaleSet, ListVMs, SetCapacity, DeleteInstances, Deallocate, Start, Poll, KubernetesAPI,
+	}
 }
 
 // Effects returns the effects that a fault can have on calls of one kind.
@@ -43,13 +45,15 @@ var (
 	evictionPolicies = []EvictionPolicy{EvictDelete, EvictDeallocate}
 	scaleInPolicies  = []ScaleInPolicy{ScaleInDefault, ScaleInNewestVM, ScaleInOldestVM}
 	scaleDownModes   = []ScaleDownMode{ScaleDownDelete, ScaleDownDeallocate}
-	leftovers        = []Leaves{LeavesNothing, LeavesSurvivors, LeavesStopped, LeavesUnseen, LeavesRunning, LeavesCapacity}
-	preemptions      = []Preemption{PreemptNever, PreemptByPut, PreemptByAnyWrite}
-	wakeUps          = []WakeUps{Informers, Merged}
-	kinds            = []Kind{Deployment, DaemonSet, BarePod}
-	taintEffects     = []TaintEffect{NoSchedule, NoExecute, PreferNoSchedule}
-	triggers         = []Trigger{OnScaleOperation}
-	scores           = []Score{
+	leftovers        = []Leaves{
+		LeavesNothing, LeavesSurvivors, LeavesStopped, LeavesUnseen, LeavesRunning, LeavesCapacity,
+	}
+	preemptions  = []Preemption{PreemptNever, PreemptByPut, PreemptByAnyWrite}
+	wakeUps      = []WakeUps{Informers, Merged}
+	kinds        = []Kind{Deployment, DaemonSet, BarePod}
+	taintEffects = []TaintEffect{NoSchedule, NoExecute, PreferNoSchedule}
+	triggers     = []Trigger{OnScaleOperation}
+	scores       = []Score{
 		VMsLostToAutoscaler, VMsLostToAzure, VMsLostToOutside, PodMinutesPending, LongestWait, VMHours, Cost,
 		MaxDrift, Restarts, AzureCalls,
 	}

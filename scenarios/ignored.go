@@ -47,7 +47,8 @@ func (s *Scenario) ignoredKeys() []string {
 	ignore(!az.Throttling.Enabled, "azure.throttling.enabled is false",
 		setting{"each bucket of azure.throttling", az.Throttling != Throttling{}})
 	ignore(az.SpotSharesQuota, "azure.spotSharesQuota is true", setting{"azure.spotQuotaCores", az.SpotQuotaCores > 0})
-	ignore(!az.SpotSharesQuota && !anyPool(func(p Pool) bool { return !p.Spot }), "every pool is Spot, and draws on azure.spotQuotaCores",
+	ignore(!az.SpotSharesQuota && !anyPool(func(p Pool) bool { return !p.Spot }),
+		"every pool is Spot, and draws on azure.spotQuotaCores",
 		setting{"azure.quotaCores", az.QuotaCores > 0})
 	ignore(!anyPool(func(p Pool) bool { return p.Spot }), "no pool has spot: true",
 		setting{"azure.spotQuotaCores", az.SpotQuotaCores > 0})

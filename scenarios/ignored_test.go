@@ -28,7 +28,8 @@ func TestAKeyThatCanHaveNoEffectGetsAWarning(t *testing.T) {
 		},
 		{
 			"azure.throttling is ignored",
-			regular + "azure: {throttling: {enabled: false, puts: {size: 1}}}", regular + "azure: {throttling: {puts: {size: 1}}}",
+			regular + "azure: {throttling: {enabled: false, puts: {size: 1}}}", regular +
+				"azure: {throttling: {puts: {size: 1}}}",
 		},
 		{"azure.callTime is ignored", regular + clusterAPI + "azure: {callTime: 1s}", regular + "azure: {callTime: 1s}"},
 		{

@@ -118,7 +118,8 @@ func (v *validator) totals(settings *release.Settings) {
 		v.fail("workloads", "the memory of all their pods is past the limit of 1Ei")
 	}
 	if asked > maxEventTotal {
-		v.fail("events", "their replicas, capacities and counts add up to %d, which is past the limit of %d", asked, maxEventTotal)
+		v.fail("events", "their replicas, capacities and counts add up to %d, which is past the limit of %d",
+			asked, maxEventTotal)
 	}
 	v.loops(settings.Flags.ScanInterval)
 }

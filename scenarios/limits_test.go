@@ -28,27 +28,34 @@ func TestRealUseIsWithinTheLimits(t *testing.T) {
 
 func TestPastALimit(t *testing.T) {
 	for want, text := range map[string]string{
-		"91d is past the limit of 90d":        "duration: 91d\npools: [{max: 1}]",
-		"is past the limit: it is too large":  "duration: 9999999999d\npools: [{max: 1}]",
-		"1000001 is past the limit":           "duration: 1h\npools: [{max: 1, vms: 1000001}]",
-		"can reach 1200000 VMs":               "duration: 1h\npools: [{name: a, max: 1, vms: 600000}, {name: b, max: 1, failedVMs: 600000}]",
-		"can reach 2000000 VMs":               "duration: 1h\npools: [{name: a, max: 1000000}, {name: b, max: 1000000}]\nworkloads: [{replicas: 3000000}]",
-		"can reach 1000001 VMs":               smallest + "events: [{at: 1m, do: setCapacity, capacity: 1000000}]\nworkloads: [{replicas: 1}]",
-		"can reach 6000000 pods":              smallest + "workloads: [{name: a, replicas: 3000000}, {name: b}]\nevents: [{at: 1m, do: scale, workload: b, replicas: 3000000}]",
-		"memory of all their VMs":             "duration: 1h\npools: [{max: 1000000, memory: 64Ti}]",
-		"memory of all their pods":            smallest + "workloads: [{replicas: 1000000, memory: 64Ti}]",
-		"add up to 101000000":                 smallest + "events:\n" + repeated(101, "- {at: %ds, do: setCapacity, capacity: 1000000}\n"),
-		"for their product":                   "duration: 90d\npools:\n" + repeated(3000, "- {name: p%d, max: 1}\n"),
-		"5001 items are past the limit":       smallest + "faults:\n" + repeated(5001, "- {api: poll, effect: hang, from: %ds}\n"),
-		"101 changes are past the limit":      smallest + "variants:\n- name: v\n  set:\n" + repeated(101, "    p%d: 1\n"),
-		"values in all":                       "duration: 1h\npools:\n" + repeated(1000, "- {name: p%d, max: 1}\n") + "variants:\n" + repeated(200, "- {name: v%d}\n"),
+		"91d is past the limit of 90d":       "duration: 91d\npools: [{max: 1}]",
+		"is past the limit: it is too large": "duration: 9999999999d\npools: [{max: 1}]",
+		"1000001 is past the limit":          "duration: 1h\npools: [{max: 1, vms: 1000001}]",
+		"can reach 1200000 VMs":              "duration: 1h\npools: [{name: a, max: 1, vms: 600000}, {name: b, max: 1, failedVMs: 600000}]",
+		"can reach 2000000 VMs":              "duration: 1h\npools: [{name: a, max: 1000000}, {name: b, max: 1000000}]\nworkloads: [{replicas: 3000000}]",
+		"can reach 1000001 VMs": smallest +
+			"events: [{at: 1m, do: setCapacity, capacity: 1000000}]\nworkloads: [{replicas: 1}]",
+		"can reach 6000000 pods":   smallest + "workloads: [{name: a, replicas: 3000000}, {name: b}]\nevents: [{at: 1m, do: scale, workload: b, replicas: 3000000}]",
+		"memory of all their VMs":  "duration: 1h\npools: [{max: 1000000, memory: 64Ti}]",
+		"memory of all their pods": smallest + "workloads: [{replicas: 1000000, memory: 64Ti}]",
+		"add up to 101000000": smallest + "events:\n" +
+			repeated(101, "- {at: %ds, do: setCapacity, capacity: 1000000}\n"),
+		"for their product": "duration: 90d\npools:\n" + repeated(3000, "- {name: p%d, max: 1}\n"),
+		"5001 items are past the limit": smallest + "faults:\n" +
+			repeated(5001, "- {api: poll, effect: hang, from: %ds}\n"),
+		"101 changes are past the limit": smallest + "variants:\n- name: v\n  set:\n" +
+			repeated(101, "    p%d: 1\n"),
+		"values in all": "duration: 1h\npools:\n" +
+			repeated(1000, "- {name: p%d, max: 1}\n") + "variants:\n" + repeated(200, "- {name: v%d}\n"),
 		"larger than the limit of 4 MiB":      smallest + strings.Repeat(" ", MaxFileSize),
 		"values are past the limit of 300000": smallest + "x-: [" + strings.Repeat("1,", 1_000_000) + "]",
-		"limit of 10000 values":               smallest + "variants: [{name: v, set: {events: [" + strings.Repeat("1,", 10_000) + "]}}]",
-		"nesting is past the limit":           smallest + "x-: " + strings.Repeat("[", 40) + strings.Repeat("]", 40),
-		"the nesting is past":                 smallest + "x-: " + strings.Repeat("[", 100_000),
-		"expands past the limit":              smallest + "x-a: &a " + strings.Repeat("a", 1<<20) + "\nx-b: [" + strings.Repeat("*a,", 100) + "]",
-		"stopped after 100 problems":          smallest + repeated(10_000, "key%d: 1\n"),
+		"limit of 10000 values": smallest + "variants: [{name: v, set: {events: [" +
+			strings.Repeat("1,", 10_000) + "]}}]",
+		"nesting is past the limit": smallest + "x-: " + strings.Repeat("[", 40) + strings.Repeat("]", 40),
+		"the nesting is past":       smallest + "x-: " + strings.Repeat("[", 100_000),
+		"expands past the limit": smallest + "x-a: &a " + strings.Repeat("a", 1<<20) +
+			"\nx-b: [" + strings.Repeat("*a,", 100) + "]",
+		"stopped after 100 problems": smallest + repeated(10_000, "key%d: 1\n"),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

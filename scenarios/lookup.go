@@ -43,7 +43,9 @@ func (s *Scenario) Clone() *Scenario {
 		p.Labels, p.Tags, p.Price = maps.Clone(p.Labels), maps.Clone(p.Tags), clonePointer(p.Price)
 	})
 	c.Workloads = cloneEach(s.Workloads, (*Workload).detach)
-	c.Kubernetes.Mesh.Sidecars = cloneEach(s.Kubernetes.Mesh.Sidecars, func(s *Sidecar) { s.Ranges = slices.Clone(s.Ranges) })
+	c.Kubernetes.Mesh.Sidecars = cloneEach(s.Kubernetes.Mesh.Sidecars, func(s *Sidecar) {
+		s.Ranges = slices.Clone(s.Ranges)
+	})
 	c.Events = cloneEach(s.Events, func(e *Event) {
 		e.IDs, e.Min, e.Max = slices.Clone(e.IDs), clonePointer(e.Min), clonePointer(e.Max)
 	})

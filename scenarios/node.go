@@ -102,7 +102,8 @@ func (s *Scenario) encode() *tree.Node {
 		p, n := &s.Pools[i], root.Get("pools").Items[i]
 		cpu, memory, gpus := s.Allocatable(p)
 		n.Items = slices.DeleteFunc(n.Items, func(e *tree.Node) bool {
-			return e.Key == "cpu" && p.CPU == cpu || e.Key == "memory" && p.Memory == memory || e.Key == "gpus" && p.GPUs == gpus
+			return e.Key == "cpu" && p.CPU == cpu || e.Key == "memory" && p.Memory == memory ||
+				e.Key == "gpus" && p.GPUs == gpus
 		})
 	}
 	return root
@@ -125,7 +126,8 @@ func (v *validator) node(p *Pool) {
 		v.fail("cpu", "must be above 0")
 	}
 	if p.Memory >= 0 && p.Memory < minMemory {
-		v.fail("memory", "%s bytes is too little for a node; give a unit, as in 16Gi", units.FormatBytes(int64(p.Memory)))
+		v.fail("memory", "%s bytes is too little for a node; give a unit, as in 16Gi",
+			units.FormatBytes(int64(p.Memory)))
 	}
 	if v.count("maxPods", p.MaxPods, maxPodsOnNode); p.MaxPods == 0 {
 		v.fail("maxPods", "must be above 0")

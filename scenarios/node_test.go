@@ -11,7 +11,8 @@ func TestResourcesFollowTheVMSize(t *testing.T) {
 	s, err := Parse("s.yaml", []byte("duration: 1m\npools: [{name: a, max: 3, vmSize: nc6s_V3, cpu: 4}]"))
 	require.NoError(t, err)
 	p := s.Pools[0]
-	assert.Equal(t, []any{"Standard_NC6s_v3", MilliCPU(4000), Bytes(112 << 30), 1}, []any{p.VMSize, p.CPU, p.Memory, p.GPUs})
+	assert.Equal(t, []any{"Standard_NC6s_v3", MilliCPU(4000), Bytes(112 << 30), 1},
+		[]any{p.VMSize, p.CPU, p.Memory, p.GPUs})
 
 	again, err := Parse("s.yaml", s.YAML())
 	require.NoError(t, err)

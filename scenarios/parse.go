@@ -54,11 +54,15 @@ func replaceRelease(n *tree.Node, prefix string, provider Provider) Provider {
 func fromTree(filename string, data []byte, root *tree.Node, problems []tree.Problem) (*Scenario, error) {
 	switch {
 	case (root == nil || root.Kind != tree.Map || root.Get("duration") == nil) && klogLine.Match(data[:min(len(data), 1<<12)]):
-		return nil, tree.Report(filename, []tree.Problem{{Line: 1, Cause: "this is a log, not a scenario; simrun import makes a scenario of it"}})
+		return nil, tree.Report(filename, []tree.Problem{
+			{Line: 1, Cause: "this is a log, not a scenario; simrun import makes a scenario of it"},
+		})
 	case root == nil:
 		return nil, tree.Report(filename, problems)
 	case root.Kind == tree.Null:
-		return nil, tree.Report(filename, []tree.Problem{{Line: 1, Cause: "the file is empty; a scenario needs at least duration and pools"}})
+		return nil, tree.Report(filename, []tree.Problem{
+			{Line: 1, Cause: "the file is empty; a scenario needs at least duration and pools"},
+		})
 	}
 	s, found := decode(root)
 	problems = append(problems, found...)

@@ -67,7 +67,8 @@ func TestRefusalsNameEachLineAndCause(t *testing.T) {
 }
 
 func TestWhatMayBeLeftOut(t *testing.T) {
-	s, err := Parse(filepath.Join("some", "ours.v2.yaml"), []byte("duration: 1h\npools: [{min: 2, max: 5}]\nworkloads: [{replicas: 1}]"))
+	s, err := Parse(filepath.Join("some", "ours.v2.yaml"),
+		[]byte("duration: 1h\npools: [{min: 2, max: 5}]\nworkloads: [{replicas: 1}]"))
 	require.NoError(t, err)
 	assert.Equal(t, "ours.v2", s.Name)
 	assert.Equal(t, "pool", s.Pools[0].Name)

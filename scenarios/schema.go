@@ -15,7 +15,9 @@ func Schema() []byte { return indentJSON(codec.Describe[Scenario](format())) }
 const timePattern = `(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h|d))+)`
 
 func timeSchema(pattern string) codec.Schema {
-	return codec.Schema{Type: []string{"string", "integer"}, Pattern: "^" + pattern + "$", Minimum: new(int), Maximum: new(int)}
+	return codec.Schema{
+		Type: []string{"string", "integer"}, Pattern: "^" + pattern + "$", Minimum: new(int), Maximum: new(int),
+	}
 }
 
 func probabilitySchema() codec.Schema {
@@ -83,7 +85,9 @@ func orBoolean(s codec.Schema) codec.Schema {
 
 func boundSchema(s codec.Schema) codec.Schema {
 	s.Properties["enabled"] = codec.Of("boolean")
-	return codec.Schema{AnyOf: []codec.Schema{s, {Enum: []string{"off", "on"}}, codec.Of("boolean"), timeSchema(timePattern)}}
+	return codec.Schema{
+		AnyOf: []codec.Schema{s, {Enum: []string{"off", "on"}}, codec.Of("boolean"), timeSchema(timePattern)},
+	}
 }
 
 // scoresSchema adds the nested form of the dotted scores.

@@ -68,16 +68,19 @@ func TestEveryFieldIsDescribed(t *testing.T) {
 		key := field.Tag.Get("yaml")
 		assert.NotEmpty(t, field.Tag.Get("doc"), "%s.%s has no doc tag", owner.Name(), field.Name)
 		page := reference
-		if owner == reflect.TypeFor[Azure]() || owner == reflect.TypeFor[Throttling]() || owner == reflect.TypeFor[Bucket]() {
+		if owner == reflect.TypeFor[Azure]() || owner == reflect.TypeFor[Throttling]() ||
+			owner == reflect.TypeFor[Bucket]() {
 			page = azure
 		}
-		assert.True(t, regexp.MustCompile("[`.]"+key+"[`.]").MatchString(page), "the docs do not name %s of %s", key, owner.Name())
+		assert.True(t, regexp.MustCompile("[`.]"+key+"[`.]").MatchString(page), "the docs do not name %s of %s",
+			key, owner.Name())
 	})
 	for name := range strings.SplitSeq(strings.Join([]string{join(Actions()), join(APIs()), join(allEffects()), join(leftovers), join(providers)}, ", "), ", ") {
 		assert.True(t, strings.Contains(reference, "`"+name+"`"), "docs/scenarios.md does not name %s", name)
 	}
 	for _, name := range Invariants() {
-		assert.True(t, strings.Contains(read(t, "../docs/invariants.md"), "`"+string(name)+"`"), "docs/invariants.md does not name %s", name)
+		assert.True(t, strings.Contains(read(t, "../docs/invariants.md"), "`"+string(name)+"`"),
+			"docs/invariants.md does not name %s", name)
 	}
 }
 

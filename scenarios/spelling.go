@@ -29,7 +29,9 @@ func dropExtensions(n *tree.Node) error {
 	if n.Get("apiVersion") != nil && n.Get("kind") != nil {
 		return errors.New("this is a Kubernetes manifest, not a scenario; simrun import makes a scenario of it")
 	}
-	n.Items = slices.DeleteFunc(n.Items, func(e *tree.Node) bool { return e.Key == "$schema" || strings.HasPrefix(e.Key, "x-") })
+	n.Items = slices.DeleteFunc(n.Items, func(e *tree.Node) bool {
+		return e.Key == "$schema" || strings.HasPrefix(e.Key, "x-")
+	})
 	return nil
 }
 
@@ -164,7 +166,8 @@ func expandZones(n *tree.Node) error {
 	if len(names) == 1 {
 		count, err := units.ParseInt(n.Text)
 		if err != nil || count < 0 || count > MaxZone {
-			return fmt.Errorf("%s is neither a number of zones up to %d nor a list such as [1, 2, 3]", tree.Quote(n.Text), MaxZone)
+			return fmt.Errorf("%s is neither a number of zones up to %d nor a list such as [1, 2, 3]",
+				tree.Quote(n.Text), MaxZone)
 		}
 		names = nil
 		for zone := range int(count) {

@@ -121,7 +121,9 @@ func TestVersion1Fields(t *testing.T) {
 			},
 		},
 		Invariants: map[Invariant]Bound{PodsGetNodes: {Within: 20 * minute}, AutoscalerStaysUp: {Off: true}, SizeTracksCapacity: {Off: true, Within: minute}},
-		Expect:     &Expect{Violates: []Invariant{NoUndrainedLoss}, Scores: map[Score]float64{VMsLostToAutoscaler: 3, VMHours: 1.25}},
+		Expect: &Expect{
+			Violates: []Invariant{NoUndrainedLoss}, Scores: map[Score]float64{VMsLostToAutoscaler: 3, VMHours: 1.25},
+		},
 		Variants: []Variant{{
 			Name: "calm", About: "No peak.", Set: []Change{{"events.peak", "null"}, {"pools." + pool + ".min", "2"}}, Expect: &Expect{},
 		}},
@@ -130,10 +132,12 @@ func TestVersion1Fields(t *testing.T) {
 
 func TestVersion1ControlPlane(t *testing.T) {
 	s := parse(t, read(t, "testdata/v1/control-plane.yaml"))
-	assert.Equal(t, ProviderIDs{Machine: "azure:////a", Node: "azure:///a", NewNode: "azure:///A"}, s.Kubernetes.ProviderIDs)
+	assert.Equal(t, ProviderIDs{Machine: "azure:////a", Node: "azure:///a", NewNode: "azure:///A"},
+		s.Kubernetes.ProviderIDs)
 	assert.Equal(t, Mesh{APIAddress: "10.96.0.1", Sidecars: []Sidecar{{Name: "podAutoscaler", Ranges: []string{"10.244.0.0/16"}}}}, s.Kubernetes.Mesh)
 	assert.True(t, s.Pools[0].CapacityAnnotations)
-	assert.Equal(t, []Workload{{Name: "web", PodAutoscaler: "main", Load: []LoadStep{{0, 70}, {time.Minute, 0}}}}, s.Workloads)
+	assert.Equal(t, []Workload{{Name: "web", PodAutoscaler: "main", Load: []LoadStep{{0, 70}, {time.Minute, 0}}}},
+		s.Workloads)
 }
 
 func TestVersion1AddedFields(t *testing.T) {

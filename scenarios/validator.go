@@ -109,10 +109,12 @@ func (v *validator) timeRange(key string, r Range) {
 
 func (v *validator) resources(cpu MilliCPU, memory Bytes) {
 	if cpu < 0 || cpu > maxCPU {
-		v.fail("cpu", "%s is negative or past the limit of %s", units.FormatMilliCPU(int64(cpu)), units.FormatMilliCPU(int64(maxCPU)))
+		v.fail("cpu", "%s is negative or past the limit of %s",
+			units.FormatMilliCPU(int64(cpu)), units.FormatMilliCPU(int64(maxCPU)))
 	}
 	if memory < 0 || memory > maxMemory {
-		v.fail("memory", "%s is negative or past the limit of %s", units.FormatBytes(int64(memory)), units.FormatBytes(int64(maxMemory)))
+		v.fail("memory", "%s is negative or past the limit of %s",
+			units.FormatBytes(int64(memory)), units.FormatBytes(int64(maxMemory)))
 	}
 }
 

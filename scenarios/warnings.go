@@ -15,7 +15,8 @@ func (s *Scenario) Warnings() []string {
 	if r, err := s.Autoscaler.Build(); err == nil {
 		config := s.Autoscaler.Config
 		if s.Autoscaler.Provider == ClusterAPI && len(config) > 0 {
-			config, all = nil, append(all, "autoscaler.config is ignored: the provider clusterAPI reads none of Azure's keys")
+			config, all = nil, append(all,
+				"autoscaler.config is ignored: the provider clusterAPI reads none of Azure's keys")
 		}
 		all = append(all, r.Warnings(s.Autoscaler.Flags, config)...)
 	}
@@ -52,20 +53,24 @@ func (s *Scenario) Warnings() []string {
 	}
 	for i, e := range s.Events {
 		if e.At > s.Duration {
-			warn("events", i, e.Name, "it never happens: %s is after the end of the run, %s", units.FormatDuration(e.At), end)
+			warn("events", i, e.Name, "it never happens: %s is after the end of the run, %s",
+				units.FormatDuration(e.At), end)
 		} else if e.Do == DoEvict && regular[e.Pool] {
-			warn("events", i, e.Name, "the pool lacks spot: true; the VMs go, but the autoscaler does not treat it as a Spot pool")
+			warn("events", i, e.Name,
+				"the pool lacks spot: true; the VMs go, but the autoscaler does not treat it as a Spot pool")
 		}
 	}
 	for i, f := range s.Faults {
 		if f.From > s.Duration {
-			warn("faults", i, f.Name, "it never applies: %s is after the end of the run, %s", units.FormatDuration(f.From), end)
+			warn("faults", i, f.Name, "it never applies: %s is after the end of the run, %s",
+				units.FormatDuration(f.From), end)
 		}
 		if reason := s.neverCalls(f.API); reason != "" {
 			warn("faults", i, f.Name, "it never applies: %s", reason)
 		}
 		if f.ignoresError() {
-			warn("faults", i, f.Name, "status, code, message and retryAfter are ignored: the effect %s gives no error of Azure's", f.Effect)
+			warn("faults", i, f.Name,
+				"status, code, message and retryAfter are ignored: the effect %s gives no error of Azure's", f.Effect)
 		}
 	}
 	if items > most {

@@ -72,7 +72,8 @@ pools:
 	assert.Equal(t, s, parse(t, string(text)))
 
 	for _, path := range []string{"pools.b", "autoscaler.flags.v", "expect.violates"} {
-		assert.Equal(t, string(s.YAML()), string(s.CommentedYAML(map[string]string{path: "x"})), "%s is not there", path)
+		assert.Equal(t, string(s.YAML()), string(s.CommentedYAML(map[string]string{path: "x"})),
+			"%s is not there", path)
 	}
 }
 

@@ -42,14 +42,16 @@ change only SCENARIO.`,
 	f.addConditions(cmd)
 	f.addVariant(cmd)
 	f.addPlots(cmd, "the hazards")
-	cmd.Flags().StringVar(&f.baseline, "baseline", "", "compare with the scenario `OLD`, and exit 1 if anything got worse")
+	cmd.Flags().StringVar(&f.baseline, "baseline", "",
+		"compare with the scenario `OLD`, and exit 1 if anything got worse")
 	cmd.Flags().StringVar(&f.show, "show", "", "print only the scenario that shows the hazard `NAME`")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON, with every hazard")
 	fileFlag(cmd, &f.junit, "junit", "also write the result to `FILE` as JUnit XML")
 	fileFlag(cmd, &f.markdown, "markdown", "also write it to `FILE` as Markdown, for a pull request")
 	cmd.MarkFlagsMutuallyExclusive("show", "json")
 	_ = cmd.RegisterFlagCompletionFunc("baseline", completeScenarios)
-	_ = cmd.RegisterFlagCompletionFunc("show", cobra.FixedCompletions(scenarios.Builtins(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("show",
+		cobra.FixedCompletions(scenarios.Builtins(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 

@@ -52,7 +52,8 @@ It exits 0 whatever the table shows.`,
 	f.addVariant(cmd)
 	f.addSeed(cmd)
 	f.addPlots(cmd, "releases against settings")
-	cmd.Flags().StringSliceVar(&f.releases, "releases", nil, "compare only the releases `R,...`; each may be a range, as 1.28.0-1.30.3, or own")
+	cmd.Flags().StringSliceVar(&f.releases, "releases", nil,
+		"compare only the releases `R,...`; each may be a range, as 1.28.0-1.30.3, or own")
 	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "try each value: `path=a,b`, or a YAML list after the =")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON, with no rows folded")
 	_ = cmd.RegisterFlagCompletionFunc("releases", completeReleases)

@@ -32,7 +32,8 @@ func TestConformNamesAChangedProviderFigure(t *testing.T) {
 	changed := strings.Replace(providerRecording, `"size": 0`, `"size": 1`, 1)
 	stdout, _, status := simrun(t, providerRecording+strings.Repeat(changed, 10+2), "conform", "-")
 	assert.Equal(t, exitUnexpected, status)
-	assert.Contains(t, stdout, "DIFFERS standard input:2: 1.28.6 empty\n  step 2 (TargetSize at 5s): size: recorded 1, model 0\n")
+	assert.Contains(t, stdout,
+		"DIFFERS standard input:2: 1.28.6 empty\n  step 2 (TargetSize at 5s): size: recorded 1, model 0\n")
 	assert.Contains(t, stdout, "... and 2 more\n")
 	assert.Contains(t, stdout, "1 of 13 provider recordings conform\n")
 }

@@ -23,7 +23,9 @@ func newListCommand() *cobra.Command {
 			p := term.NewPage(cmd.OutOrStdout(), term.PaletteFor(cmd.OutOrStdout()))
 			var rows [][]term.Cell
 			for _, b := range builtins {
-				rows = append(rows, []term.Cell{{Text: b.Path, Paint: p.Bold}, {Text: b.Scenario.Autoscaler.Release}, {Text: b.Scenario.About}})
+				rows = append(rows, []term.Cell{
+					{Text: b.Path, Paint: p.Bold}, {Text: b.Scenario.Autoscaler.Release}, {Text: b.Scenario.About},
+				})
 			}
 			p.Table("", rows)
 			return nil

@@ -47,7 +47,8 @@ func TestVersion(t *testing.T) {
 func TestTheVersionNamesTheBuild(t *testing.T) {
 	info := &debug.BuildInfo{GoVersion: "go1.25.1", Main: debug.Module{Version: "(devel)"}}
 	assert.Equal(t, "(devel)", describeBuild("", "", info))
-	assert.Regexp(t, `^v1.2.3 \(commit 0123456789ab, go1.25.1, \w+/\w+\)$`, describeBuild("v1.2.3", "0123456789ab", info))
+	assert.Regexp(t, `^v1.2.3 \(commit 0123456789ab, go1.25.1, \w+/\w+\)$`,
+		describeBuild("v1.2.3", "0123456789ab", info))
 
 	info.Main.Version = "v0.4.0"
 	info.Settings = []debug.BuildSetting{

@@ -100,7 +100,8 @@ func TestAnOpenFileIsAddedTo(t *testing.T) {
 			case "stdout, by its own name":
 				stdout, name = log, "ci.log"
 			}
-			assert.Equal(t, exitExpected, run(t.Context(), []string{"test", "s.yaml", "--junit", name}, nil, stdout, stderr))
+			assert.Equal(t, exitExpected,
+				run(t.Context(), []string{"test", "s.yaml", "--junit", name}, nil, stdout, stderr))
 			_, err := log.WriteString("later\n")
 			require.NoError(t, err)
 			assert.Regexp(t, `(?s)^earlier\n<\?xml.*</testsuites>\nlater\n$`, contentOf(t, "ci.log"))

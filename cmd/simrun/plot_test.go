@@ -40,7 +40,8 @@ func TestPlotThenCheck(t *testing.T) {
 	assert.Equal(t, exitExpected, status)
 	assert.Equal(t, "1 of 1 plot unchanged\n", stdout)
 
-	stdout, _, status = simrun(t, strings.Replace(plottedScenario, "replicas: 4", "replicas: 5", 1), "plot", "-", "--out", "out", "--check")
+	stdout, _, status = simrun(t, strings.Replace(plottedScenario, "replicas: 4", "replicas: 5", 1),
+		"plot", "-", "--out", "out", "--check")
 	assert.Equal(t, exitUnexpected, status)
 	assert.Contains(t, stdout, `"pending pods" in "Pending pods" first differs at 1m3s: was 2, is 3; old against new: `)
 }

@@ -37,5 +37,6 @@ func showProgress(w io.Writer, line func(spent time.Duration) string) (end func(
 func bar(done, total int64, unit string) string {
 	const width = 30
 	full := int(width * done / max(total, done, 1))
-	return fmt.Sprintf("[%s%s] %d of %d %s", strings.Repeat("=", full), strings.Repeat(" ", width-full), done, total, unit)
+	return fmt.Sprintf("[%s%s] %d of %d %s",
+		strings.Repeat("=", full), strings.Repeat(" ", width-full), done, total, unit)
 }

@@ -28,7 +28,9 @@ func TestReleasesJSON(t *testing.T) {
 	var rows []row
 	require.NoError(t, json.Unmarshal([]byte(releasesOutput(t, "--json")), &rows))
 	assert.Len(t, rows, len(release.All()))
-	assert.Subset(t, rows, []row{{"1.28.6", "recorded", "recorded"}, {"1.30.3", "recorded", "derived"}, {"1.26.0", "derived", "derived"}})
+	assert.Subset(t, rows, []row{
+		{"1.28.6", "recorded", "recorded"}, {"1.30.3", "recorded", "derived"}, {"1.26.0", "derived", "derived"},
+	})
 }
 
 func TestReleasesShowsGainsAndLosses(t *testing.T) {

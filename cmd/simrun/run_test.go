@@ -141,7 +141,8 @@ func TestRunJSONIsAsInTheRecording(t *testing.T) {
 
 func TestJSONHasNoNullsAndNoWarnings(t *testing.T) {
 	for _, args := range []string{"run -", "run - --seeds 2", "compare - --releases 1.28.6"} {
-		stdout, stderr, status := simrun(t, quietWorld, strings.Fields(args+" --json --release 1.28.6 --set autoscaler.config.strictCacheUpdates=true")...)
+		stdout, stderr, status := simrun(t, quietWorld,
+			strings.Fields(args+" --json --release 1.28.6 --set autoscaler.config.strictCacheUpdates=true")...)
 		assert.Equal(t, exitExpected, status, args)
 		assert.True(t, json.Valid([]byte(stdout)), args)
 		assert.NotContains(t, stdout, "null", args)
@@ -171,7 +172,8 @@ func TestTheSearchThatCompareAdvisesRuns(t *testing.T) {
 }
 
 func TestCompareJSONIsUnfolded(t *testing.T) {
-	stdout, _, status := simrun(t, "", "compare", "size-drift", "--json", "--releases", "1.31,1.28.6", "--vary", "autoscaler.config.vmssCacheTTL=10,15")
+	stdout, _, status := simrun(t, "", "compare", "size-drift", "--json", "--releases",
+		"1.31,1.28.6", "--vary", "autoscaler.config.vmssCacheTTL=10,15")
 	assert.Equal(t, exitExpected, status)
 	type row struct {
 		Release                 string

@@ -57,7 +57,8 @@ Ctrl-C keeps what was found. The exit status is 1 if anything was.`,
 	f.output.add(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.invariants, "invariant", nil, "report only this `invariant`; may be repeated")
-	flags.StringSliceVar(&f.without, "without", nil, "leave out the faults of these apis or effects, and these `kinds` of event")
+	flags.StringSliceVar(&f.without, "without", nil,
+		"leave out the faults of these apis or effects, and these `kinds` of event")
 	flags.IntVar(&f.runs, "runs", 10000, "replay `N` scenarios, over all shards")
 	flags.Uint64Var(&f.seed, "seed", 1, "draw the scenarios from seed `N`")
 	flags.StringVar(&f.shard, "shard", "", "do only part `i/n` of the runs, counting from 0; see 'simrun merge'")
@@ -66,7 +67,8 @@ Ctrl-C keeps what was found. The exit status is 1 if anything was.`,
 	usual := generate.DefaultBounds
 	flags.IntVar(&f.bounds.VMs, "vms", usual.VMs, "with --exhaustive: pools that start with up to `N` VMs")
 	flags.IntVar(&f.bounds.Depth, "depth", usual.Depth, "with --exhaustive: up to `N` faults and events in a world")
-	flags.DurationVar(&f.bounds.Span, "span", usual.Span, "with --exhaustive: each iteration for this `time` after a write")
+	flags.DurationVar(&f.bounds.Span, "span", usual.Span,
+		"with --exhaustive: each iteration for this `time` after a write")
 	_ = cmd.RegisterFlagCompletionFunc("invariant", completeList(scenarios.Invariants))
 	_ = cmd.RegisterFlagCompletionFunc("without", completeList(generate.Omissible))
 	return cmd
@@ -208,7 +210,8 @@ type findingFlags struct {
 }
 
 func (f *findingFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.out, "out", "findings", "write the findings into this `folder`; no file in it is overwritten")
+	cmd.Flags().StringVar(&f.out, "out", "findings",
+		"write the findings into this `folder`; no file in it is overwritten")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the report as JSON")
 	cmd.Flags().BoolVar(&f.unreached, "unreached", false, "also list the branches of the model that no run took")
 }

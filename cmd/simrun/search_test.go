@@ -19,7 +19,8 @@ import (
 
 // shortSearch is the arguments of a search that finds something at once.
 func shortSearch(more ...string) []string {
-	return append([]string{"search", "--release", "1.28.6", "--runs", "200", "--invariant", "size-not-below-min"}, more...)
+	return append([]string{"search", "--release", "1.28.6", "--runs", "200", "--invariant", "size-not-below-min"},
+		more...)
 }
 
 func foundFiles(t *testing.T, report string) []string {
@@ -78,7 +79,8 @@ func TestSearchPrintsWhatItCannotWrite(t *testing.T) {
 
 func TestSearchThatFindsNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
-	stdout, _, status := simrun(t, "", "search", "--runs", "20", "--invariant", "size-not-below-min", "--set", "autoscaler.patches=[guarded]")
+	stdout, _, status := simrun(t, "", "search", "--runs", "20", "--invariant",
+		"size-not-below-min", "--set", "autoscaler.patches=[guarded]")
 	assert.Equal(t, exitExpected, status)
 	assert.Contains(t, stdout, "seed 1: 20 runs, no finding")
 	assert.Contains(t, stdout, "Only these invariants were judged: size-not-below-min")
@@ -126,7 +128,8 @@ func TestMerge(t *testing.T) {
 	for i := range logs {
 		stdout, _, _ := simrun(t, "", shortSearch("--shard", fmt.Sprint(i, "/3"), "--out", "elsewhere")...)
 		for line := range strings.Lines("warning: noise\n" + stdout) {
-			logs[i] += fmt.Sprintf("[pod/search-%d/search] 2026-01-01T00:00:00Z %s\r\n", i, strings.TrimSuffix(line, "\n"))
+			logs[i] += fmt.Sprintf("[pod/search-%d/search] 2026-01-01T00:00:00Z %s\r\n",
+				i, strings.TrimSuffix(line, "\n"))
 		}
 	}
 	whole, _, _ := simrun(t, "", shortSearch("--json")...)
@@ -177,7 +180,8 @@ func TestTheShardsOfTheJobMerge(t *testing.T) {
 	var logs string
 	for index := range job.Spec.Completions {
 		args := strings.Join(job.Spec.Template.Spec.Containers[0].Args, " ") + " --runs=10"
-		stdout, stderr, _ := simrun(t, "", strings.Fields(strings.ReplaceAll(args, "$(JOB_COMPLETION_INDEX)", fmt.Sprint(index)))...)
+		stdout, stderr, _ := simrun(t, "",
+			strings.Fields(strings.ReplaceAll(args, "$(JOB_COMPLETION_INDEX)", fmt.Sprint(index)))...)
 		logs += stdout + stderr
 	}
 	stdout, stderr, _ := simrun(t, logs, "merge", "-")
@@ -199,7 +203,8 @@ func TestShrink(t *testing.T) {
 }
 
 func TestProgressLine(t *testing.T) {
-	assert.Equal(t, "[==========                    ] 100 of 300 runs, 4s left", progressLine(100, 300, "runs", 2*time.Second))
+	assert.Equal(t, "[==========                    ] 100 of 300 runs, 4s left",
+		progressLine(100, 300, "runs", 2*time.Second))
 	assert.Equal(t, "[                              ] 0 of 300 runs", progressLine(0, 300, "runs", time.Second))
 	assert.Equal(t, "shrinking what was found", progressLine(300, 300, "runs", time.Second))
 }

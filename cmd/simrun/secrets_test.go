@@ -75,7 +75,8 @@ variants:
 
 func TestServeHandsNoSecretOn(t *testing.T) {
 	dir, file := t.TempDir(), filepath.Join(t.TempDir(), "s.yaml")
-	const settings = "autoscaler: {config: {aadClientCertPassword: " + canary + "}, flags: {kubeconfig: " + canary + "}}"
+	const settings = "autoscaler: {config: {aadClientCertPassword: " + canary +
+		"}, flags: {kubeconfig: " + canary + "}}"
 	require.NoError(t, os.WriteFile(file, []byte(tinyScenario+settings), 0o600))
 	s := startServing(t, dir, file, "--set", secretPath+"="+canary)
 	s.send(canary, "GET", "/api/v1/nodes", "")

@@ -53,7 +53,8 @@ invariant broke.`,
 	flags.addConditions(cmd)
 	flags.addVariant(cmd)
 	flags.addSeed(cmd)
-	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:0", "listen on `ADDR`, which must be on loopback; port 0 picks a free one")
+	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:0",
+		"listen on `ADDR`, which must be on loopback; port 0 picks a free one")
 	cmd.Flags().StringVar(&out, "out", "", "write the client's files into `DIR` (default: a temporary folder)")
 	return cmd
 }
@@ -143,7 +144,8 @@ func printVerdict(w io.Writer, s *scenarios.Scenario, h *history.History, usedCl
 		judged, unseen = slices.Concat(judged, judgedByCluster), "The other invariants need the client's memory or its exits."
 	}
 	for _, invariant := range judged {
-		broken := slices.DeleteFunc(slices.Clone(verdict.Violations), func(v check.Violation) bool { return v.Invariant != invariant })
+		broken := slices.DeleteFunc(slices.Clone(verdict.Violations),
+			func(v check.Violation) bool { return v.Invariant != invariant })
 		for _, v := range broken {
 			where := prose.Clock(v.At)
 			if v.Pool != history.NoPool {

@@ -157,7 +157,8 @@ func TestServeTakesManyClientsAtOnce(t *testing.T) {
 	var clients sync.WaitGroup
 	for i := range 20 {
 		clients.Go(func() {
-			assert.Equal(t, http.StatusAccepted, s.call("POST", "/workers/delete", fmt.Sprintf(`{"instanceIds":["%d"]}`, i)))
+			assert.Equal(t, http.StatusAccepted,
+				s.call("POST", "/workers/delete", fmt.Sprintf(`{"instanceIds":["%d"]}`, i)))
 			assert.Equal(t, http.StatusOK, s.call("GET", "/workers/virtualMachines", ""))
 		})
 	}

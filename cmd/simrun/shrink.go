@@ -37,7 +37,8 @@ so it is a regression test. Ctrl-C prints the smallest so far.`,
 			case err != nil:
 				return err
 			case small == nil && len(only) > 0:
-				return fmt.Errorf("nothing to shrink: the scenario does not break %s", strings.Join(words(names), " or "))
+				return fmt.Errorf("nothing to shrink: the scenario does not break %s",
+					strings.Join(words(names), " or "))
 			case small == nil:
 				return errors.New("nothing to shrink: the scenario breaks no invariant")
 			}
@@ -51,6 +52,7 @@ so it is a regression test. Ctrl-C prints the smallest so far.`,
 	f.addConditions(cmd)
 	f.addVariant(cmd)
 	f.addSeed(cmd)
-	cmd.Flags().StringSliceVar(&names, "invariant", nil, "keep only this `invariant` broken, not all that are; may be repeated")
+	cmd.Flags().StringSliceVar(&names, "invariant", nil,
+		"keep only this `invariant` broken, not all that are; may be repeated")
 	return cmd
 }

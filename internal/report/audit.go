@@ -28,8 +28,10 @@ func Audit(a *audit.Audit) *Report {
 	}
 	hazards := table{
 		Title: "Every hazard", Example: "a name, a fault or a cure",
-		Note:    "simrun audit with --show NAME prints the scenario that shows one.",
-		Columns: []column{{Title: "hazard"}, {Title: "worst harm"}, {Title: "needs", Labelled: true}, {Title: "outlook"}},
+		Note: "simrun audit with --show NAME prints the scenario that shows one.",
+		Columns: []column{
+			{Title: "hazard"}, {Title: "worst harm"}, {Title: "needs", Labelled: true}, {Title: "outlook"},
+		},
 	}
 	for _, h := range a.Hazards {
 		r := row{Cells: []string{h.Name, "not exposed", h.Needs, ""}}

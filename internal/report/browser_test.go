@@ -122,7 +122,8 @@ func (p tab) text(selector string) string {
 
 // visible counts the elements that are shown.
 func (p tab) visible(selector string) int {
-	return value[int](p, fmt.Sprintf("[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).length", selector))
+	return value[int](p, fmt.Sprintf("[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).length",
+		selector))
 }
 
 type box struct{ X, Y, Width, Height float64 }

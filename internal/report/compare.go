@@ -88,10 +88,13 @@ func releaseTable(t *compare.Table) table {
 		Columns: []column{{Title: "releases"}, {Title: "setting"}, {Title: "outcome"}, {Title: "detail"}},
 	}
 	notes := t.Notes()
-	out.Note = strings.Join(notes[:len(notes)-1-len(result.Doubts(t.Scenario))], " ") // the last have their own sections
+	// the last have their own sections
+	out.Note = strings.Join(notes[:len(notes)-1-len(result.Doubts(t.Scenario))], " ")
 	for _, g := range t.Groups() {
 		first := &g.Rows[0]
-		r := row{Bad: first.Bad(), Cells: []string{g.Releases, cmp.Or(first.Set.String(), "as given"), string(first.Outcome()), first.Detail()}}
+		r := row{Bad: first.Bad(), Cells: []string{
+			g.Releases, cmp.Or(first.Set.String(), "as given"), string(first.Outcome()), first.Detail(),
+		}}
 		for _, folded := range g.Rows {
 			r.Also += " " + folded.Release
 			if built, err := release.Lookup(folded.Release); err == nil && built.Tag() != folded.Release {

@@ -157,7 +157,9 @@ func TestBrowserWithoutJavaScriptAndInPrint(t *testing.T) {
 	r := report(t, awkwardDrift(t))
 	for name, setting := range map[string]chromedp.Action{
 		"no script": chromedp.Tasks{emulation.SetScriptExecutionDisabled(true), phone()},
-		"print":     chromedp.Tasks{emulation.SetEmulatedMedia().WithMedia("print"), chromedp.EmulateViewport(600, 900)},
+		"print": chromedp.Tasks{
+			emulation.SetEmulatedMedia().WithMedia("print"), chromedp.EmulateViewport(600, 900),
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			page := open(t, r, setting)

@@ -30,7 +30,9 @@ func tradeoff(t *compare.Table) *plots.Figure {
 	few := len(slices.DeleteFunc(slices.Clone(all), func(c *compare.Choice) bool { return !c.Unbeaten })) <= mostNamed
 	choices := make([]plots.Choice, len(all))
 	for i, c := range all {
-		choices[i] = plots.Choice{Scores: c.Scores, Own: c.IsOwn, Unbeaten: c.Unbeaten, Risky: c.Bad() || len(c.Opens) > 0}
+		choices[i] = plots.Choice{
+			Scores: c.Scores, Own: c.IsOwn, Unbeaten: c.Unbeaten, Risky: c.Bad() || len(c.Opens) > 0,
+		}
 		picked := slices.IndexFunc(picks, func(p compare.Pick) bool { return slices.Equal(p.Set, c.Set) })
 		if picked < 0 && (!few || !c.Unbeaten) {
 			continue

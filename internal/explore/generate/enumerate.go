@@ -54,7 +54,8 @@ func (sp *Space) Describe(b Bounds) []string {
 	span := prose.Clock(b.Span)
 	return []string{
 		"start: " + start,
-		fmt.Sprintf("then: each sequence of up to %d faults and events in the first %s", b.Depth, prose.Clock(busyPhase)),
+		fmt.Sprintf("then: each sequence of up to %d faults and events in the first %s",
+			b.Depth, prose.Clock(busyPhase)),
 		"when: at the start, and in each iteration from the one before a write to Azure until " + span + " after it",
 		"faults: each effect, on each write for " + span + " and once on each read; a cut from the API server for 30s",
 		"events: a node's worth of pods more, or no pods; another writer adds or removes a VM; a node fails or is evicted; a restart",

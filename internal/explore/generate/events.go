@@ -57,7 +57,9 @@ func (d *drawer) demand() {
 
 // load draws steps whose heights are in proportion to the peak of the given ones.
 func (d *drawer) load(given []scenarios.LoadStep) []scenarios.LoadStep {
-	peak := slices.MaxFunc(given, func(a, b scenarios.LoadStep) int { return cmp.Compare(a.Requests, b.Requests) }).Requests
+	peak := slices.MaxFunc(given, func(a, b scenarios.LoadStep) int {
+		return cmp.Compare(a.Requests, b.Requests)
+	}).Requests
 	var steps []scenarios.LoadStep
 	d.Repeat(1, 4, func() {
 		steps = append(steps, scenarios.LoadStep{At: d.moment(), Requests: peak / oneOf(d, 1, 1, 2, 10, peak+1)})

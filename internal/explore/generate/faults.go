@@ -128,7 +128,8 @@ func (d *drawer) failure(f *scenarios.Fault, p *scenarios.Pool) {
 		f.After = d.after(5*time.Second, 5*time.Second, 15*time.Second, 40*time.Second, 2*time.Minute)
 	}
 	if f.API == scenarios.SetCapacity {
-		f.Leaves = oneOf(d, "", "", "", scenarios.LeavesNothing, scenarios.LeavesSurvivors, scenarios.LeavesRunning, scenarios.LeavesCapacity)
+		f.Leaves = oneOf(d, "", "", "", scenarios.LeavesNothing, scenarios.LeavesSurvivors,
+			scenarios.LeavesRunning, scenarios.LeavesCapacity)
 		if f.Leaves != scenarios.LeavesSurvivors {
 			f.Count = oneOf(d, 0, 0, 1, 2)
 		}

@@ -102,7 +102,8 @@ func checkNames(names, valid []string, what string) error {
 		}
 		hint := suggest.Hint(name, valid)
 		if hint == "" {
-			plain := slices.DeleteFunc(slices.Sorted(slices.Values(valid)), func(n string) bool { return strings.Contains(n, ":") })
+			plain := slices.DeleteFunc(slices.Sorted(slices.Values(valid)),
+				func(n string) bool { return strings.Contains(n, ":") })
 			hint = "; there are " + strings.Join(slices.Compact(plain), ", ")
 		}
 		return fmt.Errorf("%q is no %s%s", name, what, hint)

@@ -13,7 +13,8 @@ func TestMutantsAreValidAndStayInTheirSpace(t *testing.T) {
 	narrow := space(t, nil, "1.36.1", "azure.capacityDrops", "onAccept")
 	require.NoError(t, narrow.Without("restart", "deleteInstances"))
 	for _, sp := range []*Space{
-		narrow, space(t, nil, "aks-1.35"), space(t, parse(t, ownCluster), "1.31.5"), space(t, parse(t, loaded), "1.36.1"),
+		narrow, space(t, nil, "aks-1.35"), space(t, parse(t, ownCluster), "1.31.5"), space(t,
+			parse(t, loaded), "1.36.1"),
 	} {
 		for run, parent := range draws(sp, 20) {
 			for generation := range 8 {

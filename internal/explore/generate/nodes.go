@@ -24,7 +24,8 @@ func DrawNodes(src Source, p *scenarios.Pool) {
 		}
 	}
 	if percent(src, 25) {
-		effect := oneOf(src, scenarios.NoSchedule, scenarios.NoSchedule, scenarios.NoExecute, scenarios.PreferNoSchedule)
+		effect := oneOf(src, scenarios.NoSchedule, scenarios.NoSchedule, scenarios.NoExecute,
+			scenarios.PreferNoSchedule)
 		p.Taints = []scenarios.Taint{{Key: team, Value: p.Name, Effect: effect}}
 		if percent(src, 50) {
 			name, value := scenarios.TaintTag(p.Taints[0])

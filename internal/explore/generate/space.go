@@ -85,7 +85,8 @@ func checkChange(c scenarios.Change, clusterGiven bool) error {
 		return fmt.Errorf("cannot set %s: a search chooses its own %s", c.Path, section)
 	case "pools", "workloads":
 		if !clusterGiven {
-			return fmt.Errorf("cannot set %s: a search chooses its own %s, unless it is given a scenario", c.Path, section)
+			return fmt.Errorf("cannot set %s: a search chooses its own %s, unless it is given a scenario",
+				c.Path, section)
 		}
 	}
 	return nil

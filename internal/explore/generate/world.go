@@ -77,7 +77,8 @@ func (d *drawer) limits() {
 		// No small cluster exhausts Azure's own figures, so one bucket has what others have left
 		// of it: those in the subscription or, of reads and writes, those who share the identity.
 		if percent(d, 70) {
-			bucket := oneOf(d, &t.Lists, &t.Reads, &t.Writes, &t.Gets, &t.Puts, &t.Deletes, &t.Polls, &t.GetsPerSet, &t.PutsPerSet)
+			bucket := oneOf(d, &t.Lists, &t.Reads, &t.Writes, &t.Gets, &t.Puts, &t.Deletes,
+				&t.Polls, &t.GetsPerSet, &t.PutsPerSet)
 			*bucket = scenarios.Bucket{Size: oneOf(d, 10, 6, 4) * len(d.s.Pools), Every: oneOf(d, 0, 2*time.Minute)}
 		}
 	}

@@ -66,8 +66,12 @@ func (x badWrite) racedAShrink() bool {
 		return e.Pool == x.call.Pool && e.Seq < x.call.Seq && x.call.At-e.At <= window
 	}
 	return x.call.API.ScalesDown() &&
-		(slices.ContainsFunc(x.h.Calls, func(c history.Call) bool { return c.By == history.Outside && c.Removes > 0 && late(c.Entry) }) ||
-			slices.ContainsFunc(x.h.Inputs, func(in history.Input) bool { return in.Kind == history.Evict && late(in.Entry) }))
+		(slices.ContainsFunc(x.h.Calls, func(c history.Call) bool {
+			return c.By == history.Outside && c.Removes > 0 && late(c.Entry)
+		}) ||
+			slices.ContainsFunc(x.h.Inputs, func(in history.Input) bool {
+				return in.Kind == history.Evict && late(in.Entry)
+			}))
 }
 
 // awaitedASlowRead: a reply that was held up at that time came just before the write.
@@ -163,7 +167,9 @@ func excuseOf(s *scenarios.Scenario, h *history.History, v check.Violation) (nam
 		return ""
 	}
 	for _, x := range slices.Backward(all) {
-		i := slices.IndexFunc(excuses, func(e excuse) bool { return slices.Contains(e.invariants, v.Invariant) && e.applies(x) })
+		i := slices.IndexFunc(excuses, func(e excuse) bool {
+			return slices.Contains(e.invariants, v.Invariant) && e.applies(x)
+		})
 		if i < 0 {
 			return ""
 		}

@@ -44,7 +44,9 @@ var settings = [][]scenarios.Change{
 }
 
 func rules() []release.Behavior {
-	return slices.DeleteFunc(release.AllBehaviors(), func(b release.Behavior) bool { return !slices.Contains(b.Patches, guarded) })
+	return slices.DeleteFunc(release.AllBehaviors(), func(b release.Behavior) bool {
+		return !slices.Contains(b.Patches, guarded)
+	})
 }
 
 // An outcome is one replay and its verdict.
@@ -184,7 +186,8 @@ func TestManagedClustersAreGuarded(t *testing.T) {
 
 func prove(t *testing.T, base string, runs int) {
 	if *without != "" {
-		require.True(t, slices.ContainsFunc(rules(), func(b release.Behavior) bool { return b.Name == *without }), "no such rule")
+		require.True(t, slices.ContainsFunc(rules(), func(b release.Behavior) bool { return b.Name == *without }),
+			"no such rule")
 	}
 	world, p := worlds(t, base), &proof{
 		base: base, runs: runs, plain: tally{}, patched: tally{}, broke: map[string][]int{},

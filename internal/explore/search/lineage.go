@@ -107,7 +107,9 @@ func (l *lineage) study(into *lesson, p play, seen []sighting) {
 			if run == nil {
 				run = generate.NewPlayed(p.scenario, p.history)
 			}
-			into.better = append(into.better, example{s.signature, run, generate.MomentOf(p.history, s.at, s.pool), weight})
+			into.better = append(into.better, example{
+				s.signature, run, generate.MomentOf(p.history, s.at, s.pool), weight,
+			})
 		}
 	}
 }

@@ -72,7 +72,8 @@ func TestExhaustiveSearchFindsTheKnownFaults(t *testing.T) {
 		Needs
 	}{
 		"1.36.1": {Kind{scenarios.CapacityWithinBounds, "stale size after deletes"}, NoFault},
-		"1.28.6": {Kind{scenarios.SizeNotBelowMin, "failing deletes"}, MoreThan}, // failed VMs, and their deletes fail too,
+		// failed VMs, and their deletes fail too,
+		"1.28.6": {Kind{scenarios.SizeNotBelowMin, "failing deletes"}, MoreThan},
 	} {
 		x := &Search{Space: space(t, nil, release), Method: Exhaustive, Bounds: oneStep}
 		r := count(t, x)

@@ -48,7 +48,8 @@ func (x *Search) Run(ctx context.Context) (*Report, error) {
 	shrinking, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, giveUp) })()
-	parallel.Each(context.WithoutCancel(ctx), x.Workers, len(r.Found), func(_, i int) { x.shrink(shrinking, &r.Found[i]) })
+	parallel.Each(context.WithoutCancel(ctx), x.Workers, len(r.Found),
+		func(_, i int) { x.shrink(shrinking, &r.Found[i]) })
 	r.sort()
 	return r, err
 }

@@ -58,12 +58,16 @@ var known = []struct {
 	release, setting string
 	kinds            []Kind
 }{
-	{"1.28.6", "", []Kind{{scenarios.SizeNotBelowMin, "failing deletes"}, {scenarios.ScaleUpNeverShrinks, "failing deletes"}}},
+	{"1.28.6", "", []Kind{
+		{scenarios.SizeNotBelowMin, "failing deletes"}, {scenarios.ScaleUpNeverShrinks, "failing deletes"},
+	}},
 	{"1.30.3", "", []Kind{{scenarios.SizeTracksCapacity, "frozen size"}}},
 	{"1.31.5", fastDelete, []Kind{{scenarios.AutoscalerStaysUp, "failing deletes"}}},
 	{"1.31.5", strict, []Kind{{scenarios.CapacityWithinBounds, "stale size after deletes"}}},
 	{"1.36.1", "", []Kind{{scenarios.ScaleUpNeverShrinks, "outside growth"}}},
-	{"1.36.1", fastDelete, []Kind{{scenarios.SizeNotBelowMin, "hanging or unseen deletes"}, {scenarios.ScaleUpNeverShrinks, "failing deletes"}}},
+	{"1.36.1", fastDelete, []Kind{
+		{scenarios.SizeNotBelowMin, "hanging or unseen deletes"}, {scenarios.ScaleUpNeverShrinks, "failing deletes"},
+	}},
 	{"1.36.1", strict, []Kind{{scenarios.CapacityWithinBounds, "stale size after deletes"}}},
 }
 

@@ -135,7 +135,9 @@ func Merge(reports []*Report) (*Report, error) {
 	}
 	for i := range len(shards) {
 		all.add(shards[i])
-		all.Unreached = slices.DeleteFunc(all.Unreached, func(b string) bool { return !slices.Contains(shards[i].Unreached, b) })
+		all.Unreached = slices.DeleteFunc(all.Unreached, func(b string) bool {
+			return !slices.Contains(shards[i].Unreached, b)
+		})
 	}
 	for i := range all.Found {
 		all.Found[i].File = "" // it was on the shard's machine

@@ -161,7 +161,8 @@ func (o *observer) subtractions() {
 		if spare >= 0 {
 			heat = bit(spare == 0 && least > 0) + bit(gap < 0) + bit(moved < 0) + min(late, 2) + 2*batch
 		}
-		o.see(signature{topic: ofSubtraction, heat: int8(heat)}, c.Entry, spare, bit(least > 0), gap, moved, late, batch, bit(call.Troubled()))
+		o.see(signature{topic: ofSubtraction, heat: int8(heat)}, c.Entry, spare, bit(least > 0),
+			gap, moved, late, batch, bit(call.Troubled()))
 	}
 }
 
@@ -174,7 +175,8 @@ func (o *observer) writes() {
 			continue
 		}
 		deleting := int(o.h.StateAt(c.Pool, c.At-time.Second).Deleting)
-		o.see(signature{topic: ofWrite}, c.Entry, int(c.API), int(c.Outcome), int(d.Kind), within(d.Target-c.StayingBefore(), -1, 1),
+		o.see(signature{topic: ofWrite}, c.Entry, int(c.API), int(c.Outcome), int(d.Kind),
+			within(d.Target-c.StayingBefore(), -1, 1),
 			within(c.Active()-o.h.BoundsFor(c.Entry).Min, -1, 1), bit(deleting > 0))
 	}
 }
@@ -206,7 +208,8 @@ func (o *observer) drifts() {
 				continue
 			}
 			explained++
-			o.see(signature{topic: ofDrift, cause: explain.DriftAt(o.h, pool, until-time.Second).Cause()}, history.Entry{At: last.At, Pool: pool},
+			o.see(signature{topic: ofDrift, cause: explain.DriftAt(o.h, pool, until-time.Second).Cause()},
+				history.Entry{At: last.At, Pool: pool},
 				side(from), min(magnitude(until-first.At, 40*time.Second), 4), bit(last.PendingPods > 0),
 				within(int(last.CurSize-last.Staying()), -2, 2), bit(int(last.Staying()) <= o.h.Pools[pool].Min))
 		}

@@ -25,7 +25,8 @@ func (r *Report) WriteText(w io.Writer, p term.Palette) {
 		if i == 0 || f.Needs != r.Found[i-1].Needs {
 			fmt.Fprintf(w, "\n%s\n", p.Bold(headings[f.Needs]))
 		}
-		fmt.Fprintf(w, "  %s: %s (%s)\n", term.Line(string(f.Invariant)), term.Line(string(f.Cause)), plural(f.Runs, "run"))
+		fmt.Fprintf(w, "  %s: %s (%s)\n",
+			term.Line(string(f.Invariant)), term.Line(string(f.Cause)), plural(f.Runs, "run"))
 		indented(w, f.Message)
 		if len(f.Takes) > 0 {
 			indented(w, "it takes: "+strings.Join(f.Takes, "; "))
@@ -46,7 +47,8 @@ func (r *Report) WriteText(w io.Writer, p term.Palette) {
 		}
 	}
 	fmt.Fprintf(w, "Over %s: %s pod-minutes pending, %s VM-hours, %s Azure calls, %s removed\n", over,
-		grouped((t.PodMinutesPending+50)/100), grouped((t.VMHours+50)/100), grouped(t.AzureCalls), plural(t.VMsLost, "busy VM"))
+		grouped((t.PodMinutesPending+50)/100), grouped((t.VMHours+50)/100), grouped(t.AzureCalls), plural(t.VMsLost,
+			"busy VM"))
 }
 
 func (r *Report) writeSummary(w io.Writer, p term.Palette) {

@@ -178,7 +178,9 @@ func poolFields(p *scenarios.Pool) []field {
 }
 
 // plainerEffect maps an effect to the one of which it is a special case.
-var plainerEffect = map[scenarios.Effect]scenarios.Effect{scenarios.Preempt: scenarios.Fail, scenarios.Reset: scenarios.Reject}
+var plainerEffect = map[scenarios.Effect]scenarios.Effect{
+	scenarios.Preempt: scenarios.Fail, scenarios.Reset: scenarios.Reject,
+}
 
 // resetFields tries to leave each field out, or else to make it plainer.
 func (k *shrinker) resetFields() {
@@ -194,7 +196,8 @@ func (k *shrinker) resetFields() {
 	}
 	// One pod to a node is the easiest to follow.
 	for i, w := range k.best.Workloads {
-		if cpu := k.best.Pools[0].CPU / 4 * 3; w.CPU > 0 && 2*w.CPU <= k.best.Pools[0].CPU && w.Kind != scenarios.DaemonSet {
+		if cpu := k.best.Pools[0].CPU / 4 * 3; w.CPU > 0 && 2*w.CPU <= k.best.Pools[0].CPU &&
+			w.Kind != scenarios.DaemonSet {
 			k.try(func(s *scenarios.Scenario) { resizePods(s, i, cpu) })
 		}
 	}

@@ -29,7 +29,9 @@ func TestShrinkMakesNumbersSmallAndRound(t *testing.T) {
 	assert.Equal(t, []int{0, 7, 7}, []int{s.Pools[0].Min, s.Pools[0].VMs, s.Pools[0].Max})
 
 	s = Scenario(t.Context(), padded(t), Options{Replays: DefaultReplays, Keeps: func(s *scenarios.Scenario) bool {
-		return slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.At > 355*time.Second && e.At < 365*time.Second })
+		return slices.ContainsFunc(s.Events, func(e scenarios.Event) bool {
+			return e.At > 355*time.Second && e.At < 365*time.Second
+		})
 	}})
 	require.Len(t, s.Events, 1)
 	assert.Equal(t, 6*time.Minute, s.Events[0].At)

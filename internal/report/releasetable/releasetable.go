@@ -100,7 +100,8 @@ func (r Row) changeFrom(before Row) (c change) {
 
 func (r Row) sameAs(other Row) bool {
 	return r.Provider == other.Provider && r.Loop == other.Loop && slices.Equal(r.Providers, other.Providers) &&
-		slices.Equal(r.Behaviors, other.Behaviors) && slices.Equal(r.Flags, other.Flags) && slices.Equal(r.Config, other.Config)
+		slices.Equal(r.Behaviors, other.Behaviors) && slices.Equal(r.Flags, other.Flags) &&
+		slices.Equal(r.Config, other.Config)
 }
 
 // Write prints the table. It gives one row to neighbours that the model cannot tell apart.

@@ -8,7 +8,9 @@ import (
 )
 
 func TestNearest(t *testing.T) {
-	valid := []string{"min", "max", "maxPods", "failedVMs", "vms", "scale-down-unneeded-time", "scale-down-unready-time"}
+	valid := []string{
+		"min", "max", "maxPods", "failedVMs", "vms", "scale-down-unneeded-time", "scale-down-unready-time",
+	}
 	for typed, want := range map[string]string{
 		"mni":                      "min",
 		"max_pods":                 "maxPods",

@@ -23,12 +23,15 @@ func TestUsersTextCannotSteerATerminal(t *testing.T) {
 }
 
 func TestCommand(t *testing.T) {
-	assert.Equal(t, `run a/b.yaml x=1,2 'my file' '' '$HOME' 'it'\''s' 'a=[b]'`, Command("run", "a/b.yaml", "x=1,2", "my file", "", "$HOME", "it's", "a=[b]"))
+	assert.Equal(t, `run a/b.yaml x=1,2 'my file' '' '$HOME' 'it'\''s' 'a=[b]'`,
+		Command("run", "a/b.yaml", "x=1,2", "my file", "", "$HOME", "it's", "a=[b]"))
 }
 
 func TestTableAlignsWrapsAndEscapes(t *testing.T) {
 	var out bytes.Buffer
-	NewPage(&out, Palette{}).Table("  ", [][]Cell{Plain("é", "", "short"), Plain("a\nb", "", strings.Repeat("word ", 20))})
+	NewPage(&out, Palette{}).Table("  ", [][]Cell{
+		Plain("é", "", "short"), Plain("a\nb", "", strings.Repeat("word ", 20)),
+	})
 	assert.Equal(t, "  é     short\n  a\\nb  "+strings.Repeat("word ", 17)+"word\n        word word\n", out.String())
 }
 

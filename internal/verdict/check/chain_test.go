@@ -139,11 +139,15 @@ pools: [{name: a, min: 1, max: 9, vms: 2}]
 		{"hanging or unseen deletes", scenarios.NoUndrainedLoss, "1.36.1/incident-unseen-fast-delete", nil},
 		{"batch delete", scenarios.SizeNotBelowMin, "1.36.1/batch-crosses-min", nil},
 		{"outside growth", scenarios.ScaleUpNeverShrinks, "1.36.1/outside-grow", nil},
-		{"wrong read", scenarios.ScaleUpNeverShrinks, "size-drift", []string{"faults=[{api: listScaleSets, effect: wrong, capacity: 0, from: 6m}]"}},
+		{"wrong read", scenarios.ScaleUpNeverShrinks, "size-drift", []string{
+			"faults=[{api: listScaleSets, effect: wrong, capacity: 0, from: 6m}]",
+		}},
 		{"stale size after deletes", scenarios.CapacityWithinBounds, "1.36.1/max-and-min-strict", nil},
 		{"outside shrink or eviction", scenarios.CapacityWithinBounds, twoToSpare, []string{"events=[{at: 10m11s, do: setCapacity, capacity: 1}]"}},
 		{"lost reply", scenarios.CapacityWithinBounds, twoToSpare, []string{"faults=[{api: deleteInstances, effect: lostReply}]"}},
-		{"VMs that Azure does not count", scenarios.SizeTracksCapacity, twoToSpare, []string{"azure.survivorsCount=false", "faults=[{api: deleteInstances, effect: fail}]"}},
+		{"VMs that Azure does not count", scenarios.SizeTracksCapacity, twoToSpare, []string{
+			"azure.survivorsCount=false", "faults=[{api: deleteInstances, effect: fail}]",
+		}},
 		{"restart", scenarios.NoUndrainedLoss, twoToSpare, []string{"workloads=[{name: web, cpu: 3}]", "events=[{at: 10m30s, do: restart}, {at: 10m40s, do: scale, replicas: 2}]"}},
 		{"stale size after deletes", scenarios.SizeTracksCapacity, "size-drift-unseen", []string{ // every read lags a long scale-down
 			"autoscaler.config.strictCacheUpdates=true", "faults=[]", "azure.callTime=4s", "events=[{at: 30s, do: scale, replicas: 0}]",
@@ -161,7 +165,9 @@ pools: [{name: a, min: 1, max: 9, vms: 2}]
 		{"frozen size", scenarios.PodsGetNodes, frozenSpot, []string{impatient}},
 		{"nodes that never come", scenarios.PodsGetNodes, "1.28.6/never-register", []string{impatient}},
 		{"quota", scenarios.PodsGetNodes, stuckOnTheWay, []string{"azure.quotaCores=16"}},
-		{"unhealthy cluster", scenarios.PodsGetNodes, stuckOnTheWay, []string{"pools.a.vms=5", "events=[{at: 1m, do: notReady, count: 4}]"}},
+		{"unhealthy cluster", scenarios.PodsGetNodes, stuckOnTheWay, []string{
+			"pools.a.vms=5", "events=[{at: 1m, do: notReady, count: 4}]",
+		}},
 		{"cluster limit", scenarios.PodsGetNodes, stuckOnTheWay, []string{"autoscaler.flags.max-nodes-total=3"}},
 		{"ID mismatch", scenarios.NoUndrainedLoss, "provider-id-mismatch", nil},
 		{"blocked call", scenarios.AutoscalerStaysUp, "agent-pool-stall", nil},
@@ -192,7 +198,9 @@ func TestAnyViolationIsExplained(t *testing.T) {
 				}
 				steps := chainOf(h, v)
 				text := check.Message(h, v) + "\n" + check.Label(h, v) + "\n" + told(steps)
-				ordered := slices.IsSortedFunc(steps, func(a, b explain.Step) int { return cmp.Compare(a.At/time.Second, b.At/time.Second) })
+				ordered := slices.IsSortedFunc(steps, func(a, b explain.Step) int {
+					return cmp.Compare(a.At/time.Second, b.At/time.Second)
+				})
 				if len(steps) == 0 || len(steps) > 40*len(s.Pools) || !ordered || strings.Contains(text, "%!") {
 					t.Fatalf("a bad chain:\n%s\nfor\n%s", text, s.YAML())
 				}

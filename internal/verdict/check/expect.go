@@ -28,7 +28,8 @@ func Surprises(expect *scenarios.Expect, v Verdict) []string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(expect.Scores)) {
 		if got, want := v.Scores.Get(name), expect.Scores[name]; math.Round(got*100) != math.Round(want*100) {
-			surprises = append(surprises, fmt.Sprintf("%s is %s, and was expected to be %s", name, prose.Number(got), prose.Number(want)))
+			surprises = append(surprises, fmt.Sprintf("%s is %s, and was expected to be %s",
+				name, prose.Number(got), prose.Number(want)))
 		}
 	}
 	return surprises

@@ -119,7 +119,8 @@ func because(reasons []explain.Reason) string {
 	}
 	switch first := reasons[0]; {
 	case len(reasons) > 1 && 4*reasons[1].Lasted >= total:
-		return fmt.Sprintf("for %s %s; for %s %s", prose.Clock(first.Lasted), first, prose.Clock(reasons[1].Lasted), reasons[1])
+		return fmt.Sprintf("for %s %s; for %s %s",
+			prose.Clock(first.Lasted), first, prose.Clock(reasons[1].Lasted), reasons[1])
 	case 4*first.Lasted < 3*total:
 		return fmt.Sprintf("for %s of that, %s", prose.Clock(first.Lasted), first)
 	default:

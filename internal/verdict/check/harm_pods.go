@@ -19,7 +19,9 @@ func (a *assessor) boughtInVain() (found []Harm) {
 			continue
 		}
 		reason := a.explain().InVain(row)
-		k := slices.IndexFunc(found, func(h Harm) bool { return h.reason.Like(reason) && h.Workloads[0] == d.InVain.Workload })
+		k := slices.IndexFunc(found, func(h Harm) bool {
+			return h.reason.Like(reason) && h.Workloads[0] == d.InVain.Workload
+		})
 		if k < 0 {
 			k, found = len(found), append(found, Harm{
 				Kind: VMsWasted, Cause: reason.Cause(), Pool: d.Pool, Workloads: []int{d.InVain.Workload}, At: d.At, reason: reason, row: row,
@@ -30,7 +32,8 @@ func (a *assessor) boughtInVain() (found []Harm) {
 	for i := range found {
 		h := &found[i]
 		h.Amount, h.Brief = int64(h.Count), prose.Count(h.Count, "VM")+" bought in vain"
-		h.Message = fmt.Sprintf("%s for %s, %s: %s", h.Brief, a.h.Workloads[h.Workloads[0]].Name, when(h.At, h.Until), h.reason)
+		h.Message = fmt.Sprintf("%s for %s, %s: %s",
+			h.Brief, a.h.Workloads[h.Workloads[0]].Name, when(h.At, h.Until), h.reason)
 	}
 	return found
 }
@@ -55,14 +58,17 @@ func (a *assessor) blockedVMs() (found []Harm) {
 			}
 		}
 		if spare > 0 {
-			long = append(long, spell{Period: p, count: 1, reasons: []explain.Reason{a.explain().Blocked(b)}, workload: int(b.Workload)})
+			long = append(long, spell{
+				Period: p, count: 1, reasons: []explain.Reason{a.explain().Blocked(b)}, workload: int(b.Workload),
+			})
 		}
 	}
 	for _, group := range groupByReason(long) {
 		harm, lasted, why := group.harm(IdleVMs, h.End)
 		vms := prose.Count(harm.Count, "VM")
 		harm.Workloads, harm.Brief = []int{group[0].workload}, fmt.Sprintf("%s stayed underused for %s", vms, lasted)
-		harm.Message = fmt.Sprintf("%s of pool %q stayed underused for %s: %s", vms, h.Pools[harm.Pool].Name, lasted, why)
+		harm.Message = fmt.Sprintf("%s of pool %q stayed underused for %s: %s",
+			vms, h.Pools[harm.Pool].Name, lasted, why)
 		found = append(found, harm)
 	}
 	return found
@@ -74,7 +80,8 @@ func joinBlocked(h *history.History) (joined []history.Blocked) {
 		return cmp.Or(cmp.Compare(a.Pool, b.Pool), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Workload, b.Workload))
 	}
 	for _, b := range slices.SortedStableFunc(slices.Values(h.Blocked), byNode) {
-		if last := len(joined) - 1; last >= 0 && byNode(joined[last], b) == 0 && b.Since <= joined[last].Until+2*h.ScanInterval {
+		if last := len(joined) - 1; last >= 0 && byNode(joined[last], b) == 0 &&
+			b.Since <= joined[last].Until+2*h.ScanInterval {
 			joined[last].Until, joined[last].Kind = max(joined[last].Until, b.Until), b.Kind
 		} else {
 			joined = append(joined, b)

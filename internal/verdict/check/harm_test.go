@@ -40,7 +40,9 @@ func TestHarms(t *testing.T) {
 		{check.BusyVMsLost, explain.OutsideWriter, "outside-reset", nil, `lost 17 busy VMs .* someone other than the autoscaler`},
 		{check.BusyVMsLost, explain.SpotEviction, growing, []string{"pools.a.spot=true", "events=[{at: 1m, do: evict, count: 2}]"}, `lost 2 busy VMs`},
 
-		{check.PodsWaited, explain.PoolAtMax, growing, []string{"pools.a.max=7", "events.less={at: 43m3s, do: scale, replicas: 5}"},
+		{check.PodsWaited, explain.PoolAtMax, growing, []string{
+			"pools.a.max=7", "events.less={at: 43m3s, do: scale, replicas: 5}",
+		},
 			`^3 pods of web waited 40m: pool "a" was at its max of 7$`},
 		{check.PodsWaited, explain.Quota, growing, []string{"azure.quotaCores=20"}, `^5 pods of web waited 56m57s, until the run ended: the core quota`},
 		{check.PodsWaited, explain.Quota, growing, []string{"azure.quotaCores=24"}, `core quota had no room`},
@@ -48,7 +50,9 @@ func TestHarms(t *testing.T) {
 		{check.PodsWaited, explain.SpotQuota, growing, []string{"pools.a.spot=true", "azure.spotQuotaCores=20"}, `Spot quota`},
 		{check.PodsWaited, explain.Subnet, growing, []string{"azure.subnetAddresses=6"}, `the subnet had no addresses`},
 		{check.PodsWaited, explain.AllocationFailure, growing, []string{"faults=[{api: setCapacity, effect: fail}]"}, `AllocationFailed`},
-		{check.PodsWaited, explain.AllocationFailure, growing, []string{standby, "faults=[{api: setCapacity, effect: fail, pool: a}]"},
+		{check.PodsWaited, explain.AllocationFailure, growing, []string{
+			standby, "faults=[{api: setCapacity, effect: fail, pool: a}]",
+		},
 			`could not allocate the new VMs of pool "a"`},
 		{check.PodsWaited, explain.AllocationFailure, growing, []string{"autoscaler.release=1.28.6", "faults=[{api: setCapacity, effect: fail, leaves: nothing}]"}, `allocate`},
 		{check.PodsWaited, explain.Backoff, growing, []string{"autoscaler.flags.initial-node-group-backoff-duration=20m",
@@ -74,7 +78,9 @@ func TestHarms(t *testing.T) {
 		{check.VMsWasted, explain.SlowProvisioning, growing, []string{"azure.createTime=20m"}, `deleted them before they were up`},
 		{check.VMsWasted, explain.NodesNeverCome, growing, []string{"faults=[{api: setCapacity, effect: neverRegister, times: 1}]"}, `^5 VMs bought and discarded unused`},
 
-		{check.IdleVMs, explain.UtilizationThreshold, shrinking, []string{"autoscaler.release=1.32.1", "autoscaler.flags.scale-down-utilization-threshold=0"},
+		{check.IdleVMs, explain.UtilizationThreshold, shrinking, []string{
+			"autoscaler.release=1.32.1", "autoscaler.flags.scale-down-utilization-threshold=0",
+		},
 			`^3 VMs of pool "a" stayed empty for 59m, until the run ended`},
 		{check.IdleVMs, explain.ScaleDownOff, shrinking, []string{"autoscaler.flags.scale-down-enabled=false", "pools.a.min=2"}, `^2 VMs`},
 		{check.IdleVMs, explain.FailingDeletes, shrinking, []string{"faults=[{api: deleteInstances, effect: reject, code: ScopeLocked}]"}, `ScopeLocked`},
@@ -97,7 +103,8 @@ func TestWhatIsNoHarm(t *testing.T) {
 		"a rollout with a long lease": world(t, growing, "events.roll={at: 3m, do: restart}",
 			"autoscaler.flags={leader-elect-lease-duration: 90s, leader-elect-renew-deadline: 60s}"),
 		"VMs that are slow in any case": world(t, growing, "azure.createTime=9m"),
-		"a short time at the max":       world(t, growing, "pools.a.max=7", "events.less={at: 8m, do: scale, replicas: 5}"),
+		"a short time at the max": world(t, growing, "pools.a.max=7",
+			"events.less={at: 8m, do: scale, replicas: 5}"),
 	} {
 		_, verdict := judge(t, s)
 		assert.Empty(t, verdict.Harms, name)
@@ -106,7 +113,8 @@ func TestWhatIsNoHarm(t *testing.T) {
 
 func TestSlowCreatesExcuseOnlyAnAutoscalerThatWaitsForThem(t *testing.T) {
 	for _, most := range []string{"10", "30"} {
-		slow := world(t, growing, "duration=3h", "faults=[{api: setCapacity, effect: slow, after: 70m}]", "pools.a.max="+most)
+		slow := world(t, growing, "duration=3h", "faults=[{api: setCapacity, effect: slow, after: 70m}]",
+			"pools.a.max="+most)
 		_, verdict := judge(t, slow)
 		assert.Contains(t, verdict.Broken(), scenarios.PodsGetNodes, "max %s", most)
 		_, verdict = judge(t, with(t, slow, "autoscaler.flags.max-node-provision-time=90m", impatient))

@@ -27,7 +27,9 @@ func (a *assessor) busyVMsLost() (found []Harm) {
 		remover := explain.Remover(a.h, row)
 		k := slices.IndexFunc(losses, func(l loss) bool { return l.Pool == r.Pool && l.remover == remover })
 		if k < 0 {
-			k, losses = len(losses), append(losses, loss{Harm: Harm{Kind: BusyVMsLost, Pool: r.Pool, At: r.At}, remover: remover})
+			k, losses = len(losses), append(losses, loss{
+				Harm: Harm{Kind: BusyVMsLost, Pool: r.Pool, At: r.At}, remover: remover,
+			})
 		}
 		l := &losses[k]
 		if l.Until, l.Count, l.pods = r.At, l.Count+r.Busy, l.pods+r.Pods; r.Busy > l.largest {
@@ -55,7 +57,9 @@ func (a *assessor) vmsWasted() (found []Harm) {
 		reason := a.explain().Waste(row)
 		k := slices.IndexFunc(found, func(h Harm) bool { return h.reason.Like(reason) })
 		if k < 0 {
-			k, found = len(found), append(found, Harm{Kind: VMsWasted, Pool: r.Pool, At: r.At, reason: reason, row: row})
+			k, found = len(found), append(found, Harm{
+				Kind: VMsWasted, Pool: r.Pool, At: r.At, reason: reason, row: row,
+			})
 		}
 		found[k].Until, found[k].Count = r.At, found[k].Count+len(r.Unused)
 	}

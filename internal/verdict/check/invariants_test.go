@@ -207,7 +207,8 @@ func TestCapacityAboveMax(t *testing.T) {
 		return check.Judge(scenarios.New(), h).Broken()
 	}
 	assert.Equal(t, []scenarios.Invariant{scenarios.CapacityWithinBounds}, broken(history.Call{Capacity: 11}))
-	assert.Equal(t, []scenarios.Invariant{scenarios.CapacityWithinBounds}, broken(history.Call{Capacity: 11, Outcome: history.LostReply}))
+	assert.Equal(t, []scenarios.Invariant{scenarios.CapacityWithinBounds},
+		broken(history.Call{Capacity: 11, Outcome: history.LostReply}))
 	assert.Empty(t, broken(history.Call{Capacity: 10}))
 	assert.Empty(t, broken(history.Call{Capacity: 11, Outcome: history.Rejected}))
 }
@@ -226,7 +227,9 @@ func TestReplicasTrackLoad(t *testing.T) {
 	run := func(points ...point) *history.History {
 		w := history.Workload{Name: "web", Autoscaled: true}
 		for _, p := range points {
-			w.Demand = append(w.Demand, history.Demand{At: time.Duration(p.second) * time.Second, Replicas: p.replicas, Needed: p.needed, Load: 100 * p.needed})
+			w.Demand = append(w.Demand, history.Demand{
+				At: time.Duration(p.second) * time.Second, Replicas: p.replicas, Needed: p.needed, Load: 100 * p.needed,
+			})
 		}
 		return &history.History{End: time.Hour, Workloads: []history.Workload{w}}
 	}
@@ -246,7 +249,9 @@ func TestReplicasTrackLoad(t *testing.T) {
 
 	h := run(point{0, 1, 0}, point{60, 1, 5})
 	h.Faults = []history.Fault{{Name: "sidecar", Summary: "connections are reset", Fired: 1}}
-	h.Inputs = []history.Input{{Entry: history.Entry{At: time.Minute, Pool: history.NoPool}, Kind: history.Load, To: 500}}
+	h.Inputs = []history.Input{
+		{Entry: history.Entry{At: time.Minute, Pool: history.NoPool}, Kind: history.Load, To: 500},
+	}
 	h.Spans = []history.Span{{Entry: history.Because(history.NoPool, history.FaultRef(0)), Kind: history.Outage, Client: "knative", Until: time.Hour}}
 	v := violation(t, check.Judge(scenarios.New(), h), scenarios.ReplicasTrackLoad)
 	assert.Equal(t, 3*time.Minute, v.At)

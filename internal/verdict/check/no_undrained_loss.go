@@ -22,7 +22,8 @@ func (noUndrainedLoss) find(j *judge) {
 
 func (noUndrainedLoss) words(h *history.History, v Violation) (message, label string) {
 	r := &h.Removals[v.Row.Index]
-	return fmt.Sprintf("%s went with no drain, and %s with %s", prose.Count(r.Busy, "busy VM"), prose.Count(r.Pods, "pod"), prose.Plural(r.Busy, "it", "them")),
+	return fmt.Sprintf("%s went with no drain, and %s with %s",
+			prose.Count(r.Busy, "busy VM"), prose.Count(r.Pods, "pod"), prose.Plural(r.Busy, "it", "them")),
 		prose.Count(r.Busy, "busy VM") + " lost"
 }
 

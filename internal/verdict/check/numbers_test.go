@@ -54,19 +54,29 @@ var claims = []claim{
 	{regexp.MustCompile(`^To [^,]*(unneeded|failed VM|had seen no node)[^,]*, the autoscaler sent (\d+) deletes`), deletes},
 	{regexp.MustCompile(`^To [^,]*(unneeded|failed VM|had seen no node)[^,]*, the autoscaler sent \d+ deletes.* whole run had (\d+)`), deletes},
 	{regexp.MustCompile(`^(\d+) busy VMs? went, with`), func(h *history.History, in func(history.Entry) bool, _ []string) int {
-		return tally(h.Removals, func(r *history.Removal) int { return when(in(r.Entry) && r.By == history.Autoscaler, r.Busy) })
+		return tally(h.Removals, func(r *history.Removal) int {
+			return when(in(r.Entry) && r.By == history.Autoscaler, r.Busy)
+		})
 	}},
 	{regexp.MustCompile(`went, taken by Azure.* with (\d+) pods? still`), func(h *history.History, in func(history.Entry) bool, _ []string) int {
-		return tally(h.Removals, func(r *history.Removal) int { return when(in(r.Entry) && r.By == history.Azure, r.Pods) })
+		return tally(h.Removals, func(r *history.Removal) int {
+			return when(in(r.Entry) && r.By == history.Azure, r.Pods)
+		})
 	}},
 	{regexp.MustCompile(`^The pool was backed off (\d+) times .*, as a scale-up had failed`), func(h *history.History, in func(history.Entry) bool, _ []string) int {
-		return tally(h.Backoffs, func(b *history.Backoff) int { return when(in(b.Entry) && b.Reason == history.IncreaseFailed, 1) })
+		return tally(h.Backoffs, func(b *history.Backoff) int {
+			return when(in(b.Entry) && b.Reason == history.IncreaseFailed, 1)
+		})
 	}},
 	{regexp.MustCompile(`^The autoscaler exited at start, as it could not reach the API server \((\d+) times`), func(h *history.History, in func(history.Entry) bool, _ []string) int {
-		return tally(h.Exits, func(e *history.Exit) int { return when(in(e.Entry) && e.Reason == history.APIServerMissing, 1) })
+		return tally(h.Exits, func(e *history.Exit) int {
+			return when(in(e.Entry) && e.Reason == history.APIServerMissing, 1)
+		})
 	}},
 	{regexp.MustCompile(`^(\d+) nodes went NotReady`), func(h *history.History, in func(history.Entry) bool, _ []string) int {
-		return tally(h.Inputs, func(i *history.Input) int { return when(in(i.Entry) && i.Kind == history.NotReady, i.To) })
+		return tally(h.Inputs, func(i *history.Input) int {
+			return when(in(i.Entry) && i.Kind == history.NotReady, i.To)
+		})
 	}},
 }
 
@@ -104,7 +114,8 @@ func checkHarms(t *testing.T, h *history.History, verdict check.Verdict) {
 	}
 	long := func(w *history.Wait) bool { return tick.Floor(w.At)-tick.Floor(w.Since) > check.LongWait(h) }
 	assert.Equal(t, verdict.Scores.VMsLost.Total(), stated[check.BusyVMsLost])
-	assert.Equal(t, tally(h.Waits, func(w *history.Wait) int { return when(long(w), w.Pods) }), stated[check.PodsWaited])
+	assert.Equal(t, tally(h.Waits, func(w *history.Wait) int { return when(long(w), w.Pods) }),
+		stated[check.PodsWaited])
 	assert.Equal(t, tally(h.Removals, func(r *history.Removal) int { return when(r.By != history.Azure, len(r.Unused)) }), stated[check.VMsWasted])
 }
 

@@ -69,7 +69,8 @@ func (c *growthClock) of(workload int) *period.Stopwatch {
 // skewed returns when the workload's spread ruled out every zone of the pool.
 func (c *growthClock) skewed(workload, pool int) (periods []period.Period) {
 	for i := range c.h.Spans {
-		if s := &c.h.Spans[i]; s.Pool == pool && s.Template != nil && s.Template.Workload == workload && s.Template.NoZoneHelps {
+		if s := &c.h.Spans[i]; s.Pool == pool && s.Template != nil && s.Template.Workload == workload &&
+			s.Template.NoZoneHelps {
 			periods = append(periods, period.OfRow(c.h, history.Spans.Row(i)))
 		}
 	}
@@ -120,7 +121,8 @@ func (c *growthClock) failedPool(v Violation) int {
 // waitsAsLong returns the waits of the violation's workload that had lasted at least as long as its own.
 func waitsAsLong(h *history.History, v Violation) (rows []history.Ref) {
 	for i, w := range h.Waits {
-		if p := period.Seconds(w.Since, w.At); w.Workload == h.Waits[v.Row.Index].Workload && p.From <= v.Since && p.Until > v.At {
+		if p := period.Seconds(w.Since, w.At); w.Workload == h.Waits[v.Row.Index].Workload &&
+			p.From <= v.Since && p.Until > v.At {
 			rows = append(rows, history.Waits.Row(i))
 		}
 	}

@@ -48,7 +48,9 @@ func (replicasTrackLoad) find(j *judge) {
 				stuck.Until = demand[0].At
 			}
 			if way != 0 && stuck.Length() > within {
-				j.report(Violation{Pool: history.NoPool, At: stuck.From + within, Since: stuck.From, Within: within, Workload: w})
+				j.report(Violation{
+					Pool: history.NoPool, At: stuck.From + within, Since: stuck.From, Within: within, Workload: w,
+				})
 			}
 		}
 	}
@@ -58,7 +60,8 @@ func (replicasTrackLoad) words(h *history.History, v Violation) (message, label 
 	w := &h.Workloads[v.Workload]
 	d := w.Demand[sort.Search(len(w.Demand), func(i int) bool { return w.Demand[i].At > v.At })-1]
 	replicas := prose.Count(int(d.Replicas), "replica")
-	return fmt.Sprintf("%s had not followed its load for %s: %s, where a load of %d needs %d", w.Name, prose.Clock(v.Within), replicas, d.Load, d.Needed),
+	return fmt.Sprintf("%s had not followed its load for %s: %s, where a load of %d needs %d",
+			w.Name, prose.Clock(v.Within), replicas, d.Load, d.Needed),
 		fmt.Sprintf("%s, needs %d", replicas, d.Needed)
 }
 

@@ -73,7 +73,8 @@ func score(h *history.History) Scores {
 	for i := range h.Pools {
 		seconds := vmSeconds(&h.Pools[i], h.End)
 		running += seconds
-		cost += float64(float64(seconds) * h.Pools[i].HourlyCost) // the conversion keeps a CPU from fusing the two steps
+		// the conversion keeps a CPU from fusing the two steps
+		cost += float64(float64(seconds) * h.Pools[i].HourlyCost)
 	}
 	return Scores{
 		VMsLost:           vmsLost(h),

@@ -43,15 +43,19 @@ func TestUnfiredFaultsAreNamed(t *testing.T) {
 
 func TestSurprises(t *testing.T) {
 	verdict := check.Verdict{
-		Violations: []check.Violation{{Invariant: scenarios.NoUndrainedLoss}, {Invariant: scenarios.NoUndrainedLoss, Pool: 1}},
-		Scores:     check.Scores{VMHours: 29.78, Restarts: 2},
+		Violations: []check.Violation{
+			{Invariant: scenarios.NoUndrainedLoss}, {Invariant: scenarios.NoUndrainedLoss, Pool: 1},
+		},
+		Scores: check.Scores{VMHours: 29.78, Restarts: 2},
 	}
 	assert.Equal(t, []string{"no-undrained-loss broke, and was expected to hold"}, check.Surprises(nil, verdict))
 	assert.Empty(t, check.Surprises(&scenarios.Expect{
 		Violates: []scenarios.Invariant{scenarios.NoUndrainedLoss},
 		Scores:   map[scenarios.Score]float64{scenarios.VMHours: 29.781, scenarios.Restarts: 2},
 	}, verdict))
-	assert.Equal(t, []string{"pods-get-nodes held, and was expected to break", "vmHours is 29.78, and was expected to be 29.79"},
+	assert.Equal(t, []string{
+		"pods-get-nodes held, and was expected to break", "vmHours is 29.78, and was expected to be 29.79",
+	},
 		check.Surprises(&scenarios.Expect{
 			Violates: []scenarios.Invariant{scenarios.PodsGetNodes, scenarios.NoUndrainedLoss},
 			Scores:   map[scenarios.Score]float64{scenarios.VMHours: 29.79},

@@ -54,7 +54,8 @@ func (sizeTracksCapacity) words(h *history.History, v Violation) (message, label
 	if s.CurSize > had {
 		way, had = "high", max(s.Capacity, s.VMs)
 	}
-	return fmt.Sprintf("the believed size had been too %s for %s: %d, while Azure had %d", way, prose.Clock(v.Within), s.CurSize, had),
+	return fmt.Sprintf("the believed size had been too %s for %s: %d, while Azure had %d",
+			way, prose.Clock(v.Within), s.CurSize, had),
 		fmt.Sprintf("believed %d, had %d", s.CurSize, had)
 }
 

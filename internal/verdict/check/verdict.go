@@ -69,6 +69,7 @@ var byGravity = []scenarios.Invariant{
 
 // Gravest returns the first violation of the gravest invariant that broke. One must have.
 func (v Verdict) Gravest() Violation {
-	rank := func(v Violation) uint { return uint(slices.Index(byGravity, v.Invariant)) } // one that is not listed is last
+	// one that is not listed is last
+	rank := func(v Violation) uint { return uint(slices.Index(byGravity, v.Invariant)) }
 	return slices.MinFunc(v.Violations, func(a, b Violation) int { return cmp.Compare(rank(a), rank(b)) })
 }

@@ -149,7 +149,9 @@ func (c *Chain) AddDrift(d Drift) {
 
 // keepDrift keeps the longest account of each time that a size was wrong.
 func (c *Chain) keepDrift(d Drift) {
-	i := slices.IndexFunc(c.drifts, func(o Drift) bool { return o.pool == d.pool && o.From == d.From && o.side == d.side })
+	i := slices.IndexFunc(c.drifts, func(o Drift) bool {
+		return o.pool == d.pool && o.From == d.From && o.side == d.side
+	})
 	if i < 0 {
 		c.drifts = append(c.drifts, d)
 	} else if d.Until > c.drifts[i].Until {

@@ -275,7 +275,9 @@ func (d *Drift) frozen() bool {
 	}
 	samples := d.h.Pools[d.pool].Samples
 	samples = samples[d.h.Pools[d.pool].SampleAt(still.From) : d.h.Pools[d.pool].SampleAt(still.Until)+1]
-	return !slices.ContainsFunc(samples, func(s history.Sample) bool { return !s.SizeIsWrong() || s.CurSize != samples[0].CurSize })
+	return !slices.ContainsFunc(samples, func(s history.Sample) bool {
+		return !s.SizeIsWrong() || s.CurSize != samples[0].CurSize
+	})
 }
 
 // Cause returns the kind of cause that accounts for the most VMs of the drift.

@@ -52,7 +52,8 @@ func (c *Chain) complete(group []history.Ref) []history.Ref {
 	last, _ := slices.BinarySearchFunc(all, slices.MaxFunc(group, byIndex), byIndex)
 	// Rows that follow each other within a second are one burst, and are told whole.
 	burst := func(i int) bool {
-		return all[i+1].Index == all[i].Index+1 && tick.Floor(c.h.Entry(all[i]).At) == tick.Floor(c.h.Entry(all[i+1]).At)
+		return all[i+1].Index == all[i].Index+1 &&
+			tick.Floor(c.h.Entry(all[i]).At) == tick.Floor(c.h.Entry(all[i+1]).At)
 	}
 	for first > 0 && burst(first-1) {
 		first--
@@ -133,7 +134,8 @@ func (c *Chain) toldElsewhere(r history.Ref) bool {
 		return s.Kind == history.Down && s.Until-s.At < time.Second
 	case history.Inputs:
 		kind := c.h.Inputs[r.Index].Kind
-		return kind == history.Restart || kind == history.OutsideWrite && len(c.callsOf[r]) > 0 && c.rows[c.callsOf[r][0]]
+		return kind == history.Restart ||
+			kind == history.OutsideWrite && len(c.callsOf[r]) > 0 && c.rows[c.callsOf[r][0]]
 	default:
 		return false
 	}
@@ -142,7 +144,8 @@ func (c *Chain) toldElsewhere(r history.Ref) bool {
 // readsTell reports whether the chain has the bad reads of a span from its first on.
 func (c *Chain) readsTell(s *history.Span) bool {
 	reads := c.h.BadReads
-	for i := sort.Search(len(reads), func(i int) bool { return reads[i].At >= s.At }); i < len(reads) && reads[i].At == s.At; i++ {
+	for i := sort.Search(len(reads), func(i int) bool { return reads[i].At >= s.At }); i < len(reads) &&
+		reads[i].At == s.At; i++ {
 		if c.rows[history.BadReads.Row(i)] {
 			return true
 		}

@@ -45,7 +45,8 @@ func (e *Explainer) obstaclesToRemoval(pool int, state Idleness) timeline {
 		bySettings = e.always(DaemonSets, pool, fmt.Sprintf(
 			"DaemonSets alone request %d%% of a node, so it never falls below scale-down-utilization-threshold", own.DaemonSetShare))
 	case own.KeepsEmpty:
-		bySettings = e.always(UtilizationThreshold, pool, "scale-down-utilization-threshold is 0, and this release removes a node only if it is below that")
+		bySettings = e.always(UtilizationThreshold, pool,
+			"scale-down-utilization-threshold is 0, and this release removes a node only if it is below that")
 	}
 	atMin := e.wrongSize(pool)
 	say := atMin.say

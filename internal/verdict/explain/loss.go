@@ -105,7 +105,9 @@ func staleViews(h *history.History, r *history.Removal) []history.Ref {
 	if d := h.Decision(call.Cause); d != nil {
 		decided = d.At
 	}
-	return period.Of(decided, call.At).Spans(h, func(s *history.Span) bool { return s.Kind == history.StaleView && !OfOtherClient(s) })
+	return period.Of(decided, call.At).Spans(h, func(s *history.Span) bool {
+		return s.Kind == history.StaleView && !OfOtherClient(s)
+	})
 }
 
 // untainted reports whether a taint came off between a scale-down's delete and the loss of its VMs.

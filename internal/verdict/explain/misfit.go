@@ -108,7 +108,8 @@ func (e *Explainer) wrongTemplate(pool int, m *history.TemplateMisfit) string {
 		}
 		return fmt.Sprintf("the autoscaler takes every new node of %s to be in %s, %s", e.pool(pool), zone, why)
 	default:
-		return fmt.Sprintf("a real node of %s would take the pod, but %s%s", e.pool(pool), misfitText(m.Misfit, "the template"), whyGuessed(m))
+		return fmt.Sprintf("a real node of %s would take the pod, but %s%s",
+			e.pool(pool), misfitText(m.Misfit, "the template"), whyGuessed(m))
 	}
 }
 

@@ -52,7 +52,8 @@ func (e *Explainer) stoppages() timeline {
 	if e.stopped == nil {
 		unhealthy := e.plainly(UnhealthyCluster,
 			"the cluster counted as unhealthy, with more nodes not Ready than max-total-unready-percentage allows, so the autoscaler neither added nor replaced any")
-		e.stopped = layered(e.failures(), e.held(history.ClusterUnhealthy, nil, unhealthy), e.held(history.LoopCutShort, []int{}, e.cutShort))
+		e.stopped = layered(e.failures(), e.held(history.ClusterUnhealthy, nil, unhealthy),
+			e.held(history.LoopCutShort, []int{}, e.cutShort))
 	}
 	return e.stopped
 }
@@ -133,7 +134,8 @@ func (e *Explainer) cutShort(o obstacle) []obstacle {
 		o.pool, o.say = d.Pool, saying(opening+", with an attempt to "+aim([]*history.Decision{d})+" in "+e.pool(d.Pool))
 		switch calls := e.callsOf[behind]; {
 		case d.Kind == history.DecreaseTarget:
-			return e.throughMissingNodes(e.neverCame(d.Pool).during(o.Period), "%s, and each loop ended with an attempt to give up on the missing nodes")
+			return e.throughMissingNodes(e.neverCame(d.Pool).during(o.Period),
+				"%s, and each loop ended with an attempt to give up on the missing nodes")
 		case d.ScalesUp() && len(calls) > 0:
 			o.cause = causeOfFailure(e.h.Call(calls[len(calls)-1]))
 		case d.ScalesUp():

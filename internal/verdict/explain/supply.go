@@ -66,12 +66,14 @@ func (e *Explainer) creation(row history.Ref) obstacle {
 	case c.Outcome == history.Failed:
 		return e.failure(row).during(p)
 	case c.Outcome == history.Hung:
-		o.cause, o.say = NodesNeverCome, saying(fmt.Sprintf("Azure never finished creating the new VMs of %s", e.pool(c.Pool)))
+		o.cause, o.say = NodesNeverCome, saying(fmt.Sprintf("Azure never finished creating the new VMs of %s",
+			e.pool(c.Pool)))
 	case e.DeletedTooSoon(c):
 		o.say = saying(fmt.Sprintf("the new VMs of %s needed longer than max-node-provision-time, %s, so the autoscaler deleted them before they were up",
 			e.pool(c.Pool), prose.Clock(e.h.ProvisionTime)))
 	case takes > e.h.ScaleUpTime || takes > e.h.ProvisionTime:
-		o.say = saying(fmt.Sprintf("Azure took %s to create the new VMs of %s", prose.Clock((c.Ends - c.At).Round(time.Second)), e.pool(c.Pool)))
+		o.say = saying(fmt.Sprintf("Azure took %s to create the new VMs of %s",
+			prose.Clock((c.Ends - c.At).Round(time.Second)), e.pool(c.Pool)))
 		if 2*e.h.RegisterTime > takes {
 			o.say = saying(fmt.Sprintf("the new VMs of %s were slow to join the cluster", e.pool(c.Pool)))
 		}
@@ -90,7 +92,8 @@ func (e *Explainer) DeletedTooSoon(c *history.Call) bool {
 			continue
 		}
 		removal := &e.h.Removals[row.Index]
-		if call := e.h.Call(removal.Cause); call != nil && e.h.Decision(call.Cause).CleansUp() && slices.Contains(removal.Unused, id) {
+		if call := e.h.Call(removal.Cause); call != nil && e.h.Decision(call.Cause).CleansUp() &&
+			slices.Contains(removal.Unused, id) {
 			return true
 		}
 	}
@@ -131,7 +134,8 @@ func (e *Explainer) mishap(row history.Ref) obstacle {
 	case m.Kind == history.NeverRegisters && call != nil && call.API == history.Start:
 		o.cause, o.say = FailedStart, saying("parked VMs of "+e.pool(m.Pool)+" started, and never became Ready")
 	case m.Kind == history.NeverRegisters:
-		o.cause, o.say = NodesNeverCome, saying(fmt.Sprintf("new VMs of %s came up and never joined the cluster", e.pool(m.Pool)))
+		o.cause, o.say = NodesNeverCome, saying(fmt.Sprintf("new VMs of %s came up and never joined the cluster",
+			e.pool(m.Pool)))
 	case m.Kind == history.LeftStopped:
 		o.say = saying(fmt.Sprintf("%s had stopped VMs, which counted in its size", e.pool(m.Pool)))
 	default:
@@ -143,7 +147,8 @@ func (e *Explainer) mishap(row history.Ref) obstacle {
 func (e *Explainer) wrongSize(pool int) obstacle {
 	return obstacle{cause: WrongSize, pool: pool, say: func(at time.Duration) string {
 		s := e.h.StateAt(pool, at)
-		return fmt.Sprintf("the autoscaler believed that %s had %s, while it had %d", e.pool(pool), prose.Count(int(s.CurSize), "VM"), s.Staying())
+		return fmt.Sprintf("the autoscaler believed that %s had %s, while it had %d",
+			e.pool(pool), prose.Count(int(s.CurSize), "VM"), s.Staying())
 	}}
 }
 
@@ -155,7 +160,8 @@ func (e *Explainer) backoff(row history.Ref) []obstacle {
 	lasting, left := root.during(period.Of(whole.From, passed)), root.during(period.Of(passed, whole.Until))
 	lasting.say = func(at time.Duration) string { return root.say(at) + ", and the pool was in backoff" }
 	left.cause, left.row, left.say = Backoff, row, func(at time.Duration) string {
-		return fmt.Sprintf("%s was in backoff after a failure that had passed: %s", e.pool(b.Pool), root.say(b.At-time.Second))
+		return fmt.Sprintf("%s was in backoff after a failure that had passed: %s",
+			e.pool(b.Pool), root.say(b.At-time.Second))
 	}
 	return []obstacle{lasting, left}
 }

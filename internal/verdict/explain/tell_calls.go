@@ -127,11 +127,13 @@ func (e *Explainer) request(calls []*history.Call) string {
 	size, known := e.h.Believed(first)
 	switch wrong := known && size != first.StayingBefore(); {
 	case n > 1 && wrong:
-		return fmt.Sprintf("the autoscaler, which at first believed %d while Azure had %s, sent a capacity of %s%s", size, had, sent, repeats(n))
+		return fmt.Sprintf("the autoscaler, which at first believed %d while Azure had %s, sent a capacity of %s%s",
+			size, had, sent, repeats(n))
 	case n > 1:
 		return fmt.Sprintf("the autoscaler sent a capacity of %s%s", sent, repeats(n))
 	case wrong:
-		return fmt.Sprintf("the autoscaler, which believed %d while Azure had %s, sent a capacity of %s", size, had, sent)
+		return fmt.Sprintf("the autoscaler, which believed %d while Azure had %s, sent a capacity of %s",
+			size, had, sent)
 	}
 	return fmt.Sprintf("the autoscaler sent a capacity of %s, where Azure had %s", sent, had)
 }
@@ -247,7 +249,8 @@ func needless(calls []*history.Call) string {
 	if n == 0 {
 		return ""
 	}
-	return fmt.Sprintf(". %s named a VM that was already being deleted, or gone", prose.Plural(len(calls), "It", fmt.Sprint(n)))
+	return fmt.Sprintf(". %s named a VM that was already being deleted, or gone",
+		prose.Plural(len(calls), "It", fmt.Sprint(n)))
 }
 
 // shortfall tells of deletes that left less than the minimum, in words that follow the calls' own.
@@ -283,8 +286,10 @@ func (e *Explainer) bookkeeping(rows []history.Ref) string {
 	}
 	first, last := changes[0], changes[len(changes)-1]
 	drop := func(c *history.SizeChange) int { return c.From - c.To }
-	text := fmt.Sprintf(". %s took %d off the believed size", prose.Plural(len(calls), "It", "They"), sum(changes, drop))
-	if drops := each(changes, drop); len(changes) > 1 && len(changes) == len(calls) && slices.Min(drops) == slices.Max(drops) {
+	text := fmt.Sprintf(". %s took %d off the believed size",
+		prose.Plural(len(calls), "It", "They"), sum(changes, drop))
+	if drops := each(changes, drop); len(changes) > 1 && len(changes) == len(calls) &&
+		slices.Min(drops) == slices.Max(drops) {
 		text = fmt.Sprintf(". Each took %s off the believed size", prose.Plural(drops[0], "one", fmt.Sprint(drops[0])))
 	}
 	if first.From-last.To == sum(changes, drop) {

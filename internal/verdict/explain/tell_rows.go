@@ -16,9 +16,11 @@ func (e *Explainer) inputs(ins []*history.Input) string {
 	to := func(in *history.Input) int { return in.To }
 	switch first.Kind {
 	case history.Scale:
-		return fmt.Sprintf("the replicas of %s went from %d to %s", e.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
+		return fmt.Sprintf("the replicas of %s went from %d to %s",
+			e.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
 	case history.Load:
-		return fmt.Sprintf("the load on %s went from %d to %s concurrent requests", e.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
+		return fmt.Sprintf("the load on %s went from %d to %s concurrent requests",
+			e.h.Workloads[first.Workload].Name, first.From, numbers(ins, to))
 	case history.OutsideWrite:
 		return fmt.Sprintf("someone else resized the scale set from %d to %s", first.From, numbers(ins, to))
 	case history.NotReady:
@@ -56,7 +58,8 @@ func (e *Explainer) badReads(reads []*history.BadRead) string {
 		return who + " timed out" + aside(e.fault(r.Cause))
 	}
 	if r.Cause.Table == history.None {
-		return who + prose.Plural(len(reads), " was", " were") + " throttled" + aside(r.Code) // by Azure, or by the client's own rate limit
+		// by Azure, or by the client's own rate limit
+		return who + prose.Plural(len(reads), " was", " were") + " throttled" + aside(r.Code)
 	}
 	if r.Cause.Table == history.BadReads {
 		return "the client held back " + who + ", as Azure had told it to wait" + aside(r.Code)
@@ -93,7 +96,8 @@ func (e *Explainer) sizes(changes []*history.SizeChange) string {
 	case first.To != capacity:
 		return fmt.Sprintf("%s, read from a cached list, while Azure's capacity was %d", moved, capacity)
 	case capacity > staying:
-		return fmt.Sprintf("%s, Azure's capacity, although only %s not being deleted", moved, prose.Count(staying, "VM")+prose.Plural(staying, " was", " were"))
+		return fmt.Sprintf("%s, Azure's capacity, although only %s not being deleted",
+			moved, prose.Count(staying, "VM")+prose.Plural(staying, " was", " were"))
 	}
 	return moved + ", read from Azure"
 }
@@ -113,7 +117,8 @@ func (e *Explainer) mishaps(mishaps []*history.Mishap) string {
 	case history.LeftStopped:
 		return vms + " stopped, and stayed in the scale set" + why
 	default:
-		return "Kubernetes and the provider spelled the ID of " + vms + " differently, so the autoscaler could not match machine and node"
+		return "Kubernetes and the provider spelled the ID of " + vms +
+			" differently, so the autoscaler could not match machine and node"
 	}
 }
 
@@ -227,7 +232,8 @@ func (e *Explainer) condition(s *history.Span) string {
 	case history.NoGroup:
 		return waited + "a MachineDeployment with no replicas and no capacity annotations that the release reads is not a node group"
 	case history.WrongTemplate:
-		return fmt.Sprintf("the autoscaler added no nodes for %s: %s", e.h.Workloads[s.Template.Workload].Name, e.wrongTemplate(s.Pool, s.Template))
+		return fmt.Sprintf("the autoscaler added no nodes for %s: %s",
+			e.h.Workloads[s.Template.Workload].Name, e.wrongTemplate(s.Pool, s.Template))
 	case history.BelievedAtMax:
 		if poolWasFull(e.h, s) {
 			return waited + "the pool was at its maximum"
@@ -288,7 +294,8 @@ func (d *Drift) tell() string {
 	case d.frozen():
 		return fmt.Sprintf("%s. It should be read again after %s, but it did not change.", text, prose.Clock(life))
 	case d.side == TooLow && d.subtracted() && d.Length() > life:
-		return fmt.Sprintf("%s. It is read again when it is %s old, but each delete restarts that timer.", text, prose.Clock(life))
+		return fmt.Sprintf("%s. It is read again when it is %s old, but each delete restarts that timer.",
+			text, prose.Clock(life))
 	case d.unread(period.Of(d.Until-2*life, d.Until)):
 		return text + ", for want of a good read."
 	case d.side == TooHigh && last.CurSize <= last.Capacity:

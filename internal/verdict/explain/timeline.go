@@ -70,7 +70,8 @@ func (t timeline) fill(layer []obstacle) timeline {
 
 // within returns the part of the timeline that lies in the period.
 func (t timeline) within(p period.Period) (parts timeline) {
-	for i := sort.Search(len(t), func(i int) bool { return t[i].Until > p.From }); i < len(t) && t[i].From < p.Until; i++ {
+	for i := sort.Search(len(t), func(i int) bool { return t[i].Until > p.From }); i < len(t) &&
+		t[i].From < p.Until; i++ {
 		parts = append(parts, t[i].during(t[i].Within(p)))
 	}
 	return parts
@@ -124,7 +125,8 @@ func (t timeline) reasons(h *history.History, during []period.Period) (reasons [
 
 // Like reports whether the two are of one kind and pool.
 func (r Reason) Like(o Reason) bool {
-	return r.longest.cause == o.longest.cause && r.longest.pool == o.longest.pool && r.longest.detail == o.longest.detail
+	return r.longest.cause == o.longest.cause && r.longest.pool == o.longest.pool &&
+		r.longest.detail == o.longest.detail
 }
 
 // Pool is the pool in which the trouble lay, or history.NoPool.

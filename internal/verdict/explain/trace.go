@@ -46,7 +46,9 @@ func Trace(h *history.History) []Step {
 			lines = append(lines, line{Step{At: end, Until: end, Pool: pool, Text: text}, math.MaxInt32})
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.seq, b.seq)) })
+	slices.SortStableFunc(lines, func(a, b line) int {
+		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.seq, b.seq))
+	})
 	steps := make([]Step, len(lines))
 	for i := range lines {
 		steps[i] = lines[i].Step

@@ -60,7 +60,8 @@ func (e *Explainer) obstaclesToPods(workload int) timeline {
 	return layered(
 		e.stoppages(),
 		e.whileAll(pools, wrongTemplates, skewed),
-		e.held(history.ClusterAtLimit, pools, e.plainly(ClusterLimit, "the cluster was at max-nodes-total, cores-total, memory-total or gpu-total")),
+		e.held(history.ClusterAtLimit, pools,
+			e.plainly(ClusterLimit, "the cluster was at max-nodes-total, cores-total, memory-total or gpu-total")),
 		awaited,
 		backoffs,
 		idle,
@@ -72,7 +73,8 @@ func (e *Explainer) obstaclesToPods(workload int) timeline {
 		e.held(history.PassedOver, pools, e.noTemplate("")),
 		wrongTemplates,
 		e.held(history.BelievedAtMax, pools, e.believedAtMax),
-		e.held(history.PodsDelayed, pools, e.plainly(ScaleUpDelay, "the pods were younger than new-pod-scale-up-delay")),
+		e.held(history.PodsDelayed, pools,
+			e.plainly(ScaleUpDelay, "the pods were younger than new-pod-scale-up-delay")),
 		// The rest is for the time of which the main loop said nothing.
 		slices.DeleteFunc(missing, func(o obstacle) bool {
 			return !slices.Contains([]Cause{Provisioning, SlowProvisioning, FailedStart}, o.cause)
@@ -124,7 +126,8 @@ func (e *Explainer) awaitingNodes(o obstacle) []obstacle {
 }
 
 func (e *Explainer) poolUnhealthy(o obstacle) []obstacle {
-	o.cause, o.say = UnhealthyNodes, saying(fmt.Sprintf("too many nodes of %s were missing or not Ready", e.pool(o.pool)))
+	o.cause, o.say = UnhealthyNodes, saying(fmt.Sprintf("too many nodes of %s were missing or not Ready",
+		e.pool(o.pool)))
 	return e.throughMissingNodes(o, "%s, so the pool counted as unhealthy and got no scale-up")
 }
 
@@ -159,7 +162,8 @@ func (e *Explainer) atMax(pool int) obstacle {
 		case s.Active() > s.ReadyNodes:
 			text += fmt.Sprintf(", counting %s with no Ready node", prose.Count(int(s.Active()-s.ReadyNodes), "VM"))
 		case s.TaintedNodes > s.Deleting:
-			text += fmt.Sprintf(", counting %s that the autoscaler had tainted for deletion", prose.Count(int(s.TaintedNodes-s.Deleting), "node"))
+			text += fmt.Sprintf(", counting %s that the autoscaler had tainted for deletion",
+				prose.Count(int(s.TaintedNodes-s.Deleting), "node"))
 		}
 		return text
 	}}

@@ -108,7 +108,8 @@ func callsOf(h *history.History) []Call {
 			calls = append(calls, call)
 		}
 		merged := &calls[deletes[k]]
-		merged.Count, merged.Requests, merged.IDs = merged.Count+len(c.IDs), merged.Requests+1, append(merged.IDs, c.IDs...)
+		merged.Count, merged.Requests, merged.IDs = merged.Count+len(c.IDs), merged.Requests+1, append(merged.IDs,
+			c.IDs...)
 	}
 	for i := range calls {
 		slices.Sort(calls[i].IDs)

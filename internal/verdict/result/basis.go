@@ -31,7 +31,9 @@ type Claim struct {
 func Basis(s *scenarios.Scenario) []Claim {
 	claims := slices.Concat(ReleaseBasis(s), WorldBasis(s))
 	order := []Level{Recorded, Derived, Assumed}
-	slices.SortStableFunc(claims, func(a, b Claim) int { return slices.Index(order, a.Level) - slices.Index(order, b.Level) })
+	slices.SortStableFunc(claims, func(a, b Claim) int {
+		return slices.Index(order, a.Level) - slices.Index(order, b.Level)
+	})
 	return claims
 }
 
@@ -80,11 +82,14 @@ func WorldBasis(s *scenarios.Scenario) []Claim {
 	add(len(flags) > 0, Derived, "the effect of "+prose.List(flags, 4))
 	add(s.Azure.Client == scenarios.SDK && a.Provider == scenarios.VMSS, Derived, "the Azure SDK's polling and retries")
 	add(s.Azure.CallTime.Max > 0, Derived, "the locks held across calls that take time")
-	add(len(a.Patches) > 0 && a.Provider == scenarios.VMSS, Derived, "the patched code ("+prose.List(a.Patches, len(a.Patches))+"), which is in no release")
+	add(len(a.Patches) > 0 && a.Provider == scenarios.VMSS, Derived,
+		"the patched code ("+prose.List(a.Patches, len(a.Patches))+"), which is in no release")
 	add(slices.ContainsFunc(s.Faults, func(f scenarios.Fault) bool { return f.API == scenarios.KubernetesAPI }),
 		Derived, "the lease and the informers while the API server is out of reach")
-	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoRestart }), Derived, "what a restart does")
-	add(slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool { return len(w.Load) > 0 }), Derived, "the pod autoscaler and its link to the API server")
+	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoRestart }),
+		Derived, "what a restart does")
+	add(slices.ContainsFunc(s.Workloads, func(w scenarios.Workload) bool { return len(w.Load) > 0 }),
+		Derived, "the pod autoscaler and its link to the API server")
 	add(true, Assumed, worldRules)
 	add(a.OnAKS(), Assumed, "the settings that AKS deploys")
 	add(slices.ContainsFunc(s.Events, func(e scenarios.Event) bool { return e.Do == scenarios.DoUpgrade }),

@@ -13,7 +13,9 @@ import (
 
 func TestAResultRepeatsWhatItsImportDidNotKnow(t *testing.T) {
 	s := sizeDrift(t, "expect=null")
-	log := &scenarios.Log{Compared: 9, Followed: 7, Departs: time.Minute, Difference: "the log deletes", Checksum: s.Checksum()}
+	log := &scenarios.Log{
+		Compared: 9, Followed: 7, Departs: time.Minute, Difference: "the log deletes", Checksum: s.Checksum(),
+	}
 	s.Imported = &scenarios.Imported{
 		Guesses: []string{"azure.createTime", "pools.a.min", "pools.b.min"}, Caveats: []string{"a taint is left out"}, Log: log,
 	}

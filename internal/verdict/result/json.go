@@ -64,10 +64,14 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		Alternatives: r.Alternatives(),
 	}
 	for _, v := range r.Verdict.Violations {
-		out.Violations = append(out.Violations, violationJSON{v.Invariant, nameOf(h, v.Pool), seconds(v.At), check.Message(h, v), v.Count, check.Cause(h, v)})
+		out.Violations = append(out.Violations, violationJSON{
+			v.Invariant, nameOf(h, v.Pool), seconds(v.At), check.Message(h, v), v.Count, check.Cause(h, v),
+		})
 	}
 	for _, story := range check.Stories(h, r.Verdict.Violations) {
-		out.Stories = append(out.Stories, storyJSON{check.Verdict{Violations: story.Violations}.Broken(), stepsJSON(h, story.Steps)})
+		out.Stories = append(out.Stories, storyJSON{
+			check.Verdict{Violations: story.Violations}.Broken(), stepsJSON(h, story.Steps),
+		})
 	}
 	if h.Tracing {
 		out.Trace = stepsJSON(h, explain.Trace(h))

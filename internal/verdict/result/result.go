@@ -111,7 +111,8 @@ func (r *Result) unsettled() string {
 func (r *Result) Remarks() []string {
 	var remarks []string
 	if unfired := r.Verdict.UnfiredFaults; len(unfired) > 0 {
-		remarks = append(remarks, fmt.Sprintf("Not exercised: %s, so this run says nothing about that.", NeverFired(unfired)))
+		remarks = append(remarks, fmt.Sprintf("Not exercised: %s, so this run says nothing about that.",
+			NeverFired(unfired)))
 	}
 	if r.Unsettled() {
 		remarks = append(remarks, r.unsettled())
@@ -139,12 +140,14 @@ func (r *Result) Remarks() []string {
 		remarks = append(remarks, text)
 	}
 	if r.History.Varies&history.SeveralSizes != 0 {
-		remarks = append(remarks, "Pods of several sizes waited together. The real autoscaler packs them in no fixed order, "+
-			"so this count of nodes is one of several that it can buy.")
+		remarks = append(remarks,
+			"Pods of several sizes waited together. The real autoscaler packs them in no fixed order, "+
+				"so this count of nodes is one of several that it can buy.")
 	}
 	if r.History.Varies&history.TemplateZone != 0 {
-		remarks = append(remarks, "Pods that care about zones waited for a pool that has several. The real autoscaler may take "+
-			"its template from any of them, so this outcome is one of several.")
+		remarks = append(remarks,
+			"Pods that care about zones waited for a pool that has several. The real autoscaler may take "+
+				"its template from any of them, so this outcome is one of several.")
 	}
 	return append(append(remarks, r.restarts()), Doubts(r.Scenario)...)
 }
@@ -159,7 +162,9 @@ func NeverFired(faults []string) string {
 }
 
 func (r *Result) idleEvents() string {
-	kinds := map[history.InputKind]scenarios.Action{history.NotReady: scenarios.DoNotReady, history.Ready: scenarios.DoReady, history.Evict: scenarios.DoEvict}
+	kinds := map[history.InputKind]scenarios.Action{
+		history.NotReady: scenarios.DoNotReady, history.Ready: scenarios.DoReady, history.Evict: scenarios.DoEvict,
+	}
 	var idle []string
 	for _, in := range r.History.Inputs {
 		if kind, ok := kinds[in.Kind]; ok && in.To == 0 {
@@ -193,7 +198,8 @@ func (r *Result) spinning() string {
 	var spells []string
 	for _, s := range r.History.Spans {
 		if s.Kind == history.Spinning {
-			spells = append(spells, fmt.Sprintf("from %s to %s", prose.Clock(s.At), prose.Clock(min(s.Until, r.History.End))))
+			spells = append(spells, fmt.Sprintf("from %s to %s",
+				prose.Clock(s.At), prose.Clock(min(s.Until, r.History.End))))
 		}
 	}
 	if len(spells) == 0 {

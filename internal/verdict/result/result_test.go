@@ -76,14 +76,16 @@ func TestRemarks(t *testing.T) {
 		"When the run ended, the autoscaler was out of action.",
 		"Not judged: pods-get-nodes.",
 		"2 restarts: at 1m the autoscaler was restarted by the scenario; at 5m11s the autoscaler lost its lease and exited.",
-	}, run(t, "events=[{at: 1m, do: restart, samePod: true}]", "invariants={pods-get-nodes: {off: true}}", "duration=5m11s",
+	}, run(t, "events=[{at: 1m, do: restart, samePod: true}]", "invariants={pods-get-nodes: {off: true}}",
+		"duration=5m11s",
 		"faults=[{api: kubernetes, effect: refuse, from: 5m}, {api: setCapacity, effect: reject}]").Remarks())
 
 	assert.Equal(t, "2 events found no node or VM to change: evict at 1m and ready at 2m.",
 		run(t, "events=[{at: 1m, do: evict, ids: [777]}, {at: 2m, do: ready, count: 1}, {at: 3m, do: notReady, count: 1}]").Remarks()[0])
 
 	// One failed VM and one pending pod: each loop's delete and scale-up cancel out.
-	spinning := run(t, "autoscaler.release=1.36.1", "autoscaler.config={enableFastDeleteOnFailedProvisioning: true}", "duration=2m",
+	spinning := run(t, "autoscaler.release=1.36.1", "autoscaler.config={enableFastDeleteOnFailedProvisioning: true}",
+		"duration=2m",
 		"events=[{at: 33s, do: scale, replicas: 87}]", "faults=[{api: deleteInstances, effect: fail, after: 1m, leaves: unseen}]")
 	assert.Contains(t, spinning.Remarks()[1], "The main loop stopped pausing between iterations from 43s")
 }
@@ -152,6 +154,7 @@ func TestSeedsDoNotDependOnTheCores(t *testing.T) {
 	}
 	runs := on(1)
 	assert.Equal(t, runs, on(5))
-	assert.True(t, slices.ContainsFunc(runs, func(r SeedRun) bool { return r.Scores != runs[0].Scores }), "the seeds differ")
+	assert.True(t, slices.ContainsFunc(runs, func(r SeedRun) bool { return r.Scores != runs[0].Scores }),
+		"the seeds differ")
 	assert.Equal(t, run(t, "faults.stuck.after=5s..12s", "seed=66").Verdict.Scores, runs[59].Scores)
 }

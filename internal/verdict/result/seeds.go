@@ -90,7 +90,8 @@ func (s *Spread) harmed(kind check.HarmKind) tally {
 func (s *Spread) Headline() (text string, bad bool) {
 	harmed := s.count(func(r *SeedRun) bool { return len(r.Harms) > 0 }).runs
 	broke := s.count(func(r *SeedRun) bool { return len(r.Broken) > 0 }).runs
-	return fmt.Sprintf("%d of %s had harm, and %d broke an invariant", harmed, prose.Count(len(s.Runs), "run"), broke), harmed+broke > 0
+	return fmt.Sprintf("%d of %s had harm, and %d broke an invariant", harmed, prose.Count(len(s.Runs), "run"), broke),
+		harmed+broke > 0
 }
 
 // unfired counts, for each fault, the runs in which it never fired.
@@ -117,7 +118,8 @@ func (s *Spread) WriteText(w io.Writer, palette term.Palette) {
 	if bad {
 		verdict.Paint = p.Bad
 	}
-	p.Line(term.Cell{Text: fmt.Sprintf("%s, seeds %d to %d: ", Title(s.Scenario), s.Runs[0].Seed, s.Runs[n-1].Seed)}, verdict)
+	p.Line(term.Cell{Text: fmt.Sprintf("%s, seeds %d to %d: ", Title(s.Scenario), s.Runs[0].Seed, s.Runs[n-1].Seed)},
+		verdict)
 
 	var shares [][]term.Cell
 	share := func(name string, t tally) {
@@ -165,15 +167,18 @@ func (s *Spread) Remarks() []string { return append(s.Caveats(), Doubts(s.Scenar
 func (s *Spread) Caveats() []string {
 	var remarks []string
 	if t := s.surprising(); t.runs > 0 && s.Scenario.Expect != nil {
-		remarks = append(remarks, fmt.Sprintf("NOT as expected in %s, first with --seed %d.", prose.Count(t.runs, "run"), t.first))
+		remarks = append(remarks, fmt.Sprintf("NOT as expected in %s, first with --seed %d.",
+			prose.Count(t.runs, "run"), t.first))
 	}
 	unfired := s.unfired()
 	for _, name := range slices.Sorted(maps.Keys(unfired)) {
-		remarks = append(remarks, fmt.Sprintf("Not exercised: in %s %s.", prose.Count(unfired[name], "run"), NeverFired([]string{name})))
+		remarks = append(remarks, fmt.Sprintf("Not exercised: in %s %s.",
+			prose.Count(unfired[name], "run"), NeverFired([]string{name})))
 	}
 	if len(s.Runs) > 1 && s.count(func(r *SeedRun) bool { return r.Scores != s.Runs[0].Scores }).runs == 0 {
-		remarks = append(remarks, "All runs scored the same. A seed matters only where something is drawn: a time range "+
-			"(azure.createTime: 60s..3m), a fault's probability, the random expander or cache jitter.")
+		remarks = append(remarks,
+			"All runs scored the same. A seed matters only where something is drawn: a time range "+
+				"(azure.createTime: 60s..3m), a fault's probability, the random expander or cache jitter.")
 	}
 	return remarks
 }

@@ -81,7 +81,9 @@ func (r *Result) title() string {
 func (r *Result) basis() []string {
 	switch release := r.Scenario.Autoscaler.Release; r.History.RealCode {
 	case history.RealProvider:
-		return []string{"This ran your provider, in our model of the main loop of " + release + ".", "Assumed: " + worldRules + "."}
+		return []string{
+			"This ran your provider, in our model of the main loop of " + release + ".", "Assumed: " + worldRules + ".",
+		}
 	case history.RealAutoscaler:
 		return []string{
 			"This ran your autoscaler, whose decisions and backoffs cannot be seen. The allowed times follow the flags of " +
@@ -93,7 +95,8 @@ func (r *Result) basis() []string {
 
 // Title names a scenario with its release and patches.
 func Title(s *scenarios.Scenario) string {
-	return s.Name + " on " + release.Patched(s.Autoscaler.Release, release.Provider(s.Autoscaler.Provider), s.Autoscaler.Patches)
+	return s.Name + " on " + release.Patched(s.Autoscaler.Release, release.Provider(s.Autoscaler.Provider),
+		s.Autoscaler.Patches)
 }
 
 func (r *Result) writeHarms(p *term.Page) {
@@ -103,7 +106,9 @@ func (r *Result) writeHarms(p *term.Page) {
 	}
 	var rows [][]term.Cell
 	for _, harm := range harms[:min(len(harms), mostHarms)] {
-		rows = append(rows, []term.Cell{{Text: string(harm.Kind), Paint: p.Bad}, {Text: prose.Capital(harm.Message) + "."}})
+		rows = append(rows, []term.Cell{
+			{Text: string(harm.Kind), Paint: p.Bad}, {Text: prose.Capital(harm.Message) + "."},
+		})
 	}
 	p.Table("  ", rows)
 	if rest := len(harms) - mostHarms; rest > 0 {
@@ -160,7 +165,9 @@ func (r *Result) writeStories(p *term.Page, stories []check.Story) {
 		}
 		p.Heading(heading)
 		// If the heading's pool is the only one, no step needs to name it.
-		named := slices.ContainsFunc(story.Steps, func(s explain.Step) bool { return s.Pool != history.NoPool && s.Pool != story.Violations[0].Pool })
+		named := slices.ContainsFunc(story.Steps, func(s explain.Step) bool {
+			return s.Pool != history.NoPool && s.Pool != story.Violations[0].Pool
+		})
 		r.writeSteps(p, story.Steps, named)
 	}
 	if rest := len(stories) - mostStories; rest > 0 {
@@ -172,7 +179,8 @@ func (r *Result) writeStories(p *term.Page, stories []check.Story) {
 func (r *Result) writeSteps(p *term.Page, steps []explain.Step, namePools bool) {
 	rows := r.stepRows(steps, namePools)
 	if extra := len(rows) - mostSteps; extra > 1 {
-		rows = slices.Replace(rows, mostSteps/2, mostSteps/2+extra, term.Plain("…", "", fmt.Sprintf("%d more steps; --trace has them all.", extra)))
+		rows = slices.Replace(rows, mostSteps/2, mostSteps/2+extra,
+			term.Plain("…", "", fmt.Sprintf("%d more steps; --trace has them all.", extra)))
 	}
 	p.Table("  ", rows)
 }
@@ -239,7 +247,8 @@ func (r *Result) scores() string {
 	if len(parts) == 0 {
 		parts = []string{"no busy VM lost"}
 	}
-	parts = append(parts, prose.Number(s.PodMinutesPending)+" pod-minutes pending", prose.Number(s.VMHours)+" VM-hours", prose.Count(s.AzureCalls, "Azure call"))
+	parts = append(parts, prose.Number(s.PodMinutesPending)+" pod-minutes pending",
+		prose.Number(s.VMHours)+" VM-hours", prose.Count(s.AzureCalls, "Azure call"))
 	if s.MaxDrift > 0 {
 		parts = append(parts, fmt.Sprintf("a believed size up to %d off Azure's capacity", s.MaxDrift))
 	}

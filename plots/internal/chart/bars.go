@@ -36,7 +36,9 @@ func (b *Bars) Draw(format sheet.Format) *sheet.Sheet {
 	for _, group := range b.Groups {
 		c.section(group.Title)
 		for _, bar := range group.Bars {
-			track := sheet.Box{X: c.left() + titles, Y: c.Height, W: c.right() - c.left() - titles - counts, H: body.Leading()}
+			track := sheet.Box{
+				X: c.left() + titles, Y: c.Height, W: c.right() - c.left() - titles - counts, H: body.Leading(),
+			}
 			c.Text(body, sheet.Point{X: track.X - 8, Y: track.Y}, sheet.Right, c.Fit(body, bar.Title, titles-8))
 			c.Fill(faultShade, track)
 			if bar.Count > 0 {
@@ -44,7 +46,8 @@ func (b *Bars) Draw(format sheet.Format) *sheet.Sheet {
 				filled.W = max(track.W*float64(bar.Count)/float64(b.Total), 1.5)
 				c.Fill(pick(bar.Bad, red, skyBlue), filled)
 			}
-			c.Text(body, sheet.Point{X: track.Right() + 8, Y: track.Y}, sheet.Left, c.Fit(body, share(bar.Count, b.Total), counts-8))
+			c.Text(body, sheet.Point{X: track.Right() + 8, Y: track.Y}, sheet.Left,
+				c.Fit(body, share(bar.Count, b.Total), counts-8))
 			c.Height = track.Bottom() + 3
 		}
 	}

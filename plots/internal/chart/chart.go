@@ -58,7 +58,8 @@ func (c column) narrow() bool   { return c.width < pageWidth }
 
 // paragraph writes text across the column, in at most so many lines.
 func (c column) paragraph(st sheet.Style, text string, lines int) {
-	c.Height = c.Lines(st, sheet.Point{X: c.left(), Y: c.Height}, sheet.Left, c.Wrap(st, text, c.right()-c.left(), lines))
+	c.Height = c.Lines(st, sheet.Point{X: c.left(), Y: c.Height}, sheet.Left,
+		c.Wrap(st, text, c.right()-c.left(), lines))
 }
 
 func (c column) heading(h Heading) {
@@ -66,7 +67,8 @@ func (c column) heading(h Heading) {
 		return
 	}
 	corner := c.Text(note, sheet.Point{X: c.right(), Y: c.Height + 1}, sheet.Right, c.Fit(note, h.Conditions, 400))
-	c.Height = c.Lines(strong, sheet.Point{X: c.left(), Y: c.Height}, sheet.Left, c.Wrap(strong, h.Title, corner.X-c.left()-12, 2))
+	c.Height = c.Lines(strong, sheet.Point{X: c.left(), Y: c.Height}, sheet.Left,
+		c.Wrap(strong, h.Title, corner.X-c.left()-12, 2))
 	c.Height = max(c.Height, corner.Bottom()) + 2
 	c.paragraph(headline.In(harms[h.Harm].ink), h.Finding, 3)
 	c.Height += 2

@@ -100,7 +100,8 @@ func stripTracks(t *Timeline) (tracks []track) {
 		}
 		add(fmt.Sprintf("what breaks in %q", p.Title), marks)
 		if p.Bounds != nil {
-			add(fmt.Sprintf("min or max in %q", p.Title), []timed{{0, fmt.Sprintf("%d to %d", p.Bounds.Min, p.Bounds.Max)}})
+			add(fmt.Sprintf("min or max in %q", p.Title),
+				[]timed{{0, fmt.Sprintf("%d to %d", p.Bounds.Min, p.Bounds.Max)}})
 		}
 	}
 	for _, lane := range t.Strip {

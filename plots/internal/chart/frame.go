@@ -202,7 +202,9 @@ func (f frame) gaps(s Steps, series []Series, until int) []sheet.Box {
 				next = pair.Rows[i+1].At
 			}
 			if lo != hi && lo != Unknown {
-				boxes = append(boxes, sheet.Box{X: f.x(row.At), Y: f.y(hi), W: f.x(next) - f.x(row.At), H: f.y(lo) - f.y(hi)})
+				boxes = append(boxes, sheet.Box{
+					X: f.x(row.At), Y: f.y(hi), W: f.x(next) - f.x(row.At), H: f.y(lo) - f.y(hi),
+				})
 			}
 		}
 	}

@@ -81,7 +81,8 @@ func (c column) tileTitle(t Tile, in sheet.Box) float64 {
 }
 
 func (c column) tileCaption(t Tile, in sheet.Box) float64 {
-	return c.Lines(body.In(harms[t.Harm].ink), sheet.Point{X: in.X, Y: in.Y}, sheet.Left, c.Wrap(body, t.Caption, in.W, 6))
+	return c.Lines(body.In(harms[t.Harm].ink), sheet.Point{X: in.X, Y: in.Y}, sheet.Left,
+		c.Wrap(body, t.Caption, in.W, 6))
 }
 
 // tile draws from the top of a frame, and returns the frame that it filled.

@@ -73,7 +73,9 @@ func (c column) block(g *Grid, first, last int, width float64) {
 			texts[j] = c.Wrap(style, cell.Text, width-2*padding-2, 12)
 			lines = max(lines, len(texts[j]))
 		}
-		box := sheet.Box{X: c.left() + leftGutter, Y: c.Height, W: width - 2, H: float64(lines)*style.Leading() + 2*padding}
+		box := sheet.Box{
+			X: c.left() + leftGutter, Y: c.Height, W: width - 2, H: float64(lines)*style.Leading() + 2*padding,
+		}
 		c.Lines(style, sheet.Point{X: c.left(), Y: box.Y + padding}, sheet.Left, title)
 		for j, cell := range row.Cells[first:last] {
 			if i > 0 {

@@ -47,7 +47,9 @@ func scaleOf(values []float64) scale {
 func (s scale) share(v float64) float64 { return (v - s.lo) / (s.hi - s.lo) }
 
 func (s scale) ticks() []plot.Tick {
-	ticks := slices.DeleteFunc(plot.DefaultTicks{}.Ticks(s.lo, s.hi), func(t plot.Tick) bool { return t.IsMinor() || t.Value < 0 })
+	ticks := slices.DeleteFunc(plot.DefaultTicks{}.Ticks(s.lo, s.hi), func(t plot.Tick) bool {
+		return t.IsMinor() || t.Value < 0
+	})
 	for i, t := range ticks {
 		ticks[i].Label = strconv.FormatFloat(t.Value, 'f', -1, 32)
 	}

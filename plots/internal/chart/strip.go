@@ -88,7 +88,9 @@ func (t *Timeline) symbolKeys() []key {
 			return slices.ContainsFunc(l.Events, func(e Event) bool { return e.Symbol == s.symbol })
 		})
 		if occurs && s.symbol != Happened {
-			keys = append(keys, key{string(s.symbol), func(sh *sheet.Sheet, in sheet.Box) { sh.Glyph(s.glyph, middle(in)) }})
+			keys = append(keys, key{
+				string(s.symbol), func(sh *sheet.Sheet, in sheet.Box) { sh.Glyph(s.glyph, middle(in)) },
+			})
 		}
 	}
 	if slices.ContainsFunc(t.Strip, func(l Lane) bool { return l.Tails && len(l.Spans) > 0 }) {
@@ -97,7 +99,9 @@ func (t *Timeline) symbolKeys() []key {
 		}})
 	}
 	if slices.ContainsFunc(t.Panels, func(p Panel) bool { return len(p.Marks) > 0 }) {
-		keys = append(keys, key{"an invariant first breaks", func(s *sheet.Sheet, in sheet.Box) { target(s, middle(in), 1) }})
+		keys = append(keys, key{
+			"an invariant first breaks", func(s *sheet.Sheet, in sheet.Box) { target(s, middle(in), 1) },
+		})
 	}
 	if slices.ContainsFunc(t.Faults, func(f Fault) bool { return f.Fired }) {
 		keys = append(keys, swatch("a fault is on", faultShade))

@@ -138,7 +138,8 @@ func (c column) panel(t *view, p Panel, first bool) []Mark {
 		lo -= (hi-lo)/6 + 1 // room for words below the lowest point
 	}
 	f := c.frame(t.Window, height).scaled(lo, p.Bounds.include(hi))
-	c.Lines(strong, sheet.Point{X: c.left(), Y: f.Y + 2}, sheet.Left, c.Wrap(strong, p.Title, titleWidth, int(height/strong.Leading())))
+	c.Lines(strong, sheet.Point{X: c.left(), Y: f.Y + 2}, sheet.Left,
+		c.Wrap(strong, p.Title, titleWidth, int(height/strong.Leading())))
 	f.valueAxis()
 	f.bounds(p.Bounds)
 	f.boundLabels(p.Bounds)
@@ -185,7 +186,8 @@ func (f frame) boundLabels(b *Bounds) {
 		upper[i] = f.sheet.Fit(small, upper[i], rightGutter+margin-5)
 	}
 	below := f.sheet.Lines(small, sheet.Point{X: x, Y: min(y, f.Bottom()-3*half)}, sheet.Left, upper)
-	f.sheet.Text(small, sheet.Point{X: x, Y: max(f.y(b.Min)-half, below)}, sheet.Left, f.sheet.Fit(small, fmt.Sprint("min ", b.Min), rightGutter+margin-5))
+	f.sheet.Text(small, sheet.Point{X: x, Y: max(f.y(b.Min)-half, below)}, sheet.Left,
+		f.sheet.Fit(small, fmt.Sprint("min ", b.Min), rightGutter+margin-5))
 }
 
 func pick[T any](condition bool, yes, no T) T {

@@ -62,7 +62,8 @@ func (t *Timeline) view(window Span) *view {
 
 func (p Panel) within(window Span) Panel {
 	after := func(at int) int { return sort.Search(len(p.Rows), func(i int) bool { return p.Rows[i].At > at }) }
-	if p.Rows = p.Rows[max(after(window.From)-1, 0):after(window.Until)]; len(p.Rows) > 0 && p.Rows[0].At < window.From {
+	if p.Rows = p.Rows[max(after(window.From)-1, 0):after(window.Until)]; len(p.Rows) > 0 &&
+		p.Rows[0].At < window.From {
 		p.Rows = slices.Clone(p.Rows)
 		p.Rows[0].At = window.From
 	}
@@ -111,7 +112,8 @@ func (c column) overview(v *view) {
 	c.Outline(windowFrame, all.during(v.Window).Grow(1.5))
 	c.Height = all.timeAxis(v.clock()) + 3
 	span := v.clock().Span(duration(v.Window.From), duration(v.Window.Until))
-	c.Lines(note, sheet.Point{X: all.X, Y: c.Height}, sheet.Left, []string{c.Fit(note, "Below: "+span, c.right()-all.X)})
+	c.Lines(note, sheet.Point{X: all.X, Y: c.Height}, sheet.Left,
+		[]string{c.Fit(note, "Below: "+span, c.right()-all.X)})
 	c.Height += note.Leading() + 8
 }
 

@@ -100,7 +100,8 @@ func (c *Codec) resolve(root *tree.Node, t reflect.Type, path string, value *tre
 		}
 		r := c.rules[t]
 		if r.read != nil {
-			return at, fmt.Errorf("%s has no keys; give it a value as a whole", tree.Quote(strings.TrimSuffix(path[:len(path)-len(rest)], ".")))
+			return at, fmt.Errorf("%s has no keys; give it a value as a whole",
+				tree.Quote(strings.TrimSuffix(path[:len(path)-len(rest)], ".")))
 		}
 		if r.expand != nil && n.Kind != tree.Null {
 			if err := r.expand(n); err != nil {
@@ -189,7 +190,8 @@ func item(n *tree.Node, t reflect.Type, path string, mayAdd bool) (step, rest st
 			continue
 		}
 		names = append(names, name)
-		if len(name) > len(path) || !strings.EqualFold(path[:len(name)], name) || len(name) < len(path) && path[len(name)] != '.' {
+		if len(name) > len(path) || !strings.EqualFold(path[:len(name)], name) ||
+			len(name) < len(path) && path[len(name)] != '.' {
 			continue
 		}
 		// A mapping for "a.b" is a new item, unless the item "a" has a key b.
@@ -207,7 +209,8 @@ func item(n *tree.Node, t reflect.Type, path string, mayAdd bool) (step, rest st
 			n.Items = append(n.Items, &tree.Node{})
 		}
 		if n.Child(step) == nil {
-			return "", "", fmt.Errorf("there is no item %s; the list has %d, counted from 0", tree.Shorten(step), len(n.Items))
+			return "", "", fmt.Errorf("there is no item %s; the list has %d, counted from 0",
+				tree.Shorten(step), len(n.Items))
 		}
 		return step, rest, nil
 	}

@@ -43,7 +43,8 @@ func ParseBytes(text string) (int64, error) {
 		switch withB := strings.EqualFold(unit, u.name+"B"); {
 		case number == nil:
 		case withB && len(u.name) == 1:
-			return 0, errors.New("is ambiguous; write " + strings.ToUpper(u.name) + "i for powers of 1024 or " + u.name + " for powers of 1000")
+			return 0, errors.New("is ambiguous; write " + strings.ToUpper(u.name) +
+				"i for powers of 1024 or " + u.name + " for powers of 1000")
 		case withB || strings.EqualFold(unit, u.name):
 			return scale(number, u.size)
 		}

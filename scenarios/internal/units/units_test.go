@@ -26,9 +26,12 @@ func TestParse(t *testing.T) {
 		"", "2.7", "0x10", "1,000", "1 000", "2147483648", "1e999", "1e99999999", ".inf", "1/1")
 	check(t, ParseUint, map[string]uint64{"18446744073709551615": 1<<64 - 1}, "-1", "18446744073709551616")
 	check(t, ParseFloat, map[string]float64{"1.5": 1.5, "-0": 0}, "NaN", ".nan", "1e400", "1,5")
-	check(t, ParseMillionths, map[string]int32{"0": 0, "1": 1e6, ".25": 250_000, "25 %": 250_000, "1e-9": 1}, "1.1", "-0.1", "25", "0,25")
+	check(t, ParseMillionths, map[string]int32{"0": 0, "1": 1e6, ".25": 250_000, "25 %": 250_000, "1e-9": 1}, "1.1",
+		"-0.1", "25", "0,25")
 	check(t, ParseMilliCPU, map[string]int64{"3": 3000, "0.9": 900, "900m": 900, "0.0001": 1}, "3k", "m", "1e18")
-	check(t, ParseBytes, map[string]int64{"16Gi": 16 << 30, "16 GiB": 16 << 30, "1.5gi": 3 << 29, "500M": 5e8, "129e6": 129e6, "1E": 1e18},
+	check(t, ParseBytes, map[string]int64{
+		"16Gi": 16 << 30, "16 GiB": 16 << 30, "1.5gi": 3 << 29, "500M": 5e8, "129e6": 129e6, "1E": 1e18,
+	},
 		"16GB", "512m", "9Ei", "Gi")
 	check(t, ParseDuration, map[string]time.Duration{
 		"0": 0, "1d": day, "1d12h": 36 * time.Hour, "0.5d": 12 * time.Hour, "1h 30m": 90 * time.Minute, "2 Hours": 2 * time.Hour, "-1d": -day,
