@@ -34,8 +34,9 @@ func Adapt[Node, VM any, Group NodeGroup[Node, VM]](provider CloudProvider[Node,
 	node, vm := reflect.TypeFor[Node](), reflect.TypeFor[VM]()
 	err := errors.Join(
 		needs(node, reflect.String, "Name"), needs(node, reflect.Map, "Annotations"),
-		needs(node, reflect.String, "Spec", "ProviderID"), needs(vm, reflect.String, "Id"), needs(vm, reflect.Pointer, "Status"),
-		needs(vm, reflect.Int, "Status", "State"), needs(vm, reflect.Pointer, "Status", "ErrorInfo"),
+		needs(node, reflect.String, "Spec", "ProviderID"), needs(vm, reflect.String, "Id"),
+		needs(vm, reflect.Pointer, "Status"), needs(vm, reflect.Int, "Status", "State"),
+		needs(vm, reflect.Pointer, "Status", "ErrorInfo"),
 	)
 	for _, g := range a.groups {
 		if err == nil {

@@ -82,8 +82,8 @@ func (t *trial) proposeSettings() (err error) {
 	if t.settings, err = a.Settings(); err != nil {
 		return err
 	}
-	once := t.burstsWakeOnce()
-	if t.settings.Flags.FrequentLoops && !t.stated("kubernetes.wakeUps") && pick(t, question{"wake-ups", 0, always}, once, !once) {
+	once, open := t.burstsWakeOnce(), t.settings.Flags.FrequentLoops && !t.stated("kubernetes.wakeUps")
+	if open && pick(t, question{"wake-ups", 0, always}, once, !once) {
 		t.s.Kubernetes.WakeUps, t.notes["kubernetes.wakeUps"] = scenarios.Merged, bestFit
 	}
 	if !a.LivenessProbe && !t.stated("autoscaler.livenessProbe") && t.probeKills() {

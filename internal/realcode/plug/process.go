@@ -39,7 +39,9 @@ type process struct {
 
 func (k *kubelet) newProcess() *process {
 	p := &process{kubelet: k, began: k.Engine.Now(), sizes: newSizeLog(k.History, k.Scenario.Pools)}
-	p.sizes.answered = func(c *history.Call) bool { return k.Engine.Now() > c.At+k.Scenario.Azure.CallTime.Max+time.Second }
+	p.sizes.answered = func(c *history.Call) bool {
+		return k.Engine.Now() > c.At+k.Scenario.Azure.CallTime.Max+time.Second
+	}
 	p.secret = fmt.Sprint(secret, k.starts)
 	p.alive, p.end = context.WithCancel(context.Background())
 	return p

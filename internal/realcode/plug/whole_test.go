@@ -91,7 +91,9 @@ func TestAnEndedProcessCannotLogInThroughItsSuccessor(t *testing.T) {
 
 func TestHowAWholeAutoscalerEnds(t *testing.T) {
 	const outage = "faults: [{api: kubernetes, effect: refuse, until: 1m}]"
-	unhealthy := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) })
+	unhealthy := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusInternalServerError)
+	})
 	for want, c := range map[history.ExitReason]struct {
 		main     Main
 		scenario string
@@ -154,7 +156,8 @@ func TestTheClockNeverGoesBack(t *testing.T) {
 
 func TestARequestAtItsDeadlineFails(t *testing.T) {
 	mustRun(t, NewWholeRunner(t, looping(nil, func(p Process) {
-		req, err := http.NewRequestWithContext(dueNow{context.Background()}, http.MethodGet, p.KubernetesURL+"/api/v1/nodes", nil)
+		ctx := dueNow{context.Background()}
+		req, err := http.NewRequestWithContext(ctx, http.MethodGet, p.KubernetesURL+"/api/v1/nodes", nil)
 		require.NoError(t, err)
 		_, err = p.Kubernetes.RoundTrip(req) //nolint:bodyclose // there is none
 		assert.ErrorIs(t, err, context.DeadlineExceeded)
@@ -167,7 +170,8 @@ type dueNow struct{ context.Context }
 func (dueNow) Deadline() (time.Time, bool) { return time.Now(), true }
 
 func TestAReadLongAfterADeleteIsNoSubtraction(t *testing.T) {
-	for size, want := range map[int]history.SizeReason{7: history.SizeRead, 9: history.SizeRead, 8: history.SizeAfterDelete} {
+	reasons := map[int]history.SizeReason{7: history.SizeRead, 8: history.SizeAfterDelete, 9: history.SizeRead}
+	for size, want := range reasons {
 		w, err := replay.Build(parse(t, ""), replay.Options{})
 		require.NoError(t, err)
 		t.Cleanup(func() { w.Finish() })

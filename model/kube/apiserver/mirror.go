@@ -67,7 +67,8 @@ func (m *mirror) showPriorities() {
 	}
 	name := metadata{Name: "cluster-autoscaler-priority-expander", Namespace: scenarios.SystemNamespace}
 	name.Created = m.time(-kube.StartAge)
-	m.store.put(m.store.configMaps, &document{head: head{Metadata: name}, Data: map[string]string{"priorities": string(yaml)}})
+	data := map[string]string{"priorities": string(yaml)}
+	m.store.put(m.store.configMaps, &document{head: head{Metadata: name}, Data: data})
 }
 
 // time returns the timestamp of an instant. Those of Kubernetes have whole seconds.

@@ -56,7 +56,8 @@ func startReal(t *testing.T) client {
 	}
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	require.NoError(t, err)
-	keyFile := write("key", pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}))
+	block := &pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}
+	keyFile := write("key", pem.EncodeToMemory(block))
 	etcd, port := fmt.Sprint("http://127.0.0.1:", freePort(t)), freePort(t)
 	start("etcd", "--data-dir="+dir+"/etcd", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
 		fmt.Sprint("--listen-peer-urls=http://127.0.0.1:", freePort(t)))
