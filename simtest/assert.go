@@ -104,7 +104,8 @@ func describe(s *scenarios.Scenario, h *history.History) string {
 	b.Write(res.Scenario.YAML())
 	b.WriteString("\nand run: simrun run scenario.yaml\n")
 	if h.RealCode != history.NoRealCode {
-		fmt.Fprintf(&b, "That replays our model of the release. To replay %s, give the scenario to simtest.Run.", h.RealCode)
+		fmt.Fprintf(&b, "That replays our model of the release. To replay %s, give the scenario to simtest.Run.",
+			h.RealCode)
 	}
 	return b.String()
 }

@@ -68,7 +68,9 @@ func (b books) changes() []time.Duration {
 
 // latest returns the last of the rows that is not after the time.
 func latest[T any](rows []T, at time.Duration, timeOf func(T) time.Duration) T {
-	i, _ := slices.BinarySearchFunc(rows, at+1, func(row T, at time.Duration) int { return int(max(-1, min(1, timeOf(row)-at))) })
+	i, _ := slices.BinarySearchFunc(rows, at+1, func(row T, at time.Duration) int {
+		return int(max(-1, min(1, timeOf(row)-at)))
+	})
 	return rows[i-1]
 }
 
@@ -101,7 +103,8 @@ func (b books) vms(at time.Duration) error {
 		if int(now.VMs) != want+stopped {
 			return fmt.Errorf("pool %s has %+v, but its calls and removals leave %d VMs", p.Name, now, want+stopped)
 		}
-		if now.Deleting < 0 || now.Deleting > now.VMs || now.ReadyNodes < 0 || now.ReadyNodes > now.VMs || now.TaintedNodes < 0 {
+		if now.Deleting < 0 || now.Deleting > now.VMs || now.ReadyNodes < 0 ||
+			now.ReadyNodes > now.VMs || now.TaintedNodes < 0 {
 			return fmt.Errorf("pool %s has more nodes or deletes than VMs: %+v", p.Name, now)
 		}
 	}
@@ -110,10 +113,13 @@ func (b books) vms(at time.Duration) error {
 
 // capacity lies between the VMs that stay and those listed, unless the scenario says otherwise.
 func (b books) capacity(at time.Duration) error {
-	unfilled := slices.ContainsFunc(b.s.Faults, func(f scenarios.Fault) bool { return f.Leaves == scenarios.LeavesCapacity })
+	unfilled := slices.ContainsFunc(b.s.Faults, func(f scenarios.Fault) bool {
+		return f.Leaves == scenarios.LeavesCapacity
+	})
 	for i, p := range b.s.Pools {
 		now := b.pool(i, at)
-		if now.Capacity < 0 || now.Capacity > now.VMs && !unfilled || now.Capacity < now.VMs-now.Deleting && b.s.Azure.SurvivorsCount {
+		if now.Capacity < 0 || now.Capacity > now.VMs && !unfilled ||
+			now.Capacity < now.VMs-now.Deleting && b.s.Azure.SurvivorsCount {
 			return fmt.Errorf("the capacity of pool %s does not fit its VMs: %+v", p.Name, now)
 		}
 	}
@@ -172,7 +178,8 @@ func (b books) pods(at time.Duration) error {
 	for i, p := range b.s.Pools {
 		now := b.pool(i, at)
 		if free += scenarios.MilliCPU(b.nodesForPods(i, at)) * p.CPU; now.PendingPods != pending[i] {
-			return fmt.Errorf("pool %s shows %d pending pods, and its workloads have %d", p.Name, now.PendingPods, pending[i])
+			return fmt.Errorf("pool %s shows %d pending pods, and its workloads have %d",
+				p.Name, now.PendingPods, pending[i])
 		}
 	}
 	if free < 0 {

@@ -36,7 +36,9 @@ func TestDiffAllowsForPollingAndNothingElse(t *testing.T) {
 		"one at the end":   {again(10 * time.Second), ""},
 		"a crash before another capacity": {func(h *history.History) {
 			last(h).Capacity = 7
-			h.Exits = []history.Exit{{Entry: history.Entry{At: time.Minute, Pool: history.NoPool}, Reason: history.Panicked}}
+			h.Exits = []history.Exit{
+				{Entry: history.Entry{At: time.Minute, Pool: history.NoPool}, Reason: history.Panicked},
+			}
 		}, "provider: 1m it panicked"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -124,7 +124,9 @@ func (g *generator) spaces() ([]*generate.Space, error) {
 	for i := range spaces {
 		changes := slices.Clone(g.changes)
 		if len(g.releases) > 0 {
-			changes = append(changes, scenarios.Change{Path: "autoscaler.release", Value: fmt.Sprintf("%q", g.releases[i])})
+			changes = append(changes, scenarios.Change{
+				Path: "autoscaler.release", Value: fmt.Sprintf("%q", g.releases[i]),
+			})
 		}
 		sp, err := generate.NewSpace(g.cluster, changes...)
 		if err != nil {

@@ -56,7 +56,9 @@ func TestAWrongOptionPanicsAtOnce(t *testing.T) {
 	assert.PanicsWithError(t, `simtest.Scenarios: "hnag" is no api or effect; did you mean "hang"?`,
 		func() { simtest.Scenarios(simtest.Faults("hnag")) })
 	assert.Panics(t, func() { simtest.Scenarios(simtest.Releases("0.1")) })
-	assert.Panics(t, func() { simtest.Scenarios(simtest.Cluster(builtin(t, "size-drift")), simtest.Pools(simtest.Pool("a"))) })
+	assert.Panics(t, func() {
+		simtest.Scenarios(simtest.Cluster(builtin(t, "size-drift")), simtest.Pools(simtest.Pool("a")))
+	})
 }
 
 func TestResult(t *testing.T) {
@@ -82,11 +84,14 @@ func TestAssertionsFail(t *testing.T) {
 	assert.Less(t, printedScenario(t, said).Pools[0].VMs, 10)
 
 	assert.Contains(t, failure(func(t *transcript) { drift.Holds(t) }), "is broken")
-	assert.Contains(t, failure(func(t *transcript) { calm.Breaks(t, scenarios.PodsGetNodes) }), "pods-get-nodes holds, and should not")
-	assert.Contains(t, failure(func(t *transcript) { calm.Holds(t, "pods-get-node") }), `did you mean "pods-get-nodes"?`)
+	assert.Contains(t, failure(func(t *transcript) { calm.Breaks(t, scenarios.PodsGetNodes) }),
+		"pods-get-nodes holds, and should not")
+	assert.Contains(t, failure(func(t *transcript) { calm.Holds(t, "pods-get-node") }),
+		`did you mean "pods-get-nodes"?`)
 	assert.Contains(t, failure(func(t *transcript) { simtest.Run(t, scenarios.New()) }), "not valid")
 
 	unjudged := builtin(t, "up-and-down")
 	unjudged.Invariants = map[scenarios.Invariant]scenarios.Bound{scenarios.PodsGetNodes: {Off: true}}
-	assert.Contains(t, failure(func(t *transcript) { simtest.Run(t, unjudged).Holds(t, scenarios.PodsGetNodes) }), "not judged")
+	assert.Contains(t, failure(func(t *transcript) { simtest.Run(t, unjudged).Holds(t, scenarios.PodsGetNodes) }),
+		"not judged")
 }

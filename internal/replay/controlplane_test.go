@@ -29,7 +29,8 @@ func TestAgentPoolStall(t *testing.T) {
 		require.NotEmpty(t, r.Backoffs)
 		between(t, "1m50s", "2m10s", r.Backoffs[0].At-start, "the scale-up fails")
 		between(t, "6m50s", "7m10s", r.Backoffs[0].Until-start, "the backoff ends")
-		assert.Equal(t, history.PoolState{CurSize: -1, Capacity: 20, VMs: 20, ReadyNodes: 16, PendingPods: 4}, r.state("17m"))
+		assert.Equal(t, history.PoolState{CurSize: -1, Capacity: 20, VMs: 20, ReadyNodes: 16, PendingPods: 4},
+			r.state("17m"))
 		assert.Equal(t, history.DeleteInstances, r.Calls[1].API, "nothing is written during the stall")
 		between(t, "17m10s", "17m30s", r.Calls[1].At-start, "the delete starts")
 
@@ -129,7 +130,8 @@ func TestTheLengthOfAnOutageDecidesTheLease(t *testing.T) {
 		assert.Zero(t, lost("1.28.6", effect, 7999*time.Millisecond), effect)
 		assert.Equal(t, 200, lost("1.28.6", effect, 12001*time.Millisecond), effect)
 	}
-	assert.InDelta(t, 100, lost("1.28.6", scenarios.Refuse, 9*time.Second), 30, "in between, the phase of the renewals decides")
+	assert.InDelta(t, 100, lost("1.28.6", scenarios.Refuse, 9*time.Second), 30,
+		"in between, the phase of the renewals decides")
 	assert.Zero(t, lost("1.3.5", scenarios.Refuse, 5999*time.Millisecond))
 	assert.Equal(t, 200, lost("1.3.5", scenarios.Refuse, 10001*time.Millisecond))
 }

@@ -43,7 +43,8 @@ func TestDigestsRepeat(t *testing.T) {
 	first := digests(t, replay.Options{})
 	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{})))
 	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{Trace: true})), "a trace changes nothing")
-	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{Recycler: &recycler})), "no run leaves a trace in the next")
+	assert.Empty(t, cmp.Diff(first, digests(t, replay.Options{Recycler: &recycler})),
+		"no run leaves a trace in the next")
 	if file := os.Getenv(digestsFile); file != "" {
 		require.NoError(t, os.WriteFile(file, []byte(first), 0o600))
 	}

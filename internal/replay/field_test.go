@@ -99,7 +99,8 @@ func TestSizeMinusOne(t *testing.T) {
 	fatal := r.Sizes[r.Exits[0].Cause.Index]
 	assert.Equal(t, history.SizeAfterDelete, fatal.Reason)
 	assert.Equal(t, -1, fatal.To)
-	assert.Equal(t, history.PoolState{CurSize: 2, Capacity: 2, VMs: 2, ReadyNodes: 2}, r.state("10m"), "the next process cleans up")
+	assert.Equal(t, history.PoolState{CurSize: 2, Capacity: 2, VMs: 2, ReadyNodes: 2},
+		r.state("10m"), "the next process cleans up")
 
 	cured := []string{"release-1.33.5", "release-1.34.4", "release-1.35.2", "release-1.36.0", "strict"}
 	eachVariant(t, "size-minus-one", cured, func(t *testing.T, r run) {
@@ -182,7 +183,8 @@ func TestFailedVMsAtMin(t *testing.T) {
 	eachVariant(t, "failed-vms-at-min", []string{"", "release-1.28.6"}, func(t *testing.T, r run) {
 		assert.Empty(t, r.Calls)
 		assert.Contains(t, r.decisions(history.RemoveFailed)[0].Err, "minimum")
-		assert.Equal(t, history.PoolState{CurSize: 5, Capacity: 5, VMs: 5, ReadyNodes: 3, PendingPods: 2}, r.state("1h"))
+		assert.Equal(t, history.PoolState{CurSize: 5, Capacity: 5, VMs: 5, ReadyNodes: 3, PendingPods: 2},
+			r.state("1h"))
 	})
 	healed := history.PoolState{CurSize: 5, Capacity: 5, VMs: 5, ReadyNodes: 5}
 	cured := []string{"lower-min", "force-delete", "force-delete-1.32.3", "force-delete-1.33.1", "force-delete-1.34.0", "release-1.36.1"}
@@ -231,8 +233,9 @@ func TestGhostSpotNodes(t *testing.T) {
 		assert.GreaterOrEqual(t, unhealthy[0].Until, r.End)
 		assert.Empty(t, r.Calls)
 	})
-	eachVariant(t, "ghost-spot-nodes", []string{"higher-percentage", "nodes-go", "four-evicted"}, func(t *testing.T, r run) {
-		assert.Empty(t, r.spans(history.ClusterUnhealthy))
-		between(t, "2m", "3m", r.longestWait(), "the pods get nodes")
-	})
+	eachVariant(t, "ghost-spot-nodes", []string{"higher-percentage", "nodes-go", "four-evicted"},
+		func(t *testing.T, r run) {
+			assert.Empty(t, r.spans(history.ClusterUnhealthy))
+			between(t, "2m", "3m", r.longestWait(), "the pods get nodes")
+		})
 }

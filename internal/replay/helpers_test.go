@@ -58,7 +58,9 @@ func at(text string) time.Duration {
 }
 
 func (r run) calls(api history.API) []history.Call {
-	return slices.DeleteFunc(slices.Clone(r.Calls), func(c history.Call) bool { return c.API != api || c.By != history.Autoscaler })
+	return slices.DeleteFunc(slices.Clone(r.Calls), func(c history.Call) bool {
+		return c.API != api || c.By != history.Autoscaler
+	})
 }
 
 func (r run) puts() []history.Call    { return r.calls(history.SetCapacity) }

@@ -25,7 +25,9 @@ func TestShortBurstsThatUseUpTheCreditShowToo(t *testing.T) {
 	// Every 20 s, 50 pods take an iteration each.
 	s := parse(t, `{duration: 9m, autoscaler: {flags: {max-nodes-per-scaleup: 1}}, azure: {client: instant}, pools: [{max: 2000}], workloads: [{cpu: 3}]}`)
 	for i := range 25 {
-		s.Events = append(s.Events, scenarios.Event{At: time.Duration(i) * 20 * time.Second, Do: scenarios.DoScale, Replicas: 50 * (i + 1)})
+		s.Events = append(s.Events, scenarios.Event{
+			At: time.Duration(i) * 20 * time.Second, Do: scenarios.DoScale, Replicas: 50 * (i + 1),
+		})
 	}
 	spins := replayOf(t, s).spans(history.Spinning)
 	require.NotEmpty(t, spins)

@@ -79,7 +79,8 @@ func TestWhatClusterAPIRefuses(t *testing.T) {
 		deployments[2].SetReplicas(1, history.Ref{})
 		return p
 	})
-	assert.Equal(t, []int32{1}, r.Calls[len(r.Calls)-1].IDs, "the newest goes, as the refused delete left no annotation")
+	assert.Equal(t, []int32{1}, r.Calls[len(r.Calls)-1].IDs,
+		"the newest goes, as the refused delete left no annotation")
 }
 
 // flakyProvider fails the second TargetSize of each group.

@@ -60,7 +60,9 @@ func (c *loggingClient) ListVMs(pool int) ([]azureapi.VM, error) {
 	}
 	for _, vm := range vms {
 		if vm.Provisioning == azureapi.Failed {
-			c.history.Tell(history.Remark{Topic: history.VMFailed, Pool: pool, VM: int(vm.ID), FastDelete: c.fastDelete})
+			c.history.Tell(history.Remark{
+				Topic: history.VMFailed, Pool: pool, VM: int(vm.ID), FastDelete: c.fastDelete,
+			})
 		}
 	}
 	return vms, err
@@ -84,11 +86,15 @@ func (c *loggingClient) DeleteInstances(pool int, ids []int32, force bool, cause
 }
 
 func (c *loggingClient) Deallocate(pool int, ids []int32, cause history.Ref) (azureapi.Operation, error) {
-	return c.remove(pool, ids, true, func() (azureapi.Operation, error) { return c.Client.Deallocate(pool, ids, cause) })
+	return c.remove(pool, ids, true, func() (azureapi.Operation, error) {
+		return c.Client.Deallocate(pool, ids, cause)
+	})
 }
 
 func (c *loggingClient) remove(pool int, ids []int32, parks bool, call func() (azureapi.Operation, error)) (azureapi.Operation, error) {
-	r := history.Remark{Topic: history.Deleting, Pool: pool, Count: len(ids), VM: int(slices.Max(ids)), IDs: ids, Parks: parks}
+	r := history.Remark{
+		Topic: history.Deleting, Pool: pool, Count: len(ids), VM: int(slices.Max(ids)), IDs: ids, Parks: parks,
+	}
 	c.history.Tell(r)
 	r.Topic = history.DeleteSent
 	c.history.Tell(r)

@@ -98,16 +98,19 @@ func oddWorld(t *rapid.T) string {
 		}
 		return keys
 	}
-	daemonSet := pick("", ", {name: ds, kind: DaemonSet, cpu: 600m}", ", {name: ds, kind: DaemonSet, cpu: 1, zones: [1], priority: -20}")
+	daemonSet := pick("", ", {name: ds, kind: DaemonSet, cpu: 600m}",
+		", {name: ds, kind: DaemonSet, cpu: 1, zones: [1], priority: -20}")
 	// Large pools span several blocks, and like workloads make uniform pools.
 	size, likeCPU := 1+9*upTo(1), pick("", "450m", "900m")
 	return fmt.Sprintf("{duration: 40m, autoscaler: {%s, flags: {%s}}, azure: {%s}, pools: [%s], workloads: [%s], events: [%s], faults: [%s]}",
-		pick("release: 1.36.1", "release: 1.28.6", "release: 1.30.3", "release: 1.26.8", "release: 1.33.4", "provider: clusterAPI",
+		pick("release: 1.36.1", "release: 1.28.6", "release: 1.30.3", "release: 1.26.8",
+			"release: 1.33.4", "provider: clusterAPI",
 			"provider: clusterAPI, release: 1.19.1", "provider: agentPool, release: 1.3.5"),
 		strings.Join(flags, ", "),
 		pick("client: instant", "callTime: 3s", "createTime: 0s, deleteTime: 0s"),
 		list(pools, func(i int) string {
-			return fmt.Sprintf("{name: p%d, min: %d, max: %d, vms: %d, cpu: %s%s}", i, upTo(2), 12*size, upTo(9)*size, pick("4", "8"), some(realNodes))
+			return fmt.Sprintf("{name: p%d, min: %d, max: %d, vms: %d, cpu: %s%s}",
+				i, upTo(2), 12*size, upTo(9)*size, pick("4", "8"), some(realNodes))
 		}),
 		list(workloads, func(i int) string {
 			return fmt.Sprintf("{name: w%d, replicas: %d, cpu: %s, terminationTime: %s, pools: [%s]%s}",
@@ -117,12 +120,14 @@ func oddWorld(t *rapid.T) string {
 			pool := fmt.Sprint("pool: p", upTo(pools-1))
 			scale := fmt.Sprintf("scale, workload: w%d, replicas: %d", upTo(workloads-1), upTo(30)*size)
 			return fmt.Sprintf("{at: %ds, do: %s}", 5*upTo(300),
-				pick(scale, scale, "restart", "notReady, count: 2, "+pool, "ready, count: 2, "+pool, "setCapacity, capacity: 4, "+pool))
+				pick(scale, scale, "restart", "notReady, count: 2, "+pool, "ready, count: 2, "+pool,
+					"setCapacity, capacity: 4, "+pool))
 		}),
 		list(upTo(3), func(int) string {
 			from := 5 * upTo(300)
 			return fmt.Sprintf("{from: %ds, until: %ds, api: %s}", from, from+5+5*upTo(100),
-				pick("kubernetes, effect: drop", "kubernetes, effect: reset", "kubernetes, effect: refuse", "listVMs, effect: reject",
+				pick("kubernetes, effect: drop", "kubernetes, effect: reset",
+					"kubernetes, effect: refuse", "listVMs, effect: reject",
 					"deleteInstances, effect: fail", "deleteInstances, effect: hang", "setCapacity, effect: fail", "setCapacity, effect: neverRegister"))
 		}))
 }

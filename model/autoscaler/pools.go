@@ -36,7 +36,8 @@ func DescribeScaleDown(h *history.History, s *scenarios.Scenario, settings *rele
 		for zone := range pool.Zones.All() {
 			for _, u := range autoscaling.Utilizations(settings, &options, pool, &kubeapi.Node{Zone: zone}, kubeapi.Resources{}) {
 				if !u.IsLow(settings.ThresholdIsUnneeded) {
-					d.KeepsEmpty, d.DaemonSetShare = true, max(d.DaemonSetShare, int(100*u.Requested/max(u.Allocatable, 1)))
+					d.KeepsEmpty, d.DaemonSetShare = true, max(d.DaemonSetShare,
+						int(100*u.Requested/max(u.Allocatable, 1)))
 				}
 			}
 		}

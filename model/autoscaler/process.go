@@ -92,7 +92,9 @@ func Start(c Config) *Pod {
 		pools:  make([]cloudprovider.Pool, len(c.Scenario.Pools)),
 		timing: c.Engine.OwnRand("autoscaler", "timing"),
 		choice: c.Engine.OwnRand("autoscaler", "expander"),
-		past:   template.Past{Sampled: make([]bool, len(c.Scenario.Pools)), Zones: c.Engine.OwnRand("autoscaler", "zone")},
+		past: template.Past{
+			Sampled: make([]bool, len(c.Scenario.Pools)), Zones: c.Engine.OwnRand("autoscaler", "zone"),
+		},
 
 		identity:    noPod + 1,
 		leaseJitter: c.Engine.OwnRand("autoscaler", "lease"),

@@ -37,7 +37,8 @@ func drawWorld(t *rapid.T) *world {
 	a.QuotaCores, a.SubnetAddresses = oneOf(t, 0, 58), oneOf(t, 0, 15)
 	a.CapacityDrops = oneOf(t, scenarios.OnCompletion, scenarios.OnAccept)
 	a.Preemption = oneOf(t, scenarios.PreemptNever, scenarios.PreemptByPut, scenarios.PreemptByAnyWrite)
-	a.SurvivorsCount, a.FinishPreempted, a.UnhealthyFirst = oneOf(t, true, false), oneOf(t, false, true), oneOf(t, false, true)
+	a.SurvivorsCount, a.FinishPreempted, a.UnhealthyFirst = oneOf(t, true, false), oneOf(t, false, true), oneOf(t,
+		false, true)
 
 	faults := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) scenarios.Fault {
 		api := oneOf(t, scenarios.SetCapacity, scenarios.DeleteInstances)
@@ -46,7 +47,8 @@ func drawWorld(t *rapid.T) *world {
 		if api == scenarios.DeleteInstances {
 			f.Leaves, f.IDs = oneOf(t, "", scenarios.LeavesStopped, scenarios.LeavesUnseen), drawIDs(t)
 		} else if f.Effect == scenarios.Fail || f.Effect == scenarios.Preempt {
-			f.Leaves = oneOf(t, "", scenarios.LeavesNothing, scenarios.LeavesCapacity, scenarios.LeavesRunning, scenarios.LeavesSurvivors)
+			f.Leaves = oneOf(t, "", scenarios.LeavesNothing, scenarios.LeavesCapacity,
+				scenarios.LeavesRunning, scenarios.LeavesSurvivors)
 		}
 		return f
 	}), 0, 4).Draw(t, "faults")
@@ -113,20 +115,24 @@ func (w *world) audit(t *rapid.T) {
 			if v.deleting() {
 				deleting++
 				op := w.operations[v.deletedBy-1]
-				require.True(t, slices.Contains(op.main.ids, v.ID) || slices.Contains(op.hit.ids, v.ID), "VM %d is left behind", v.ID)
+				require.True(t, slices.Contains(op.main.ids, v.ID) || slices.Contains(op.hit.ids, v.ID),
+					"VM %d is left behind", v.ID)
 			} else {
 				staying[v.Zone]++
 			}
 			if !v.uncounted {
 				counted++
 			}
-			require.True(t, !v.uncounted || v.deleting() || !w.settings.SurvivorsCount, "VM %d stays but does not count", v.ID)
+			require.True(t, !v.uncounted || v.deleting() || !w.settings.SurvivorsCount,
+				"VM %d stays but does not count", v.ID)
 		}
 		require.Equal(t, show(list), show(set.list()))
 		require.True(t, slices.IsSortedFunc(list, func(a, b azureapi.VM) int { return cmp.Compare(a.ID, b.ID) }))
 		require.Equal(t, staying, set.staying)
 
-		want := history.PoolState{CurSize: -1, Capacity: int32(counted + set.unfilled), VMs: int32(len(list)), Deleting: int32(deleting)}
+		want := history.PoolState{
+			CurSize: -1, Capacity: int32(counted + set.unfilled), VMs: int32(len(list)), Deleting: int32(deleting),
+		}
 		require.Equal(t, want, *w.history.Sample(pool))
 		sets, _ := w.ListScaleSets()
 		require.Equal(t, int(want.Capacity), sets[pool].Capacity)

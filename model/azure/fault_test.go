@@ -64,7 +64,9 @@ func TestFaultsOfWrites(t *testing.T) {
 			scenarios.Fault{API: scenarios.SetCapacity, Effect: scenarios.Fail, Leaves: scenarios.LeavesSurvivors},
 			put(1), "1: 0 1D 2D", "3: 0 1 2", failed, codeCannotRemove, 60 * s, 0, false},
 		"one removal fails": {
-			scenarios.Fault{API: scenarios.SetCapacity, Effect: scenarios.Fail, Leaves: scenarios.LeavesSurvivors, IDs: []int32{1}},
+			scenarios.Fault{
+				API: scenarios.SetCapacity, Effect: scenarios.Fail, Leaves: scenarios.LeavesSurvivors, IDs: []int32{1},
+			},
 			put(1), "1: 0 1D 2D", "2: 0 1", failed, codeCannotRemove, 60 * s, 0, false},
 		"no removal to fail": {
 			scenarios.Fault{API: scenarios.SetCapacity, Effect: scenarios.Fail, Leaves: scenarios.LeavesSurvivors},
@@ -107,13 +109,17 @@ func TestFaultsOfWrites(t *testing.T) {
 			scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Hang},
 			del, "3: 0 1D 2D", "3: 0 1D 2D", hung, "", sim.Never, 0, false},
 		"one hangs unseen": {
-			scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Hang, IDs: []int32{1}, Leaves: scenarios.LeavesUnseen},
+			scenarios.Fault{
+				API: scenarios.DeleteInstances, Effect: scenarios.Hang, IDs: []int32{1}, Leaves: scenarios.LeavesUnseen,
+			},
 			del, "3: 0 1 2D", "2: 0 1", hung, "", sim.Never, 0, false},
 		"delete fails": {
 			scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Fail, After: after(40 * s)},
 			del, "3: 0 1D 2D", "3: 0 1 2", failed, codeExecutionError, 40 * s, 0, false},
 		"partly, by id": {
-			scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Fail, After: after(5 * s), IDs: []int32{1}},
+			scenarios.Fault{
+				API: scenarios.DeleteInstances, Effect: scenarios.Fail, After: after(5 * s), IDs: []int32{1},
+			},
 			del, "2: 0 1", "2: 0 1", failed, codeExecutionError, 5 * s, 0, false},
 		"partly, by count": {
 			scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Fail, Count: 1},
@@ -154,7 +160,9 @@ func TestFaultsOfWrites(t *testing.T) {
 
 func TestTheVMsOfAllMatchingFaultsSurvive(t *testing.T) {
 	w := newWorld(t, scenario(4),
-		scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Fail, IDs: []int32{2}, Leaves: scenarios.LeavesStopped},
+		scenarios.Fault{
+			API: scenarios.DeleteInstances, Effect: scenarios.Fail, IDs: []int32{2}, Leaves: scenarios.LeavesStopped,
+		},
 		scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Fail, IDs: []int32{3}},
 		scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Fail, IDs: []int32{0}})
 	op := w.delete(0, 1, 2)
@@ -166,7 +174,9 @@ func TestTheVMsOfAllMatchingFaultsSurvive(t *testing.T) {
 }
 
 func TestAnUnseenDeleteCountsInTheSample(t *testing.T) {
-	w := newWorld(t, scenario(2), scenarios.Fault{API: scenarios.DeleteInstances, Effect: scenarios.Fail, Leaves: scenarios.LeavesUnseen})
+	w := newWorld(t, scenario(2), scenarios.Fault{
+		API: scenarios.DeleteInstances, Effect: scenarios.Fail, Leaves: scenarios.LeavesUnseen,
+	})
 	w.delete(1)
 	assert.Equal(t, int32(1), w.history.Sample(0).Deleting)
 }
@@ -209,7 +219,9 @@ func TestAFaultRollsItsOwnDice(t *testing.T) {
 func TestWhichFaultsBarAPool(t *testing.T) {
 	w := newWorld(t, scenario(1, 1),
 		scenarios.Fault{API: scenarios.SetCapacity, Effect: scenarios.Reject, From: 10 * s, Times: 1},
-		scenarios.Fault{API: scenarios.SetCapacity, Effect: scenarios.NeverRegister, Pool: "b", From: 20 * s, Until: 50 * s},
+		scenarios.Fault{
+			API: scenarios.SetCapacity, Effect: scenarios.NeverRegister, Pool: "b", From: 20 * s, Until: 50 * s,
+		},
 		scenarios.Fault{API: scenarios.SetCapacity, Effect: scenarios.LostReply},
 		scenarios.Fault{API: scenarios.SetCapacity, Effect: scenarios.Preempt},
 		scenarios.Fault{API: scenarios.SetCapacity, Effect: scenarios.Fail, Leaves: scenarios.LeavesSurvivors},
@@ -239,7 +251,8 @@ func TestTheErrorOfAFault(t *testing.T) {
 		{scenarios.Fault{Effect: scenarios.Fail, Code: "ZonalAllocationFailed"}, 0, "ZonalAllocationFailed"},
 	} {
 		failure := failureOf(&c.fault)
-		assert.Equal(t, []any{c.status, c.code, c.fault.RetryAfter}, []any{failure.Status, failure.Code, failure.RetryAfter})
+		assert.Equal(t, []any{c.status, c.code, c.fault.RetryAfter},
+			[]any{failure.Status, failure.Code, failure.RetryAfter})
 		assert.NotEmpty(t, failure.Message)
 	}
 	assert.Equal(t, "mine", failureOf(&scenarios.Fault{Effect: scenarios.Reject, Message: "mine"}).Message)
@@ -260,7 +273,8 @@ func TestEveryEffectOfTheFormatFires(t *testing.T) {
 			w.DeleteInstances(0, []int32{0}, false, noCause)
 			w.Deallocate(0, []int32{1}, noCause)
 			w.Start(0, []int32{1, 3}, noCause)
-			assert.Equal(t, api != scenarios.KubernetesAPI, w.history.Faults[0].Fired == 1, "effects.go must carry out %s %s", api, effect)
+			assert.Equal(t, api != scenarios.KubernetesAPI, w.history.Faults[0].Fired == 1,
+				"effects.go must carry out %s %s", api, effect)
 		}
 	}
 }

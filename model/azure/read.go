@@ -31,7 +31,8 @@ func (c *Cloud) ListScaleSets() ([]azureapi.ScaleSet, azureapi.Reply) {
 	list := slices.Clone(c.listed)
 	var fired []*fault
 	for pool, f := range misreads {
-		if list[pool] = c.readSet(history.ListScaleSets, pool, f); list[pool] != c.listed[pool] && !slices.Contains(fired, f) {
+		if list[pool] = c.readSet(history.ListScaleSets, pool, f); list[pool] != c.listed[pool] &&
+			!slices.Contains(fired, f) {
 			fired = append(fired, f)
 		}
 	}

@@ -126,7 +126,9 @@ func TestABucketOfTwelveThatGainsFour(t *testing.T) {
 
 func TestListsShareOneBudgetOverAllPools(t *testing.T) {
 	sc := scenario(1, 1)
-	sc.Azure.Throttling = scenarios.Throttling{Enabled: true, Lists: scenarios.Bucket{Size: 900, Every: 30 * time.Minute}}
+	sc.Azure.Throttling = scenarios.Throttling{
+		Enabled: true, Lists: scenarios.Bucket{Size: 900, Every: 30 * time.Minute},
+	}
 	w := newWorld(t, sc)
 	for i := range 450 {
 		w.until(time.Duration(i) * s)
@@ -138,18 +140,23 @@ func TestListsShareOneBudgetOverAllPools(t *testing.T) {
 	w.ListScaleSets()
 	_, reply := w.ListVMs(1)
 	require.NotNil(t, reply.Err)
-	assert.Equal(t, []any{429, azureapi.CodeNotAllowed, 1200 * s}, []any{reply.Err.Status, reply.Err.Code, reply.Err.RetryAfter})
+	assert.Equal(t, []any{429, azureapi.CodeNotAllowed, 1200 * s},
+		[]any{reply.Err.Status, reply.Err.Code, reply.Err.RetryAfter})
 	_, reply = w.GetScaleSet(1)
 	assert.Nil(t, reply.Err)
 	w.until(1800 * s)
-	assert.Equal(t, []azureapi.Budget{{Policy: azureapi.PolicyReads, Left: 250}, {Policy: "HighCostGetVMScaleSet", Left: 900}},
+	assert.Equal(t, []azureapi.Budget{
+		{Policy: azureapi.PolicyReads, Left: 250}, {Policy: "HighCostGetVMScaleSet", Left: 900},
+	},
 		w.Remaining(history.ListVMs, 0))
 	assert.Equal(t, []string{"-1 10m0s-30m0s"}, w.spans(history.Blind))
 }
 
 func TestADeleteCostsATokenForEachVM(t *testing.T) {
 	sc := scenario(9)
-	sc.Azure.Throttling = scenarios.Throttling{Enabled: true, Deletes: scenarios.Bucket{Size: 4}, Writes: scenarios.Bucket{Size: 2}}
+	sc.Azure.Throttling = scenarios.Throttling{
+		Enabled: true, Deletes: scenarios.Bucket{Size: 4}, Writes: scenarios.Bucket{Size: 2},
+	}
 	w := newWorld(t, sc)
 	refusal := func(ids ...int32) string {
 		if _, reply := w.DeleteInstances(0, ids, false, noCause); reply.Err != nil {

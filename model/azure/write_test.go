@@ -72,7 +72,8 @@ func TestALowerPutRemovesTheHighestIDs(t *testing.T) {
 	assert.Equal(t, "2: 0 1", w.state())
 	assert.Equal(t, []string{"1m0s autoscaler removed [3]", "1m10s outside removed [2 4]"}, w.diary)
 	removal := w.history.Removals[1]
-	assert.Equal(t, history.Removal{Entry: removal.Entry, By: history.Outside, IDs: []int32{2, 4}, Busy: 2, Pods: 4}, removal)
+	assert.Equal(t, history.Removal{Entry: removal.Entry, By: history.Outside, IDs: []int32{2, 4}, Busy: 2, Pods: 4},
+		removal)
 	assert.Equal(t, history.Ref{Table: history.Calls, Index: 1}, removal.Cause)
 }
 
@@ -189,7 +190,8 @@ func TestANewerWriteDisplacesADelete(t *testing.T) {
 			if call := w.history.Calls[0]; c.displaced {
 				assert.Equal(t, azureapi.CodePreempted, op.Err.Code)
 				assert.Contains(t, op.Err.Message, azureapi.MessagePreempted)
-				assert.Equal(t, []any{history.Failed, 20 * s, azureapi.CodePreempted}, []any{call.Outcome, call.Ends, call.Code})
+				assert.Equal(t, []any{history.Failed, 20 * s, azureapi.CodePreempted},
+					[]any{call.Outcome, call.Ends, call.Code})
 			} else {
 				assert.Nil(t, op.Err)
 				assert.Equal(t, history.Succeeded, call.Outcome)

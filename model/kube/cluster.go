@@ -55,7 +55,9 @@ func New(e *sim.Engine, h *history.History, s *scenarios.Scenario) *Cluster {
 		for id := range nodes {
 			// Azure deals the first VMs out to the zones in turn.
 			zone := c.shapes.Pools[i].Zones.Nth(id)
-			nodes[id] = kubeapi.Node{ID: int32(id), Ready: true, Zone: zone, Created: -StartAge, ReadyChanged: -StartAge}
+			nodes[id] = kubeapi.Node{
+				ID: int32(id), Ready: true, Zone: zone, Created: -StartAge, ReadyChanged: -StartAge,
+			}
 			c.countNode(i, zone, +1)
 			c.pools[i].Revisions.Change(int32(id))
 		}

@@ -98,7 +98,8 @@ func (c *Cluster) terminate(pool int, node *kubeapi.Node, pods kubeapi.Pods, aft
 		node.Terminating = c.withPods(node.Terminating, pods)
 		c.engine.At(tick.After(c.engine.Now(), after), tick.World, func() {
 			if node := c.node(pool, id); node != nil {
-				node.Terminating = c.withPods(node.Terminating, kubeapi.Pods{Workload: pods.Workload, Count: -pods.Count})
+				node.Terminating = c.withPods(node.Terminating,
+					kubeapi.Pods{Workload: pods.Workload, Count: -pods.Count})
 				c.terminate(pool, node, pods, 0)
 			}
 		})

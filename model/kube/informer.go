@@ -114,7 +114,9 @@ func (c *client) freeze() {
 		c.reconnect(&c.nodes, func() { c.view.Pools = c.cluster.pools })
 	}
 	if !c.pods.frozen {
-		c.view.Pending = &kubeapi.PendingPods{Revision: c.view.Pending.Revision, Cohorts: slices.Clone(c.view.Pending.Cohorts)}
+		c.view.Pending = &kubeapi.PendingPods{
+			Revision: c.view.Pending.Revision, Cohorts: slices.Clone(c.view.Pending.Cohorts),
+		}
 		c.view.Workloads = slices.Clone(c.view.Workloads)
 		cut := c.cluster.engine.Now()
 		c.reconnect(&c.pods, func() {

@@ -12,7 +12,9 @@ func (c *Cluster) addParkedNodes(pool int) {
 	for i := range spec.Parked() {
 		id := int32(spec.VMs + spec.FailedVMs + i)
 		zone := c.shapes.Pools[pool].Zones.Nth(int(id))
-		p.Nodes = append(p.Nodes, kubeapi.Node{ID: id, Zone: zone, Shutdown: true, Created: -StartAge, ReadyChanged: -StartAge})
+		p.Nodes = append(p.Nodes, kubeapi.Node{
+			ID: id, Zone: zone, Shutdown: true, Created: -StartAge, ReadyChanged: -StartAge,
+		})
 		c.countNode(pool, zone, +1)
 		p.Revisions.Change(id)
 	}

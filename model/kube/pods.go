@@ -114,7 +114,8 @@ func (c *Cluster) recordWait(cohort *kubeapi.Cohort, n int32) {
 }
 
 func (c *Cluster) dropEmptyCohorts() {
-	c.pending.Cohorts = slices.DeleteFunc(c.pending.Cohorts, func(cohort kubeapi.Cohort) bool { return cohort.Count == 0 })
+	c.pending.Cohorts = slices.DeleteFunc(c.pending.Cohorts,
+		func(cohort kubeapi.Cohort) bool { return cohort.Count == 0 })
 }
 
 // removePending removes up to n pending pods, newest first, and returns how

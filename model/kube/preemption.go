@@ -49,7 +49,8 @@ func (c *Cluster) makeRoom(pool int, node *kubeapi.Node, index int) bool {
 		return false
 	}
 	slices.SortFunc(victims, func(a, b kubeapi.Pods) int {
-		return cmp.Or(cmp.Compare(workloads[a.Workload].Priority, workloads[b.Workload].Priority), cmp.Compare(b.Workload, a.Workload))
+		return cmp.Or(cmp.Compare(workloads[a.Workload].Priority, workloads[b.Workload].Priority),
+			cmp.Compare(b.Workload, a.Workload))
 	})
 	for _, pods := range victims {
 		for ; pods.Count > 0 && w.Fit(shape.FreeOn(node), 1) == 0; pods.Count-- {

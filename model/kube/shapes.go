@@ -48,7 +48,9 @@ func shapesOf(s *scenarios.Scenario) *kubeapi.Shapes {
 }
 
 func poolShape(index int, p *scenarios.Pool) kubeapi.Pool {
-	allocatable := kubeapi.Resources{CPU: int64(p.CPU), Memory: int64(p.Memory), Pods: int64(p.MaxPods), GPUs: int64(p.GPUs)}
+	allocatable := kubeapi.Resources{
+		CPU: int64(p.CPU), Memory: int64(p.Memory), Pods: int64(p.MaxPods), GPUs: int64(p.GPUs),
+	}
 	spec := kubeapi.NodeSpec{
 		Pool: index, Capacity: allocatable, Allocatable: allocatable,
 		Labels: p.Labels, Name: p.Name, VMSize: p.VMSize, Taints: p.Taints,
@@ -96,7 +98,8 @@ func workloadShape(s *scenarios.Scenario, spec *scenarios.Workload, allPools []i
 		switch value := spec.NodeSelector[key]; key {
 		case "topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region":
 			// A scenario has one region, and does not name it.
-		case "topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone", "topology.disk.csi.azure.com/zone":
+		case "topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone",
+			"topology.disk.csi.azure.com/zone":
 			zone, err := strconv.Atoi(value[strings.LastIndexByte(value, '-')+1:]) // as in eastus-2
 			if err != nil || zone > scenarios.MaxZone {
 				w.Zones = 0

@@ -72,7 +72,8 @@ func NodeGroups(pools []scenarios.Pool) []string {
 // Check says why a real client cannot take the scenario's pools for scale sets.
 func Check(s *scenarios.Scenario) error {
 	if s.Autoscaler.Provider != scenarios.VMSS {
-		return fmt.Errorf("autoscaler.provider is %s, but only scale sets are offered to a real client", s.Autoscaler.Provider)
+		return fmt.Errorf("autoscaler.provider is %s, but only scale sets are offered to a real client",
+			s.Autoscaler.Provider)
 	}
 	seen := map[string]string{}
 	for _, p := range s.Pools {

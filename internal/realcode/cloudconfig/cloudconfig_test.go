@@ -18,7 +18,9 @@ func fileFor(t *testing.T, config map[string]string) (file map[string]any) {
 }
 
 func TestSettingsHaveUpstreamsKeysAndTypes(t *testing.T) {
-	file := fileFor(t, map[string]string{"vmssCacheTTLInSeconds": "15", "strictCacheUpdates": "true", "cloudProviderRateLimitQPS": "0.5"})
+	file := fileFor(t, map[string]string{
+		"vmssCacheTTLInSeconds": "15", "strictCacheUpdates": "true", "cloudProviderRateLimitQPS": "0.5",
+	})
 	assert.Equal(t, 15.0, file["vmssCacheTTL"])
 	assert.Equal(t, true, file["strictCacheUpdates"])
 	assert.Equal(t, 0.5, file["cloudProviderRateLimitQPS"])

@@ -81,7 +81,8 @@ func (c *loopComparison) exact() bool {
 	}
 	// Deletes that are sent side by side arrive in any order.
 	order := func(a, b observed.Call) int {
-		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Pool, b.Pool), cmp.Compare(a.API, b.API), cmp.Compare(a.Outcome, b.Outcome))
+		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Pool, b.Pool), cmp.Compare(a.API, b.API),
+			cmp.Compare(a.Outcome, b.Outcome))
 	}
 	sorted := func(calls []observed.Call) []observed.Call {
 		return slices.SortedStableFunc(slices.Values(calls), order)

@@ -102,6 +102,7 @@ func (c *loopComparison) compareSeries(of, name string, slack int, want, got ser
 	}
 	// With every change on both sides, the lowest and highest values are the same too.
 	if w, g := want[len(want)-1], got[len(got)-1]; w.value != g.value {
-		c.differ(max(w.at, g.at), place(c.end()), "%s ends at %d in the recording, at %d in the model", name, w.value, g.value)
+		c.differ(max(w.at, g.at), place(c.end()), "%s ends at %d in the recording, at %d in the model",
+			name, w.value, g.value)
 	}
 }

@@ -93,7 +93,9 @@ func (f *recordedFailure) err() error {
 	if f == nil {
 		return nil
 	}
-	return &azureapi.Failure{Status: f.Status, Code: f.Code, Message: f.Message, RetryAfter: time.Duration(f.RetryAfter) * time.Second}
+	return &azureapi.Failure{
+		Status: f.Status, Code: f.Code, Message: f.Message, RetryAfter: time.Duration(f.RetryAfter) * time.Second,
+	}
 }
 
 func (s *script) etag(name string) azureapi.ETag {

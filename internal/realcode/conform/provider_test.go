@@ -86,7 +86,8 @@ func TestProviderRecordingThatOutlivesTheModel(t *testing.T) {
 		{"do": "Start", "error": "no-scale-set", "calls": [
 			{"api": "listScaleSets", "reply": {"missing": true}}, {"api": "listScaleSets", "reply": {"missing": true}}]},
 		{"do": "Refresh"}]}`)
-	assert.Equal(t, "step 2 (Refresh at 0s): the recording goes on, but the model's process has ended", result.Difference)
+	assert.Equal(t, "step 2 (Refresh at 0s): the recording goes on, but the model's process has ended",
+		result.Difference)
 }
 
 func TestEachSizeOfARealRecordingCounts(t *testing.T) {
@@ -102,6 +103,7 @@ func TestEachSizeOfARealRecordingCounts(t *testing.T) {
 	require.NotEmpty(t, sizes)
 	for i, at := range sizes {
 		result := replayText(t, text[:at[0]]+`"curSize":999`+text[at[1]:])
-		assert.Regexp(t, fmt.Sprintf(`^step %d \(\w+ at \S+\): curSize: recorded 999, model \d+$`, i+1), result.Difference)
+		assert.Regexp(t, fmt.Sprintf(`^step %d \(\w+ at \S+\): curSize: recorded 999, model \d+$`, i+1),
+			result.Difference)
 	}
 }

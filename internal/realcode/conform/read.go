@@ -65,7 +65,8 @@ func Read(path string) ([]Recording, error) {
 func namedLikeRecording(name string) bool {
 	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
 	// Beside a recording may lie kubectl's list of its cluster.
-	return strings.HasSuffix(name, ".json") && !strings.HasSuffix(name, ".cluster.json") || strings.HasSuffix(name, ".jsonl")
+	return strings.HasSuffix(name, ".json") && !strings.HasSuffix(name, ".cluster.json") ||
+		strings.HasSuffix(name, ".jsonl")
 }
 
 func readFile(name string) ([]Recording, error) {
@@ -149,7 +150,8 @@ func (r *Recording) cut() error {
 	err := dec.Decode(&has)
 	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
 		// The parser runs on into the next recording before it notices a missing end.
-		if bytes.Contains(r.Data[:syntax.Offset], []byte("\n{\"release\"")) || bytes.HasSuffix(r.Data[:syntax.Offset], []byte("\n{")) {
+		if bytes.Contains(r.Data[:syntax.Offset], []byte("\n{\"release\"")) ||
+			bytes.HasSuffix(r.Data[:syntax.Offset], []byte("\n{")) {
 			err = io.ErrUnexpectedEOF
 		}
 	}
@@ -182,7 +184,8 @@ func (r Recording) locate(err error) error {
 		offset, err = syntax.Offset-1, fmt.Errorf("not valid JSON: %w", syntax)
 	case errors.As(err, &wrongType):
 		key := wrongType.Field[strings.LastIndexByte(wrongType.Field, '.')+1:]
-		offset, err = wrongType.Offset, fmt.Errorf("%q must be %s; found %s", key, describe(wrongType.Type), wrongType.Value)
+		offset, err = wrongType.Offset, fmt.Errorf("%q must be %s; found %s",
+			key, describe(wrongType.Type), wrongType.Value)
 	case errors.As(err, &step):
 		offset = stepOffset(r.Data, step.index)
 	}

@@ -127,7 +127,8 @@ func TestFolder(t *testing.T) {
 	require.NoError(t, err)
 	var found []string
 	for _, rec := range recordings {
-		found = append(found, fmt.Sprintf("%s:%d %s", filepath.ToSlash(strings.TrimPrefix(rec.File, dir)), rec.Line, rec.kind))
+		found = append(found, fmt.Sprintf("%s:%d %s",
+			filepath.ToSlash(strings.TrimPrefix(rec.File, dir)), rec.Line, rec.kind))
 	}
 	assert.Equal(t, []string{"/a.json:1 provider", "/b/c.JSONL:1 provider", "/b/c.JSONL:2 loop", "/b/d.jsonl.gz:1 provider"}, found)
 

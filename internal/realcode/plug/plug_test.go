@@ -29,7 +29,9 @@ func TestAWatcherIsHeldWhileACallHoldsTheMutex(t *testing.T) {
 	mustRun(t, r, parse(t, scaleUp))
 	h := mustRun(t, r, parse(t, scaleUp+slowRead))
 	assert.Equal(t, []time.Duration{110 * time.Second, 160 * time.Second}, watched)
-	assert.True(t, slices.ContainsFunc(h.Spans, func(s history.Span) bool { return s.Kind == history.Blind && s.Until-s.At == time.Minute }))
+	assert.True(t, slices.ContainsFunc(h.Spans, func(s history.Span) bool {
+		return s.Kind == history.Blind && s.Until-s.At == time.Minute
+	}))
 }
 
 func TestACallMayWaitForItsOwnOperation(t *testing.T) {
@@ -181,7 +183,8 @@ func TestTheEnvironmentCannotOverrideTheConfig(t *testing.T) {
 
 func TestErrorsFitOnALine(t *testing.T) {
 	const rule = "\n--------------------\n"
-	azcore := errors.New("PUT https://127.0.0.1:0/x" + rule + "RESPONSE 409: 409 Conflict\nERROR CODE: ScopeLocked" + rule + "{}")
+	azcore := errors.New("PUT https://127.0.0.1:0/x" + rule + "RESPONSE 409: 409 Conflict\nERROR CODE: ScopeLocked" +
+		rule + "{}")
 	assert.EqualError(t, oneLine(azcore), "RESPONSE 409: 409 Conflict ERROR CODE: ScopeLocked")
 	assert.ErrorIs(t, oneLine(fmt.Errorf("force: %w", errors.ErrUnsupported)), cloudprovider.ErrNotImplemented)
 }

@@ -138,7 +138,8 @@ func (p *process) probe(health http.Handler, due time.Duration) {
 		if p.iterating && p.Engine.Now()-p.iterated > p.Settings.Flags.MaxInactivity {
 			p.exit(history.KilledInactive, history.NoPool, p.badReadSince(p.iterated))
 		} else {
-			p.exit(history.KilledFailing, history.NoPool, p.badReadSince(p.Engine.Now()-p.Settings.Flags.MaxFailingTime))
+			p.exit(history.KilledFailing, history.NoPool,
+				p.badReadSince(p.Engine.Now()-p.Settings.Flags.MaxFailingTime))
 		}
 	})
 }

@@ -60,7 +60,8 @@ func toys(t *testing.T, adjust func(*toy)) *Runner {
 		p := &toy{env: env, size: -1, onRefresh: func() {}, watched: new([]time.Duration)}
 		adjust(p)
 		var grant map[string]string
-		_, err := p.send(context.Background(), "POST", "/adfs/oauth2/token", "grant_type=client_credentials&client_secret="+secret, &grant)
+		_, err := p.send(context.Background(), "POST", "/adfs/oauth2/token",
+			"grant_type=client_credentials&client_secret="+secret, &grant)
 		p.token = grant["access_token"]
 		return p, errors.Join(err, p.read())
 	})

@@ -88,7 +88,8 @@ func (w *watchdog) watch(result <-chan error) error {
 				"the simulation. Give it one that is longer than the run")
 		}
 		if locked && wasLocked {
-			return w.frozen("a goroutine of " + w.subject + " waits for a mutex that another holds while it waits for " +
+			return w.frozen("a goroutine of " + w.subject +
+				" waits for a mutex that another holds while it waits for " +
 				"time to pass. " + w.advice)
 		}
 		if wasLocked = locked; still >= w.patience {

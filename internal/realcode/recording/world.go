@@ -90,7 +90,9 @@ func (w *World) scenario(release string) *scenarios.Scenario {
 		})
 	}
 	for _, step := range w.Steps {
-		event := scenarios.Event{At: duration(step.At), Do: scenarios.Action(step.Do), Capacity: step.Capacity, IDs: step.IDs}
+		event := scenarios.Event{
+			At: duration(step.At), Do: scenarios.Action(step.Do), Capacity: step.Capacity, IDs: step.IDs,
+		}
 		if name := cmp.Or(step.Pool, w.Pools[0].Name); step.Do == "setPods" {
 			event.Do, event.Workload, event.Replicas = scenarios.DoScale, name, step.Replicas
 		} else {

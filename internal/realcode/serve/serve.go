@@ -78,7 +78,8 @@ func loopback(address string) (netip.AddrPort, error) {
 	}
 	addr, err := netip.ParseAddrPort(literal)
 	if err != nil || !addr.Addr().IsLoopback() || addr.Addr().Zone() != "" {
-		return addr, fmt.Errorf("cannot listen on %q: it must be a loopback address and a port, such as 127.0.0.1:8443", address)
+		return addr, fmt.Errorf("cannot listen on %q: it must be a loopback address and a port, such as 127.0.0.1:8443",
+			address)
 	}
 	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port()), nil
 }

@@ -33,7 +33,8 @@ func TestOnlyLoopbackIsAnAddress(t *testing.T) {
 
 func TestTheWorldFollowsTheClockPastTheScenariosEnd(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, err := scenarios.Parse("", []byte("duration: 10s\npools: [{name: a, max: 9, vms: 3}]\nevents: [{at: 5s, do: restart}]"))
+		s, err := scenarios.Parse("",
+			[]byte("duration: 10s\npools: [{name: a, max: 9, vms: 3}]\nevents: [{at: 5s, do: restart}]"))
 		require.NoError(t, err)
 		var logged []time.Duration
 		server := &Server{logLine: func(at time.Duration, _ string) { logged = append(logged, at) }}
@@ -46,7 +47,9 @@ func TestTheWorldFollowsTheClockPastTheScenariosEnd(t *testing.T) {
 			require.NoError(t, live.Turn(t.Context(), func() { n = w.Cloud.Peek(0).Capacity }))
 			return n
 		}
-		require.NoError(t, live.Turn(t.Context(), func() { w.Cloud.DeleteInstances(0, []int32{1}, false, history.Ref{}) }))
+		require.NoError(t, live.Turn(t.Context(), func() {
+			w.Cloud.DeleteInstances(0, []int32{1}, false, history.Ref{})
+		}))
 		assert.Equal(t, 3, capacityAfter(59*time.Second))
 		assert.Equal(t, 2, capacityAfter(time.Second))
 		assert.Equal(t, []time.Duration{5 * time.Second}, logged, "the restart is not passed over in silence")

@@ -14,7 +14,8 @@ const (
 	// Tenant is the only one for which MSAL does not ask a public host about the authority.
 	Tenant = "adfs"
 	// ScaleSets is the path that lists them.
-	ScaleSets = "/subscriptions/" + Subscription + "/resourceGroups/" + ResourceGroup + "/providers/Microsoft.Compute/virtualMachineScaleSets"
+	ScaleSets = "/subscriptions/" + Subscription + "/resourceGroups/" + ResourceGroup +
+		"/providers/Microsoft.Compute/virtualMachineScaleSets"
 )
 
 var scaleSetName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)

@@ -144,7 +144,8 @@ func (w *Workload) Refuses(n *NodeSpec, zone Zone) history.Misfit {
 		return misfit
 	}
 	for _, t := range n.Taints {
-		tolerated := slices.Contains(w.Spec.Tolerations, t.Key) || slices.Contains(w.Spec.Tolerations, scenarios.AnyTaint)
+		tolerated := slices.Contains(w.Spec.Tolerations, t.Key) ||
+			slices.Contains(w.Spec.Tolerations, scenarios.AnyTaint)
 		if !tolerated && t.Effect != scenarios.PreferNoSchedule {
 			return history.Misfit{Kind: history.Tainted, Key: t.Key, Value: t.Value}
 		}

@@ -191,7 +191,8 @@ func (p *pool) deleteVMs(d cloudprovider.Deletion) (deleted int, err error) {
 }
 
 func (p *pool) Owns(id int32) bool {
-	_, found := slices.BinarySearchFunc(p.vms, id, func(in cloudprovider.Instance, id int32) int { return int(in.ID - id) })
+	_, found := slices.BinarySearchFunc(p.vms, id,
+		func(in cloudprovider.Instance, id int32) int { return int(in.ID - id) })
 	return found
 }
 

@@ -40,7 +40,8 @@ type Utilization struct {
 	Threshold              release.Decimal
 }
 
-// Utilizations follows utilization.Calculate. A node with GPUs is judged by those alone, and any other by CPU and memory.
+// Utilizations follows utilization.Calculate. A node with GPUs is judged by those alone, and any
+// other by CPU and memory.
 func Utilizations(
 	s *release.Settings, o *Options, pool *kubeapi.Pool, n *kubeapi.Node, scheduled kubeapi.Resources,
 ) [2]Utilization {
@@ -58,7 +59,9 @@ func Utilizations(
 		gpu := Utilization{used.GPUs, size.GPUs, o.GPUUtilizationThreshold}
 		return [...]Utilization{gpu, gpu}
 	}
-	return [...]Utilization{{used.CPU, size.CPU, o.UtilizationThreshold}, {used.Memory, size.Memory, o.UtilizationThreshold}}
+	return [...]Utilization{
+		{used.CPU, size.CPU, o.UtilizationThreshold}, {used.Memory, size.Memory, o.UtilizationThreshold},
+	}
 }
 
 // IsLow reports whether the utilization is below its threshold, or with orEqual at it.

@@ -135,7 +135,9 @@ func shippedOn(minor, day string) Shipped {
 			before = after
 		}
 		const format = "AKS's release notes, read up to %s, name no autoscaler for Kubernetes %s; %s is the nearest."
-		return Shipped{Release: before.OnAKS(), Guess: true, Reason: fmt.Sprintf(format, AKSTableDate, minor, before.Name)}
+		return Shipped{
+			Release: before.OnAKS(), Guess: true, Reason: fmt.Sprintf(format, AKSTableDate, minor, before.Name),
+		}
 	}
 	i := 0
 	for i+1 < len(known) && known[i+1].date <= day {

@@ -49,7 +49,9 @@ type table struct {
 }
 
 var flagTable = sync.OnceValue(func() *table {
-	t := &table{noun: "flag", values: func(s *Settings) any { return &s.Flags }, parse: parseFlag, lacking: refusesToStart}
+	t := &table{
+		noun: "flag", values: func(s *Settings) any { return &s.Flags }, parse: parseFlag, lacking: refusesToStart,
+	}
 	return t.fill("flag", unmodelledFlags, irrelevantFlags)
 })
 
@@ -63,7 +65,9 @@ func (t *table) fill(nameTag string, unmodelledNames, irrelevantNames []names) *
 		o := &option{name: f.Tag.Get(nameTag), in: parseIn(f.Tag.Get("in")), defaults: f.Tag.Get("default"), env: f.Tag.Get("env"), field: f}
 		t.options = append(t.options, o)
 		if alias := f.Tag.Get("alias"); alias != "" {
-			t.options = append(t.options, &option{name: alias, in: parseIn(sharedConfig), env: o.env + "_IN_SECONDS", aliasOf: o, field: f})
+			t.options = append(t.options, &option{
+				name: alias, in: parseIn(sharedConfig), env: o.env + "_IN_SECONDS", aliasOf: o, field: f,
+			})
 		}
 	}
 	t.addIgnored(unmodelled, unmodelledNames)

@@ -145,7 +145,8 @@ func LookupFor(p Provider, name string) (*Release, error) {
 
 // around returns the last of the releases up to v, and the first after it. Either may be nil.
 func around(sorted []*Release, v version) (before, after *Release) {
-	next, _ := slices.BinarySearchFunc(sorted, v+1, func(r *Release, v version) int { return cmp.Compare(r.version, v) })
+	next, _ := slices.BinarySearchFunc(sorted, v+1,
+		func(r *Release, v version) int { return cmp.Compare(r.version, v) })
 	if next > 0 {
 		before = sorted[next-1]
 	}

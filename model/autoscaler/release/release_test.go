@@ -118,7 +118,8 @@ func TestBehaviors(t *testing.T) {
 		before := *s
 		b.Flip(s)
 		for _, other := range AllBehaviors() {
-			assert.Equal(t, other.Name == b.Name, other.On(s) != other.On(&before), "flipping %s, reading %s", b.Name, other.Name)
+			assert.Equal(t, other.Name == b.Name, other.On(s) != other.On(&before), "flipping %s, reading %s",
+				b.Name, other.Name)
 		}
 	}
 }

@@ -86,7 +86,8 @@ func (res *resolver) warn(format string, args ...any) {
 
 func (res *resolver) warnLacking(t *table, name, what string, in spans) {
 	if res.explain {
-		res.warn("%s %s is ignored: release %s lacks %s%s; it is in %s", t.noun, name, res.release.Name, what, t.lacking, Fold(within(in)))
+		res.warn("%s %s is ignored: release %s lacks %s%s; it is in %s",
+			t.noun, name, res.release.Name, what, t.lacking, Fold(within(in)))
 	}
 }
 
@@ -146,7 +147,8 @@ func (res *resolver) apply(t *table, values map[string]string) ([]*option, error
 		case o.support == irrelevant, o.support == unmodelled && o.defaults != "" && o.defaults == values[names[i]]:
 			irrelevantNames = append(irrelevantNames, o.name)
 		case o.support == unmodelled:
-			res.warn("%s %s is ignored: it can bear on sizes but is not modelled, so the result is that of its default", t.noun, o.name)
+			res.warn("%s %s is ignored: it can bear on sizes but is not modelled, so the result is that of its default",
+				t.noun, o.name)
 		}
 		if err := t.set(into, o, values[names[i]]); err != nil {
 			return nil, err
@@ -164,7 +166,8 @@ func (res *resolver) apply(t *table, values map[string]string) ([]*option, error
 func (res *resolver) checkClient() {
 	s, c := res.settings, &res.settings.Config
 	if c.Backoff && s.RetriesUnasked {
-		res.warn("config key cloudProviderBackoff is ignored: the client of release %s has its own rules for retries", s.Release)
+		res.warn("config key cloudProviderBackoff is ignored: the client of release %s has its own rules for retries",
+			s.Release)
 	}
 	if c.RateLimit && !s.RateLimitHasDefaults && (c.ReadBurst == 0 || c.WriteBurst == 0 || c.ReadRate == 0 || c.WriteRate == 0) {
 		res.warn("config key cloudProviderRateLimit: release %s has no default limits, so its client refuses calls until "+
@@ -188,7 +191,8 @@ func (res *resolver) pairParallelism(given []*option) {
 		return
 	}
 	f := &res.settings.Flags
-	bulk, parallel := slices.Contains(given, flagTable().get(bulkDelete)), slices.Contains(given, flagTable().get(scaleDownParallelism))
+	bulk, parallel := slices.Contains(given, flagTable().get(bulkDelete)), slices.Contains(given,
+		flagTable().get(scaleDownParallelism))
 	if bulk && !parallel {
 		f.MaxScaleDownParallelism = f.MaxEmptyBulkDelete
 	} else if parallel && !bulk {
@@ -204,7 +208,8 @@ func (res *resolver) checkParallelDrain() {
 		f.MaxDrainParallelism = 1
 	}
 	if f.ParallelDrain && !res.release.defaults().Flags.ParallelDrain {
-		res.warn("flag parallel-drain: the early form that release %s has is not modelled, so it runs as in 1.28", res.release.Name)
+		res.warn("flag parallel-drain: the early form that release %s has is not modelled, so it runs as in 1.28",
+			res.release.Name)
 	}
 }
 
@@ -213,7 +218,8 @@ func (f *Flags) checkLease() error {
 	switch {
 	case !f.LeaderElect:
 	case f.LeaseDuration <= f.RenewDeadline:
-		return fmt.Errorf("flag leader-elect-lease-duration (%v) must be longer than leader-elect-renew-deadline (%v)", f.LeaseDuration, f.RenewDeadline)
+		return fmt.Errorf("flag leader-elect-lease-duration (%v) must be longer than leader-elect-renew-deadline (%v)",
+			f.LeaseDuration, f.RenewDeadline)
 	case f.RenewDeadline*5 <= f.RetryPeriod*6:
 		return fmt.Errorf("flag leader-elect-renew-deadline (%v) must be longer than 1.2 times leader-elect-retry-period (%v)", f.RenewDeadline, f.RetryPeriod)
 	}

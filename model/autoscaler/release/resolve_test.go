@@ -150,7 +150,8 @@ func TestCheckTellsABadNameFromABadValue(t *testing.T) {
 func TestWhatAReleaseLacksHasNoEffect(t *testing.T) {
 	for _, c := range []struct{ release, flags, config, warning string }{
 		{"1.28.6", "", "strictCacheUpdates=true",
-			"config key strictCacheUpdates is ignored: release 1.28.6 lacks it; it is in 1.30.4–1.30.7, 1.31.2–" + newest},
+			"config key strictCacheUpdates is ignored: release 1.28.6 lacks it; it is in 1.30.4–1.30.7, 1.31.2–" +
+				newest},
 		{"1.28.6", "", "vmssCacheTTLInSeconds=5", "it is in 1.28.7, 1.29.5, 1.30.3–" + newest},
 		{"1.28.6", "frequent-loops-enabled", "", "lacks it (the real autoscaler would not start); it is in 1.30.0–" + newest},
 		{"1.28.1", "leader-elect=false", "", "release 1.28.1 lacks it"},
@@ -196,7 +197,8 @@ func TestSecretsAreNeverShown(t *testing.T) {
 }
 
 func TestTheShortSpellingWins(t *testing.T) {
-	s, warnings := resolved(t, "1.31.5", "", "vmssCacheTTLInSeconds=10 vmssVirtualMachinesCacheTTLInSeconds=20 vmssVmsCacheTTL=0")
+	s, warnings := resolved(t, "1.31.5", "",
+		"vmssCacheTTLInSeconds=10 vmssVirtualMachinesCacheTTLInSeconds=20 vmssVmsCacheTTL=0")
 	assert.Equal(t, 10*time.Second, s.Config.ListLife)
 	assert.Equal(t, 5*time.Minute, s.Config.VMListLife, "a 0 wins too, and selects the default")
 	assert.Equal(t, []string{"config key vmssVirtualMachinesCacheTTLInSeconds is ignored: vmssVmsCacheTTL overrides it"}, warnings)
@@ -214,7 +216,8 @@ func TestTheLimitsOnDeletionsArePaired(t *testing.T) {
 		{"1.27.2", "max-scale-down-parallelism=3", 10, 3},
 	} {
 		s, _ := resolved(t, c.release, c.flags, "")
-		assert.Equal(t, [2]int{c.bulk, c.parallel}, [2]int{s.Flags.MaxEmptyBulkDelete, s.Flags.MaxScaleDownParallelism}, c)
+		assert.Equal(t, [2]int{c.bulk, c.parallel},
+			[2]int{s.Flags.MaxEmptyBulkDelete, s.Flags.MaxScaleDownParallelism}, c)
 	}
 }
 
@@ -272,9 +275,11 @@ func BenchmarkResolve(b *testing.B) {
 }
 
 func TestAWholeNumberMayHaveAPoint(t *testing.T) {
-	s, err := Resolve("1.28.6", map[string]string{"max-nodes-total": "7.0"}, map[string]string{"vmssCacheTTL": "30.0"}, nil)
+	s, err := Resolve("1.28.6", map[string]string{"max-nodes-total": "7.0"},
+		map[string]string{"vmssCacheTTL": "30.0"}, nil)
 	require.NoError(t, err)
-	want, err := Resolve("1.28.6", map[string]string{"max-nodes-total": "7"}, map[string]string{"vmssCacheTTL": "30"}, nil)
+	want, err := Resolve("1.28.6", map[string]string{"max-nodes-total": "7"},
+		map[string]string{"vmssCacheTTL": "30"}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, want, s)
 }

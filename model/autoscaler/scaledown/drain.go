@@ -54,7 +54,9 @@ func (a *Actuator) drainNode(d snapshot.Deletion) error {
 	}
 	// Each stage has the pods from its priority up to the next one's. The first also has those below.
 	for i, stage := range stages {
-		e := kubeapi.Eviction{Priorities: a.PodRules.Seen, Grace: stage.Grace, DaemonSets: a.Flags.EvictDaemonSetsIfUsed}
+		e := kubeapi.Eviction{
+			Priorities: a.PodRules.Seen, Grace: stage.Grace, DaemonSets: a.Flags.EvictDaemonSetsIfUsed,
+		}
 		if i > 0 {
 			e.From = max(e.From, int32(stage.Priority))
 		}

@@ -68,11 +68,15 @@ func (p *Planner) markUnremovable(v snapshot.Verdict) {
 	memory, now := v.Memory, p.Clock.Now()
 	memory.Unneeded, memory.UnremovableUntil = false, now+p.Flags.UnremovableRecheck
 	if b := v.Blocker; b.Kind != history.Unblocked {
-		p.History.Tell(history.Remark{Topic: history.Undrainable, Pool: v.Pool, VM: int(v.ID), Workload: b.Workload, Blocker: b.Kind})
+		p.History.Tell(history.Remark{
+			Topic: history.Undrainable, Pool: v.Pool, VM: int(v.ID), Workload: b.Workload, Blocker: b.Kind,
+		})
 	}
 	if v.HasPlace {
 		p.History.Reach(branchBlocked)
-		blocked := history.Blocked{Pool: v.Pool, ID: v.ID, Blocker: v.Blocker, Since: now, Until: memory.UnremovableUntil}
+		blocked := history.Blocked{
+			Pool: v.Pool, ID: v.ID, Blocker: v.Blocker, Since: now, Until: memory.UnremovableUntil,
+		}
 		memory.BlockedRow = p.History.AddBlocked(blocked, memory.BlockedRow, 2*p.Flags.ScanInterval)
 	} else {
 		p.History.Reach(branchNoPlace)

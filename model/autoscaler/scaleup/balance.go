@@ -66,7 +66,8 @@ func (o *Orchestrator) areSimilar(a, b *template.Template) bool {
 			}
 		}
 	}
-	sameSize := a.VMSize == b.VMSize || ignored("node.kubernetes.io/instance-type") && ignored("beta.kubernetes.io/instance-type")
+	sameSize := a.VMSize == b.VMSize ||
+		ignored("node.kubernetes.io/instance-type") && ignored("beta.kubernetes.io/instance-type")
 	first, second := a.Capacity, b.Capacity
 	first.Memory, second.Memory = 0, 0
 	return sameSize && first == second && near(a.Capacity.Memory, b.Capacity.Memory, o.Flags.MemoryRatio) &&

@@ -61,7 +61,9 @@ func NewOrchestrator(
 	ctx *autoscaling.Context, state *clusterstate.Registry, templates *template.Provider,
 	random *sim.Rand, priority func(pool int) int,
 ) *Orchestrator {
-	o := &Orchestrator{Context: ctx, state: state, templates: templates, random: random, groups: make([]group, len(ctx.Groups))}
+	o := &Orchestrator{
+		Context: ctx, state: state, templates: templates, random: random, groups: make([]group, len(ctx.Groups)),
+	}
 	for i, g := range ctx.Groups {
 		o.groups[i] = group{NodeGroup: g, priority: priority(i)}
 	}

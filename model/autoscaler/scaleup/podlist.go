@@ -154,7 +154,8 @@ func (p *PodListProcessor) filterOutSchedulable() {
 		if first.Priority != second.Priority {
 			return cmp.Compare(first.Priority, second.Priority)
 		}
-		return cmp.Or(cmp.Compare(first.Request.CPU, second.Request.CPU), cmp.Compare(first.Request.Memory, second.Request.Memory))
+		return cmp.Or(cmp.Compare(first.Request.CPU, second.Request.CPU),
+			cmp.Compare(first.Request.Memory, second.Request.Memory))
 	})
 	for i := range p.cohorts {
 		pods := &p.cohorts[i].Pods

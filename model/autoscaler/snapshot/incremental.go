@@ -23,7 +23,8 @@ type Incremental struct {
 	steps      []*cachedStep
 	simulation simulation
 	uniform    []*uniformPools
-	// partitionOf is by workload, and nil for one that can run nowhere. drainedFrom is the spreads that their drains began with.
+	// partitionOf is by workload, and nil for one that can run nowhere. drainedFrom is the spreads
+	// that their drains began with.
 	partitions  []partition
 	partitionOf []*partition
 	drainedFrom []kubeapi.Spread

@@ -142,7 +142,8 @@ func (x *incrementalIndex) mayReuse(part *partition, p *pool, nodes []blocks.Set
 	}
 	d := &part.done[part.next]
 	withinLimit := d.FirstUntried == nil && (d.Removable < limit || d.Removable == limit && len(d.Unremovable) == 0)
-	return d.pool == p && d.persist == persist && withinLimit && slices.Equal(d.nodes, nodes) && x.Clock.Before(d.validUntil)
+	return d.pool == p && d.persist == persist && withinLimit && slices.Equal(d.nodes, nodes) &&
+		x.Clock.Before(d.validUntil)
 }
 
 // catchUp puts the pods on the hosts for the drains whose results were reused.

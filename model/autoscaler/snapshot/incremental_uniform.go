@@ -37,7 +37,8 @@ func (s *Incremental) findUniformPools() {
 		w := &s.Shapes.Workloads[i]
 		differs := func(pool int) bool {
 			p := &s.Shapes.Pools[pool]
-			return groupsIn[pool] > 1 || p.Zones&^w.Zones != 0 || len(p.Spread) > 0 || p.DaemonSets != nil && p.Zones.Len() > 1
+			return groupsIn[pool] > 1 || p.Zones&^w.Zones != 0 || len(p.Spread) > 0 ||
+				p.DaemonSets != nil && p.Zones.Len() > 1
 		}
 		countable := s.Rules.asksOnlyForRoom(w) && !w.DaemonSet && w.Request.GPUs == 0
 		if int(first) != i || !countable || slices.ContainsFunc(w.Pools, differs) {

@@ -87,7 +87,8 @@ func (r *PodRules) isStartupTaint(t scenarios.Taint) bool {
 	begins := func(prefix string) bool { return strings.HasPrefix(t.Key, prefix) }
 	return slices.Contains(r.flags.IgnoreTaints, t.Key) || slices.Contains(r.flags.StartupTaints, t.Key) ||
 		slices.ContainsFunc(r.flags.StartupTaintPrefixes, begins) ||
-		begins("ignore-taint.cluster-autoscaler.kubernetes.io/") || begins("startup-taint.cluster-autoscaler.kubernetes.io/")
+		begins("ignore-taint.cluster-autoscaler.kubernetes.io/") ||
+		begins("startup-taint.cluster-autoscaler.kubernetes.io/")
 }
 
 // IsTransient follows taints.SanitizeTaints: it reports whether templates drop the taint.

@@ -13,7 +13,9 @@ import (
 )
 
 func providerBehaviors() []release.Behavior {
-	return slices.DeleteFunc(release.AllBehaviors(), func(b release.Behavior) bool { return b.Part != release.ProviderPart })
+	return slices.DeleteFunc(release.AllBehaviors(), func(b release.Behavior) bool {
+		return b.Part != release.ProviderPart
+	})
 }
 
 // witness notes a failed assertion instead of failing the test.
@@ -103,7 +105,9 @@ func TestReleasesDifferFromTheRecordedOnes(t *testing.T) {
 		{"1.31.0", "1.31.1", "1.30.3", nil},
 		{"1.31.2", "1.31.4", "1.31.5", []string{"CanForceDeleteNodes"}},
 		{"1.31.5", "1.31.5", "1.31.5", nil},
-		{"1.32.0", "1.32.0", "1.31.5", []string{"FailedGetIsLost", "MinusOnePanics", "MissingSetHasNoNodes", "FailedVMHasNoState", "CanForceDeleteNodes"}},
+		{"1.32.0", "1.32.0", "1.31.5", []string{
+			"FailedGetIsLost", "MinusOnePanics", "MissingSetHasNoNodes", "FailedVMHasNoState", "CanForceDeleteNodes",
+		}},
 		{"1.32.1", "1.32.2", "1.31.5", []string{"CanForceDeleteNodes"}},
 		{"1.32.3", "1.32.7", "1.31.5", nil},
 		{"1.33.0", "1.33.0", "1.31.5", []string{"CanForceDeleteNodes"}},

@@ -96,7 +96,8 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 		c.most = max(c.most, min(s.lastPut.capacity, set.Capacity+len(c.going)))
 	}
 	if s.History.Tracing {
-		s.History.Notef(s.pool, "a fresh count finds a capacity of %d and %d VMs, of which %d may be going", set.Capacity, len(vms), len(c.going))
+		s.History.Notef(s.pool, "a fresh count finds a capacity of %d and %d VMs, of which %d may be going",
+			set.Capacity, len(vms), len(c.going))
 	}
 	return c, nil
 }

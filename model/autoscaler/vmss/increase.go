@@ -118,7 +118,8 @@ func (s *scaleSet) putWithFreshETag(inc *increase) error {
 	s.store(set)
 	inc.entry = s.keepEntry()
 	if s.History.Tracing {
-		s.History.Notef(s.pool, "the PUT of %d had a stale ETag; read again, the set has a capacity of %d", inc.target, set.Capacity)
+		s.History.Notef(s.pool, "the PUT of %d had a stale ETag; read again, the set has a capacity of %d",
+			inc.target, set.Capacity)
 	}
 	if set.Capacity >= inc.target {
 		s.History.Reach(branchLargeEnough)
@@ -137,7 +138,8 @@ func (s *scaleSet) watchIncrease(inc *increase) {
 	case err != nil:
 		s.History.Reach(branchIncreaseFailed)
 		if s.History.Tracing {
-			s.History.Notef(s.pool, "the provider learns that the scale-up to %d failed (%s)", inc.target, failureOf(err).Code)
+			s.History.Notef(s.pool, "the provider learns that the scale-up to %d failed (%s)",
+				inc.target, failureOf(err).Code)
 		}
 	case !s.config.ETag:
 		return

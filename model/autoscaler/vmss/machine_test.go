@@ -118,7 +118,8 @@ var machineFailures = rapid.SampledFrom([]azureapi.Failure{
 })
 
 func (m *machine) FailCall(t *rapid.T) {
-	m.w.fail(history.API(rapid.IntRange(0, int(history.DeleteInstances)).Draw(t, "api")), 1, machineFailures.Draw(t, "failure"))
+	m.w.fail(history.API(rapid.IntRange(0, int(history.DeleteInstances)).Draw(t, "api")),
+		1, machineFailures.Draw(t, "failure"))
 }
 
 func (m *machine) EndOperation(t *rapid.T) {

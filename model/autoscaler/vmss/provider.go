@@ -161,7 +161,8 @@ func (p *provider) firstReload() error {
 		p.History.Reach(branchStartRetried)
 		pause := pauses.Between(startPause, startPause+startPauseJitter)
 		if p.History.Tracing {
-			p.History.Notef(history.NoPool, "the provider cannot start (%v) and tries again in %v", err, pause.Round(time.Second))
+			p.History.Notef(history.NoPool, "the provider cannot start (%v) and tries again in %v",
+				err, pause.Round(time.Second))
 		}
 		p.Engine.Sleep(pause)
 		err = p.reload()

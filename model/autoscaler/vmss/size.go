@@ -115,7 +115,8 @@ func (s *scaleSet) renewSize() (int, error) {
 			s.History.Reach(branchUnsentSize)
 		}
 		if s.History.Tracing && s.sizeAt != never {
-			s.History.Notef(s.pool, "the size in memory, %d, has expired and is renewed as %d", s.curSize, capacity.size)
+			s.History.Notef(s.pool, "the size in memory, %d, has expired and is renewed as %d",
+				s.curSize, capacity.size)
 		}
 		if !relisted {
 			s.expireVMs()

@@ -43,7 +43,9 @@ type world struct {
 func newWorld(t cleaner, s *release.Settings) *world {
 	engine := sim.New(1)
 	t.Cleanup(engine.Close)
-	w := &world{t: t, fakeAzure: &fakeAzure{engine: engine, history: history.New(engine), failures: map[history.API][]error{}}}
+	w := &world{
+		t: t, fakeAzure: &fakeAzure{engine: engine, history: history.New(engine), failures: map[history.API][]error{}},
+	}
 	w.env = cloudprovider.Env{Engine: engine, History: w.history, Settings: s, Crash: func(pool int, cause history.Ref) {
 		w.crashed = true
 		w.history.AddExit(history.Exit{Entry: history.Because(pool, cause), Reason: history.Panicked})
@@ -142,7 +144,9 @@ func (w *world) finish(i int, err error) {
 	require.Less(w.t, i, len(w.ops), "no such operation")
 	op := w.ops[i]
 	if err == nil && op.ids != nil {
-		w.vms[op.pool] = slices.DeleteFunc(slices.Clone(w.vms[op.pool]), func(vm azureapi.VM) bool { return slices.Contains(op.ids, vm.ID) })
+		w.vms[op.pool] = slices.DeleteFunc(slices.Clone(w.vms[op.pool]), func(vm azureapi.VM) bool {
+			return slices.Contains(op.ids, vm.ID)
+		})
 		w.resize(op.pool, len(w.vms[op.pool]))
 	}
 	op.err = err

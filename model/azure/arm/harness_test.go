@@ -118,9 +118,11 @@ func (e *endpoint) sdk(t *testing.T) (*armcompute.VirtualMachineScaleSetsClient,
 			Services:                     map[azcloud.ServiceName]azcloud.ServiceConfiguration{azcloud.ResourceManager: {Endpoint: e.url, Audience: e.url}},
 		},
 	}
-	credential, err := azidentity.NewClientSecretCredential(azureapi.Tenant, "sim", secret, &azidentity.ClientSecretCredentialOptions{ClientOptions: options})
+	credential, err := azidentity.NewClientSecretCredential(azureapi.Tenant, "sim", secret,
+		&azidentity.ClientSecretCredentialOptions{ClientOptions: options})
 	require.NoError(t, err)
-	clients, err := armcompute.NewClientFactory(azureapi.Subscription, credential, &azarm.ClientOptions{ClientOptions: options})
+	clients, err := armcompute.NewClientFactory(azureapi.Subscription, credential,
+		&azarm.ClientOptions{ClientOptions: options})
 	require.NoError(t, err)
 	return clients.NewVirtualMachineScaleSetsClient(), clients.NewVirtualMachineScaleSetVMsClient()
 }

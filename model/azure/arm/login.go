@@ -28,7 +28,8 @@ func (s *Server) authenticate(r *http.Request) *reply {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch {
 	case !strings.EqualFold(scheme, "Bearer"):
-		return refusal(http.StatusUnauthorized, "AuthenticationFailed", "The request has no bearer token. Ask %s for one.", s.tokenURL())
+		return refusal(http.StatusUnauthorized, "AuthenticationFailed",
+			"The request has no bearer token. Ask %s for one.", s.tokenURL())
 	case !same(token, s.token):
 		return refusal(http.StatusUnauthorized, "InvalidAuthenticationToken", "This server did not issue the token.")
 	}
@@ -68,7 +69,8 @@ func (s *Server) issueToken(body []byte) *reply {
 	case form.Get("grant_type") != "client_credentials":
 		return deny(http.StatusBadRequest, "unsupported_grant_type", "Only client_credentials is granted.")
 	case !same(form.Get("client_secret"), s.config.Secret):
-		return deny(http.StatusUnauthorized, "invalid_client", "The client secret is not the aadClientSecret of this server's azure.json.")
+		return deny(http.StatusUnauthorized, "invalid_client",
+			"The client secret is not the aadClientSecret of this server's azure.json.")
 	}
 	return newReply(http.StatusOK, map[string]string{
 		"access_token": s.token, "token_type": "Bearer",

@@ -43,7 +43,9 @@ func (s *Server) poll(r request, name string) call {
 	return call{fmt.Sprintf("%s operation %d", history.Poll, id), func() *reply {
 		progress, from := s.config.Cloud.Poll(int(id))
 		return s.answer(history.Poll, history.NoPool, from, func() *reply {
-			status := operationStatus{Name: name, StartTime: time.Unix(int64(start), 0).UTC(), Status: statusOf(progress)}
+			status := operationStatus{
+				Name: name, StartTime: time.Unix(int64(start), 0).UTC(), Status: statusOf(progress),
+			}
 			note := status.Status
 			if progress.Err != nil {
 				status.Error, note = describe(progress.Err), note+" "+progress.Err.Code

@@ -126,7 +126,8 @@ func (w *twins) put(t *rapid.T) {
 		header = append([]string{"If-Match", fmt.Sprintf(`"%d"`, etag)}, header...)
 	}
 	op, reply := w.direct.Cloud.SetCapacity(pool, n, azureapi.ETag(etag), history.Ref{})
-	w.wrote(t, w.wire.send(t, http.MethodPut, id+version, fmt.Sprintf(`{"sku":{"capacity":%d}}`, n), header...), op, reply)
+	w.wrote(t, w.wire.send(t, http.MethodPut, id+version, fmt.Sprintf(`{"sku":{"capacity":%d}}`, n), header...),
+		op, reply)
 }
 
 func (w *twins) delete(t *rapid.T) {

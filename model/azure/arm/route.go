@@ -33,7 +33,9 @@ type segments []string
 const anything = "*"
 
 func (p segments) is(pattern ...string) bool {
-	return slices.EqualFunc(p, pattern, func(segment, want string) bool { return want == anything || strings.EqualFold(segment, want) })
+	return slices.EqualFunc(p, pattern, func(segment, want string) bool {
+		return want == anything || strings.EqualFold(segment, want)
+	})
 }
 
 // cut takes the pattern off the front of the path, if it is there.
@@ -60,18 +62,21 @@ func (s *Server) route(r *http.Request) (call, *reply) {
 		return call{}, refused
 	}
 	if r.URL.Query().Get("api-version") == "" {
-		return call{}, refusal(http.StatusBadRequest, "MissingApiVersionParameter", "Each request needs the query parameter api-version.")
+		return call{}, refusal(http.StatusBadRequest, "MissingApiVersionParameter",
+			"Each request needs the query parameter api-version.")
 	}
 	req := request{r, body}
 	switch {
 	case !path.cut("subscriptions"):
 	case !path.cut(azureapi.Subscription):
-		return call{}, refusal(http.StatusNotFound, "SubscriptionNotFound", "The only subscription is %s.", azureapi.Subscription)
+		return call{}, refusal(http.StatusNotFound, "SubscriptionNotFound", "The only subscription is %s.",
+			azureapi.Subscription)
 	case path.is("providers", "Microsoft.Compute", "locations", azureapi.Location, "operations", anything):
 		return onlyGet(r, s.poll(req, path[len(path)-1]))
 	case !path.cut("resourceGroups"):
 	case !path.cut(azureapi.ResourceGroup):
-		return call{}, refusal(http.StatusNotFound, "ResourceGroupNotFound", "The only resource group is %s.", azureapi.ResourceGroup)
+		return call{}, refusal(http.StatusNotFound, "ResourceGroupNotFound", "The only resource group is %s.",
+			azureapi.ResourceGroup)
 	case !path.cut("providers", "Microsoft.Compute"):
 	case path.is("virtualMachines") && r.Method == http.MethodGet:
 		// The autoscaler asks for standalone VMs even if it has only scale sets.
@@ -87,13 +92,16 @@ func (s *Server) route(r *http.Request) (call, *reply) {
 func (s *Server) routeScaleSet(r request, name string, path segments) (call, *reply) {
 	pool := s.config.Scenario.PoolIndex(name)
 	if pool < 0 {
-		pool = slices.IndexFunc(s.config.Scenario.Pools, func(p scenarios.Pool) bool { return strings.EqualFold(p.Name, name) })
+		pool = slices.IndexFunc(s.config.Scenario.Pools, func(p scenarios.Pool) bool {
+			return strings.EqualFold(p.Name, name)
+		})
 	}
 	switch {
 	case pool < 0 && path.is("virtualMachines"):
 		return call{}, refusal(http.StatusNotFound, "ParentResourceNotFound", "The scenario has no pool %.80q.", name)
 	case pool < 0:
-		return call{}, refusal(http.StatusNotFound, azureapi.CodeResourceNotFound, "The scenario has no pool %.80q.", name)
+		return call{}, refusal(http.StatusNotFound, azureapi.CodeResourceNotFound,
+			"The scenario has no pool %.80q.", name)
 	case path.is() && (r.Method == http.MethodPut || r.Method == http.MethodPatch):
 		return s.setCapacity(r, pool)
 	case path.is():
@@ -120,7 +128,8 @@ func readBody(r *http.Request) ([]byte, *reply) {
 	case err != nil:
 		return nil, refusal(http.StatusBadRequest, "InvalidRequestContent", "The body cannot be read: %v.", err)
 	case len(body) > maxBody:
-		return nil, refusal(http.StatusRequestEntityTooLarge, "RequestContentTooLarge", "The body is over %d bytes.", maxBody)
+		return nil, refusal(http.StatusRequestEntityTooLarge, "RequestContentTooLarge", "The body is over %d bytes.",
+			maxBody)
 	}
 	return body, nil
 }
@@ -133,7 +142,8 @@ func onlyGet(r *http.Request, c call) (call, *reply) {
 }
 
 func unknownMethod(r *http.Request) *reply {
-	return refusal(http.StatusMethodNotAllowed, "MethodNotAllowed", "The simulator does not offer %.20s here.", r.Method)
+	return refusal(http.StatusMethodNotAllowed, "MethodNotAllowed", "The simulator does not offer %.20s here.",
+		r.Method)
 }
 
 func unknownPath(r *http.Request) *reply {

@@ -51,7 +51,8 @@ func responseError(t *testing.T, err error, status int, code string) (http.Heade
 func TestListsComeInPages(t *testing.T) {
 	bothWays(t, "azure: {pageSize: 4}", func(t *testing.T, e *endpoint) {
 		sets, vms := e.sdk(t)
-		pager := vms.NewListPager(group, "workers", &armcompute.VirtualMachineScaleSetVMsClientListOptions{Expand: to.Ptr("instanceView")})
+		pager := vms.NewListPager(group, "workers",
+			&armcompute.VirtualMachineScaleSetVMsClientListOptions{Expand: to.Ptr("instanceView")})
 		var pages [][]string
 		for pager.More() {
 			page, err := pager.NextPage(t.Context())
@@ -104,7 +105,8 @@ func TestScaleAndDeleteSucceed(t *testing.T) {
 	bothWays(t, "", func(t *testing.T, e *endpoint) {
 		sets, _ := e.sdk(t)
 		var first *http.Response
-		put, err := sets.BeginCreateOrUpdate(policy.WithCaptureResponse(t.Context(), &first), group, "workers", capacity(9), nil)
+		put, err := sets.BeginCreateOrUpdate(policy.WithCaptureResponse(t.Context(), &first),
+			group, "workers", capacity(9), nil)
 		require.NoError(t, err)
 		assert.Equal(t, "10", first.Header.Get("Retry-After"))
 		assert.Equal(t, `"2"`, first.Header.Get("ETag"))
@@ -121,7 +123,8 @@ func TestScaleAndDeleteSucceed(t *testing.T) {
 		assert.Equal(t, time.Minute, waited)
 		assert.Equal(t, 7, e.capacity())
 
-		patch, err := sets.BeginUpdate(t.Context(), group, "workers", armcompute.VirtualMachineScaleSetUpdate{SKU: capacity(3).SKU}, nil)
+		patch, err := sets.BeginUpdate(t.Context(), group, "workers",
+			armcompute.VirtualMachineScaleSetUpdate{SKU: capacity(3).SKU}, nil)
 		require.NoError(t, err)
 		_, _, err = finish(t, e, patch)
 		require.NoError(t, err)
@@ -211,7 +214,8 @@ func TestThrottlingGives429WithRetryAfter(t *testing.T) {
 			require.NoError(t, err)
 		}
 		assert.Equal(t, "248", last.Header.Get("x-ms-ratelimit-remaining-subscription-reads"))
-		assert.Contains(t, last.Header.Values("x-ms-ratelimit-remaining-resource"), "Microsoft.Compute/GetVMScaleSetResource;0")
+		assert.Contains(t, last.Header.Values("x-ms-ratelimit-remaining-resource"),
+			"Microsoft.Compute/GetVMScaleSetResource;0")
 
 		_, err := sets.Get(t.Context(), group, "workers", nil)
 		header, body := responseError(t, err, http.StatusTooManyRequests, "OperationNotAllowed")

@@ -60,7 +60,8 @@ func (e *endpoint) login(t require.TestingT) []string {
 }
 
 func TestBadRequestsGetARMsErrorAndChangeNothing(t *testing.T) {
-	operations := "/subscriptions/" + azureapi.Subscription + "/providers/Microsoft.Compute/locations/eastus/operations/"
+	operations := "/subscriptions/" + azureapi.Subscription +
+		"/providers/Microsoft.Compute/locations/eastus/operations/"
 	bothWays(t, "", func(t *testing.T, e *endpoint) {
 		token := e.login(t)
 		for _, c := range []struct {
@@ -106,7 +107,8 @@ func TestOnlyOurTokenWillDo(t *testing.T) {
 	bothWays(t, "", func(t *testing.T, e *endpoint) {
 		const body = `{"sku":{"capacity":9}}`
 		assert.Equal(t, "AuthenticationFailed", e.send(t, "PUT", workers+version, body).code())
-		assert.Equal(t, "InvalidAuthenticationToken", e.send(t, "PUT", workers+version, body, "Authorization", "Bearer "+secret).code())
+		assert.Equal(t, "InvalidAuthenticationToken",
+			e.send(t, "PUT", workers+version, body, "Authorization", "Bearer "+secret).code())
 		assert.Equal(t, 6, e.capacity())
 
 		denied := e.send(t, "POST", "/adfs/oauth2/token", "grant_type=client_credentials&client_secret=guess")

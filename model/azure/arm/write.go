@@ -68,7 +68,8 @@ func (s *Server) actOnInstances(r request, api history.API, pool int) (call, *re
 	for i, text := range body.InstanceIDs {
 		id, err := strconv.ParseUint(text, 10, 31)
 		if err != nil {
-			return call{}, invalid("instanceIds", fmt.Sprintf("%.40q is not an active Virtual Machine Scale Set VM instanceId.", text))
+			return call{}, invalid("instanceIds",
+				fmt.Sprintf("%.40q is not an active Virtual Machine Scale Set VM instanceId.", text))
 		}
 		ids[i] = int32(id)
 	}
@@ -107,12 +108,15 @@ func (r request) decode(body any) *reply {
 	case err == nil:
 		return nil
 	case errors.As(err, &wrongType):
-		return refusal(http.StatusBadRequest, "InvalidRequestContent", "The body has an unusable %.40s at offset %d.", wrongType.Value, wrongType.Offset)
+		return refusal(http.StatusBadRequest, "InvalidRequestContent", "The body has an unusable %.40s at offset %d.",
+			wrongType.Value, wrongType.Offset)
 	default:
 		return refusal(http.StatusBadRequest, "InvalidRequestContent", "The body is not JSON: %v.", err)
 	}
 }
 
 func invalid(target, message string) *reply {
-	return failed(&azureapi.Failure{Status: http.StatusBadRequest, Code: azureapi.CodeInvalidParameter, Target: target, Message: message})
+	return failed(&azureapi.Failure{
+		Status: http.StatusBadRequest, Code: azureapi.CodeInvalidParameter, Target: target, Message: message,
+	})
 }

@@ -223,7 +223,9 @@ func (l *link) timeOut(r request, cause history.Ref) azureapi.Reply {
 // fail is a failure that Azure knows nothing of, and so has not recorded.
 func (l *link) fail(r request, failure *azureapi.Failure, cause history.Ref) azureapi.Reply {
 	if !r.writes() && r.api != history.Poll {
-		cause = l.history.AddBadRead(history.BadRead{Entry: history.Because(r.pool, cause), API: r.api, Code: failure.Code})
+		cause = l.history.AddBadRead(history.BadRead{
+			Entry: history.Because(r.pool, cause), API: r.api, Code: failure.Code,
+		})
 	}
 	return azureapi.Reply{Err: failure, Cause: cause}
 }

@@ -20,7 +20,9 @@ const (
 const codeLockedOut = "ClientThrottled"
 
 var (
-	errThrottled   = &azureapi.Failure{Code: azureapi.CodeTooManyRequests, Message: "throttled due to too many requests"}
+	errThrottled = &azureapi.Failure{
+		Code: azureapi.CodeTooManyRequests, Message: "throttled due to too many requests",
+	}
 	errRateLimited = &azureapi.Failure{Code: "RateLimited", Message: "the client's own rate limit is reached"}
 )
 
@@ -103,7 +105,8 @@ func (s *sdk) call(r request, send sender) *azureapi.Failure {
 		}
 		s.history.Reach(retried)
 		if s.history.Tracing {
-			s.history.Notef(r.pool, "the client will try %s again in %s (%s)", r.api, pause.Round(time.Second), failure.Code)
+			s.history.Notef(r.pool, "the client will try %s again in %s (%s)",
+				r.api, pause.Round(time.Second), failure.Code)
 		}
 		if !s.sleep(pause, r.deadline) {
 			return errTimeout
@@ -152,7 +155,9 @@ func (s *sdk) refuse(r request, l *throttleState) *azureapi.Failure {
 	s.history.Reach(lockedOut)
 	failure := errThrottled
 	if !s.does.HidesThrottling {
-		failure = &azureapi.Failure{Code: codeLockedOut, Message: "client throttled", RetryAfter: l.lockedUntil - s.engine.Now()}
+		failure = &azureapi.Failure{
+			Code: codeLockedOut, Message: "client throttled", RetryAfter: l.lockedUntil - s.engine.Now(),
+		}
 	}
 	return s.fail(r, failure, l.lockedBy).Err
 }

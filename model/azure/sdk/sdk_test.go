@@ -175,7 +175,8 @@ func TestFlippingAnyBehaviourFailsACase(t *testing.T) {
 		}
 		for _, name := range []string{"1.28.6", "1.36.1"} {
 			fails := func(c timing) bool { return c.run(t, name, flip, c.script).String() != c.want(name) }
-			assert.True(t, slices.ContainsFunc(slices.Concat(measured, derived), fails), "%s on %s", fields.Field(i).Name, name)
+			assert.True(t, slices.ContainsFunc(slices.Concat(measured, derived), fails), "%s on %s",
+				fields.Field(i).Name, name)
 		}
 	}
 }
@@ -197,7 +198,8 @@ func TestALockOutIsOnRecord(t *testing.T) {
 		assert.Equal(t, []any{kind, 0 * s, 600 * s}, []any{span.Kind, span.At, span.Until})
 		if kind == history.Blind {
 			require.Len(t, b.history.BadReads, 2)
-			assert.Equal(t, history.Ref{Table: history.BadReads}, b.history.BadReads[1].Cause, "the 429 caused the refusal")
+			assert.Equal(t, history.Ref{Table: history.BadReads}, b.history.BadReads[1].Cause,
+				"the 429 caused the refusal")
 		}
 	}
 }

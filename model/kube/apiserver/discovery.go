@@ -42,7 +42,9 @@ func (s *Server) discover(path string) *reply {
 	d := discovery{APIVersion: "v1"}
 	switch path {
 	case "version":
-		return &reply{status: http.StatusOK, body: []byte(`{"major":"1","minor":"36","gitVersion":"v1.36.0-azscalesim"}`)}
+		return &reply{
+			status: http.StatusOK, body: []byte(`{"major":"1","minor":"36","gitVersion":"v1.36.0-azscalesim"}`),
+		}
 	case "healthz", "livez", "readyz":
 		return &reply{status: http.StatusOK, body: []byte("ok")}
 	case "api":

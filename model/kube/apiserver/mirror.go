@@ -247,7 +247,8 @@ func (m *mirror) deletePod(p *pod, grace time.Duration) {
 		m.remove(p)
 		n.pods = slices.DeleteFunc(n.pods, is)
 		noPriority := kubeapi.Priorities{From: 1}
-		_ = m.Cluster.Evict(n.pool, n.state.ID, kubeapi.Eviction{Priorities: noPriority, DaemonSets: true}, history.Ref{})
+		_ = m.Cluster.Evict(n.pool, n.state.ID, kubeapi.Eviction{Priorities: noPriority, DaemonSets: true},
+			history.Ref{})
 		n.stale = true
 	default:
 		n.pods = append(slices.DeleteFunc(n.pods, is), p) // the last is the one to go

@@ -99,7 +99,8 @@ func TestKubeAPIServerAnswersAsOursDoes(t *testing.T) {
 			status, _, raw := real.send("POST", path+"?fieldValidation=Strict", string(body))
 			require.Equal(t, http.StatusCreated, status, raw)
 			body, _ = json.Marshal(map[string]any{"status": item["status"]})
-			status, _, raw = real.send("PATCH", fmt.Sprint(path, "/", item["metadata"]["name"], "/status"), string(body))
+			status, _, raw = real.send("PATCH", fmt.Sprint(path, "/", item["metadata"]["name"], "/status"),
+				string(body))
 			require.Equal(t, http.StatusOK, status, raw)
 		}
 	}

@@ -109,7 +109,8 @@ func TestAVMBecomesANodeAndThePodKeepsItsName(t *testing.T) {
 		c.send("POST", pods+"/web-00002/eviction", eviction("web-00002", ""))
 		assert.Equal(t, "PodList web-00001 web-00002 web-00003", c.get(pods), "it terminates")
 		time.Sleep(time.Minute)
-		assert.Equal(t, "PodList web-00003", c.get(pods+"?fieldSelector=spec.nodeName="), "the taint keeps its heir off")
+		assert.Equal(t, "PodList web-00003", c.get(pods+"?fieldSelector=spec.nodeName="),
+			"the taint keeps its heir off")
 		c.send("PATCH", nodes+"/a000001", `{"spec": {"taints": null}}`)
 		time.Sleep(time.Second)
 		assert.Equal(t, "PodList web-00003", c.get(pods+"?fieldSelector=spec.nodeName=a000001"))

@@ -50,7 +50,9 @@ func (m *mirror) newWorkload(index int32) *workload {
 	t := &w.template
 	t.Metadata.Labels = map[string]string{"app": w.name}
 	if safe := w.Spec.SafeToEvict; safe != nil {
-		t.Metadata.Annotations = map[string]string{"cluster-autoscaler.kubernetes.io/safe-to-evict": strconv.FormatBool(*safe)}
+		t.Metadata.Annotations = map[string]string{
+			"cluster-autoscaler.kubernetes.io/safe-to-evict": strconv.FormatBool(*safe),
+		}
 	}
 	t.Spec = podSpec{
 		RestartPolicy: "Always", SchedulerName: "default-scheduler", Priority: w.Priority,

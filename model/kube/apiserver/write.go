@@ -170,7 +170,9 @@ func (s *Server) evict(r *request) *reply {
 	switch {
 	case answer != nil:
 	case s.cluster.budgetKeeps(p):
-		cause := statusCause{"DisruptionBudget", "The disruption budget " + p.workload.name + " allows no disruption now"}
+		cause := statusCause{
+			"DisruptionBudget", "The disruption budget " + p.workload.name + " allows no disruption now",
+		}
 		answer = status{
 			Code: http.StatusTooManyRequests, Reason: "TooManyRequests", Details: statusDetails{[]statusCause{cause}},
 			Message: "Cannot evict pod as it would violate the pod's disruption budget.",

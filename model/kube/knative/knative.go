@@ -44,7 +44,9 @@ func Start(e *sim.Engine, h *history.History, s *scenarios.Scenario, cluster *ku
 	var scalers []*scaler
 	for i, w := range s.Workloads {
 		if len(w.Load) > 0 {
-			sc := &scaler{engine: e, history: h, workload: i, version: versions[cmp.Or(w.PodAutoscaler, scenarios.Knative020)]}
+			sc := &scaler{
+				engine: e, history: h, workload: i, version: versions[cmp.Or(w.PodAutoscaler, scenarios.Knative020)],
+			}
 			sc.planLoad(w.Load)
 			h.Workloads[i].Autoscaled = true
 			scalers = append(scalers, sc)
