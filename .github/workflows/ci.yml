@@ -30,3 +30,4 @@ jobs:
         with:
           go-version-file: go.mod
       - run: .ci/run
+      - run: .ci/platforms

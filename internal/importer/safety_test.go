@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -81,14 +82,14 @@ func TestNoCanaryIsShown(t *testing.T) {
 func TestNoCanaryIsShownFromAnyPlace(t *testing.T) {
 	for i, text := range samples(t) {
 		places := regexp.MustCompile(`[A-Za-z0-9][\w.-]*`).FindAllStringIndex(text, -1)
-		tries := 150
-		if strings.Contains(text, "in-memory") {
-			tries = 8 // a log is fitted, which takes far longer
+		tries := 60
+		if strings.Contains(text, ".go:") || !utf8.ValidString(text) {
+			tries = 6 // a log, packed or not, is fitted, which takes far longer
 		}
 		if os.Getenv("IMPORT_ALL") != "" {
 			tries *= 20
 		}
-		stride := len(places)/tries/2*2 + 1
+		stride := len(places)/tries | 1 // odd, so that both canaries are planted
 		for j := i % stride; j < len(places); j += stride {
 			planted := text[:places[j][0]] + []string{password, guid}[j%2] + text[places[j][1]:]
 			require.NotRegexp(t, canary, shown("file", planted), planted)

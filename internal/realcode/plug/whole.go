@@ -77,7 +77,7 @@ func (r *Runner) runWhole(s *scenarios.Scenario, dog *watchdog) (*history.Histor
 		synctest.Wait()
 		dog.reached.Store(int64(k.stage.Now()))
 		sizes := k.curSizes()
-		if k.spinning {
+		if k.spins() {
 			err = dog.frozen("the autoscaler keeps sending requests with no pause")
 			break
 		}
@@ -238,4 +238,10 @@ func (k *kubelet) count(now time.Duration) {
 		k.stage.Wake()
 		select {}
 	}
+}
+
+func (k *kubelet) spins() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.spinning
 }
