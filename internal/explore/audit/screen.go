@@ -11,7 +11,7 @@ import (
 )
 
 // screenWork bounds a screen, in runs times the weight of one. It is a count and no time, so that the result repeats.
-const screenWork = 1_100_000
+const screenWork = 800_000
 
 // screenDepth is less than the gate's, since there are many changes to settle.
 var screenDepth = depth{timings: 15, swings: 80}

@@ -42,9 +42,7 @@ type Planner struct {
 	// risky are the unneeded nodes whose pods cannot all be evicted at once. It is a result of categorize.
 	risky []*snapshot.Node
 
-	// Buffers.
-	dueNodes  []*snapshot.Node
-	removable []Candidate
+	removable []Candidate // a buffer
 }
 
 // group is a node group as the planner sees it.

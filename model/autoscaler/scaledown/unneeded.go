@@ -1,6 +1,8 @@
 package scaledown
 
 import (
+	"iter"
+	"slices"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
@@ -159,7 +161,7 @@ func (p *Planner) removableNodes() []Candidate {
 	most := max(p.Flags.MaxScaleDownParallelism, p.Flags.MaxEmptyBulkDelete) // no budget takes more
 	p.removable = p.removable[:0]
 	for _, class := range [...]snapshot.Class{dueEmpty, dueUsed} {
-		for _, n := range p.due(class) {
+		for n := range p.due(class) {
 			switch g, spare := p.Groups[n.Pool], &p.groups[n.Pool].spare; {
 			case len(p.removable) >= most+len(p.risky):
 				p.History.Reach(branchCropped)
@@ -176,20 +178,20 @@ func (p *Planner) removableNodes() []Candidate {
 	return p.removable
 }
 
-// due returns the nodes of a class of checkTimer. Upstream keeps them in a map, so with luck they come in any order.
-func (p *Planner) due(class snapshot.Class) []*snapshot.Node {
-	p.dueNodes = p.dueNodes[:0]
-	for n := range snapshot.Each(p.timers, class) {
-		p.dueNodes = append(p.dueNodes, n)
-	}
-	if nodes := p.dueNodes; p.Engine.Luck != 0 && len(nodes) > 1 {
-		random := p.Engine.OwnRand("due", p.Engine.Now().String())
+// due yields the nodes of a class of checkTimer. Upstream keeps them in a map, so with luck they come in any order.
+func (p *Planner) due(class snapshot.Class) iter.Seq[*snapshot.Node] {
+	return func(yield func(*snapshot.Node) bool) {
+		if p.Engine.Luck == 0 {
+			snapshot.Each(p.timers, class)(yield)
+			return
+		}
+		nodes, random := slices.Collect(snapshot.Each(p.timers, class)), p.Engine.OwnRand("due", p.Engine.Now().String())
 		for i := range nodes {
 			j := random.Int64N(int64(i + 1))
 			nodes[i], nodes[j] = nodes[j], nodes[i]
 		}
+		slices.Values(nodes)(yield)
 	}
-	return p.dueNodes
 }
 
 // limitsLeft follows resource.LimitsFinder.LimitsLeft: what scale-down may take before
