@@ -108,6 +108,7 @@ func (f *auditFlags) audit(cmd *cobra.Command, arg string) (*audit.Audit, error)
 			return nil, err
 		}
 	}
+	defer collectLessOften()()
 	var progress audit.Progress
 	defer showProgress(cmd.ErrOrStderr(), func(time.Duration) string {
 		return bar(progress.Done.Load(), progress.Total.Load(), "steps")

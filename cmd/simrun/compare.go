@@ -70,6 +70,7 @@ func (f *compareFlags) run(cmd *cobra.Command, arg string) error {
 	if err != nil {
 		return err
 	}
+	defer collectLessOften()()
 	table, err := compare.Run(cmd.Context(), s, releases, axes)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
@@ -12,14 +13,17 @@ func collectLessOften() (undo func()) {
 	if os.Getenv("GOGC") != "" {
 		return func() {}
 	}
-	usual := debug.SetGCPercent(400)
-	return func() { debug.SetGCPercent(usual) }
+	usual, unlimit := debug.SetGCPercent(400), limitHeap(runtime.GOMAXPROCS(0))
+	return func() {
+		unlimit()
+		debug.SetGCPercent(usual)
+	}
 }
 
-// limitHeap keeps one run within 1 GB, and returns how to undo that. At its usual pace
+// limitHeap keeps each of so many runs within 1 GB, and returns how to undo that. At its usual pace
 // the garbage collector would let the heap of a large run grow to twice what is in use.
-func limitHeap() (undo func()) {
-	const limit = 700_000_000
+func limitHeap(runs int) (undo func()) {
+	limit := 700_000_000 * int64(runs)
 	usual := debug.SetMemoryLimit(-1)
 	debug.SetMemoryLimit(min(usual, limit))
 	return func() { debug.SetMemoryLimit(usual) }

@@ -82,7 +82,7 @@ no violation is expected. --release and --set drop the scenario's expect.`,
 }
 
 func (f *runFlags) runOnce(cmd *cobra.Command, arg string, s *scenarios.Scenario) error {
-	defer limitHeap()()
+	defer limitHeap(1)()
 	from, until, err := imported.Clock(s).ParseSpan(f.window)
 	if err != nil && cmd.Flags().Changed("window") {
 		return fmt.Errorf("--window: %w", err)

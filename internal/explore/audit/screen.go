@@ -11,10 +11,10 @@ import (
 )
 
 // screenWork bounds a screen, in runs times the weight of one. It is a count and no time, so that the result repeats.
-const screenWork = 800_000
+const screenWork = 600_000
 
 // screenDepth is less than the gate's, since there are many changes to settle.
-var screenDepth = depth{timings: 15, swings: 80}
+var screenDepth = depth{timings: 10, swings: 40}
 
 // Screen is the gate, for many changes to one scenario. It keeps the scenario's own runs for the next change.
 type Screen struct {
