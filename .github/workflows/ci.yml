@@ -29,5 +29,6 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - run: .ci/platforms

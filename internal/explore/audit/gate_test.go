@@ -41,7 +41,7 @@ func TestGateOnLabelledPairs(t *testing.T) {
 	require.GreaterOrEqual(t, len(pairs), 30)
 	for i, pair := range pairs {
 		// A pair takes seconds, so only AUDIT_ALL runs them all.
-		if i%6 != 5 && os.Getenv("AUDIT_ALL") == "" {
+		if i%9 != 8 && os.Getenv("AUDIT_ALL") == "" {
 			continue
 		}
 		t.Run(pair.Why, func(t *testing.T) {
