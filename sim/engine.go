@@ -16,8 +16,9 @@ type Phase uint8
 
 // Engine owns the clock of one run. It is not safe for concurrent use.
 type Engine struct {
-	// Luck selects the streams of [Engine.OwnRand].
-	Luck int
+	// Luck may be set before the run begins.
+	Luck Luck
+	luck luckyStream
 
 	seed  uint64
 	now   time.Duration
@@ -84,6 +85,7 @@ func (e *Engine) Reset(seed uint64) {
 	}
 	q := &e.queue
 	clear(q.events)
+	e.Luck, e.luck = nil, luckyStream{}
 	e.seed, e.now, e.phase, e.queue = seed, 0, 0, queue{heap: q.heap[:0], events: q.events[:0], free: q.free[:0]}
 }
 

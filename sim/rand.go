@@ -1,16 +1,18 @@
 package sim
 
 import (
+	"cmp"
 	"hash/fnv"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
-	"strconv"
 	"time"
 )
 
 // Rand is a stream of random integers, the same on every machine.
-type Rand struct{ source rand.PCG }
+type Rand struct {
+	source rand.PCG
+	owner  *Engine // if its luck may overrule the source
+}
 
 // Rand returns the stream for one purpose, such as ("createTime", pool name).
 // Streams with different names are independent, so that an extra draw from one
@@ -28,16 +30,18 @@ func (e *Engine) Rand(names ...string) Rand {
 	return r
 }
 
-// OwnRand is Rand for a choice that the autoscaler leaves to chance, and not the world. Luck changes only these.
+// OwnRand is Rand for a choice that the autoscaler leaves to chance, and not the world. [Luck] changes only these.
 func (e *Engine) OwnRand(names ...string) Rand {
-	if e.Luck == 0 {
-		return e.Rand(names...)
-	}
-	return e.Rand(slices.Concat(names, []string{"luck", strconv.Itoa(e.Luck)})...)
+	r := e.Rand(names...)
+	r.owner = e
+	return r
 }
 
 // Int64N returns a number in [0, n), for n > 0.
 func (r *Rand) Int64N(n int64) int64 {
+	if r.owner != nil {
+		r = cmp.Or(r.owner.lucky(), r)
+	}
 	hi, _ := bits.Mul64(r.source.Uint64(), uint64(n))
 	return int64(hi)
 }

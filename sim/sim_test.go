@@ -105,31 +105,6 @@ func TestAMutexIsHeldAcrossWaitsAndServesInOrder(t *testing.T) {
 	assert.False(t, m.Held())
 }
 
-func TestWithOddLuckAMutexCanBeTakenAgainOnce(t *testing.T) {
-	for luck, want := range [][]string{
-		{"0s a", "1s b", "2s a", "3s b", "4s a", "5s b"},
-		{"0s a", "1s a", "2s b", "3s b", "4s a", "5s b"},
-	} {
-		l := newLog(t)
-		l.Luck = luck
-		var m Mutex
-		g := l.NewGroup()
-		for _, name := range []string{"a", "b"} {
-			g.Go(0, func() {
-				for range 3 {
-					m.Lock(l.Engine)
-					l.note(name)
-					l.Sleep(time.Second)
-					m.Unlock(l.Engine)
-				}
-			})
-		}
-		l.RunUntil(time.Minute)
-		assert.Equal(t, want, l.lines)
-		assert.False(t, m.Held())
-	}
-}
-
 func TestKillEndsAGroupAndNoOther(t *testing.T) {
 	l := newLog(t)
 	doomed, other := l.NewGroup(), l.NewGroup()

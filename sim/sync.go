@@ -58,9 +58,9 @@ func (s *Signal) Wait(e *Engine, deadline time.Duration) bool {
 type Mutex struct {
 	held    bool
 	waiters []waiter
-	// With an odd [Engine.Luck] it is as unfair as Go's: a running process may take it before
-	// the waiter that was woken for it. That one then starves, and is handed it the next time.
-	woken, starving bool
+	// With [Luck] it can be as unfair as Go's: a running process may take it before the waiter
+	// that was woken for it, which then waits again at the head of the line.
+	woken bool
 }
 
 // Held reports whether a process holds the mutex. One that is not going to wait
@@ -69,19 +69,20 @@ func (m *Mutex) Held() bool { return m.held }
 
 // Lock makes the running process wait until it holds the mutex.
 func (m *Mutex) Lock(e *Engine) {
-	if !m.held {
-		m.held = true
-		return
-	}
-	m.waiters = append(m.waiters, e.waiter())
-	if e.park(); !m.woken {
-		return
-	}
-	if m.woken = false; m.held {
-		m.waiters, m.starving = slices.Insert(m.waiters, 0, e.waiter()), true
-		e.park()
+	if e.Yield(); m.held {
+		m.wait(e)
 	}
 	m.held = true
+}
+
+func (m *Mutex) wait(e *Engine) {
+	m.waiters = append(m.waiters, e.waiter())
+	for e.park(); m.woken; e.park() {
+		if m.woken = false; !m.held {
+			return
+		}
+		m.waiters = slices.Insert(m.waiters, 0, e.waiter())
+	}
 }
 
 // Unlock hands the mutex to the process that has waited longest, if any.
@@ -90,10 +91,9 @@ func (m *Mutex) Unlock(e *Engine) {
 		m.held = false
 		return
 	}
-	if e.Luck%2 == 1 && !m.starving {
+	if e.toss() {
 		m.held, m.woken = false, true
 	}
-	m.starving = false
 	e.wake(m.waiters[0], e.now)
 	m.waiters = m.waiters[1:]
 }

@@ -79,15 +79,15 @@ func (c *loggingClient) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, c
 	return op, err
 }
 
-func (c *loggingClient) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (azureapi.Operation, error) {
-	return c.remove(pool, ids, false, func() (azureapi.Operation, error) {
-		return c.Client.DeleteInstances(pool, ids, force, cause)
+func (c *loggingClient) DeleteInstances(r azureapi.Removal, force bool) (azureapi.Operation, error) {
+	return c.remove(r.Pool, r.IDs, false, func() (azureapi.Operation, error) {
+		return c.Client.DeleteInstances(r, force)
 	})
 }
 
-func (c *loggingClient) Deallocate(pool int, ids []int32, cause history.Ref) (azureapi.Operation, error) {
-	return c.remove(pool, ids, true, func() (azureapi.Operation, error) {
-		return c.Client.Deallocate(pool, ids, cause)
+func (c *loggingClient) Deallocate(r azureapi.Removal) (azureapi.Operation, error) {
+	return c.remove(r.Pool, r.IDs, true, func() (azureapi.Operation, error) {
+		return c.Client.Deallocate(r)
 	})
 }
 

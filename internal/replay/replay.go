@@ -31,9 +31,9 @@ type Options struct {
 	// PlainSnapshot runs our model on its reference snapshot, which reuses no result and
 	// skips no iteration. It is slow, and gives the same history.
 	PlainSnapshot bool
-	// Luck, if not 0, has the autoscaler make its free choices in another way, in the same world: its
-	// jitter, its expander's ties, who wins a race, and which of the nodes that are due go first.
-	Luck int
+	// Luck has the autoscaler make its free choices in another way, in the same world. Such a run is
+	// as slow as one on the plain snapshot.
+	Luck sim.Luck
 	// Recycler makes a batch of runs quicker.
 	Recycler *Recycler
 	// Checked spares each seed of a batch the check of the scenario. It is what

@@ -53,7 +53,10 @@ func (p *process) awaitLeaseExpiry() {
 	pause := func() time.Duration { return period + random.Between(0, period*jitterPercent/100) }
 	// The lease expires somewhere within a pause between two tries.
 	wait := p.flags.LeaseDuration + random.Between(0, pause())
-	e.Sleep(tick.After(e.Now(), wait) - e.Now())
+	if !e.Lucky() {
+		wait = tick.After(e.Now(), wait) - e.Now()
+	}
+	e.Sleep(wait)
 	for p.api.Read(sim.Never) != nil {
 		e.Sleep(pause())
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/autoscaler/autoscaling"
 	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/sim"
 )
 
 // This file has the steps of RunOnce that repair a group before any scaling.
@@ -33,11 +34,12 @@ func (a *staticAutoscaler) removeOldUnregisteredNodes() autoscaling.Outcome {
 	}
 	a.History.Tell(history.Remark{Topic: history.Unregistered, Pool: history.NoPool, Count: count})
 	removedAny := false
-	for pool, g := range a.Groups {
-		overdue := a.clusterState.LongUnregistered(pool)
+	for _, g := range a.groupsFromMap() {
+		overdue := a.clusterState.LongUnregistered(g.Index)
 		if len(overdue) == 0 {
 			continue
 		}
+		sim.Shuffle(a.Engine, overdue)
 		removed, err := a.removeUnregistered(g, overdue)
 		if err != nil && a.Settings.FailedRemovalEndsIteration {
 			return a.Abort(a.History.Last(history.Decisions))
@@ -53,6 +55,16 @@ func (a *staticAutoscaler) removeOldUnregisteredNodes() autoscaling.Outcome {
 		return autoscaling.Done
 	}
 	return autoscaling.Continue
+}
+
+// groupsFromMap returns the groups for a step that upstream takes in the order of a map.
+func (a *staticAutoscaler) groupsFromMap() []*autoscaling.NodeGroup {
+	if a.Engine.Luck == nil {
+		return a.Groups
+	}
+	groups := slices.Clone(a.Groups)
+	sim.Shuffle(a.Engine, groups)
+	return groups
 }
 
 func (a *staticAutoscaler) removeUnregistered(g *autoscaling.NodeGroup, overdue []int32) (removed bool, err error) {
@@ -101,7 +113,8 @@ func (a *staticAutoscaler) deleteCreatedNodesWithErrors() autoscaling.Outcome {
 		return autoscaling.Done
 	}
 	var accepted history.Ref
-	for pool, g := range a.Groups {
+	for _, g := range a.groupsFromMap() {
+		pool := g.Index
 		ids := a.clusterState.CreatedWithErrors(pool)
 		if len(ids) == 0 {
 			continue

@@ -68,8 +68,8 @@ func newStaticAutoscaler(p *process, provider cloudprovider.Provider) *staticAut
 	for i, pool := range p.pools {
 		config.Groups = append(config.Groups, ctx.AddGroup(provider.Group(i), pool, optionsOf(p.Scenario, p.flags, i)))
 	}
-	if p.PlainSnapshot {
-		a.Snapshot = snapshot.NewPlain(config)
+	if p.PlainSnapshot || a.Engine.Luck != nil {
+		a.Snapshot = snapshot.NewPlain(config, a.Engine)
 	} else {
 		a.Snapshot = snapshot.NewIncremental(config)
 	}

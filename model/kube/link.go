@@ -63,6 +63,8 @@ func (c *Cluster) cut(client string, effect scenarios.Effect, until time.Duratio
 			c.history.CloseSpan(&span)
 			if len(l.outages) == 0 {
 				l.up.Raise(c.engine)
+			} else {
+				l.latest = l.outages[len(l.outages)-1].span
 			}
 		})
 	}

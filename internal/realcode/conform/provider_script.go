@@ -149,8 +149,8 @@ func (s *script) SetCapacity(_, capacity int, ifMatch azureapi.ETag, _ history.R
 	return s.begin(s.call(history.SetCapacity, request{Capacity: capacity, IfMatch: s.etags[ifMatch]}))
 }
 
-func (s *script) DeleteInstances(_ int, ids []int32, force bool, _ history.Ref) (azureapi.Operation, error) {
-	return s.begin(s.call(history.DeleteInstances, request{IDs: ids, Force: force}))
+func (s *script) DeleteInstances(r azureapi.Removal, force bool) (azureapi.Operation, error) {
+	return s.begin(s.call(history.DeleteInstances, request{IDs: r.IDs, Force: force}))
 }
 
 func (s *script) begin(r *reply, err error) (azureapi.Operation, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
@@ -43,6 +44,9 @@ func (l kubernetesLink) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	l.connected.Store(true)
+	if mutexesIdle && req.Method != http.MethodGet && strings.Contains(req.URL.Path, "/nodes/") {
+		l.awaitLook() // as a reply takes no time, it would else always overtake the informers' news of the write
+	}
 	resp.Request, resp.Body = req, releasing{resp.Body, release}
 	return resp, nil
 }

@@ -32,14 +32,6 @@ func RunModel(s *scenarios.Scenario) (*history.History, error) {
 	}})
 }
 
-// RunWholeModel is [RunModel] for a whole autoscaler, whose calls do overlap. Its free choices
-// cannot be foreseen, so luck selects one way to make them.
-func RunWholeModel(s *scenarios.Scenario, luck int) (*history.History, error) {
-	s = s.Clone()
-	s.Azure.Client = scenarios.SDK
-	return replay.Run(s, replay.Options{Luck: luck})
-}
-
 // A gate does to the model what a liveProvider does: calls go one at a time,
 // and a watcher is held at its end until the provider is idle.
 type gate struct {
@@ -147,14 +139,14 @@ func (c gatedClient) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, caus
 	return c.client.SetCapacity(pool, capacity, ifMatch, cause)
 }
 
-func (c gatedClient) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (azureapi.Operation, error) {
+func (c gatedClient) DeleteInstances(r azureapi.Removal, force bool) (azureapi.Operation, error) {
 	defer c.occupy()()
-	return c.client.DeleteInstances(pool, ids, force, cause)
+	return c.client.DeleteInstances(r, force)
 }
 
-func (c gatedClient) Deallocate(pool int, ids []int32, cause history.Ref) (azureapi.Operation, error) {
+func (c gatedClient) Deallocate(r azureapi.Removal) (azureapi.Operation, error) {
 	defer c.occupy()()
-	return c.client.Deallocate(pool, ids, cause)
+	return c.client.Deallocate(r)
 }
 
 func (c gatedClient) Start(pool int, ids []int32, cause history.Ref) (azureapi.Operation, error) {

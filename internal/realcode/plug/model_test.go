@@ -45,21 +45,3 @@ pools: [{name: a, max: 1, vms: 1}, {name: b, max: 1, vms: 1}]`))
 	assert.Zero(t, gap(replay.Run(s, replay.Options{})))
 	assert.GreaterOrEqual(t, gap(RunModel(s)), 4*time.Second)
 }
-
-func TestLuckChangesOnlyTheAutoscalersChoices(t *testing.T) {
-	s, err := scenarios.Parse("", []byte(`
-duration: 12m
-azure: {createTime: 1m..5m}
-pools: [{name: a, min: 4, max: 9, vms: 5}]
-events: [{at: 1m, do: setCapacity, capacity: 6}]
-`))
-	require.NoError(t, err)
-	deleted, created := map[int32]bool{}, map[time.Duration]bool{}
-	for luck := range 20 {
-		h, err := RunWholeModel(s, luck)
-		require.NoError(t, err)
-		created[h.Calls[0].Ends], deleted[h.Calls[1].IDs[0]] = true, true
-	}
-	assert.Len(t, created, 1, "the world is the same")
-	assert.Greater(t, len(deleted), 3, "any of the empty nodes may go first")
-}

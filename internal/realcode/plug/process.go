@@ -63,6 +63,10 @@ func (p *process) forUser() Process {
 func (p *process) turn(use func()) { _ = p.stage.Turn(p.alive, use) }
 
 func (p *process) run(user Process) {
+	// Nothing takes time here, so its timers would tie with the world's events. A real one's never do.
+	if !p.sleep(time.Microsecond) {
+		return
+	}
 	var err error
 	p.guard(func() { err = p.runner.main(p.alive, user) })
 	p.turn(func() {
@@ -77,6 +81,7 @@ func (p *process) guard(code func()) {
 	defer func() {
 		if value := recover(); value != nil {
 			stack := debug.Stack()
+			p.awaitLook() // at the size that it may have panicked on
 			p.turn(func() {
 				p.runner.logOnce("the autoscaler panicked", fmt.Sprintf("%v\n%s", value, stack))
 				p.exit(history.Panicked, history.NoPool, history.Ref{})
@@ -91,13 +96,19 @@ func (p *process) whyExited() (history.ExitReason, history.Ref) {
 	h, now := p.History, p.Engine.Now()
 	outage, read := p.stage.Kubernetes.Outage(), h.Last(history.BadReads)
 	cutOff := outage.Table == history.Spans && h.Spans[outage.Index].Until >= now-p.Settings.Flags.RenewDeadline
-	switch started := p.curSize != nil; {
-	case !started && read.Table == history.BadReads && h.Entry(read).At >= p.began:
+	started := p.curSize != nil
+	losesLease := cutOff && p.Settings.Flags.LeaderElect && (started || p.connected.Load())
+	since := p.began
+	if losesLease { // the provider may be pausing before its next try
+		since = max(since, now-p.Scenario.Azure.CallTime.Max)
+	}
+	switch {
+	case !started && read.Table == history.BadReads && h.Entry(read).At >= since:
 		return history.ProviderFailed, read
-	case !started && cutOff && (!p.connected.Load() || !p.Settings.Flags.LeaderElect):
-		return history.APIServerMissing, outage
-	case cutOff && p.Settings.Flags.LeaderElect:
+	case losesLease:
 		return history.LostLease, outage
+	case !started && cutOff:
+		return history.APIServerMissing, outage
 	}
 	return history.Crashed, history.Ref{}
 }
@@ -168,6 +179,7 @@ func (p *process) iterate(runOnce func()) error {
 	if !p.sleep(pause) {
 		return p.alive.Err()
 	}
+	p.awaitLook() // by which its informers have heard of this instant's events
 	p.turn(func() { p.iterating, p.iterated = true, p.Engine.Now() })
 	p.guard(runOnce)
 	p.turn(func() {

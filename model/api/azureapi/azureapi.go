@@ -21,8 +21,8 @@ type Client interface {
 	ListVMs(pool int) ([]VM, error)
 	// SetCapacity is the PUT. An ifMatch of zero sends no precondition.
 	SetCapacity(pool, capacity int, ifMatch ETag, cause history.Ref) (Operation, error)
-	DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (Operation, error)
-	Deallocate(pool int, ids []int32, cause history.Ref) (Operation, error)
+	DeleteInstances(r Removal, force bool) (Operation, error)
+	Deallocate(r Removal) (Operation, error)
 	Start(pool int, ids []int32, cause history.Ref) (Operation, error)
 	// Wait returns when the client learns that the operation has ended, with the
 	// ETag of its result if it has one, or fails with CodePollingTimeout at the
@@ -33,6 +33,15 @@ type Client interface {
 // CallTimeout is what the provider allows each list and write (vmssContextTimeout).
 // It sets no limit on the read of one scale set.
 const CallTimeout = 3 * time.Minute
+
+// A Removal asks to delete or deallocate VMs.
+type Removal struct {
+	Pool int
+	IDs  []int32
+	// Deadline is the caller's, whose CallTimeout may have begun well before the call.
+	Deadline time.Duration
+	Cause    history.Ref
+}
 
 // ETag is the version of a scale set. Zero means none.
 type ETag int64

@@ -183,7 +183,10 @@ func (p *pool) deleteVMs(d cloudprovider.Deletion) (deleted int, err error) {
 		if !p.Owns(id) {
 			return i, cloudprovider.ErrUnknownInstance
 		}
-		if err := p.await(p.client.DeleteInstances(p.index, []int32{id}, false, d.Cause)); err != nil {
+		r := azureapi.Removal{
+			Pool: p.index, IDs: []int32{id}, Deadline: p.env.Engine.Now() + azureapi.CallTimeout, Cause: d.Cause,
+		}
+		if err := p.await(p.client.DeleteInstances(r, false)); err != nil {
 			return i, err
 		}
 	}

@@ -121,12 +121,19 @@ func (a *Actuator) taintNodes(nodes []Candidate) bool {
 	for i, c := range nodes {
 		if a.API.SetTaint(c.Pool, c.ID, kubeapi.ToBeDeleted, true) != nil {
 			for _, c := range nodes[:i] {
-				_ = a.API.SetTaint(c.Pool, c.ID, kubeapi.ToBeDeleted, false)
+				a.untaint(c.Pool, c.ID)
 			}
 			return false
 		}
 	}
 	return true
+}
+
+// untaint reads the node first, as the actuator's copy is older than the taint.
+func (a *Actuator) untaint(pool int, id int32) {
+	if a.API.Read(sim.Never) == nil {
+		_ = a.API.SetTaint(pool, id, kubeapi.ToBeDeleted, false)
+	}
 }
 
 // deleteNodeAsync follows Actuator.deleteNodesAsync, for one node.
@@ -187,7 +194,7 @@ func (a *Actuator) endDeletion(d snapshot.Deletion, err error) {
 	if a.RecordResult(d.Decision, err) != nil {
 		a.History.Reach(branchDeleteFailed)
 		a.lastFailed = d.Decision
-		_ = a.API.SetTaint(d.Pool, d.ID, kubeapi.ToBeDeleted, false)
+		a.untaint(d.Pool, d.ID)
 	}
 	i := slices.Index(a.inProgress, d)
 	if a.inProgress = slices.Delete(a.inProgress, i, i+1); len(a.inProgress) == 0 {

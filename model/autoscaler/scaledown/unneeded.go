@@ -178,19 +178,19 @@ func (p *Planner) removableNodes() []Candidate {
 	return p.removable
 }
 
-// due yields the nodes of a class of checkTimer. Upstream keeps them in a map, so with luck they come in any order.
+// due yields the nodes of a class of checkTimer group by group, which is how upstream's budgets take them.
 func (p *Planner) due(class snapshot.Class) iter.Seq[*snapshot.Node] {
 	return func(yield func(*snapshot.Node) bool) {
-		if p.Engine.Luck == 0 {
+		if p.Engine.Luck == nil {
 			snapshot.Each(p.timers, class)(yield)
 			return
 		}
-		nodes, random := slices.Collect(snapshot.Each(p.timers, class)), p.Engine.OwnRand("due", p.Engine.Now().String())
-		for i := range nodes {
-			j := random.Int64N(int64(i + 1))
-			nodes[i], nodes[j] = nodes[j], nodes[i]
+		nodes := slices.Collect(snapshot.Each(p.timers, class))
+		turn := func(n *snapshot.Node) int {
+			return slices.IndexFunc(nodes, func(first *snapshot.Node) bool { return first.Pool == n.Pool })
 		}
-		slices.Values(nodes)(yield)
+		byGroup := func(a, b *snapshot.Node) int { return turn(a) - turn(b) }
+		slices.Values(slices.SortedStableFunc(slices.Values(nodes), byGroup))(yield)
 	}
 }
 

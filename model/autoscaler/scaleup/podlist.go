@@ -11,6 +11,7 @@ import (
 	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
 	"github.com/azscalesim/azscalesim/model/autoscaler/template"
 	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/sim"
 )
 
 var (
@@ -135,7 +136,11 @@ func (p *PodListProcessor) addUpcomingNodes() {
 			continue
 		}
 		t := p.templates.Template(pool)
-		p.upcoming[pool] = append(p.upcoming[pool], bin{free: t.Free, nodes: nodes})
+		if p.Engine.Lucky() { // each is a bin of its own, so that a pod can take any
+			p.upcoming[pool] = slices.Repeat(bins{{free: t.Free, nodes: 1}}, int(nodes))
+		} else {
+			p.upcoming[pool] = append(p.upcoming[pool], bin{free: t.Free, nodes: nodes})
+		}
 		for _, workload := range p.Shapes.Pools[pool].Spread {
 			if w := &p.Shapes.Workloads[workload]; w.Zones.Has(t.Zone) && w.Selects(&t.NodeSpec).Kind == history.Fits {
 				p.Snapshot.Spread(workload).Nodes[t.Zone] += nodes
@@ -149,9 +154,14 @@ func (p *PodListProcessor) addUpcomingNodes() {
 func (p *PodListProcessor) filterOutSchedulable() {
 	p.awaited, p.allowedFor = p.awaited[:0], -1
 	// Within a priority large pods go first, as in the estimate, so that they fit on the nodes that it asked for.
+	// Upstream has them in any order.
+	inAnyOrder := p.Engine.Lucky()
+	if inAnyOrder {
+		p.shufflePods()
+	}
 	slices.SortStableFunc(p.cohorts, func(a, b kubeapi.Cohort) int {
 		first, second := &p.Shapes.Workloads[b.Workload], &p.Shapes.Workloads[a.Workload]
-		if first.Priority != second.Priority {
+		if first.Priority != second.Priority || inAnyOrder {
 			return cmp.Compare(first.Priority, second.Priority)
 		}
 		return cmp.Or(cmp.Compare(first.Request.CPU, second.Request.CPU),
@@ -164,10 +174,23 @@ func (p *PodListProcessor) filterOutSchedulable() {
 			p.spreadOverUpcoming(pods)
 			continue
 		}
+		sim.Shuffle(p.Engine, p.allowed)
 		for _, t := range p.allowed {
 			pods.Count -= p.pack(t.Pool, *pods)
 		}
 	}
+}
+
+// shufflePods gives each pod a cohort of its own, and a place in the list by luck.
+func (p *PodListProcessor) shufflePods() {
+	var pods []kubeapi.Cohort
+	for _, cohort := range p.cohorts {
+		count := cohort.Count
+		cohort.Count = 1
+		pods = append(pods, slices.Repeat([]kubeapi.Cohort{cohort}, int(count))...)
+	}
+	sim.Shuffle(p.Engine, pods)
+	p.cohorts = pods
 }
 
 // findUpcoming notes the pools whose upcoming nodes allow the workload.
@@ -188,6 +211,7 @@ func (p *PodListProcessor) findUpcoming(workload int32) {
 
 // pack puts pods on a pool's upcoming nodes, and returns how many fit.
 func (p *PodListProcessor) pack(pool int, pods kubeapi.Pods) int32 {
+	sim.Shuffle(p.Engine, p.upcoming[pool])
 	placed := p.upcoming[pool].pack(&p.Shapes.Workloads[pods.Workload], pods)
 	if placed > 0 && !slices.Contains(p.awaited, pool) {
 		p.awaited = append(p.awaited, pool)
@@ -254,7 +278,7 @@ func (p *PodListProcessor) filterOutYoungPods() PodList {
 			p.places[cohort.Workload] = len(list.Pods)
 		}
 	}
-	if !p.API.ListsInOrder() {
+	if !p.API.ListsInOrder() && !p.Engine.Lucky() {
 		p.leaveOldestOver(&list)
 	}
 	clear(p.places)

@@ -7,17 +7,22 @@ import (
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
 	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/sim"
 )
 
 // Plain is the reference Snapshot. From one iteration to the next it keeps only each
 // node's Memory.
 type Plain struct {
 	Config
+	engine    *sim.Engine
 	simulator simulator
 	// placed has a node for each placement since the drain or SchedulePods began.
 	placed []*plainNode
-	states []GroupState
-	pools  [][]*plainNode // each in order of ID
+	// pending and drained say where pods of either kind go, and hints is the one in use.
+	pending, drained hints
+	hints            *hints
+	states           []GroupState
+	pools            [][]*plainNode // each in order of ID
 }
 
 type plainNode struct {
@@ -27,24 +32,28 @@ type plainNode struct {
 	removed   bool              // by SimulateRemovals
 }
 
-// NewPlain returns an empty Plain.
-func NewPlain(c Config) *Plain {
-	p := &Plain{Config: c, states: make([]GroupState, len(c.Groups)), pools: make([][]*plainNode, len(c.Groups))}
+// NewPlain returns an empty Plain. With the engine's luck, an Index has its nodes in any order, as upstream's lists do.
+func NewPlain(c Config, e *sim.Engine) *Plain {
+	p := &Plain{Config: c, engine: e, states: make([]GroupState, len(c.Groups)), pools: make([][]*plainNode, len(c.Groups))}
 	p.simulator = c.Rules.newSimulator(p)
 	return p
 }
 
 // Update implements [Snapshot].
 func (p *Plain) Update(view kubeapi.View, inProgress []Deletion) {
+	p.pending.begin(p.engine)
+	p.drained.begin(p.engine)
 	clear(p.simulator.spreads)
 	copy(p.simulator.listed, view.Workloads)
 	copy(p.simulator.statuses, view.Workloads)
 	for pool := range view.Pools {
-		var nodes []*plainNode
-		for _, object := range view.Pools[pool].Nodes {
+		copies := make([]plainNode, len(view.Pools[pool].Nodes))
+		nodes := make([]*plainNode, len(copies))
+		for i, object := range view.Pools[pool].Nodes {
 			p.Rules.Filter(pool, &object)
 			countNode(p.simulator.spreads, p.Shapes, pool, &object, +1)
-			n := &plainNode{
+			n := &copies[i]
+			*n = plainNode{
 				Node: Node{Node: object, Pool: pool, Group: &p.states[pool]}, free: p.Shapes.Pools[pool].FreeOn(&object),
 			}
 			ofNode := func(d Deletion) bool { return d.Pool == pool && d.ID == n.ID }
@@ -52,7 +61,7 @@ func (p *Plain) Update(view kubeapi.View, inProgress []Deletion) {
 			if before := p.find(pool, n.ID); before != nil {
 				n.Memory = before.Memory
 			}
-			nodes = append(nodes, n)
+			nodes[i] = n
 		}
 		p.pools[pool] = nodes
 	}
@@ -81,7 +90,7 @@ func (p *Plain) Remember(n *Node, memory Memory) { n.Memory = memory }
 
 // Nodes implements [Snapshot].
 func (p *Plain) Nodes(pool int) []*Node {
-	var nodes []*Node
+	nodes := make([]*Node, 0, len(p.pools[pool]))
 	for _, n := range p.pools[pool] {
 		nodes = append(nodes, &n.Node)
 	}
@@ -111,14 +120,10 @@ func (p *Plain) CheckInstances(pool int, instances []cloudprovider.Instance) (wi
 
 // SchedulePods implements [Snapshot].
 func (p *Plain) SchedulePods(pods kubeapi.Pods) int32 {
-	p.placed, p.simulator.moves = nil, nil
-	before := map[*plainNode]kubeapi.Resources{}
-	for _, n := range slices.Concat(p.pools...) {
-		before[n] = n.free
-	}
+	p.placed, p.simulator.moves, p.hints = nil, nil, &p.pending
 	placed := p.simulator.schedule(pods, false)
 	for _, n := range p.placed {
-		n.Scheduled, before[n] = n.Scheduled.Plus(1, before[n].Minus(1, n.free)), n.free
+		n.Scheduled = p.Shapes.Pools[n.Pool].FreeOn(&n.Node.Node).Minus(1, n.free)
 	}
 	return placed
 }
@@ -128,25 +133,31 @@ func (p *Plain) Spread(workload int32) *kubeapi.Spread { return &p.simulator.spr
 
 func (p *Plain) place(pods kubeapi.Pods, zones kubeapi.ZoneSet, _ bool) int32 {
 	w, left := &p.Shapes.Workloads[pods.Workload], pods.Count
-	for pool, nodes := range slices.Backward(p.pools) {
-		for _, n := range slices.Backward(nodes) {
-			if left == 0 {
-				return pods.Count
-			}
-			allowed := zones.Has(n.Zone) && w.Refuses(&p.Shapes.Pools[pool].NodeSpec, n.Zone).Kind == history.Fits
-			repelled := w.OnePerNode && (n.Has(pods.Workload) || kubeapi.CountOf(n.simulated, pods.Workload) > 0)
-			if count := w.Fit(n.free, left); count > 0 && allowed && !repelled && n.Schedulable() && !n.removed {
-				n.free = n.free.Minus(count, w.Request)
-				n.simulated = slices.Insert(n.simulated, 0, kubeapi.Pods{Workload: pods.Workload, Count: count})
-				p.placed, left = append(p.placed, n), left-count
-			}
+	room := func(n *plainNode) int32 {
+		allowed := zones.Has(n.Zone) && w.Refuses(&p.Shapes.Pools[n.Pool].NodeSpec, n.Zone).Kind == history.Fits
+		repelled := w.OnePerNode && (n.Has(pods.Workload) || kubeapi.CountOf(n.simulated, pods.Workload) > 0)
+		if !allowed || repelled || !n.Schedulable() || n.removed {
+			return 0
 		}
+		return w.Fit(n.free, left)
+	}
+	for hosts := slices.Concat(p.pools...); left > 0 && len(hosts) > 0; {
+		i, most := p.hints.next(len(hosts), left)
+		n := hosts[i]
+		count := min(room(n), most)
+		if count == 0 {
+			hosts = slices.Delete(hosts, i, i+1)
+			continue
+		}
+		n.free = n.free.Minus(count, w.Request)
+		n.simulated = slices.Insert(n.simulated, 0, kubeapi.Pods{Workload: pods.Workload, Count: count})
+		p.placed, left = append(p.placed, n), left-count
 	}
 	return pods.Count - left
 }
 
 func (p *Plain) simulateRemoval(n *plainNode, persist bool) Verdict {
-	n.removed, p.placed = true, nil
+	n.removed, p.placed, p.hints = true, nil, &p.drained
 	verdict := p.simulator.mayBeDrained(&n.Node, n.simulated, persist)
 	if verdict.Removable() && persist {
 		return verdict
@@ -172,6 +183,8 @@ type plainIndex struct {
 	snapshot *Plain
 	rule     func(*Node) Class
 	pools    [][Classes][]*Node
+	// all has the nodes of all pools, and is nil for a class until Next needs it.
+	all [Classes][]*Node
 }
 
 func (x *plainIndex) Update(pool int) (counts Counts) {
@@ -181,17 +194,19 @@ func (x *plainIndex) Update(pool int) (counts Counts) {
 		byClass[class] = append(byClass[class], n)
 		counts[class]++
 	}
-	x.pools[pool] = byClass
+	x.pools[pool], x.all = byClass, [Classes][]*Node{}
 	return counts
 }
 
 func (x *plainIndex) Next(class Class, after *Node) *Node {
-	for _, byClass := range x.pools {
-		for _, n := range byClass[class] {
-			if after == nil || n.Pool > after.Pool || n.Pool == after.Pool && n.ID > after.ID {
-				return n
-			}
+	if x.all[class] == nil {
+		for _, byClass := range x.pools {
+			x.all[class] = append(x.all[class], byClass[class]...)
 		}
+		sim.Shuffle(x.snapshot.engine, x.all[class])
+	}
+	if i := slices.Index(x.all[class], after) + 1; i < len(x.all[class]) {
+		return x.all[class][i]
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package vmss
 
 import (
+	"time"
+
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -113,28 +115,31 @@ func (s *scaleSet) beginDelete(d *cloudprovider.Deletion) (azureapi.Operation, e
 	if s.does.DeleteCountsFirst && !d.Force {
 		return s.countAndDelete(d)
 	}
+	// The time limit includes the wait for the lock, so a delete behind slow ones can fail unsent.
+	deadline := s.Engine.Now() + azureapi.CallTimeout
 	s.vmsMu.Lock(s.Engine)
 	if s.does.DeleteLooksUpSKU {
 		s.awaitList()
 	}
-	op, err := s.sendDelete(*d)
+	op, err := s.sendDelete(*d, deadline)
 	s.vmsMu.Unlock(s.Engine)
 	return op, err
 }
 
 // sendDelete follows deleteInstances.
-func (s *scaleSet) sendDelete(d cloudprovider.Deletion) (azureapi.Operation, error) {
+func (s *scaleSet) sendDelete(d cloudprovider.Deletion, deadline time.Duration) (azureapi.Operation, error) {
+	r := azureapi.Removal{Pool: s.pool, IDs: d.IDs, Deadline: deadline, Cause: d.Cause}
 	if s.parks(d) {
 		s.noteDeallocate(d.IDs)
-		return s.client.Deallocate(s.pool, d.IDs, d.Cause)
+		return s.client.Deallocate(r)
 	}
 	s.doom(d.IDs...)
 	force := s.config.ForceDelete
-	op, err := s.client.DeleteInstances(s.pool, d.IDs, force, d.Cause)
+	op, err := s.client.DeleteInstances(r, force)
 	if err != nil && force && s.forceNotAllowed(failureOf(err)) {
 		s.History.Reach(branchUnforced)
 		s.note("Azure does not allow a forced delete, so it is sent again unforced")
-		op, err = s.client.DeleteInstances(s.pool, d.IDs, false, d.Cause)
+		op, err = s.client.DeleteInstances(r, false)
 	}
 	return op, err
 }

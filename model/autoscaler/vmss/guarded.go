@@ -158,7 +158,7 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 func (s *scaleSet) countAndDelete(d *cloudprovider.Deletion) (op azureapi.Operation, err error) {
 	s.deleteMu.Lock(s.Engine)
 	if d.IDs, err = s.spareVMs(d.IDs); err == nil {
-		op, err = s.sendDelete(*d)
+		op, err = s.sendDelete(*d, s.Engine.Now()+azureapi.CallTimeout)
 	}
 	s.deleteMu.Unlock(s.Engine)
 	return op, err

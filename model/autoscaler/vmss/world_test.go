@@ -256,11 +256,11 @@ func (a *fakeAzure) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, cause
 	return a.begin(history.Call{Entry: history.Because(pool, cause), API: history.SetCapacity, Capacity: capacity}), nil
 }
 
-func (a *fakeAzure) DeleteInstances(pool int, ids []int32, _ bool, cause history.Ref) (azureapi.Operation, error) {
-	if err := a.call(history.DeleteInstances, pool); err != nil {
+func (a *fakeAzure) DeleteInstances(r azureapi.Removal, _ bool) (azureapi.Operation, error) {
+	if err := a.call(history.DeleteInstances, r.Pool); err != nil {
 		return azureapi.Operation{}, err
 	}
-	return a.begin(history.Call{Entry: history.Because(pool, cause), API: history.DeleteInstances, IDs: ids}), nil
+	return a.begin(history.Call{Entry: history.Because(r.Pool, r.Cause), API: history.DeleteInstances, IDs: r.IDs}), nil
 }
 
 func (a *fakeAzure) begin(c history.Call) azureapi.Operation {

@@ -75,7 +75,7 @@ func (c *client) ListScaleSets() (sets []azureapi.ScaleSet, err error) {
 }
 
 func (c *client) GetScaleSet(pool int) (set azureapi.ScaleSet, err error) {
-	err = c.call(history.GetScaleSet, pool, func() (reply azureapi.Reply) {
+	err = c.callUntil(sim.Never, history.GetScaleSet, pool, func() (reply azureapi.Reply) {
 		set, reply = c.cloud.GetScaleSet(pool)
 		return reply
 	})
@@ -98,17 +98,17 @@ func (c *client) SetCapacity(pool, capacity int, ifMatch azureapi.ETag, cause hi
 	return result(op, err)
 }
 
-func (c *client) DeleteInstances(pool int, ids []int32, force bool, cause history.Ref) (op azureapi.Operation, err error) {
-	err = c.call(history.DeleteInstances, pool, func() (reply azureapi.Reply) {
-		op, reply = c.cloud.DeleteInstances(pool, ids, force, cause)
+func (c *client) DeleteInstances(r azureapi.Removal, force bool) (op azureapi.Operation, err error) {
+	err = c.callUntil(r.Deadline, history.DeleteInstances, r.Pool, func() (reply azureapi.Reply) {
+		op, reply = c.cloud.DeleteInstances(r.Pool, r.IDs, force, r.Cause)
 		return reply
 	})
 	return result(op, err)
 }
 
-func (c *client) Deallocate(pool int, ids []int32, cause history.Ref) (op azureapi.Operation, err error) {
-	err = c.call(history.Deallocate, pool, func() (reply azureapi.Reply) {
-		op, reply = c.cloud.Deallocate(pool, ids, cause)
+func (c *client) Deallocate(r azureapi.Removal) (op azureapi.Operation, err error) {
+	err = c.callUntil(r.Deadline, history.Deallocate, r.Pool, func() (reply azureapi.Reply) {
+		op, reply = c.cloud.Deallocate(r.Pool, r.IDs, r.Cause)
 		return reply
 	})
 	return result(op, err)
@@ -124,9 +124,6 @@ func (c *client) Start(pool int, ids []int32, cause history.Ref) (op azureapi.Op
 
 func (c *client) Wait(op azureapi.Operation, deadline time.Duration) (azureapi.ETag, error) {
 	if c.sdk != nil {
-		if c.engine.Luck/2%2 == 1 {
-			c.engine.Sleep(time.Microsecond) // its first poll loses the race with the caller's next write
-		}
 		return c.sdk.wait(op, deadline)
 	}
 	watch := c.cloud.Watch(op.ID)
@@ -140,10 +137,11 @@ func (c *client) Wait(op azureapi.Operation, deadline time.Duration) (azureapi.E
 }
 
 func (c *client) call(api history.API, pool int, send sender) error {
-	r := request{api: api, pool: pool, deadline: c.engine.Now() + azureapi.CallTimeout}
-	if api == history.GetScaleSet {
-		r.deadline = sim.Never
-	}
+	return c.callUntil(c.engine.Now()+azureapi.CallTimeout, api, pool, send)
+}
+
+func (c *client) callUntil(deadline time.Duration, api history.API, pool int, send sender) error {
+	r := request{api: api, pool: pool, deadline: deadline}
 	followUpIsDue := c.followUp.deadline > 0 && c.followUpAt == c.engine.Now()
 	follows := followUpIsDue && c.followUp.api == api && c.followUp.pool == pool
 	if follows {
@@ -192,10 +190,12 @@ type link struct {
 
 // exchange sends a request once, and waits for its reply until the deadline.
 func (l *link) exchange(r request, deadline time.Duration, send sender) azureapi.Reply {
+	l.engine.Yield()
 	trip := l.cloud.RoundTrip()
 	if !l.sleep(trip/2, deadline) {
 		return l.timeOut(r, history.Ref{})
 	}
+	l.engine.Yield()
 	reply := send()
 	back := trip - trip/2 + reply.Delay
 	if reply.Delay > 0 && !r.writes() && !r.ofWait {
@@ -207,6 +207,7 @@ func (l *link) exchange(r request, deadline time.Duration, send sender) azureapi
 	if !l.sleep(back, deadline) {
 		return l.timeOut(r, reply.Cause)
 	}
+	l.engine.Yield()
 	return reply
 }
 

@@ -112,7 +112,10 @@ func (b *bench) list()    { _, err := b.ListScaleSets(); b.done(err) }
 func (b *bench) get()     { _, err := b.GetScaleSet(0); b.done(err) }
 func (b *bench) listVMs() { _, err := b.ListVMs(0); b.done(err) }
 func (b *bench) put()     { b.await(b.SetCapacity(0, 4, 0, history.Ref{})) }
-func (b *bench) delete()  { b.await(b.DeleteInstances(0, []int32{2}, false, history.Ref{})) }
+func (b *bench) delete() {
+	r := azureapi.Removal{IDs: []int32{2}, Deadline: b.engine.Now() + azureapi.CallTimeout}
+	b.await(b.DeleteInstances(r, false))
+}
 
 func (b *bench) await(op azureapi.Operation, err error) {
 	if err == nil {
