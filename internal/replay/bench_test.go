@@ -31,6 +31,7 @@ func benchmark(b *testing.B, s *scenarios.Scenario) {
 		}
 		check.Judge(s, h)
 		writes += len(h.Calls)
+		recycler.Discard(h)
 	}
 	b.ReportMetric(float64(writes)/float64(b.N), "writes/op")
 	b.ReportMetric(float64(b.N)*s.Duration.Hours()/b.Elapsed().Seconds(), "sim-hours/s")

@@ -6,12 +6,14 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -33,6 +35,7 @@ func digests(t *testing.T, o replay.Options) string {
 		h, err := replay.Run(s, o)
 		require.NoError(t, err)
 		fmt.Fprintln(&lines, s.Name, h.Digest())
+		o.Recycler.Discard(h)
 	}
 	return lines.String()
 }
@@ -95,5 +98,17 @@ func TestAQuietIterationAllocatesNothing(t *testing.T) {
 		require.NoError(t, err)
 		assert.Zero(t, testing.AllocsPerRun(5, func() { w.Engine.RunUntil(w.Engine.Now() + at("1h")) }), release)
 		assert.Greater(t, w.Finish().Reads.ListScaleSets, 300)
+	}
+}
+
+func TestARunThatEndsEarlyIsThatOfAShorterScenario(t *testing.T) {
+	for _, name := range scenarios.Builtins() {
+		s := builtin(t, name)
+		cut, err := replay.Run(s, replay.Options{Until: func(_ *history.History, now time.Duration) time.Duration {
+			return min(now+4*time.Minute, 12*time.Minute)
+		}})
+		require.NoError(t, err)
+		s.Duration = min(s.Duration, 12*time.Minute)
+		assert.Equal(t, replayOf(t, s).Digest(), cut.Digest(), name)
 	}
 }

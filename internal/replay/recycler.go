@@ -5,12 +5,11 @@ import (
 	"github.com/azscalesim/azscalesim/sim"
 )
 
-// A Recycler lets one run after another use the same coroutines, which are slow
+// A Recycler lets one run after another use the same coroutines and tables, which are slow
 // to make. Its zero value is ready. Close it after the last run.
 type Recycler struct {
 	engine *sim.Engine
-	// lengths are those of the last run's history. The next one begins with as much room.
-	lengths history.Lengths
+	spare  *history.History
 }
 
 // next returns the engine for a new run. A nil Recycler recycles nothing.
@@ -23,6 +22,13 @@ func (r *Recycler) next(seed uint64) *sim.Engine {
 	}
 	r.engine.Reset(seed)
 	return r.engine
+}
+
+// Discard lets the next run write over a history.
+func (r *Recycler) Discard(h *history.History) {
+	if r != nil && h != nil {
+		r.spare = h
+	}
 }
 
 // Close frees the coroutines.

@@ -34,6 +34,9 @@ type Options struct {
 	// Luck has the autoscaler make its free choices in another way, in the same world. Such a run is
 	// as slow as one on the plain snapshot.
 	Luck sim.Luck
+	// Until, if set, can end the run early. It is asked at 0, and at each second that it names, until when
+	// to go on. The history is that of a scenario whose duration is the last of those.
+	Until func(h *history.History, now time.Duration) time.Duration
 	// Recycler makes a batch of runs quicker.
 	Recycler *Recycler
 	// Checked spares each seed of a batch the check of the scenario. It is what
@@ -64,12 +67,27 @@ func Run(s *scenarios.Scenario, o Options) (*history.History, error) {
 		return nil, err
 	}
 	w.History.LimitMemory(maxMemory, startingVMs(s))
-	w.Engine.RunUntil(w.End())
+	if o.Until == nil {
+		w.Engine.RunUntil(w.End())
+	} else {
+		w.runUntil(o.Until)
+	}
 	h := w.Finish()
 	if h.OutOfMemory() {
 		return nil, tooLarge(s, h)
 	}
 	return h, nil
+}
+
+func (w *World) runUntil(until func(*history.History, time.Duration) time.Duration) {
+	for now := time.Duration(0); now < w.Scenario.Duration && !w.History.OutOfMemory(); {
+		next := min(until(w.History, now), w.Scenario.Duration)
+		if next <= now {
+			return
+		}
+		w.Engine.RunUntil(tick.End(next))
+		now = next
+	}
 }
 
 // Check returns the settings of a scenario that can be run. No run writes to them.
@@ -102,8 +120,9 @@ func Build(s *scenarios.Scenario, o Options) (w *World, err error) {
 	e.Luck = o.Luck
 	w = &World{Scenario: s, Settings: settings, Engine: e, recycler: o.Recycler, plainSnapshot: o.PlainSnapshot}
 	w.History = newHistory(e, s, settings)
-	if o.Recycler != nil {
-		w.History.Reserve(o.Recycler.lengths)
+	if r := o.Recycler; r != nil && r.spare != nil {
+		w.History.Reuse(r.spare)
+		r.spare = nil
 	}
 	w.History.Tracing, w.History.Listener = o.Trace, o.Listener
 	w.Cluster = kube.New(e, w.History, s)
@@ -130,7 +149,6 @@ func (w *World) Finish() *history.History {
 	w.Cluster.Finish()
 	w.controller.Finish()
 	if w.recycler != nil {
-		w.recycler.lengths = w.History.Lengths()
 		w.Engine.Reset(0)
 	} else {
 		w.Engine.Close()

@@ -6,6 +6,7 @@ import (
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/autoscaler/autoscaling"
 	"github.com/azscalesim/azscalesim/model/autoscaler/snapshot"
+	"github.com/azscalesim/azscalesim/model/history"
 )
 
 // skipper is the part of the incremental snapshot's work that spans whole iterations. Most
@@ -19,9 +20,16 @@ type skipper struct {
 	// until is the first instant at which an iteration has to run.
 	until time.Duration
 
-	// As the last iteration that ran began: the first event that was due, and the number of decisions.
+	// As the last iteration that ran began: the first event that was due, and the rows that had been written.
 	nextEvent time.Duration
-	decisions int
+	rows      rows
+}
+
+// rows counts those of the history by which an iteration shows that the next can differ.
+type rows struct{ decisions, sizes, vmLists, badReads int }
+
+func rowsOf(h *history.History) rows {
+	return rows{len(h.Decisions), len(h.Sizes), h.Reads.ListVMs, len(h.BadReads)}
 }
 
 func newSkipper(a *staticAutoscaler) skipper {
@@ -52,13 +60,15 @@ func (l *loop) skipIdleIterations() bool {
 
 // begin and end enclose each iteration that runs.
 func (s *skipper) begin() {
-	s.nextEvent, s.decisions = s.autoscaler.Engine.Next(), len(s.autoscaler.History.Decisions)
+	s.nextEvent, s.rows = s.autoscaler.Engine.Next(), rowsOf(s.autoscaler.History)
 }
 
 func (s *skipper) end(outcome autoscaling.Outcome) {
 	s.until = snapshot.LongAgo
 	if s.snapshot != nil && outcome == autoscaling.Continue && s.wasIdle() {
-		s.until = min(s.nextEvent, s.autoscaler.Engine.Next(), s.provider.CachedUntil(), s.snapshot.SettledUntil())
+		// While a group scales up, each iteration asks for its instances.
+		cached := s.provider.CachedUntil(s.autoscaler.clusterState.HasScaleUpRequests())
+		s.until = min(s.nextEvent, s.autoscaler.Engine.Next(), cached, s.snapshot.SettledUntil())
 	}
 }
 
@@ -66,7 +76,12 @@ func (s *skipper) end(outcome autoscaling.Outcome) {
 // left nothing that the next one has to follow up.
 func (s *skipper) wasIdle() bool {
 	a := s.autoscaler
-	waited, decided := a.Engine.Now() != a.Clock.Now(), len(a.History.Decisions) != s.decisions
-	followsUp := a.clusterState.HasScaleUpRequests() || a.clusterState.HasCreationErrors()
-	return !waited && !decided && !followsUp
+	if a.clusterState.HasCreationErrors() {
+		return false
+	}
+	// If it waited, or listed VMs for a scale-up, its first steps may not have seen what its last ones read.
+	if a.Engine.Now() != a.Clock.Now() || a.clusterState.HasScaleUpRequests() {
+		return rowsOf(a.History) == s.rows
+	}
+	return len(a.History.Decisions) == s.rows.decisions
 }

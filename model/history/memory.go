@@ -1,7 +1,5 @@
 package history
 
-import "slices"
-
 // What a run keeps in memory for each thing, in bytes, with what the models and the
 // verdict keep for it. These are fixed estimates, so that a limit on their sum refuses
 // the same runs on every machine.
@@ -54,18 +52,12 @@ func (h *History) keepLine(bytes int) {
 // keepVMs counts VMs that come, or if n is negative, that go.
 func (h *History) keepVMs(n int) { h.Keep(n * vmBytes) }
 
-// Lengths are those of the tables that grow most in a run.
-type Lengths struct{ decisions, calls, sizes, samples int }
-
-// Lengths returns those of the history.
-func (h *History) Lengths() Lengths {
-	return Lengths{len(h.Decisions), len(h.Calls), len(h.Sizes), len(h.Pools[0].Samples)}
-}
-
-// Reserve makes room for a run like an earlier one, which spares copying the tables as they grow.
-func (h *History) Reserve(l Lengths) {
-	const most = 128 // a larger run hardly notices
-	room := func(n int) int { return min(n+n/8, most) }
-	h.Decisions, h.Calls = slices.Grow(h.Decisions, room(l.decisions)), slices.Grow(h.Calls, room(l.calls))
-	h.Sizes, h.Pools[0].Samples = slices.Grow(h.Sizes, room(l.sizes)), slices.Grow(h.Pools[0].Samples, room(l.samples))
+// Reuse gives a new history the memory of the tables of an old one, which nobody may read any more.
+func (h *History) Reuse(old *History) {
+	h.Inputs, h.Decisions, h.Calls = old.Inputs[:0], old.Decisions[:0], old.Calls[:0]
+	h.BadReads, h.Sizes, h.Mishaps = old.BadReads[:0], old.Sizes[:0], old.Mishaps[:0]
+	h.Removals, h.Spans, h.Waits, h.Empties = old.Removals[:0], old.Spans[:0], old.Waits[:0], old.Empties[:0]
+	for i := range min(len(h.Pools), len(old.Pools)) {
+		h.Pools[i].Samples = old.Pools[i].Samples[:0]
+	}
 }

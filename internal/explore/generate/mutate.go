@@ -106,7 +106,7 @@ func (sp *Space) Mutate(src Source, parent *Played, aim Moment, harm Harm) *scen
 		w, _ := m.write()
 		spoilt := slices.ContainsFunc(s.Faults, func(f scenarios.Fault) bool { return f.API == w.api })
 		n := between(src, 1, maxMutations)
-		if !spoilt && percent(src, 80) && m.addWriteFault() {
+		if !spoilt && percent(src, 90) && m.addWriteFault() {
 			n--
 		}
 		m.applySome(mutations, n)
@@ -134,9 +134,8 @@ func (m *mutator) applySome(choices []mutation, n int) {
 	}
 }
 
-// CutShort ends a scenario's run once all that its last disturbance began has had time to
-// play out, which is long before a pod has waited too long.
-func (sp *Space) CutShort(s *scenarios.Scenario) {
+// LastScaleDown returns about when the last that a scenario's faults and events can set off has begun.
+func (sp *Space) LastScaleDown(s *scenarios.Scenario) time.Duration {
 	var last time.Duration
 	for i := range s.Events {
 		last = max(last, s.Events[i].At)
@@ -144,6 +143,5 @@ func (sp *Space) CutShort(s *scenarios.Scenario) {
 	for i := range s.Faults {
 		last = max(last, s.Faults[i].From)
 	}
-	const margin = 12 * time.Minute // for a VM to come, and a size to be wrong for too long
-	s.Duration = min(s.Duration, (last + sp.unneededTime + margin).Truncate(time.Minute))
+	return last + sp.unneededTime
 }

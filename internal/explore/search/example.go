@@ -47,6 +47,7 @@ func (x *Search) shows(s *scenarios.Scenario, o replay.Options, kinds ...Kind) b
 	if err != nil {
 		return false
 	}
+	defer o.Recycler.Discard(h)
 	for _, kind := range kinds {
 		if !slices.ContainsFunc(v.Violations, func(v check.Violation) bool {
 			return v.Invariant == kind.Invariant && check.Cause(h, v) == kind.Cause && x.counts(s, h, v)

@@ -32,7 +32,7 @@ func lineages(runs int) int {
 }
 
 // isDrawn reports whether a lineage's i-th run is a fresh world. The others are mutants.
-func isDrawn(i int) bool { return i < generation || i%generation == 0 }
+func isDrawn(i int) bool { return i < generation || i >= youth && i%generation == 0 }
 
 // guided deals run r to lineage r modulo their number, and does the shard's lineages.
 // It returns how many runs those have.
@@ -76,10 +76,13 @@ func (w *worker) breed(l *lineage, run int, drawn bool, into *lesson) {
 	var s *scenarios.Scenario
 	if from := into.parent; from == nil {
 		s = space.Draw(src)
-	} else if s = space.Mutate(src, from.run, from.moment, from.harm(src)); !from.needsTime() {
-		space.CutShort(s)
+	} else {
+		s = space.Mutate(src, from.run, from.moment, from.harm(src))
+		w.options.Until = whileUnsettled(space.LastScaleDown(s))
 	}
-	if p := w.play(run, s, drawn); p.history != nil {
+	p := w.play(run, s, drawn)
+	if w.options.Until = nil; p.history != nil {
+		defer w.options.Recycler.Discard(p.history)
 		w.observer = observer{p.history, w.observer.seen[:0]}
 		w.observer.observe(p)
 		l.study(into, p, w.observer.seen)

@@ -40,6 +40,9 @@ func (l *lineage) plan() {
 	for _, name := range slices.Concat(l.sought, slices.Repeat(l.unbroken, 4)) {
 		l.agenda = append(l.agenda, leadsTo[name]...)
 	}
+	if l.runs < youth && len(l.unbroken) > 0 { // a few runs go further on one invariant at a time
+		l.agenda = append(l.agenda, slices.Repeat(leadsTo[l.unbroken[0]], 5)...)
+	}
 }
 
 // An example is a run that showed a signature.

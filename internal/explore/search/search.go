@@ -105,7 +105,8 @@ func (x *Search) blind(ctx context.Context, workers []worker) (planned int) {
 	x.Parts.Store(int64(planned))
 	parallel.Each(ctx, len(workers), planned, func(worker, i int) {
 		run := x.Shard.nth(i)
-		workers[worker].play(run, x.Space.Scenario(x.Seed, run), true)
+		w := &workers[worker]
+		w.options.Recycler.Discard(w.play(run, x.Space.Scenario(x.Seed, run), true).history)
 		x.Done.Add(1)
 	})
 	return planned

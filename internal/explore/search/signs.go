@@ -25,11 +25,6 @@ type signature struct {
 	cause explain.Cause
 }
 
-// needsTime reports whether only a long run can get further from it.
-func (s signature) needsTime() bool {
-	return s.topic == ofWait || s.topic == ofStoppage || s.topic == ofFinding && !isAboutVMs(s.invariant())
-}
-
 // harm draws how much more may go wrong in a mutant. It keeps the calm runs calm, and
 // often tries for a finding with less.
 func (s signature) harm(src generate.Source) generate.Harm {
@@ -52,7 +47,7 @@ func isAboutVMs(name scenarios.Invariant) bool {
 	return indexOf(name) <= indexOf(scenarios.NoUndrainedLoss)
 }
 
-const maxHeat = 7
+const maxHeat = 9
 
 // A topic is what a signature describes.
 type topic uint8
@@ -159,7 +154,7 @@ func (o *observer) subtractions() {
 		moved, late := within(c.From-d.Target, -1, 1), min(magnitude(c.At-d.At, 15*time.Second), 3)
 		batch, heat := bit(c.From-c.To > 1), 0
 		if spare >= 0 {
-			heat = bit(spare == 0 && least > 0) + bit(gap < 0) + bit(moved < 0) + min(late, 2) + 2*batch
+			heat = bit(spare == 0 && least > 0) + bit(gap < 0) + bit(moved < 0) + min(late, 2) + 4*batch
 		}
 		o.see(signature{topic: ofSubtraction, heat: int8(heat)}, c.Entry, spare, bit(least > 0),
 			gap, moved, late, batch, bit(call.Troubled()))

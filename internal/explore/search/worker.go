@@ -94,5 +94,8 @@ func judge(s *scenarios.Scenario, o replay.Options) (h *history.History, v check
 	if h, err = replay.Run(s, o); err != nil {
 		return nil, v, err
 	}
+	if o.Until != nil {
+		s.Duration = h.End
+	}
 	return h, check.JudgeInvariants(s, h), nil
 }

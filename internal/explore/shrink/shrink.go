@@ -29,19 +29,30 @@ func Scenario(ctx context.Context, s *scenarios.Scenario, o Options) *scenarios.
 	k := shrinker{ctx: ctx, Options: o, best: s.Clone()}
 	k.best.Expect, k.best.Variants = nil, nil
 	k.doubts = suspicious(k.best)
-	// shortenRun is first, as it makes every later replay cheaper.
-	passes := []func(){k.shortenRun, k.dropParts, k.resetFields, k.shiftTimes, k.shiftCounts, k.lowerNumbers}
 	// Rounding can move a time up, so rounds need a bound of their own.
 	const rounds = 8
-	for i, inVain := 0, 0; i < rounds*len(passes) && inVain < len(passes); i++ {
-		before := k.best
-		if passes[i%len(passes)](); k.best == before {
-			inVain++
-		} else {
-			inVain = 1
+	for range rounds {
+		// shortenRun is first, as it makes every later replay cheaper.
+		for i := 0; i < rounds && k.changes(k.shortenRun, k.dropParts, k.resetFields); i++ {
+			if !k.changes(k.shiftTimes, k.shiftCounts) {
+				break
+			}
+		}
+		// These take the most replays, so they wait until the least is left.
+		if !k.changes(k.lowerNumbers) || !k.changes(k.shortenRun, k.dropParts, k.resetFields) {
+			break
 		}
 	}
 	return k.best
+}
+
+// changes does the passes, and reports whether any of them had an effect.
+func (k *shrinker) changes(passes ...func()) bool {
+	before := k.best
+	for _, pass := range passes {
+		pass()
+	}
+	return k.best != before
 }
 
 type shrinker struct {

@@ -55,6 +55,7 @@ func Seeds(ctx context.Context, s *scenarios.Scenario, n int) (*Spread, error) {
 		if err != nil {
 			return SeedRun{}, err
 		}
+		recycler.Discard(r.History)
 		return SeedRun{Seed: seeded.Seed, Broken: r.Verdict.Broken(), Harms: r.Verdict.Harms, Scores: r.Verdict.Scores,
 			UnfiredFaults: r.Verdict.UnfiredFaults, AsExpected: len(r.Surprises()) == 0}, nil
 	})

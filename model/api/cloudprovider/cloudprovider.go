@@ -45,8 +45,8 @@ type Provider interface {
 // Cached is a Provider that knows for how long it will answer from memory.
 type Cached interface {
 	// CachedUntil returns the instant before which, if nothing else happens, Refresh
-	// does nothing, and TargetSize nothing but repeat its answer.
-	CachedUntil() time.Duration
+	// does nothing, and TargetSize nothing but repeat its answer. With nodes set, the same holds for Nodes.
+	CachedUntil(nodes bool) time.Duration
 }
 
 // Group is a node group. The methods that return an error alone, or a size or a

@@ -18,7 +18,7 @@ func (p *provider) fresh(at stamp, life time.Duration) bool {
 }
 
 // CachedUntil implements [cloudprovider.Cached].
-func (p *provider) CachedUntil() time.Duration {
+func (p *provider) CachedUntil(nodes bool) time.Duration {
 	left := p.lifeLeft(p.listedAt, p.config.ListLife)
 	for i := range p.sets {
 		s := &p.sets[i]
@@ -26,8 +26,8 @@ func (p *provider) CachedUntil() time.Duration {
 			return p.Engine.Now()
 		}
 		left = min(left, p.lifeLeft(s.sizeAt, s.sizeLife))
-		if s.deallocates {
-			if s.vmsMu.Held() {
+		if s.deallocates || nodes {
+			if s.vmsMu.Held() || nodes && len(s.vms) != s.curSize {
 				return p.Engine.Now()
 			}
 			left = min(left, p.lifeLeft(s.vmsAt, p.config.VMListLife))
