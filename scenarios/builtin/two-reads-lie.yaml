@@ -3,7 +3,7 @@
 version: 1
 name: two-reads-lie
 about: The capacity is wrong and the list of VMs is stale in the same way, so a scale-up shrinks the pool.
-duration: 5m
+duration: 8m
 
 autoscaler:
   release: 1.36.1
@@ -13,15 +13,16 @@ pools:
   - {name: workers, max: 5, vms: 0}
 
 workloads:
-  - {name: web, replicas: 1, cpu: 3}
+  - {name: web, cpu: 3}
 
 events:
-  - {name: growth, at: 5s, do: setCapacity, capacity: 2}
+  - {name: growth, at: 3m5s, do: setCapacity, capacity: 2}
+  - {name: demand, at: 3m6s, do: scale, replicas: 1}
 
 faults:
-  - {name: wrong, api: getScaleSet, effect: wrong, capacity: 0, until: 1m}
-  - {name: wrong-list, api: listScaleSets, effect: wrong, capacity: 0, until: 1m}
-  - {name: stale, api: listVMs, effect: stale, after: 1m, until: 1m}
+  - {name: wrong, api: getScaleSet, effect: wrong, capacity: 0, from: 3m, until: 4m}
+  - {name: wrong-list, api: listScaleSets, effect: wrong, capacity: 0, from: 3m, until: 4m}
+  - {name: stale, api: listVMs, effect: stale, after: 1m, from: 3m, until: 4m}
 
 expect:
   violates: [scale-up-never-shrinks]

@@ -9,7 +9,7 @@ import (
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
-// An excuse is a case that guarded is known not to prevent. But for the last, no provider can.
+// An excuse is a case that no provider can prevent.
 // It has the name of the built-in, or of the file in testdata/unmended, that shows it.
 type excuse struct {
 	name       string
@@ -39,9 +39,6 @@ var (
 		{"stale-view-hides-pod", lostPods, badWrite.decidedOnAStaleView},
 		{"restart-hides-delete", lostPods, badWrite.hiddenFromARestart},
 		{"aks-unready-node-returns", lostPods, badWrite.recoveredWhileParking},
-		{"restart-forgets-survivors", anyWrite, func(x badWrite) bool {
-			return x.call.API == history.SetCapacity && forgotSurvivors(x.s, x.h, x.call.Pool, x.call.At)
-		}},
 	}
 )
 
@@ -122,15 +119,6 @@ func (x badWrite) recoveredWhileParking() bool {
 	})
 }
 
-// forgotSurvivors: this Azure leaves the VMs of a failed delete out of the capacity and lists new
-// VMs late, and by that time the process had ended since a delete that went wrong.
-func forgotSurvivors(s *scenarios.Scenario, h *history.History, pool int, at time.Duration) bool {
-	return !s.Azure.SurvivorsCount && s.Azure.ListDelay > 0 && slices.ContainsFunc(h.Calls, func(c history.Call) bool {
-		since := func(e history.Exit) bool { return c.Seq < e.Seq && e.At <= at }
-		return c.API == history.DeleteInstances && c.Pool == pool && c.Troubled() && slices.ContainsFunc(h.Exits, since)
-	})
-}
-
 // badWrites returns each write that broke the invariant in the violation's pool. The
 // verdict names only the first, and an excuse for that must not hide a later one.
 func badWrites(s *scenarios.Scenario, h *history.History, v check.Violation) (all []badWrite) {
@@ -159,9 +147,6 @@ func badWrites(s *scenarios.Scenario, h *history.History, v check.Violation) (al
 // excuseOf returns the excuse for a violation, or "" unless there is one for each
 // time that the invariant broke.
 func excuseOf(s *scenarios.Scenario, h *history.History, v check.Violation) (name string) {
-	if v.Invariant == scenarios.SizeTracksCapacity {
-		return lagOf(s, h, v)
-	}
 	all := badWrites(s, h, v)
 	if len(all) != v.Count {
 		return ""

@@ -151,8 +151,8 @@ func (p *proof) String() string {
 	for _, row := range []string{rowPending, rowVMHours, rowCalls} {
 		fmt.Fprintf(w, "%s\t%d\t%d\t%.3f\n", row, p.plain[row]/100, p.patched[row]/100, p.ratio(row))
 	}
-	for _, name := range knownCases() {
-		fmt.Fprintf(w, "runs like %s\t\t%d\t\n", name, len(p.broke[name]))
+	for _, e := range excuses {
+		fmt.Fprintf(w, "runs like %s\t\t%d\t\n", e.name, len(p.broke[e.name]))
 	}
 	fmt.Fprintf(w, "runs that break one of the first five otherwise\t\t%d\t\n", len(p.broke[""]))
 	_ = w.Flush() // a Builder takes everything

@@ -53,8 +53,8 @@ func TestExcuses(t *testing.T) {
 		}
 		return slices.Collect(maps.Keys(play(s, "").promised()))
 	}
-	for _, name := range knownCases() {
-		assert.Equal(t, []string{name}, excusesOf(name))
+	for _, e := range excuses {
+		assert.Equal(t, []string{e.name}, excusesOf(e.name))
 	}
 	assert.Equal(t, []string{"delete-races-shrink"}, excusesOf("shrink-during-slow-list"))
 	for _, name := range []string{

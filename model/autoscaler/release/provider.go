@@ -142,7 +142,9 @@ type ProviderBehaviors struct {
 	SubtractionIsBounded bool `patch:"guarded"`
 	// ReloadRenewsSize renews every size with each list of scale sets.
 	ReloadRenewsSize bool `patch:"guarded"`
-	// SizeCoversVMs raises a capacity that is read to the number of VMs that are
-	// listed and not being deleted. While one of them is doomed, it lists them each time.
+	// SizeIsWatched renews, in the background, a size that the main loop has not for two lives.
+	SizeIsWatched bool `patch:"guarded"`
+	// SizeCoversVMs holds a capacity that is read against the VMs that are listed and not
+	// being deleted. While one of them is doomed, it lists them each time.
 	SizeCoversVMs bool `patch:"guarded"`
 }

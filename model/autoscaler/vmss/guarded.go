@@ -104,7 +104,7 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 
 // cover raises most to what a capacity that was read may stand for.
 func (c *count) cover(capacity int) {
-	if c.set.Provisioning == azureapi.Updating || capacity > c.listed {
+	if c.set.Provisioning == azureapi.Updating || capacity != c.listed {
 		// The list may lack new VMs, and the capacity those that are going.
 		c.most = max(c.most, capacity+len(c.going))
 	}
@@ -120,10 +120,22 @@ func (s *scaleSet) confirmCapacity(c *count) error {
 	return err
 }
 
+// mayHideVMs reports whether the set may have just grown, while it has VMs outside its capacity that
+// this process did not doom. No count can then tell how many there are.
+func (s *scaleSet) mayHideVMs(c count) bool {
+	inherited := s.now() < s.trustsListFrom && s.lastPut.until == 0 && c.set.Provisioning != azureapi.Succeeded
+	return inherited || s.Engine.Now() < s.surplus.until && c.set.Capacity > s.surplus.capacity
+}
+
 // countAndIncrease takes the set to at least the target.
 func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 	for try := 1; ; try++ {
 		c, err := s.count(increaseCountLimit)
+		if err == nil && s.mayHideVMs(c) {
+			s.note("the list may lack new VMs that no figure shows, so the scale-up waits for it")
+			s.Engine.Sleep(listLag)
+			c, err = s.count(increaseCountLimit)
+		}
 		if err == nil && (c.set.Provisioning == azureapi.Updating || c.set.Provisioning == azureapi.Failed) {
 			err = s.confirmCapacity(&c)
 		}
@@ -141,7 +153,8 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 		case max(target, c.most) > s.max: // parked VMs too, as only a list that may be old says that they are
 			err = cloudprovider.ErrMaxSize
 		default:
-			inc := &increase{target: max(target, c.most), cause: cause, entry: read}
+			// The size may have been renewed during the count, and a scale-up does not take it below the min.
+			inc := &increase{target: max(target, c.most, min(s.curSize, s.min)), cause: cause, entry: read}
 			if err = s.setCapacity(inc); !staleETag(err) {
 				s.lastPut = recentPut{inc.target, s.Engine.Now() + listLag}
 			}
@@ -218,49 +231,4 @@ func (s *scaleSet) disownDeleting() {
 		i := s.indexOf(in.ID)
 		return s.vms[i].State == cloudprovider.Deleting || s.source[i].Power == azureapi.Deallocating
 	}))
-}
-
-// boundedSize returns the size less those of the VMs that were never subtracted,
-// as far as the minimum allows. The caller holds sizeMu.
-func (s *scaleSet) boundedSize(ids []int32) int {
-	size := s.curSize
-	for _, id := range ids {
-		if !s.subtracted[id] && size > s.min {
-			size--
-		}
-		s.subtracted[id] = true
-	}
-	return size
-}
-
-// renewSizes takes the capacities just listed, before the failure of one set's
-// reads can end the reload. A Spot size needs such a read, and is only expired.
-func (p *provider) renewSizes() {
-	for i := range p.sets {
-		s := &p.sets[i]
-		if s.sizeAt = never; !s.spot {
-			_, _ = s.readSize() // Nodes meets the same error next
-		}
-	}
-}
-
-// mayHaveMoreVMs reports whether the cached list casts doubt on a capacity. That may
-// leave out a doomed VM, which then makes up the number for one that was not listed yet.
-func (s *scaleSet) mayHaveMoreVMs(capacity int) bool {
-	doomed := func(vm cloudprovider.Instance) bool { return s.doomed[vm.ID] }
-	return capacity < len(s.vms) || len(s.doomed) > 0 && slices.ContainsFunc(s.vms, doomed)
-}
-
-// listStaying lists the VMs anew, and counts those that are not being deleted.
-// The caller holds sizeMu.
-func (s *scaleSet) listStaying() (n int) {
-	s.vmsMu.Lock(s.Engine)
-	_ = s.fetchVMs() // if it fails, the old list is the best that there is
-	for _, vm := range s.vms {
-		if vm.State != cloudprovider.Deleting {
-			n++
-		}
-	}
-	s.vmsMu.Unlock(s.Engine)
-	return n
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/model/internal/blocks"
 	"github.com/azscalesim/azscalesim/sim"
 )
@@ -83,7 +84,10 @@ type scaleSet struct {
 
 	deleteMu sim.Mutex
 	lastPut  recentPut
-	doomed   map[int32]bool // nil unless a rule of guarded needs it
+	// Until trustsListFrom, a list may lack VMs that the last process asked for.
+	trustsListFrom stamp
+	surplus        surplus
+	doomed         map[int32]bool // nil unless a rule of guarded needs it
 	// subtracted has the VMs that were taken off the size, and is nil likewise.
 	subtracted map[int32]bool
 	sentPower  map[int32]lastPower // nil likewise
@@ -110,9 +114,16 @@ func Start(env cloudprovider.Env, client azureapi.Client) (cloudprovider.Provide
 	if err := p.firstReload(); err != nil {
 		return nil, err
 	}
-	if p.does.StartDisownsDeleting {
-		for i := range p.sets {
-			p.sets[i].disownDeleting()
+	for i := range p.sets {
+		s := &p.sets[i]
+		if p.does.StartDisownsDeleting {
+			s.disownDeleting()
+		}
+		if p.does.SizeCoversVMs {
+			s.noteSurplus(len(s.vms)-len(s.doomed), s.listed.capacity.size)
+		}
+		if p.does.SizeIsWatched {
+			p.Processes.Go(tick.Refresh, s.watchSize)
 		}
 	}
 	return p, nil
@@ -125,7 +136,7 @@ func (p *provider) addScaleSet(i int, pool cloudprovider.Pool) {
 		provider: p, pool: i, min: pool.Min, max: pool.Max,
 		listed: &entry{}, curSize: unknownSize, sizeAt: never, vmsAt: never,
 		sizeLife: p.config.ListLife, spot: pool.Spot && p.does.SpotSizeFromGet,
-		deallocates: pool.Deallocates,
+		deallocates: pool.Deallocates, trustsListFrom: p.now() + stamp(listLag),
 	}
 	ownLife := s.spot && p.config.SpotSizeLife != 0
 	if ownLife {

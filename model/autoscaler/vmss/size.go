@@ -105,10 +105,7 @@ func (s *scaleSet) renewSize() (int, error) {
 	s.History.Tell(history.Remark{Topic: history.SizeRenewed, Pool: s.pool, From: s.curSize, Size: capacity.size})
 	relisted := s.does.SizeCoversVMs && s.mayHaveMoreVMs(capacity.size)
 	if relisted {
-		if staying := s.listStaying(); staying > capacity.size {
-			capacity = sourcedSize{size: staying, reason: history.SizeRead}
-			s.listed.capacity = capacity // or the next renewal could go back to the lower one
-		}
+		capacity = s.checkAgainstVMs(capacity)
 	}
 	if capacity.size != s.curSize {
 		if capacity.reason == history.SizeUnsent {

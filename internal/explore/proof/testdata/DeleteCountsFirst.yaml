@@ -4,7 +4,7 @@ duration: 15m
 autoscaler:
   release: 1.36.1
   patches: [guarded]
-azure:
-  callTime: 2s
 pools:
   - {name: a, min: 1, max: 2, vms: 2}
+events:
+  - {at: 10m10s, do: setCapacity, capacity: 1}

@@ -1,17 +1,17 @@
 version: 1
-about: Without the rule, it breaks size-tracks-capacity.
+about: Without the rule, it breaks size-tracks-capacity. A subtraction comes before each read that would renew a Spot size.
+autoscaler: {release: aks-1.35, patches: [guarded]}
 duration: 20m
-autoscaler:
-  release: 1.36.1
-  patches: [guarded]
 azure:
-  createTime: 3m
-  deleteTime: 48s..4m
+  callTime: 4s
+  survivorsCount: false
+  preemption: byAnyWrite
 pools:
-  - {name: a, max: 7, vms: 0, failedVMs: 1}
+  - {name: a, max: 1, vms: 0, spot: true}
+  - {name: b, max: 2, vms: 2}
+  - {name: c, max: 2, vms: 2}
 workloads:
-  - {name: web, replicas: 6, cpu: 3}
-  - {name: batch, cpu: 3}
+  - {name: web, cpu: 3, pools: [a]}
 events:
-  - {at: 30s, do: scale, workload: web, replicas: 0}
-  - {at: 15m25s, do: scale, workload: batch, replicas: 1}
+  - {at: 0s, do: setCapacity, pool: a, capacity: 40}
+  - {at: 30s, do: scale, replicas: 1}
