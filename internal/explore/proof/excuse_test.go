@@ -38,6 +38,7 @@ var (
 		{"node-registers-late", lostPods, badWrite.takenForUnregistered},
 		{"stale-view-hides-pod", lostPods, badWrite.decidedOnAStaleView},
 		{"restart-hides-delete", lostPods, badWrite.hiddenFromARestart},
+		{"restart-meets-old-list", anyWrite, badWrite.inheritedUncountedVMs},
 		{"aks-unready-node-returns", lostPods, badWrite.recoveredWhileParking},
 	}
 )
@@ -109,6 +110,18 @@ func (x badWrite) hiddenFromARestart() bool {
 	return x.call.API.ScalesDown() && slices.ContainsFunc(x.h.Exits, func(e history.Exit) bool {
 		return x.call.Seq < e.Seq && e.Seq < x.row.Seq && (unseen || x.lied(history.ListVMs, e.Entry, x.row))
 	})
+}
+
+// inheritedUncountedVMs: an earlier process sent a delete, this Azure can leave its VMs out of the capacity,
+// and the list that was to show them before a PUT lied.
+func (x badWrite) inheritedUncountedVMs() bool {
+	leavesOut := x.s.Azure.CapacityDrops == scenarios.OnAccept || !x.s.Azure.SurvivorsCount
+	inherited := slices.ContainsFunc(x.h.Calls, func(c history.Call) bool {
+		between := func(e history.Exit) bool { return c.Seq < e.Seq && e.Seq < x.call.Seq }
+		return c.API == history.DeleteInstances && c.Pool == x.call.Pool && slices.ContainsFunc(x.h.Exits, between)
+	})
+	return x.call.API == history.SetCapacity && leavesOut && inherited &&
+		x.lied(history.ListVMs, x.decision.Entry, x.call.Entry)
 }
 
 // recoveredWhileParking: a node of the pool became Ready between the decision to park one and its shutdown.
