@@ -33,6 +33,8 @@ type Cluster struct {
 	scheduler scheduler
 	links     []*link
 	triggered []triggeredFault
+	// hasRealClient says that real code is on a [Link].
+	hasRealClient bool
 }
 
 // New returns the cluster at the start of a scenario, with its pods placed. It

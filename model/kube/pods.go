@@ -36,6 +36,7 @@ func (c *Cluster) Scale(workload, replicas int, cause history.Ref) {
 		return
 	}
 	c.removeRunning(int32(workload), c.removePending(int32(workload), -more))
+	c.recordSkew(int32(workload))
 }
 
 func (c *Cluster) setReplicas(workload, replicas int32) {

@@ -21,6 +21,7 @@ type Link struct{ link *link }
 
 // Link returns the named client's link, in place of a [Cluster.Connect].
 func (c *Cluster) Link(name string) Link {
+	c.hasRealClient = true
 	if sidecarBlocks(&c.scenario.Kubernetes.Mesh, name) {
 		c.cut(name, scenarios.Reset, sim.Never, history.Ref{})
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/kubeapi"
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/model/history/tick"
 )
 
@@ -33,6 +34,7 @@ type cursor struct{ pool, node int }
 type spread struct {
 	kubeapi.Spread
 	cursors [kubeapi.Zones]cursor
+	skewed  []history.Ref // by pool, the open spans of recordSkew
 }
 
 func (c *Cluster) wakeScheduler() {
@@ -51,6 +53,9 @@ func (c *Cluster) wakeScheduler() {
 func (c *Cluster) schedule() {
 	c.placePending()
 	c.scheduler.due = false
+	for workload := range c.workloads {
+		c.recordSkew(int32(workload))
+	}
 	var marked int32
 	for i := range c.pending.Cohorts {
 		if cohort := &c.pending.Cohorts[i]; !cohort.Unschedulable {

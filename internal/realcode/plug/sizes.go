@@ -3,6 +3,7 @@ package plug
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -24,8 +25,8 @@ type poolLog struct {
 	size int
 	// issued is how many instance ids Azure has given out.
 	issued int
-	// write is the provider's latest write, until a change of size has been put down to it.
-	write history.Ref
+	// writes are those of the provider since its size last changed.
+	writes []history.Ref
 	// refused is its latest PUT that Azure refused.
 	refused history.Ref
 }
@@ -56,7 +57,7 @@ func (s *sizeLog) readCalls() {
 		switch {
 		case c.By != history.Autoscaler:
 		case c.Outcome != history.Rejected:
-			s.pools[c.Pool].write = ref
+			s.pools[c.Pool].writes = append(s.pools[c.Pool].writes, ref)
 		case c.API == history.SetCapacity:
 			s.pools[c.Pool].refused = ref
 		}
@@ -71,7 +72,7 @@ func (s *sizeLog) note(curSize func(pool int) int) {
 		if size := curSize(pool); size != p.size {
 			reason, cause := s.explain(pool, size)
 			s.history.SetSize(pool, size, reason, cause)
-			p.size, p.write = size, history.Ref{}
+			p.size, p.writes = size, nil
 		}
 	}
 }
@@ -79,24 +80,18 @@ func (s *sizeLog) note(curSize func(pool int) int) {
 // callEnded says that the provider has had its chance to act on its writes.
 func (s *sizeLog) callEnded() {
 	for i := range s.pools {
-		s.pools[i].write = history.Ref{}
+		s.pools[i].writes = nil
 	}
 }
 
 func (s *sizeLog) explain(pool, size int) (history.SizeReason, history.Ref) {
 	h, p := s.history, &s.pools[pool]
-	if p.write.Table == history.Calls {
-		c := &h.Calls[p.write.Index]
-		// A delete need not be subtracted, and then a later read finds its VMs gone.
-		subtracted := size < p.size
-		if s.answered != nil && s.answered(c) {
-			subtracted = size == p.size-len(c.IDs) && size != int(h.Sample(pool).Capacity)
-		}
-		switch {
-		case c.API == history.DeleteInstances && subtracted:
-			return history.SizeAfterDelete, p.write
+	if n := len(p.writes); n > 0 {
+		switch c := h.Call(p.writes[n-1]); {
+		case c.API == history.DeleteInstances && s.subtracted(pool, size):
+			return history.SizeAfterDelete, p.writes[n-1]
 		case c.API == history.SetCapacity && size == c.Capacity:
-			return history.SizeAfterIncrease, p.write
+			return history.SizeAfterIncrease, p.writes[n-1]
 		}
 	}
 	if size == int(h.Sample(pool).Capacity) {
@@ -108,12 +103,52 @@ func (s *sizeLog) explain(pool, size int) (history.SizeReason, history.Ref) {
 	return history.SizeRead, s.recentMisread(pool)
 }
 
+// subtracted tells a size from which the latest deletes were taken off from one that was read after
+// them. Only the first is the code's own doing, so where both would explain it, a delete that the code
+// took for failed, or has long had its reply to, counts as not subtracted.
+func (s *sizeLog) subtracted(pool, size int) bool {
+	h, p := s.history, &s.pools[pool]
+	left, sure := p.size, true
+	for _, write := range slices.Backward(p.writes) {
+		c := h.Call(write)
+		if c.API != history.DeleteInstances {
+			break
+		}
+		sure = sure && c.Outcome != history.LostReply && (s.answered == nil || !s.answered(c))
+		if left -= len(c.IDs); left == size {
+			return sure || !s.wasCapacity(pool, size)
+		}
+	}
+	// It may have been read anew and subtracted from, unseen in between.
+	return sure && size < p.size && !s.wasCapacity(pool, size)
+}
+
+// wasCapacity reports whether a true read, cached or not, could give that size now.
+func (s *sizeLog) wasCapacity(pool, size int) bool {
+	since := s.cachedSince(pool)
+	for _, sample := range slices.Backward(s.history.Pools[pool].Samples) {
+		if int(sample.Capacity) == size {
+			return true
+		}
+		if sample.At <= since {
+			break
+		}
+	}
+	return false
+}
+
+// cachedSince returns how old a read may be that is still in use.
+func (s *sizeLog) cachedSince(pool int) time.Duration {
+	p := &s.history.Pools[pool]
+	s.history.Sample(pool) // which makes the last one the present
+	return p.Samples[len(p.Samples)-1].At - 2*p.SizeLife
+}
+
 // recentMisread returns the latest read of the pool's capacity that lied, if a cached
 // list could still hold it.
 func (s *sizeLog) recentMisread(pool int) history.Ref {
 	h := s.history
-	samples := h.Pools[pool].Samples
-	since := samples[len(samples)-1].At - 2*h.Pools[pool].SizeLife
+	since := s.cachedSince(pool)
 	for i, r := range slices.Backward(h.BadReads) {
 		if r.At < since {
 			break

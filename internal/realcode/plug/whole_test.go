@@ -7,15 +7,17 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/azscalesim/azscalesim/internal/replay"
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
+	"github.com/azscalesim/azscalesim/sim"
 )
 
 // looping is an autoscaler that calls runOnce every 10 s.
@@ -169,19 +171,64 @@ type dueNow struct{ context.Context }
 
 func (dueNow) Deadline() (time.Time, bool) { return time.Now(), true }
 
-func TestAReadLongAfterADeleteIsNoSubtraction(t *testing.T) {
-	reasons := map[int]history.SizeReason{7: history.SizeRead, 8: history.SizeAfterDelete, 9: history.SizeRead}
-	for size, want := range reasons {
-		w, err := replay.Build(parse(t, ""), replay.Options{})
-		require.NoError(t, err)
-		t.Cleanup(func() { w.Finish() })
-		h := w.History
-		h.Calls = []history.Call{{API: history.DeleteInstances, IDs: []int32{1, 2}}}
-		log := sizeLog{history: h, pools: []poolLog{{size: 10, write: history.Calls.Row(0)}}}
-		log.answered = func(*history.Call) bool { return true }
-		reason, _ := log.explain(0, size)
-		assert.Equal(t, want, reason, size)
+func TestAReadAfterADeleteIsNoSubtraction(t *testing.T) {
+	accepted := history.Call{API: history.DeleteInstances, IDs: []int32{0}}
+	lost := history.Call{API: history.DeleteInstances, IDs: []int32{0}, Outcome: history.LostReply}
+	for name, c := range map[string]struct {
+		calls          []history.Call
+		answered       bool
+		capacity, size int // the size was 9
+		want           history.SizeReason
+	}{
+		"one is taken off":               {[]history.Call{accepted}, false, 9, 8, history.SizeAfterDelete},
+		"as Azure does too":              {[]history.Call{accepted}, false, 8, 8, history.SizeAfterDelete},
+		"two at one instant":             {[]history.Call{accepted, accepted}, false, 7, 7, history.SizeAfterDelete},
+		"a read, and then one":           {[]history.Call{accepted}, false, 5, 4, history.SizeAfterDelete},
+		"a lost reply is taken off":      {[]history.Call{lost}, false, 9, 8, history.SizeAfterDelete},
+		"a read long after":              {[]history.Call{accepted}, true, 8, 8, history.SizeRead},
+		"a read at the same instant":     {[]history.Call{accepted, accepted}, false, 4, 4, history.SizeRead},
+		"a read after two lost replies":  {[]history.Call{lost, lost}, false, 7, 7, history.SizeRead},
+		"a wrong read long after":        {[]history.Call{accepted}, true, 8, 0, history.SizeRead},
+		"a subtraction on success, late": {[]history.Call{accepted}, true, 9, 8, history.SizeAfterDelete},
+	} {
+		h := history.New(sim.New(1))
+		h.Pools = make([]history.Pool, 1)
+		h.Sample(0).Capacity = int32(c.capacity)
+		log := &sizeLog{history: h, pools: []poolLog{{size: 9}}, answered: func(*history.Call) bool { return c.answered }}
+		for _, call := range c.calls {
+			call.By = history.Autoscaler
+			h.AddCall(call)
+		}
+		log.note(func(int) int { return c.size })
+		assert.Equal(t, c.want, h.Sizes[0].Reason, name)
 	}
+}
+
+func TestTheSizeOnWhichAnAutoscalerPanicsIsSeen(t *testing.T) {
+	h := mustRun(t, NewWholeRunner(t, func(_ context.Context, p Process) error {
+		var size atomic.Int64
+		size.Store(3)
+		p.Started(func(string) int { return int(size.Load()) }, nil)
+		time.Sleep(time.Minute)
+		size.Store(2)
+		panic("no")
+	}), parse(t, ""))
+	assert.Equal(t, []int{3, 2, history.NoSize}, []int{h.Sizes[0].To, h.Sizes[1].To, h.Sizes[2].To})
+}
+
+func TestRealCodeIsNotBlamedForASpreadThatNoPoolCanServe(t *testing.T) {
+	broken := func(zones string) []scenarios.Invariant {
+		s, err := scenarios.Parse("", []byte(`
+duration: 1h
+pools: [{name: a, max: 9, vms: 1, zones: `+zones+`}, {name: b, max: 1, vms: 1, zones: [2], taints: ["b=b:NoSchedule"]}]
+workloads: [{replicas: 3, cpu: 3, spreadZones: true}]
+`))
+		require.NoError(t, err)
+		verdict := check.Judge(s, mustRun(t, NewWholeRunner(t, looping(nil, func(Process) {})), s))
+		return verdict.Broken()
+	}
+	assert.Empty(t, broken("[1]"))
+	assert.Equal(t, []scenarios.Invariant{scenarios.PodsGetNodes}, broken("[1, 2]"))
 }
 
 func TestALoopWithNoPauseLetsTheClockMove(t *testing.T) {

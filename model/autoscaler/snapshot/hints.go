@@ -8,22 +8,25 @@ type hints struct {
 	// first is nil without luck. Each iteration draws from a copy of it.
 	first  *sim.Rand
 	random sim.Rand
-	used   bool // in this iteration
+	// keep says that this iteration has placed pods that the next will place again.
+	keep bool
+	// leftOver says that it could not place all, so that the next may well place others.
+	leftOver bool
 }
 
 // begin starts an iteration.
 func (h *hints) begin(e *sim.Engine) {
-	if !h.used {
+	if !h.keep || h.leftOver {
 		h.first = e.Fork()
 	}
-	if h.used = false; h.first != nil {
+	if h.keep, h.leftOver = false, false; h.first != nil {
 		h.random = *h.first
 	}
 }
 
 // next returns which of the nodes to try, and for how many of the pods.
 func (h *hints) next(nodes int, pods int32) (int, int32) {
-	if h.used = true; h.first == nil {
+	if h.keep = true; h.first == nil {
 		return nodes - 1, pods
 	}
 	return int(h.random.Int64N(int64(nodes))), 1

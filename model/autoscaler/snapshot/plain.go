@@ -125,6 +125,7 @@ func (p *Plain) SchedulePods(pods kubeapi.Pods) int32 {
 	for _, n := range p.placed {
 		n.Scheduled = p.Shapes.Pools[n.Pool].FreeOn(&n.Node.Node).Minus(1, n.free)
 	}
+	p.pending.leftOver = p.pending.leftOver || placed < pods.Count
 	return placed
 }
 
