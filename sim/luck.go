@@ -17,6 +17,9 @@ const LuckStretch = 10 * time.Second
 type luckyStream struct {
 	Rand
 	until time.Duration
+	// oneCore has each process run on until it has to wait, as goroutines mostly do. Too many tosses
+	// would have to agree for that.
+	oneCore bool
 }
 
 // lucky returns the stream of the present stretch, or nil if its choices are fixed.
@@ -30,7 +33,7 @@ func (e *Engine) lucky() *Rand {
 	}
 	if e.now >= e.luck.until {
 		e.luck.source.Seed(e.Luck[stretch], 0)
-		e.luck.until = (stretch + 1) * LuckStretch
+		e.luck.until, e.luck.oneCore = (stretch+1)*LuckStretch, e.luck.Int64N(2) == 0
 	}
 	return &e.luck.Rand
 }
@@ -50,10 +53,10 @@ func (e *Engine) Fork() *Rand {
 	return fork
 }
 
-// toss is false without luck.
-func (e *Engine) toss() bool {
+// runsOn reports whether, by luck, the running process gets on before one that it has woken.
+func (e *Engine) runsOn() bool {
 	r := e.lucky()
-	return r != nil && r.Int64N(2) == 1
+	return r != nil && (e.luck.oneCore || r.Int64N(2) == 0)
 }
 
 // Shuffle is for a list that the real program takes from a map. Without luck it does nothing.
@@ -69,7 +72,7 @@ func Shuffle[T any](e *Engine, list []T) {
 // Yield marks a place at which a goroutine can be overtaken. With luck, what else is due in this
 // instant may run first.
 func (e *Engine) Yield() {
-	for e.Luck != nil && e.Next() == e.now && e.toss() {
+	for e.Luck != nil && e.Next() == e.now && e.Lucky() && !e.runsOn() {
 		e.queue.push(e.now, math.MaxUint8, event{waiter: e.waiter()})
 		e.park()
 	}

@@ -91,7 +91,7 @@ func (m *Mutex) Unlock(e *Engine) {
 		m.held = false
 		return
 	}
-	if e.toss() {
+	if e.runsOn() {
 		m.held, m.woken = false, true
 	}
 	e.wake(m.waiters[0], e.now)
