@@ -11,6 +11,7 @@ autoscaler:
 
 azure:
   callTime: 2s
+  deleteTime: 1s
 
 pools:
   - {name: workers, min: 1, max: 2, vms: 2}

@@ -14,7 +14,7 @@ azure:
   createTime: 15m
 
 kubernetes:
-  registerTime: 10s
+  registerTime: 8s
 
 pools:
   - {name: workers, max: 1, vms: 0}

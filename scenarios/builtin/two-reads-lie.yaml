@@ -20,9 +20,9 @@ events:
   - {name: demand, at: 3m6s, do: scale, replicas: 1}
 
 faults:
-  - {name: wrong, api: getScaleSet, effect: wrong, capacity: 0, from: 3m, until: 4m}
-  - {name: wrong-list, api: listScaleSets, effect: wrong, capacity: 0, from: 3m, until: 4m}
-  - {name: stale, api: listVMs, effect: stale, after: 1m, from: 3m, until: 4m}
+  - {name: wrong, api: getScaleSet, effect: wrong, capacity: 0, until: 4m}
+  - {name: wrong-list, api: listScaleSets, effect: wrong, capacity: 0, until: 4m}
+  - {name: stale, api: listVMs, effect: stale, after: 1m, until: 4m}
 
 expect:
   violates: [scale-up-never-shrinks]

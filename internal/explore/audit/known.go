@@ -78,6 +78,9 @@ func learn(s *scenarios.Scenario) (*known, error) {
 			k.sign = t // whether the VMs that it removes are busy is a matter of luck
 		}
 	}
+	if k.needs.untrue {
+		k.causes = append(k.causes, explain.WrongRead)
+	}
 	return k, nil
 }
 
@@ -88,7 +91,9 @@ func (k *known) appliesTo(s *scenarios.Scenario) bool {
 
 // find returns the troubles of a run that are this hazard's, or nil if the run does not show it.
 func (k *known) find(troubles []trouble) []trouble {
-	if !slices.ContainsFunc(troubles, k.sign.like) {
+	// A false capacity can be true of the hazard's own pool for a time, and is then blamed only in another.
+	misled := func(t trouble) bool { return k.needs.untrue && t.kind == k.sign.kind && t.cause == explain.WrongRead }
+	if !slices.ContainsFunc(troubles, k.sign.like) && !slices.ContainsFunc(troubles, misled) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(troubles), func(t trouble) bool {

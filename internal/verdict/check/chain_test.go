@@ -93,8 +93,9 @@ func TestAChainNamesWhatBeganIt(t *testing.T) {
 		`met fault "slow-delete"`:   world(t, "agent-pool-stall", "autoscaler.flags.max-inactivity=40m"),
 		"1 node went NotReady":      world(t, "{duration: 25m, autoscaler: {release: 1.28.6, provider: clusterAPI}, events: [{at: 0s, do: notReady, count: 1}], "+fmt.Sprintf(one, 1)+"}"),
 		"had not finished starting": world(t, "{duration: 1h, azure: {client: instant}, faults: [{api: getScaleSet, effect: hang}], "+fmt.Sprintf(one, 0)+"}"),
-		"Azure refused all": world(t, `{duration: 20m, pools: [{name: a, max: 1, vms: 0}, {name: b, max: 7, vms: 0}], workloads: [{replicas: 8, cpu: 3}],
-			events: [{at: 30s, do: scale, replicas: 0}], faults: [{api: deleteInstances, effect: reject, status: 503, retryAfter: 55s, pool: b}]}`),
+		"Azure refused all": world(t, `{duration: 20m, invariants: {size-tracks-capacity: {within: 2m}},
+			pools: [{name: a, max: 1, vms: 0}, {name: b, max: 7, vms: 0}], workloads: [{replicas: 8, cpu: 3}],
+			events: [{at: 30s, do: scale, replicas: 0}], faults: [{api: deleteInstances, effect: reject, pool: b}]}`),
 		"Someone else set the capacity from 0 to 2": world(t, `{duration: 1m, autoscaler: {release: 1.28.6}, azure: {callTime: 4s}, workloads: [{replicas: 1, cpu: 3}],
 			pools: [{name: a, max: 1, vms: 0}, {name: b, max: 1, vms: 0}], events: [{at: 10s, do: setCapacity, pool: b, capacity: 2}]}`),
 	} {

@@ -205,7 +205,7 @@ func (d *Drift) moves(c *history.Call) (vms int, cause Cause) {
 // retries returns the calls that were sent more than once during a long drift. Each
 // holds its pool's lock, and the one loop waits for that, whichever pool it is.
 func (d *Drift) retries() (rows []history.Ref) {
-	if d.Length() <= 3*d.h.Pools[d.pool].SizeLife {
+	if d.Length() <= 2*d.h.Pools[d.pool].SizeLife { // the lives of the list and of the size explain that much
 		return nil
 	}
 	refused := map[history.Ref]history.Ref{} // by decision

@@ -184,4 +184,12 @@ var guardedCases = []testCase{{
 		return fmt.Sprint("size ", w.curSize())
 	},
 	want: map[string]string{"1.36.1": "size 3", everyGuarded: "size 4"},
+}, {
+	name: "nobody asks for the size for three minutes",
+	run: func(w *world) string {
+		w.start().resize(0, 8)
+		w.wait(3 * time.Minute)
+		return fmt.Sprint("size ", w.curSize())
+	},
+	want: map[string]string{"1.36.1": "size 5", everyGuarded: "size 8"},
 }}
