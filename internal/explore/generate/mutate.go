@@ -111,6 +111,13 @@ func (sp *Space) Mutate(src Source, parent *Played, aim Moment, harm Harm) *scen
 		}
 		m.applySome(mutations, n)
 	}
+	// These keep a lineage from growing ever heavier.
+	if percent(src, 30) {
+		m.dropOtherPools()
+	}
+	if percent(src, 30) {
+		m.shortenFaults()
+	}
 	s.Faults, s.Events = nilIfEmpty(s.Faults), nilIfEmpty(s.Events)
 	sp.pin(&s)
 	sp.finish(&s)

@@ -262,3 +262,27 @@ func (m *mutator) changeWorld() bool {
 	}
 	return true
 }
+
+// dropOtherPools leaves only the pool of the moment.
+func (m *mutator) dropOtherPools() {
+	s := m.s
+	if m.fixedPools() || len(s.Pools) == 1 {
+		return
+	}
+	s.Pools = s.Pools[m.aim.Pool : m.aim.Pool+1]
+	elsewhere := func(pool string) bool { return pool != "" && pool != s.Pools[0].Name }
+	s.Faults = slices.DeleteFunc(s.Faults, func(f scenarios.Fault) bool { return elsewhere(f.Pool) })
+	s.Events = slices.DeleteFunc(s.Events, func(e scenarios.Event) bool { return elsewhere(e.Pool) })
+	s.Workloads = slices.Clone(s.Workloads)
+	for i := range s.Workloads {
+		s.Workloads[i].Pools = nil
+	}
+}
+
+// shortenFaults ends them soon after the moment.
+func (m *mutator) shortenFaults() {
+	for i := range m.s.Faults {
+		f := &m.s.Faults[i]
+		f.Until = min(f.Until, (max(f.From, m.aim.At) + 2*time.Minute).Truncate(time.Second))
+	}
+}

@@ -11,11 +11,14 @@ import (
 // still become a violation.
 func whileUnsettled(lastScaleDown time.Duration) func(*history.History, time.Duration) time.Duration {
 	const margin, step = 2 * time.Minute, 5 * time.Minute
+	const busy = 100 // a run with so many rows is slow, and most likely repeats itself
 	first := (lastScaleDown + margin).Truncate(time.Minute)
 	return func(h *history.History, now time.Duration) time.Duration {
 		switch {
 		case now == 0:
 			return first
+		case len(h.Decisions)+len(h.Calls) > busy:
+			return now
 		case now < first+2*step && hasWrongSize(h, now), hasWaitingPods(h, now), isStopped(h, now):
 			return now + step
 		}

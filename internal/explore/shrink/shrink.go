@@ -3,6 +3,8 @@ package shrink
 
 import (
 	"context"
+	"encoding/json"
+	"hash/crc32"
 	"maps"
 	"slices"
 
@@ -26,20 +28,21 @@ type Options struct {
 // Scenario returns the smallest scenario that it finds which Keeps accepts, or the
 // best so far if ctx ends. It has the release and patches of s, and no expect or variants.
 func Scenario(ctx context.Context, s *scenarios.Scenario, o Options) *scenarios.Scenario {
-	k := shrinker{ctx: ctx, Options: o, best: s.Clone()}
+	k := shrinker{ctx: ctx, Options: o, best: s.Clone(), tried: map[uint32]bool{}}
 	k.best.Expect, k.best.Variants = nil, nil
 	k.doubts = suspicious(k.best)
 	// Rounding can move a time up, so rounds need a bound of their own.
 	const rounds = 8
+	// shortenRun is first, as it makes every later replay cheaper.
+	leaveOut := []func(){k.shortenRun, k.dropParts, k.resetFields}
 	for range rounds {
-		// shortenRun is first, as it makes every later replay cheaper.
-		for i := 0; i < rounds && k.changes(k.shortenRun, k.dropParts, k.resetFields); i++ {
-			if !k.changes(k.shiftTimes, k.shiftCounts) {
+		for range rounds {
+			if !k.changes(leaveOut...) || !k.changes(k.shiftTimes, k.shiftCounts) {
 				break
 			}
 		}
-		// These take the most replays, so they wait until the least is left.
-		if !k.changes(k.lowerNumbers) || !k.changes(k.shortenRun, k.dropParts, k.resetFields) {
+		// lowerNumbers takes the most replays, so it waits until the least is left.
+		if !k.changes(k.lowerNumbers) || !k.changes(leaveOut...) {
 			break
 		}
 	}
@@ -60,6 +63,9 @@ type shrinker struct {
 	ctx    context.Context
 	best   *scenarios.Scenario
 	doubts int // what is suspicious in best
+	// tried has the hashes of the scenarios so far, as different edits often come to the same. A collision
+	// only costs a try.
+	tried map[uint32]bool
 }
 
 // clusterIsGiven spares a large cluster the many edits that try would only refuse.
@@ -72,6 +78,12 @@ func (k *shrinker) try(edit func(*scenarios.Scenario)) bool {
 	}
 	s := k.best.Clone()
 	edit(s)
+	text, _ := json.Marshal(s) // a scenario has nothing that JSON refuses
+	hash := crc32.ChecksumIEEE(text)
+	if k.tried[hash] {
+		return false
+	}
+	k.tried[hash] = true
 	leftSpace := k.Space != nil && !k.Space.Contains(s)
 	if leftSpace || s.Validate() != nil {
 		return false

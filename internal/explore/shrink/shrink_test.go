@@ -1,6 +1,7 @@
 package shrink
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"testing"
@@ -80,4 +81,15 @@ func TestEveryFieldShrinks(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestNoScenarioIsReplayedTwice(t *testing.T) {
+	seen := map[string]bool{}
+	Scenario(t.Context(), padded(t), Options{Replays: DefaultReplays, Keeps: func(s *scenarios.Scenario) bool {
+		text := fmt.Sprint(len(s.Events), string(s.YAML()))
+		assert.False(t, seen[text], text)
+		seen[text] = true
+		return len(s.Faults) > 0 && s.Pools[0].VMs >= 3
+	}})
+	assert.NotEmpty(t, seen)
 }
