@@ -33,8 +33,9 @@ type count struct {
 	least, most int
 	listed      int
 	// going has the listed VMs that least leaves out.
-	going map[int32]bool
-	set   azureapi.ScaleSet
+	going      map[int32]bool
+	omitsGoing bool
+	set        azureapi.ScaleSet
 	// Of the other VMs, parked surely are, and maybeParked may be. Both least and most include them.
 	parked      int
 	maybeParked map[int32]bool
@@ -91,6 +92,8 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 	}
 	// Nothing says whether the capacity still includes the VMs that are going.
 	c.least, c.most = min(set.Capacity, len(vms))-len(c.going), len(vms)
+	s.omitsGoing = s.omitsGoing || set.Capacity < len(vms) && len(c.going) > 0
+	c.omitsGoing = s.omitsGoing
 	c.cover(set.Capacity)
 	if s.Engine.Now() < s.lastPut.until { // whatever state the set is in
 		c.most = max(c.most, min(s.lastPut.capacity, set.Capacity+len(c.going)))
@@ -104,7 +107,7 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 
 // cover raises most to what a capacity that was read may stand for.
 func (c *count) cover(capacity int) {
-	if c.set.Provisioning == azureapi.Updating || capacity != c.listed {
+	if c.set.Provisioning == azureapi.Updating || capacity != c.listed || c.omitsGoing {
 		// The list may lack new VMs, and the capacity those that are going.
 		c.most = max(c.most, capacity+len(c.going))
 	}

@@ -35,12 +35,12 @@ func (p *provider) renewSizes() {
 	}
 }
 
-// watchSize renews a size that nobody else has for twice its life, as when another set's reads block the main loop.
+// watchSize renews a size that nobody has read for twice its life, as when another set's reads block the main loop.
 func (s *scaleSet) watchSize() {
 	overdue := 2 * max(s.config.ListLife, time.Minute)
 	for {
-		s.Engine.Sleep(cmp.Or(s.lifeLeft(s.sizeAt, overdue), overdue))
-		if s.fresh(s.sizeAt, overdue) {
+		s.Engine.Sleep(cmp.Or(s.lifeLeft(s.sizeReadAt, overdue), overdue))
+		if s.fresh(s.sizeReadAt, overdue) {
 			continue
 		}
 		if set, err := s.client.GetScaleSet(s.pool); err == nil {
@@ -48,6 +48,14 @@ func (s *scaleSet) watchSize() {
 			s.sizeAt = never
 			_, _ = s.readSize() // it has the next turn for that
 		}
+	}
+}
+
+// checkFirstSize holds the size of a new process against the list that came after it.
+func (s *scaleSet) checkFirstSize() {
+	if s.noteSurplus(len(s.vms)-len(s.doomed), s.curSize); s.surplus.until > 0 {
+		s.sizeAt = never
+		_, _ = s.readSize() // the main loop meets the same error next
 	}
 }
 
@@ -76,6 +84,7 @@ func (s *scaleSet) checkAgainstVMs(capacity sourcedSize) sourcedSize {
 	deleting := len(s.vms) - staying
 	s.vmsMu.Unlock(s.Engine)
 	s.noteSurplus(undoomed, capacity.size)
+	s.omitsGoing = s.omitsGoing || capacity.size < staying+deleting && undoomed < staying+deleting
 	if staying > capacity.size {
 		s.listed.capacity = sourcedSize{size: staying, reason: history.SizeRead} // or the next renewal could go back
 		return s.listed.capacity

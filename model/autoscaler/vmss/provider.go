@@ -87,7 +87,10 @@ type scaleSet struct {
 	// Until trustsListFrom, a list may lack VMs that the last process asked for.
 	trustsListFrom stamp
 	surplus        surplus
-	doomed         map[int32]bool // nil unless a rule of guarded needs it
+	sizeReadAt     stamp // which no subtraction moves
+	// omitsGoing says that the capacity has been seen to leave out VMs that are going.
+	omitsGoing bool
+	doomed     map[int32]bool // nil unless a rule of guarded needs it
 	// subtracted has the VMs that were taken off the size, and is nil likewise.
 	subtracted map[int32]bool
 	sentPower  map[int32]lastPower // nil likewise
@@ -120,7 +123,7 @@ func Start(env cloudprovider.Env, client azureapi.Client) (cloudprovider.Provide
 			s.disownDeleting()
 		}
 		if p.does.SizeCoversVMs {
-			s.noteSurplus(len(s.vms)-len(s.doomed), s.listed.capacity.size)
+			s.checkFirstSize()
 		}
 		if p.does.SizeIsWatched {
 			p.Processes.Go(tick.Refresh, s.watchSize)

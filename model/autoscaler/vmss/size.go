@@ -120,6 +120,7 @@ func (s *scaleSet) renewSize() (int, error) {
 		}
 	}
 	s.setCurSize(capacity)
+	s.sizeReadAt = s.now()
 	return capacity.size, nil
 }
 

@@ -1,17 +1,16 @@
 version: 1
-about: Without the rule, it breaks size-tracks-capacity. A subtraction comes before each read that would renew a Spot size.
-autoscaler: {release: aks-1.35, patches: [guarded]}
-duration: 20m
+about: Without the rule, it breaks size-tracks-capacity.
+duration: 10m
+autoscaler: {release: aks-1.35, patches: [guarded], config: {enableFastDeleteOnFailedProvisioning: true}}
 azure:
-  callTime: 4s
-  survivorsCount: false
-  preemption: byAnyWrite
+  deleteTime: 2m
+  listDelay: 1m
 pools:
-  - {name: a, max: 1, vms: 0, spot: true}
-  - {name: b, max: 2, vms: 2}
-  - {name: c, max: 2, vms: 2}
-workloads:
-  - {name: web, cpu: 3, pools: [a]}
+  - {name: a, min: 2, max: 3, vms: 2, failedVMs: 1, spot: true}
 events:
-  - {at: 0s, do: setCapacity, pool: a, capacity: 40}
-  - {at: 30s, do: scale, replicas: 1}
+  - {at: 15s, do: evict, count: 2}
+  - {at: 75s, do: setCapacity, capacity: 1}
+  - {at: 2m20s, do: setCapacity, capacity: 3}
+  - {at: 3m, do: setCapacity, capacity: 2}
+faults:
+  - {api: setCapacity, effect: lostReply}

@@ -1,12 +1,11 @@
 version: 1
 about: Without the rule, it breaks scale-up-never-shrinks.
 duration: 1m
-autoscaler:
-  release: 1.36.1
-  patches: [guarded]
+autoscaler: {release: 1.36.1, patches: [guarded], config: {enableFastDeleteOnFailedProvisioning: true}}
+azure:
+  deletesMoveETag: false
+  preemption: byAnyWrite
 pools:
-  - {name: a, max: 2, vms: 2}
+  - {name: a, max: 2, vms: 0, failedVMs: 2}
 workloads:
-  - {name: web, replicas: 3, cpu: 3}
-faults:
-  - {api: listScaleSets, effect: wrong, capacity: 0}
+  - {name: batch, replicas: 1, cpu: 3}
