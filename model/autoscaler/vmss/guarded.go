@@ -1,6 +1,6 @@
 package vmss
 
-// This file has the rules of the guarded patch. No release has them.
+// This file has the rules by which the guarded patch checks its writes. No release has them.
 
 import (
 	"errors"
@@ -26,6 +26,21 @@ const (
 
 var errSlowCount = errors.New("the count of VMs took too long")
 
+// guard is what guarded remembers of a scale set.
+type guard struct {
+	deleteMu sim.Mutex
+	lastPut  recentPut
+	// The maps are nil unless a rule needs them. subtracted has the VMs that were taken off the size.
+	doomed, subtracted map[int32]bool
+	sentPower          map[int32]lastPower
+	// Until trustsListFrom, a list may lack VMs that the last process asked for.
+	trustsListFrom stamp
+	sizeReadAt     stamp // which no subtraction moves
+	surplus        surplus
+	// omitsGoing says that the capacity has been seen to leave out VMs that are going.
+	omitsGoing bool
+}
+
 // A count is what a fresh read of a set and of its VMs says. Either can be wrong,
 // and a delete that is under way can end both ways, so it has two bounds.
 type count struct {
@@ -33,9 +48,10 @@ type count struct {
 	least, most int
 	listed      int
 	// going has the listed VMs that least leaves out.
-	going      map[int32]bool
-	omitsGoing bool
-	set        azureapi.ScaleSet
+	going map[int32]bool
+	// creating has those of the others that may vanish, if their PUT fails.
+	creating map[int32]bool
+	set      azureapi.ScaleSet
 	// Of the other VMs, parked surely are, and maybeParked may be. Both least and most include them.
 	parked      int
 	maybeParked map[int32]bool
@@ -79,22 +95,24 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 		return count{}, err
 	}
 	set, vms := r.set, r.vms
-	c := count{set: set, listed: len(vms), going: map[int32]bool{}}
+	c := count{set: set, listed: len(vms), going: map[int32]bool{}, creating: map[int32]bool{}}
 	if s.deallocates {
 		c.maybeParked = map[int32]bool{}
 	}
 	for _, vm := range vms {
-		if vm.Provisioning == azureapi.Deleting || s.doomed[vm.ID] {
+		switch {
+		case vm.Provisioning == azureapi.Deleting || s.doomed[vm.ID]:
 			c.going[vm.ID] = true
-		} else if s.deallocates {
+		case vm.Provisioning == azureapi.Creating:
+			c.creating[vm.ID] = true
+		case s.deallocates:
 			s.addParked(&c, vm)
 		}
 	}
 	// Nothing says whether the capacity still includes the VMs that are going.
 	c.least, c.most = min(set.Capacity, len(vms))-len(c.going), len(vms)
 	s.omitsGoing = s.omitsGoing || set.Capacity < len(vms) && len(c.going) > 0
-	c.omitsGoing = s.omitsGoing
-	c.cover(set.Capacity)
+	s.cover(&c, set.Capacity)
 	if s.Engine.Now() < s.lastPut.until { // whatever state the set is in
 		c.most = max(c.most, min(s.lastPut.capacity, set.Capacity+len(c.going)))
 	}
@@ -106,8 +124,8 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 }
 
 // cover raises most to what a capacity that was read may stand for.
-func (c *count) cover(capacity int) {
-	if c.set.Provisioning == azureapi.Updating || capacity != c.listed || c.omitsGoing {
+func (s *scaleSet) cover(c *count, capacity int) {
+	if c.set.Provisioning == azureapi.Updating || capacity != c.listed || s.omitsGoing {
 		// The list may lack new VMs, and the capacity those that are going.
 		c.most = max(c.most, capacity+len(c.going))
 	}
@@ -118,7 +136,7 @@ func (c *count) cover(capacity int) {
 func (s *scaleSet) confirmCapacity(c *count) error {
 	sets, err := s.client.ListScaleSets()
 	if err == nil {
-		c.cover(sets[s.pool].Capacity)
+		s.cover(c, sets[s.pool].Capacity)
 	}
 	return err
 }
@@ -191,7 +209,10 @@ func (s *scaleSet) spareVMs(ids []int32) ([]int32, error) {
 		switch {
 		case (c.going[id] || c.maybeParked[id]) && room >= 0:
 			spare = append(spare, id)
-		case room > 0:
+		case room > 0 && c.creating[id]:
+			delete(c.creating, id)
+			spare, room = append(spare, id), room-1
+		case room > len(c.creating):
 			spare, room = append(spare, id), room-1
 		}
 	}

@@ -50,6 +50,9 @@ func (s *scaleSet) addParked(c *count, vm azureapi.VM) {
 // to a capacity that includes the VMs that stay parked.
 func (s *scaleSet) countAndResume(delta int, cause history.Ref) error {
 	c, err := s.count(increaseCountLimit)
+	if err == nil {
+		err = s.confirmCapacity(&c) // a start takes no If-Match that would show an old GET up
+	}
 	if err != nil {
 		return err
 	}

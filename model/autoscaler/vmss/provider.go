@@ -82,18 +82,7 @@ type scaleSet struct {
 	deallocates bool
 	parked      int // those of vms that are, if it deallocates
 
-	deleteMu sim.Mutex
-	lastPut  recentPut
-	// Until trustsListFrom, a list may lack VMs that the last process asked for.
-	trustsListFrom stamp
-	surplus        surplus
-	sizeReadAt     stamp // which no subtraction moves
-	// omitsGoing says that the capacity has been seen to leave out VMs that are going.
-	omitsGoing bool
-	doomed     map[int32]bool // nil unless a rule of guarded needs it
-	// subtracted has the VMs that were taken off the size, and is nil likewise.
-	subtracted map[int32]bool
-	sentPower  map[int32]lastPower // nil likewise
+	guard
 
 	ownership
 	revisions blocks.Revisions
@@ -139,7 +128,7 @@ func (p *provider) addScaleSet(i int, pool cloudprovider.Pool) {
 		provider: p, pool: i, min: pool.Min, max: pool.Max,
 		listed: &entry{}, curSize: unknownSize, sizeAt: never, vmsAt: never,
 		sizeLife: p.config.ListLife, spot: pool.Spot && p.does.SpotSizeFromGet,
-		deallocates: pool.Deallocates, trustsListFrom: p.now() + stamp(listLag),
+		deallocates: pool.Deallocates, guard: guard{trustsListFrom: p.now() + stamp(listLag)},
 	}
 	ownLife := s.spot && p.config.SpotSizeLife != 0
 	if ownLife {
