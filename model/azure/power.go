@@ -53,6 +53,9 @@ func (c *Cloud) changePower(
 		if api == history.Deallocate && v.working() {
 			call.RemovesWorking++
 		}
+		if api == history.Start && v.IsParked() {
+			call.Resumes++
+		}
 		if v.poweredBy == 0 {
 			v.before = v.VM
 		}

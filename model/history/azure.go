@@ -95,6 +95,7 @@ type Call struct {
 	FirstNew       int32 // the id of the first of those; the others follow it
 	Removes        int   // VMs that it began to remove
 	RemovesWorking int   // those of them, or of those that it parks, that were running and had not failed
+	Resumes        int   // parked VMs that it began to start
 	Leaves         int   // VMs that are not being deleted afterwards
 	Parked         int   // those of them that are parked
 }

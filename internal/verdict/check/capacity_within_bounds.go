@@ -18,7 +18,7 @@ func aboveMax(h *history.History, c *history.Call) bool {
 	case history.SetCapacity:
 		return c.Capacity-c.Parked > most
 	case history.Start:
-		return c.Active() > most
+		return c.Resumes > 0 && c.Active() > most
 	default:
 		return false
 	}

@@ -57,10 +57,10 @@ type count struct {
 	maybeParked map[int32]bool
 }
 
-// A recentPut is a capacity that the provider sent, and until when a list may lack its VMs.
+// A recentPut is the most VMs that the provider's last PUT can have left, and until when a list may lack them.
 type recentPut struct {
-	capacity int
-	until    time.Duration
+	most  int
+	until time.Duration
 }
 
 // A reading is the replies to the two reads of a count.
@@ -114,7 +114,7 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 	s.omitsGoing = s.omitsGoing || set.Capacity < len(vms) && len(c.going) > 0
 	s.cover(&c, set.Capacity)
 	if s.Engine.Now() < s.lastPut.until { // whatever state the set is in
-		c.most = max(c.most, min(s.lastPut.capacity, set.Capacity+len(c.going)))
+		c.most = max(c.most, min(s.lastPut.most, set.Capacity+len(c.going)))
 	}
 	if s.History.Tracing {
 		s.History.Notef(s.pool, "a fresh count finds a capacity of %d and %d VMs, of which %d may be going",
@@ -177,7 +177,7 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 			// The size may have been renewed during the count, and a scale-up does not take it below the min.
 			inc := &increase{target: max(target, c.most, min(s.curSize, s.min)), cause: cause, entry: read}
 			if err = s.setCapacity(inc); !staleETag(err) {
-				s.lastPut = recentPut{inc.target, s.Engine.Now() + listLag}
+				s.lastPut = recentPut{inc.target + len(c.going), s.Engine.Now() + listLag}
 			}
 		}
 		s.sizeMu.Unlock(s.Engine)
