@@ -39,7 +39,7 @@ var (
 		{"stale-view-hides-pod", lostPods, badWrite.decidedOnAStaleView},
 		{"restart-hides-delete", lostPods, badWrite.hiddenFromARestart},
 		{"restart-meets-old-list", anyWrite, badWrite.inheritedUncountedVMs},
-		{"old-list-hides-delete", belowMin, badWrite.inheritedAHiddenDelete},
+		{"old-list-hides-delete", belowMin, badWrite.missedAnothersDelete},
 		{"aks-unready-node-returns", lostPods, badWrite.recoveredWhileParking},
 	}
 )
@@ -125,13 +125,15 @@ func (x badWrite) inheritedUncountedVMs() bool {
 		x.lied(history.ListVMs, x.decision.Entry, x.call.Entry)
 }
 
-// inheritedAHiddenDelete: a delete of an earlier process was still running, and the list before this one did not show it.
-func (x badWrite) inheritedAHiddenDelete() bool {
+// missedAnothersDelete: a delete of an earlier process or another writer was still running, and the last list
+// did not show it.
+func (x badWrite) missedAnothersDelete() bool {
 	return x.call.API.ScalesDown() && slices.ContainsFunc(x.h.Calls, func(c history.Call) bool {
 		between := func(e history.Exit) bool { return c.Seq < e.Seq && e.Seq < x.call.Seq }
 		unseen := c.Fault.Table == history.Faults && x.s.Faults[c.Fault.Index].Leaves == scenarios.LeavesUnseen
-		running := c.API.ScalesDown() && c.Pool == x.call.Pool && (c.Ends >= x.call.At || c.Outcome == history.Hung)
-		return running && slices.ContainsFunc(x.h.Exits, between) &&
+		running := c.API.ScalesDown() && c.Pool == x.call.Pool && c.Seq < x.call.Seq &&
+			(c.Ends >= x.call.At || c.Outcome == history.Hung)
+		return running && (c.By == history.Outside || slices.ContainsFunc(x.h.Exits, between)) &&
 			(unseen || x.lied(history.ListVMs, x.decision.Entry, x.call.Entry))
 	})
 }

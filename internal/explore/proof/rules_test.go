@@ -57,6 +57,7 @@ func TestExcuses(t *testing.T) {
 		assert.Equal(t, []string{e.name}, excusesOf(e.name))
 	}
 	assert.Equal(t, []string{"delete-races-shrink"}, excusesOf("shrink-during-slow-list"))
+	assert.Equal(t, []string{"old-list-hides-delete"}, excusesOf("old-list-hides-upgrade"))
 	for _, name := range []string{
 		"scale-up-undoes-growth", "zero-read", "deletes-cross-min", "lost-reply-untaints", "restart-untaints",
 		"uncounted-survivor",
