@@ -8,7 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/internal/verdict/check"
 	"github.com/azscalesim/azscalesim/model/history"
+	"github.com/azscalesim/azscalesim/scenarios"
 )
 
 // These are what the whole released autoscaler did, and no recording shows.
@@ -55,4 +57,20 @@ faults:
 	last := r.Exits[len(r.Exits)-1]
 	require.Greater(t, last.At, at("3m"))
 	assert.Equal(t, at("1m"), r.Entry(last.Cause).At)
+}
+
+func TestVMsThatAreDeletedTooSoonShowWithoutDecisions(t *testing.T) {
+	s := parse(t, `
+duration: 70m
+pools: [{name: a, max: 1, vms: 0}]
+workloads: [{replicas: 1, cpu: 3}]
+faults: [{api: setCapacity, effect: slow, after: 35m}]
+`)
+	h := replayOf(t, s).History
+	h.RealCode = history.RealAutoscaler
+	for i := range h.Calls {
+		h.Calls[i].Cause = history.Ref{}
+	}
+	verdict := check.Judge(s, h)
+	assert.Contains(t, verdict.Broken(), scenarios.PodsGetNodes)
 }

@@ -161,13 +161,19 @@ func (p *process) main() {
 		}
 		p.acquireLease()
 	}
-	p.api.Watch(kubeapi.Informers{FixedRetry: p.Settings.EarlyClientGo})
+	informers := kubeapi.Informers{FixedRetry: p.Settings.EarlyClientGo}
+	if !p.Settings.InformersStartLast {
+		p.api.Watch(informers)
+	}
 	provider, err := p.Provider(cloudprovider.Env{
 		Engine: p.Engine, Processes: p.processes, History: p.History, Settings: p.Settings, Pools: p.pools,
 		Crash: func(pool int, cause history.Ref) { p.exit(history.Panicked, pool, cause) },
 	})
 	if err != nil {
 		p.exit(history.ProviderFailed, history.NoPool, p.History.Last(history.BadReads))
+	}
+	if p.Settings.InformersStartLast {
+		p.api.Watch(informers)
 	}
 	if p.Settings.StartAwaitsSync {
 		if !p.api.Synced().Raised() {

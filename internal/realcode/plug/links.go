@@ -73,8 +73,7 @@ type azureLink struct {
 type azureCall struct {
 	link    *azureLink
 	polling bool
-	// delayed is the row to add if the autoscaler gives up on the read.
-	delayed *history.BadRead
+	delayed *delayedRead
 }
 
 type callKey struct{}
@@ -90,7 +89,8 @@ func newAzureLink(p *process) *azureLink {
 			})
 		},
 		Landed: func(api history.API, pool int, reply azureapi.Reply) {
-			l.current.delayed = recordWaits(p.Engine, p.History, api, pool, reply, l.current.polling)
+			p.sizes.noteRead(api, pool, reply)
+			l.current.delayed = recordWaits(p.alive, p.Engine, p.History, api, pool, reply, l.current.polling)
 		},
 	})
 	return l
@@ -127,11 +127,7 @@ func (l *azureLink) RoundTrip(req *http.Request) (*http.Response, error) {
 		resp.Request = req
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
-		l.turn(func() {
-			if call.delayed != nil {
-				l.History.AddBadRead(*call.delayed)
-			}
-		})
+		l.turn(func() { call.delayed.giveUp(l.History) })
 	}
 	return resp, err
 }

@@ -8,12 +8,10 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/history"
-	"github.com/azscalesim/azscalesim/model/history/tick"
 	"github.com/azscalesim/azscalesim/sim"
 )
 
@@ -37,7 +35,7 @@ type liveProvider struct {
 	// polling says that the present turn is a watcher's.
 	polling bool
 	// delayed is the row to add if the provider gives up on the read that it waits for.
-	delayed *history.BadRead
+	delayed *delayedRead
 
 	// These are guarded by driver.mu.
 	running  *call
@@ -173,39 +171,16 @@ func (l *liveProvider) refreshAnswers() {
 }
 
 func (l *liveProvider) landed(api history.API, pool int, reply azureapi.Reply) {
-	if delayed := recordWaits(l.engine, l.env.History, api, pool, reply, l.polling); !l.polling {
+	l.sizes.noteRead(api, pool, reply)
+	if delayed := recordWaits(l.alive, l.engine, l.env.History, api, pool, reply, l.polling); !l.polling {
 		l.delayed = delayed
 	}
 }
 
-// recordWaits records, as our model of the client does, the times in which a reply keeps the provider
-// from reading or writing. The invariants do not hold those against it. For a read that is
-// slow it returns the row to add if the provider gives up.
-func recordWaits(
-	e *sim.Engine, h *history.History, api history.API, pool int, reply azureapi.Reply, polling bool,
-) *history.BadRead {
-	record := func(kind history.SpanKind, pool int, cause history.Ref, lasts time.Duration) {
-		span := h.OpenSpan(kind, pool, cause)
-		e.At(e.Now()+lasts, tick.World, func() { h.CloseSpan(&span) })
-	}
-	switch waits := reply.Err != nil && reply.Err.RetryAfter > 0; {
-	case waits && reply.Cause.Table == history.Calls:
-		record(history.Barred, history.NoPool, h.Calls[reply.Cause.Index].Fault, reply.Err.RetryAfter)
-	case waits:
-		record(history.Blind, history.NoPool, reply.Cause, reply.Err.RetryAfter)
-	case reply.Delay > 0 && api <= history.ListVMs && !polling:
-		record(history.Blind, pool, reply.Cause, min(reply.Delay, azureapi.CallTimeout))
-		return &history.BadRead{Entry: history.Because(pool, reply.Cause), API: api, Code: azureapi.CodeTimeout}
-	}
-	return nil
-}
-
-// gaveUp records that the provider has stopped waiting for a reply. Azure cannot know.
+// gaveUp records that the provider has stopped waiting for a reply.
 func (l *liveProvider) gaveUp() {
-	if l.delayed != nil {
-		l.env.History.AddBadRead(*l.delayed)
-		l.delayed = nil
-	}
+	l.delayed.giveUp(l.env.History)
+	l.delayed = nil
 }
 
 // Refresh implements cloudprovider.Provider.

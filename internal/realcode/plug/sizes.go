@@ -3,8 +3,8 @@ package plug
 import (
 	"cmp"
 	"slices"
-	"time"
 
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/autoscaler/release"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
@@ -27,6 +27,8 @@ type poolLog struct {
 	issued int
 	// writes are those of the provider since its size last changed.
 	writes []history.Ref
+	// listed and got are the true capacities at its last two reads of each kind.
+	listed, got []int
 	// refused is its latest PUT that Azure refused.
 	refused history.Ref
 }
@@ -116,39 +118,40 @@ func (s *sizeLog) subtracted(pool, size int) bool {
 		}
 		sure = sure && c.Outcome != history.LostReply && (s.answered == nil || !s.answered(c))
 		if left -= len(c.IDs); left == size {
-			return sure || !s.wasCapacity(pool, size)
+			return sure || !s.mayBeRead(pool, size)
 		}
 	}
 	// It may have been read anew and subtracted from, unseen in between.
-	return sure && size < p.size && !s.wasCapacity(pool, size)
+	return sure && size < p.size && !s.mayBeRead(pool, size)
 }
 
-// wasCapacity reports whether a true read, cached or not, could give that size now.
-func (s *sizeLog) wasCapacity(pool, size int) bool {
-	since := s.cachedSince(pool)
-	for _, sample := range slices.Backward(s.history.Pools[pool].Samples) {
-		if int(sample.Capacity) == size {
-			return true
-		}
-		if sample.At <= since {
-			break
+// noteRead keeps the capacities that a reply gives the code.
+func (s *sizeLog) noteRead(api history.API, pool int, reply azureapi.Reply) {
+	for i := range s.pools {
+		p, capacity := &s.pools[i], int(s.history.Sample(i).Capacity)
+		switch {
+		case reply.Err != nil:
+		case api == history.ListScaleSets:
+			p.listed = append(p.listed[max(0, len(p.listed)-1):], capacity)
+		case api == history.GetScaleSet && i == pool:
+			p.got = append(p.got[max(0, len(p.got)-1):], capacity)
 		}
 	}
-	return false
 }
 
-// cachedSince returns how old a read may be that is still in use.
-func (s *sizeLog) cachedSince(pool int) time.Duration {
-	p := &s.history.Pools[pool]
-	s.history.Sample(pool) // which makes the last one the present
-	return p.Samples[len(p.Samples)-1].At - 2*p.SizeLife
+// mayBeRead reports whether a reply that can still be in use gave that size, or an untrue one.
+func (s *sizeLog) mayBeRead(pool, size int) bool {
+	p := &s.pools[pool]
+	return slices.Contains(p.listed, size) || slices.Contains(p.got, size) || s.recentMisread(pool).Table != history.None
 }
 
 // recentMisread returns the latest read of the pool's capacity that lied, if a cached
 // list could still hold it.
 func (s *sizeLog) recentMisread(pool int) history.Ref {
 	h := s.history
-	since := s.cachedSince(pool)
+	h.Sample(pool) // which makes the last one the present
+	samples := h.Pools[pool].Samples
+	since := samples[len(samples)-1].At - 2*h.Pools[pool].SizeLife
 	for i, r := range slices.Backward(h.BadReads) {
 		if r.At < since {
 			break

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/azscalesim/azscalesim/internal/verdict/check"
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 	"github.com/azscalesim/azscalesim/sim"
@@ -177,7 +178,7 @@ func TestAReadAfterADeleteIsNoSubtraction(t *testing.T) {
 	for name, c := range map[string]struct {
 		calls          []history.Call
 		answered       bool
-		capacity, size int // the size was 9
+		capacity, size int // the size was 9, and then that capacity was read
 		want           history.SizeReason
 	}{
 		"one is taken off":               {[]history.Call{accepted}, false, 9, 8, history.SizeAfterDelete},
@@ -195,6 +196,8 @@ func TestAReadAfterADeleteIsNoSubtraction(t *testing.T) {
 		h.Pools = make([]history.Pool, 1)
 		h.Sample(0).Capacity = int32(c.capacity)
 		log := &sizeLog{history: h, pools: []poolLog{{size: 9}}, answered: func(*history.Call) bool { return c.answered }}
+		log.noteRead(history.ListScaleSets, history.NoPool, azureapi.Reply{})
+		h.Sample(0).Capacity = int32(c.size) // which explains nothing, unless it is read
 		for _, call := range c.calls {
 			call.By = history.Autoscaler
 			h.AddCall(call)
@@ -214,6 +217,21 @@ func TestTheSizeOnWhichAnAutoscalerPanicsIsSeen(t *testing.T) {
 		panic("no")
 	}), parse(t, ""))
 	assert.Equal(t, []int{3, 2, history.NoSize}, []int{h.Sizes[0].To, h.Sizes[1].To, h.Sizes[2].To})
+}
+
+// A real GET of a scale set may have no time limit.
+func TestAHangingReadBlindsForAsLongAsItsProcessWaits(t *testing.T) {
+	e := sim.New(1)
+	h, hangs := history.New(e), azureapi.Reply{Delay: sim.Never}
+	alive, end := context.WithCancel(t.Context())
+	impatient := recordWaits(alive, e, h, history.GetScaleSet, 0, hangs, false)
+	recordWaits(alive, e, h, history.GetScaleSet, 0, hangs, false)
+	e.RunUntil(time.Minute)
+	impatient.giveUp(h)
+	e.RunUntil(10 * time.Minute)
+	end()
+	e.RunUntil(time.Hour)
+	assert.Equal(t, []time.Duration{time.Minute, 10*time.Minute + time.Second}, []time.Duration{h.Spans[0].Until, h.Spans[1].Until})
 }
 
 func TestRealCodeIsNotBlamedForASpreadThatNoPoolCanServe(t *testing.T) {

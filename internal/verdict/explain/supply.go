@@ -92,8 +92,13 @@ func (e *Explainer) DeletedTooSoon(c *history.Call) bool {
 			continue
 		}
 		removal := &e.h.Removals[row.Index]
-		if call := e.h.Call(removal.Cause); call != nil && e.h.Decision(call.Cause).CleansUp() &&
-			slices.Contains(removal.Unused, id) {
+		call := e.h.Call(removal.Cause)
+		if call == nil || !slices.Contains(removal.Unused, id) {
+			continue
+		}
+		// The decisions of a whole real autoscaler cannot be seen, but it has no other reason to delete so early.
+		unseen := e.h.RealCode == history.RealAutoscaler && call.By == history.Autoscaler
+		if e.h.Decision(call.Cause).CleansUp() || unseen && call.At < c.Ends+e.h.RegisterTime {
 			return true
 		}
 	}

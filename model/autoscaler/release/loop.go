@@ -28,6 +28,8 @@ type LoopBehaviors struct {
 	DrainedNodeLeavesZone bool `in:"1.32.3-1.33.4 1.34.0-1.34.3 1.35.0"`
 	// SecondEagerLoop: with frequent loops, two iterations follow a productive one with no pause, not one.
 	SecondEagerLoop bool `in:"1.33.0-"`
+	// InformersStartLast: the informers start once the provider is built, and not before.
+	InformersStartLast bool `in:"1.29.0-"`
 	// StartAwaitsSync: start-up waits for the informers' first lists.
 	StartAwaitsSync bool `in:"1.33.0-"`
 	// SuccessKeepsBackoff: a fulfilled scale-up does not erase the group's backoff.
