@@ -21,6 +21,9 @@ func newHistory(e *sim.Engine, s *scenarios.Scenario, settings *release.Settings
 	for i, p := range s.Pools {
 		h.Pools[i] = history.Pool{Name: p.Name, Min: p.Min, Max: p.Max, VMSize: p.VMSize, Deallocates: p.Deallocates()}
 		h.Pools[i].HourlyCost = s.HourlyCost(&p)
+		if p.GPUs > 0 {
+			h.Pools[i].GPUTime = p.GPUTime
+		}
 	}
 	h.Faults = make([]history.Fault, len(s.Faults))
 	for i := range s.Faults {

@@ -25,6 +25,10 @@ const growing = `{duration: 1h, pools: [{name: a, min: 0, max: 30, vms: 5}], wor
 const shrinking = `{duration: 1h, pools: [{name: a, min: 1, max: 30, vms: 4}], workloads: [{name: web, replicas: 4, cpu: 3}],
 	events: [{name: less, at: 1m, do: scale, replicas: 1}]}`
 
+// oneZoneOfThree has pods that only every third new node can take.
+const oneZoneOfThree = `{duration: 2h, pools: [{name: a, max: 12, vms: 0, cpu: 8, zones: [1, 2, 3]}],
+	workloads: [{name: web, replicas: 5, cpu: 6, zones: [2]}]}`
+
 const standby = "pools=[{name: spare, max: 1, vms: 1}, {name: a, max: 30, vms: 4}]"
 
 func TestHarms(t *testing.T) {
@@ -60,6 +64,13 @@ func TestHarms(t *testing.T) {
 		{check.PodsWaited, explain.NodesNeverCome, growing, []string{"faults=[{api: setCapacity, effect: neverRegister}]"}, `never joined the cluster`},
 		{check.PodsWaited, explain.NodesNeverCome, growing, []string{"faults=[{api: setCapacity, effect: hang}]"}, `never finished creating`},
 		{check.PodsWaited, explain.SlowProvisioning, growing, []string{"faults=[{api: setCapacity, effect: slow, after: 12m}]"}, `Azure took 12m`},
+		{check.PodsWaited, explain.SlowProvisioning, growing, []string{"pools.a.gpus=1", "pools.a.gpuTime=20m",
+			"pools.a.labels={kubernetes.azure.com/accelerator: a}", "workloads.web.gpus=1", "duration=2h",
+			"events.again={at: 19m, do: scale, replicas: 16}", "autoscaler.flags.initial-node-group-backoff-duration=30m",
+		}, `needed 20m to get their GPUs`},
+		{check.PodsWaited, explain.TemplateZone, oneZoneOfThree, nil, `takes every new node of pool "a" to be in zone`},
+		{check.PodsWaited, explain.TemplateZone, oneZoneOfThree, []string{"pools.a.gpus=1", "pools.a.gpuTime=5m",
+			"pools.a.labels={kubernetes.azure.com/accelerator: a}", "pools.a.max=30"}, `to be in zone`},
 		{check.PodsWaited, explain.UnhealthyCluster, growing, []string{"pools.a.max=5", "events=[{at: 1m, do: notReady, count: 5}]"}, `counted as unhealthy`},
 		{check.PodsWaited, explain.FitsNoPool, growing, []string{"workloads.web.cpu=5"}, `^10 pods of web waited up to 1h, until the run ended: .*fits no pool`},
 		{check.PodsWaited, explain.Template, growing, []string{"pools.a.vms=0", "workloads.web.cpu=4"}, `less 100m for kube-proxy`},

@@ -56,7 +56,8 @@ func (e *Explainer) creation(row history.Ref) obstacle {
 	for id := c.FirstNew; c.Created(id); id++ {
 		lastGone = max(lastGone, e.goneAfter(c.Entry, id))
 	}
-	p := period.Seconds(c.At, min(min(c.Ends, e.h.End)+e.h.RegisterTime, lastGone))
+	gpuTime := e.h.Pools[c.Pool].GPUTime
+	p := period.Seconds(c.At, min(min(c.Ends, e.h.End)+e.h.RegisterTime+gpuTime, lastGone))
 	if m, ok := e.mishapOfCall[row]; ok {
 		return e.mishap(m).during(p)
 	}
@@ -77,6 +78,9 @@ func (e *Explainer) creation(row history.Ref) obstacle {
 		if 2*e.h.RegisterTime > takes {
 			o.say = saying(fmt.Sprintf("the new VMs of %s were slow to join the cluster", e.pool(c.Pool)))
 		}
+	case takes+gpuTime > e.h.ProvisionTime:
+		o.say = saying(fmt.Sprintf("the new nodes of %s needed %s to get their GPUs",
+			e.pool(c.Pool), prose.Clock(gpuTime)))
 	default:
 		o.cause, o.say = Provisioning, saying(fmt.Sprintf("new nodes were on their way to %s", e.pool(c.Pool)))
 	}

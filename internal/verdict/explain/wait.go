@@ -12,7 +12,7 @@ import (
 )
 
 // Wait returns why pods of a workload were pending in these periods, which have some
-// length. The reason that accounts for the most time comes first.
+// length. The main reason comes first, which as a rule is the one that accounts for the most time.
 func (e *Explainer) Wait(workload int, during ...period.Period) []Reason {
 	// Most workloads that fit the same pools wait for the same reasons.
 	w := &e.h.Workloads[workload]
@@ -23,7 +23,13 @@ func (e *Explainer) Wait(workload int, during ...period.Period) []Reason {
 	if e.waitsIn[key] == nil {
 		e.waitsIn[key] = e.obstaclesToPods(workload)
 	}
-	return e.waitsIn[key].reasons(e.h, during)
+	reasons := e.waitsIn[key].reasons(e.h, during)
+	// A pod that needs one zone waits for batch after batch of nodes, which come up in the others.
+	zone := slices.IndexFunc(reasons, func(r Reason) bool { return r.longest.cause == TemplateZone })
+	if zone > 0 && reasons[0].longest.cause == Provisioning {
+		reasons = slices.Concat(reasons[zone:zone+1], reasons[:zone], reasons[zone+1:])
+	}
+	return reasons
 }
 
 // obstaclesToPods has an obstacle for each instant of the run. What stops the whole autoscaler
