@@ -39,10 +39,12 @@ func effectWeight(e scenarios.Effect) int {
 	return 1
 }
 
+const longestFault = 20 * time.Minute
+
 func (d *drawer) fault(api scenarios.API, effect scenarios.Effect, from time.Duration) scenarios.Fault {
 	f := scenarios.NewFault(api, effect)
 	f.From = from
-	f.Until = f.From + oneOf(d, 20*time.Minute, 12*time.Minute, 5*time.Minute, 2*time.Minute, 30*time.Second)
+	f.Until = f.From + oneOf(d, longestFault, 12*time.Minute, 5*time.Minute, 2*time.Minute, 30*time.Second)
 	if api == scenarios.KubernetesAPI {
 		d.outage(&f)
 	} else {

@@ -41,6 +41,7 @@ var mutations = []mutation{
 	{4, (*mutator).moveBound},
 	{1, (*mutator).addOrRemoveVMs},
 	{6, (*mutator).changeFailedVMs},
+	{1, (*mutator).makeSpot},
 	{2, (*mutator).moveEvent},
 	{2, (*mutator).redrawFault},
 	{1, (*mutator).dropOne},
@@ -68,6 +69,22 @@ var harmful = []mutation{
 	{2, (*mutator).raceWrite},
 }
 
+// prolonging are the mutations by which pods may wait longer, or for another reason.
+var prolonging = []mutation{
+	{3, (*mutator).addWriteFault},
+	{4, (*mutator).addFault},
+	{3, (*mutator).addEvent},
+	{4, (*mutator).raiseDemand},
+	{3, (*mutator).lengthenFault},
+	{2, (*mutator).redrawFault},
+	{2, (*mutator).dropOne},
+	{1, (*mutator).addOrRemoveVMs},
+	{1, (*mutator).changeFailedVMs},
+	{2, (*mutator).emptyPool},
+	{2, (*mutator).makeSpot},
+	{2, (*mutator).changeWorld},
+}
+
 // Harm is how much more may go wrong in a mutant than in its parent. Unless it is limited,
 // faults pile up from one to the next, and no finding is seen with as little as it needs.
 type Harm uint8
@@ -77,6 +94,8 @@ const (
 	AnyHarm Harm = iota
 	NoHarm
 	OneHarm
+	// LastingHarm is like AnyHarm, but aims at long waits and not at single writes.
+	LastingHarm
 )
 
 // Mutate returns a scenario of the space that differs from the parent in a few things,
@@ -101,6 +120,8 @@ func (sp *Space) Mutate(src Source, parent *Played, aim Moment, harm Harm) *scen
 	case OneHarm:
 		m.applySome(harmless, between(src, 0, 2))
 		m.applySome(harmful, 1)
+	case LastingHarm:
+		m.applySome(prolonging, between(src, 1, 4))
 	case AnyHarm:
 		// A run in which that write did not go wrong has most to gain if it does.
 		w, _ := m.write()
@@ -111,12 +132,8 @@ func (sp *Space) Mutate(src Source, parent *Played, aim Moment, harm Harm) *scen
 		}
 		m.applySome(mutations, n)
 	}
-	// These keep a lineage from growing ever heavier.
-	if percent(src, 30) {
+	if percent(src, 30) { // or a lineage would grow ever heavier
 		m.dropOtherPools()
-	}
-	if percent(src, 30) {
-		m.shortenFaults()
 	}
 	s.Faults, s.Events = nilIfEmpty(s.Faults), nilIfEmpty(s.Events)
 	sp.pin(&s)

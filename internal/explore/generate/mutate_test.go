@@ -22,7 +22,7 @@ func TestMutantsAreValidAndStayInTheirSpace(t *testing.T) {
 				require.NoError(t, err, "%s", parent.YAML())
 				src, before := Seeded(uint64(generation), run), parent.Clone()
 				aim := MomentOf(h, h.End/8, src.IntN(len(parent.Pools)))
-				s := sp.Mutate(src, NewPlayed(parent, h), aim, Harm(generation%3))
+				s := sp.Mutate(src, NewPlayed(parent, h), aim, Harm(generation%4))
 				require.Equal(t, before, parent.Clone(), "the parent is left alone")
 				require.True(t, sp.Contains(s))
 				for _, e := range s.Events {

@@ -220,6 +220,18 @@ func (m *mutator) addOrRemoveVMs() bool {
 	return m.resizePool(func(p *scenarios.Pool) { p.VMs = min(max(p.VMs+oneOf(m, 1, 2, 4, -1, -2), p.Min), maxVMs) })
 }
 
+func (m *mutator) emptyPool() bool {
+	return m.resizePool(func(p *scenarios.Pool) { p.Min, p.VMs, p.FailedVMs = 0, 0, 0 })
+}
+
+// makeSpot has the provider read the pool's size in its other way.
+func (m *mutator) makeSpot() bool {
+	if p := &m.s.Pools[m.aim.Pool]; p.Spot || p.Deallocates() {
+		return false
+	}
+	return m.resizePool(func(p *scenarios.Pool) { p.Spot = true })
+}
+
 func (m *mutator) changeFailedVMs() bool {
 	return m.resizePool(func(p *scenarios.Pool) { p.FailedVMs = oneOf(m, 0, 1, 2, 3, 5) })
 }
@@ -279,10 +291,17 @@ func (m *mutator) dropOtherPools() {
 	}
 }
 
-// shortenFaults ends them soon after the moment.
-func (m *mutator) shortenFaults() {
-	for i := range m.s.Faults {
-		f := &m.s.Faults[i]
-		f.Until = min(f.Until, (max(f.From, m.aim.At) + 2*time.Minute).Truncate(time.Second))
+// lengthenFault lets one hit every call, for as long as any that is drawn.
+func (m *mutator) lengthenFault() bool {
+	if len(m.s.Faults) == 0 {
+		return false
 	}
+	f := &m.s.Faults[m.IntN(len(m.s.Faults))]
+	if f.Times, f.Probability = 0, scenarios.Always; f.Until > 0 {
+		f.Until = max(f.Until, f.From+longestFault)
+	}
+	if f.API == scenarios.SetCapacity && percent(m, 50) {
+		f.Until = 0
+	}
+	return true
 }

@@ -35,7 +35,7 @@ const youth = 200
 func (l *lineage) plan() {
 	l.agenda = []topic{ofBranch}
 	if l.runs >= youth {
-		l.agenda = append(slices.Repeat([]topic{ofFinding, ofCalm, ofCalm}, 3), ofFinding, ofBranch)
+		l.agenda = append(slices.Repeat([]topic{ofFinding, ofCalm}, 4), ofBranch)
 	}
 	for _, name := range slices.Concat(l.sought, slices.Repeat(l.unbroken, 4)) {
 		l.agenda = append(l.agenda, leadsTo[name]...)

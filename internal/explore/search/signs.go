@@ -25,10 +25,13 @@ type signature struct {
 	cause explain.Cause
 }
 
-// harm draws how much more may go wrong in a mutant. It keeps the calm runs calm, and
-// often tries for a finding with less.
+// harm draws how much more may go wrong in a mutant. It keeps the calm runs calm, prolongs
+// waits, and often tries for a finding with less.
 func (s signature) harm(src generate.Source) generate.Harm {
 	switch {
+	case s.topic == ofWait, s.topic == ofStoppage,
+		s.topic == ofFinding && !isAboutVMs(s.invariant()) && src.IntN(2) == 0:
+		return generate.LastingHarm
 	case s.topic != ofCalm && (s.topic != ofFinding || src.IntN(2) == 0):
 		return generate.AnyHarm
 	case s.rank == int8(NoFault.rank()) && src.IntN(5) < 3:
