@@ -40,6 +40,7 @@ var (
 		{"restart-hides-delete", lostPods, badWrite.hiddenFromARestart},
 		{"restart-meets-old-list", anyWrite, badWrite.inheritedUncountedVMs},
 		{"old-list-hides-delete", belowMin, badWrite.missedAnothersDelete},
+		{"old-list-hides-start", belowMin, badWrite.missedAnothersStart},
 		{"aks-unready-node-returns", lostPods, badWrite.recoveredWhileParking},
 	}
 )
@@ -113,28 +114,39 @@ func (x badWrite) hiddenFromARestart() bool {
 	})
 }
 
-// inheritedUncountedVMs: an earlier process sent a delete, this Azure can leave its VMs out of the capacity,
+// notOwn: the call came from another writer or an earlier process, so only a list can tell of it.
+func (x badWrite) notOwn(c history.Call) bool {
+	between := func(e history.Exit) bool { return c.Seq < e.Seq && e.Seq < x.call.Seq }
+	return c.Pool == x.call.Pool && c.Seq < x.call.Seq &&
+		(c.By == history.Outside || slices.ContainsFunc(x.h.Exits, between))
+}
+
+func (x badWrite) listLied() bool { return x.lied(history.ListVMs, x.decision.Entry, x.call.Entry) }
+
+// inheritedUncountedVMs: someone else sent a delete, this Azure can leave its VMs out of the capacity,
 // and the list that was to show them before a PUT lied.
 func (x badWrite) inheritedUncountedVMs() bool {
 	leavesOut := x.s.Azure.CapacityDrops == scenarios.OnAccept || !x.s.Azure.SurvivorsCount
 	inherited := slices.ContainsFunc(x.h.Calls, func(c history.Call) bool {
-		between := func(e history.Exit) bool { return c.Seq < e.Seq && e.Seq < x.call.Seq }
-		return c.API == history.DeleteInstances && c.Pool == x.call.Pool && slices.ContainsFunc(x.h.Exits, between)
+		return c.API == history.DeleteInstances && x.notOwn(c)
 	})
-	return x.call.API == history.SetCapacity && leavesOut && inherited &&
-		x.lied(history.ListVMs, x.decision.Entry, x.call.Entry)
+	return x.call.API == history.SetCapacity && leavesOut && inherited && x.listLied()
 }
 
-// missedAnothersDelete: a delete of an earlier process or another writer was still running, and the last list
-// did not show it.
+// missedAnothersDelete: someone else's delete was still running, and the last list did not show it.
 func (x badWrite) missedAnothersDelete() bool {
 	return x.call.API.ScalesDown() && slices.ContainsFunc(x.h.Calls, func(c history.Call) bool {
-		between := func(e history.Exit) bool { return c.Seq < e.Seq && e.Seq < x.call.Seq }
 		unseen := c.Fault.Table == history.Faults && x.s.Faults[c.Fault.Index].Leaves == scenarios.LeavesUnseen
-		running := c.API.ScalesDown() && c.Pool == x.call.Pool && c.Seq < x.call.Seq &&
-			(c.Ends >= x.call.At || c.Outcome == history.Hung)
-		return running && (c.By == history.Outside || slices.ContainsFunc(x.h.Exits, between)) &&
-			(unseen || x.lied(history.ListVMs, x.decision.Entry, x.call.Entry))
+		running := c.API.ScalesDown() && (c.Ends >= x.call.At || c.Outcome == history.Hung)
+		return running && x.notOwn(c) && (unseen || x.listLied())
+	})
+}
+
+// missedAnothersStart: someone else had started or removed VMs, which the list before a start may
+// still have shown as parked.
+func (x badWrite) missedAnothersStart() bool {
+	return x.call.API == history.Start && x.listLied() && slices.ContainsFunc(x.h.Calls, func(c history.Call) bool {
+		return (c.API == history.Start || c.Removes > 0) && x.notOwn(c)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/azscalesim/azscalesim/model/history"
 	"github.com/azscalesim/azscalesim/scenarios"
 )
 
@@ -29,6 +30,16 @@ func TestMendedCasesHold(t *testing.T) {
 	for _, file := range files {
 		assert.Empty(t, play(load(t, file), "").promised(), file)
 	}
+}
+
+func TestAnOldListHasNoVMStartedTwice(t *testing.T) {
+	var started []int32
+	for _, c := range play(load(t, "testdata/mended/old-list-shows-failed-vm.yaml"), "").h.Calls {
+		if c.API == history.Start && !c.Troubled() {
+			started = append(started, c.IDs...)
+		}
+	}
+	assert.ElementsMatch(t, []int32{0, 1}, started)
 }
 
 // Each file is what TestGuarded found and shrank under -without.
@@ -58,6 +69,7 @@ func TestExcuses(t *testing.T) {
 	}
 	assert.Equal(t, []string{"delete-races-shrink"}, excusesOf("shrink-during-slow-list"))
 	assert.Equal(t, []string{"old-list-hides-delete"}, excusesOf("old-list-hides-upgrade"))
+	assert.Equal(t, []string{"restart-meets-old-list"}, excusesOf("upgrade-meets-old-list"))
 	for _, name := range []string{
 		"scale-up-undoes-growth", "zero-read", "deletes-cross-min", "lost-reply-untaints", "restart-untaints",
 		"uncounted-survivor",

@@ -56,6 +56,7 @@ func (s *scaleSet) parkingInstanceOf(vm azureapi.VM) cloudprovider.Instance {
 		if s.Settings.ReportsFailedStart && !runs {
 			in.State, in.Failed = cloudprovider.Creating, true
 		}
+	case s.sentPower[vm.ID] == sentStart: // guarded knows better than an old list, or it would start the VM in each loop
 	case vm.Power == azureapi.Deallocating:
 		in.State = cloudprovider.Deallocating
 	case vm.Power == azureapi.Deallocated:
@@ -99,7 +100,11 @@ func (s *scaleSet) startInstance(id int32, cause history.Ref) (started bool) {
 	}
 	s.History.Reach(branchStarted)
 	s.mark(id, cloudprovider.Running)
-	s.Processes.Go(tick.Watcher, func() { s.watchPower(op) })
+	s.Processes.Go(tick.Watcher, func() {
+		if !s.watchPower(op) {
+			s.noteFailedStart(id)
+		}
+	})
 	return true
 }
 

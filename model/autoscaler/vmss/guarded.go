@@ -190,6 +190,9 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 
 // countAndDelete sends as much of the deletion as leaves the minimum.
 func (s *scaleSet) countAndDelete(d *cloudprovider.Deletion) (op azureapi.Operation, err error) {
+	if d.IDs = slices.DeleteFunc(slices.Clone(d.IDs), s.startedSinceFailure); len(d.IDs) == 0 {
+		return op, errStartedSince
+	}
 	s.deleteMu.Lock(s.Engine)
 	if d.IDs, err = s.spareVMs(d.IDs); err == nil {
 		op, err = s.sendDelete(*d, s.Engine.Now()+azureapi.CallTimeout)

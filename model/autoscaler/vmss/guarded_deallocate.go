@@ -3,6 +3,8 @@ package vmss
 // This file has what the rules of guarded mean in Deallocate mode.
 
 import (
+	"errors"
+
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -17,7 +19,11 @@ const (
 	sentStart
 	// triedStart is a start whose call failed, and which may have landed.
 	triedStart
+	// failedStart is one that Azure accepted, and whose operation has failed.
+	failedStart
 )
+
+var errStartedSince = errors.New("the VMs have been started since they failed")
 
 func (s *scaleSet) noteDeallocate(ids []int32) {
 	if s.sentPower != nil {
@@ -35,13 +41,25 @@ func (s *scaleSet) noteStart(id int32, accepted bool) {
 	}
 }
 
+func (s *scaleSet) noteFailedStart(id int32) {
+	if s.sentPower[id] == sentStart {
+		s.sentPower[id] = failedStart
+	}
+}
+
+// startedSinceFailure reports whether the list shows a failure that the last start did not have, and so is old.
+func (s *scaleSet) startedSinceFailure(id int32) bool {
+	vm := s.vm(id)
+	return s.sentPower[id] == sentStart && vm != nil && vm.Failed
+}
+
 // addParked enters a listed VM that is not being deleted in a count.
 func (s *scaleSet) addParked(c *count, vm azureapi.VM) {
 	sent := s.sentPower[vm.ID]
 	if vm.IsParked() || sent == sentDeallocate || sent == triedStart {
 		c.maybeParked[vm.ID] = true
 	}
-	if vm.IsParked() && vm.Power == azureapi.Deallocated && sent != sentStart {
+	if vm.IsParked() && vm.Power == azureapi.Deallocated && sent != sentStart && sent != failedStart {
 		c.parked++
 	}
 }
