@@ -52,11 +52,11 @@ func (s *scaleSet) countParked() {
 func (s *scaleSet) parkingInstanceOf(vm azureapi.VM) cloudprovider.Instance {
 	in := cloudprovider.Instance{ID: vm.ID, State: cloudprovider.Running}
 	switch runs := vm.Power == azureapi.Running || vm.Power == azureapi.Starting; {
+	case s.sentPower[vm.ID] == sentStart: // guarded trusts its own start over a list that may be old
 	case vm.Provisioning == azureapi.Failed:
 		if s.Settings.ReportsFailedStart && !runs {
 			in.State, in.Failed = cloudprovider.Creating, true
 		}
-	case s.sentPower[vm.ID] == sentStart: // guarded knows better than an old list, or it would start the VM in each loop
 	case vm.Power == azureapi.Deallocating:
 		in.State = cloudprovider.Deallocating
 	case vm.Power == azureapi.Deallocated:

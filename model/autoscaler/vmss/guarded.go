@@ -46,7 +46,7 @@ type guard struct {
 type count struct {
 	// least is how many VMs stay if every delete succeeds, and most if every one fails.
 	least, most int
-	listed      int
+	vms         []azureapi.VM
 	// going has the listed VMs that least leaves out.
 	going map[int32]bool
 	// creating has those of the others that may vanish, if their PUT fails.
@@ -95,7 +95,7 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 		return count{}, err
 	}
 	set, vms := r.set, r.vms
-	c := count{set: set, listed: len(vms), going: map[int32]bool{}, creating: map[int32]bool{}}
+	c := count{set: set, vms: vms, going: map[int32]bool{}, creating: map[int32]bool{}}
 	if s.deallocates {
 		c.maybeParked = map[int32]bool{}
 	}
@@ -125,13 +125,13 @@ func (s *scaleSet) count(limit time.Duration) (count, error) {
 
 // cover raises most to what a capacity that was read may stand for.
 func (s *scaleSet) cover(c *count, capacity int) {
-	if c.set.Provisioning == azureapi.Updating || capacity != c.listed || s.omitsGoing {
+	if c.set.Provisioning == azureapi.Updating || capacity != len(c.vms) || s.omitsGoing {
 		// The list may lack new VMs, and the capacity those that are going.
 		c.most = max(c.most, capacity+len(c.going))
 	}
 }
 
-// confirmCapacity asks the list of scale sets too. While a PUT runs and after one has failed,
+// confirmCapacity asks the list of scale sets too. During a PUT and for a while after it,
 // the list of VMs may lack the new ones, which would leave the GET as the only witness.
 func (s *scaleSet) confirmCapacity(c *count) error {
 	sets, err := s.client.ListScaleSets()
@@ -157,7 +157,8 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 			s.Engine.Sleep(listLag)
 			c, err = s.count(increaseCountLimit)
 		}
-		if err == nil && (c.set.Provisioning == azureapi.Updating || c.set.Provisioning == azureapi.Failed) {
+		busy := c.set.Provisioning == azureapi.Updating || c.set.Provisioning == azureapi.Failed
+		if err == nil && (busy || s.Engine.Now() < s.lastPut.until) {
 			err = s.confirmCapacity(&c)
 		}
 		if err != nil {
@@ -190,9 +191,6 @@ func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 
 // countAndDelete sends as much of the deletion as leaves the minimum.
 func (s *scaleSet) countAndDelete(d *cloudprovider.Deletion) (op azureapi.Operation, err error) {
-	if d.IDs = slices.DeleteFunc(slices.Clone(d.IDs), s.startedSinceFailure); len(d.IDs) == 0 {
-		return op, errStartedSince
-	}
 	s.deleteMu.Lock(s.Engine)
 	if d.IDs, err = s.spareVMs(d.IDs); err == nil {
 		op, err = s.sendDelete(*d, s.Engine.Now()+azureapi.CallTimeout)
@@ -206,6 +204,9 @@ func (s *scaleSet) spareVMs(ids []int32) ([]int32, error) {
 	c, err := s.count(deleteCountLimit)
 	if err != nil {
 		return nil, err
+	}
+	if s.does.SizeCoversVMs {
+		s.restoreSurvivors(c.vms, ids)
 	}
 	room, spare := c.least-len(c.maybeParked)-s.min, make([]int32, 0, len(ids))
 	for _, id := range ids {

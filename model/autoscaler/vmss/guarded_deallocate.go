@@ -3,8 +3,6 @@ package vmss
 // This file has what the rules of guarded mean in Deallocate mode.
 
 import (
-	"errors"
-
 	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/history"
@@ -23,8 +21,6 @@ const (
 	failedStart
 )
 
-var errStartedSince = errors.New("the VMs have been started since they failed")
-
 func (s *scaleSet) noteDeallocate(ids []int32) {
 	if s.sentPower != nil {
 		for _, id := range ids {
@@ -42,15 +38,13 @@ func (s *scaleSet) noteStart(id int32, accepted bool) {
 }
 
 func (s *scaleSet) noteFailedStart(id int32) {
-	if s.sentPower[id] == sentStart {
-		s.sentPower[id] = failedStart
+	if s.sentPower[id] != sentStart {
+		return
 	}
-}
-
-// startedSinceFailure reports whether the list shows a failure that the last start did not have, and so is old.
-func (s *scaleSet) startedSinceFailure(id int32) bool {
-	vm := s.vm(id)
-	return s.sentPower[id] == sentStart && vm != nil && vm.Failed
+	s.sentPower[id] = failedStart
+	if i := s.indexOf(id); i >= 0 {
+		s.marked = append(s.marked, i) // so that its state is taken from the next list, even if that is the same
+	}
 }
 
 // addParked enters a listed VM that is not being deleted in a count.

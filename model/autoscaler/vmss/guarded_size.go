@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/azscalesim/azscalesim/model/api/azureapi"
 	"github.com/azscalesim/azscalesim/model/api/cloudprovider"
 	"github.com/azscalesim/azscalesim/model/history"
 )
@@ -48,6 +49,21 @@ func (s *scaleSet) watchSize() {
 			s.sizeAt = never
 			_, _ = s.readSize() // it has the next turn for that
 		}
+	}
+}
+
+// restoreSurvivors takes back the subtractions of earlier deletes that a count shows to have failed.
+// It waits for no lock, as the count would grow old, and does not put the next renewal off.
+func (s *scaleSet) restoreSurvivors(vms []azureapi.VM, next []int32) {
+	staying, survivors := 0, false
+	for _, vm := range vms {
+		if again := s.subtracted[vm.ID] && slices.Contains(next, vm.ID); vm.Provisioning != azureapi.Deleting && !again {
+			staying, survivors = staying+1, survivors || s.subtracted[vm.ID]
+		}
+	}
+	if at := s.sizeAt; survivors && staying > s.curSize && !s.sizeMu.Held() {
+		s.setCurSize(sourcedSize{size: staying, reason: history.SizeRead})
+		s.sizeAt = at
 	}
 }
 
