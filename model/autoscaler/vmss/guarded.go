@@ -36,6 +36,7 @@ type guard struct {
 	// Until trustsListFrom, a list may lack VMs that the last process asked for.
 	trustsListFrom stamp
 	sizeReadAt     stamp // which no subtraction moves
+	vmsListedAt    stamp // which no throttled list moves
 	surplus        surplus
 	// omitsGoing says that the capacity has been seen to leave out VMs that are going.
 	omitsGoing bool
@@ -207,6 +208,9 @@ func (s *scaleSet) spareVMs(ids []int32) ([]int32, error) {
 	}
 	if s.does.SizeCoversVMs {
 		s.restoreSurvivors(c.vms, ids)
+	}
+	if s.min == 0 {
+		return ids, nil
 	}
 	room, spare := c.least-len(c.maybeParked)-s.min, make([]int32, 0, len(ids))
 	for _, id := range ids {

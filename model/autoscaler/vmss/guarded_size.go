@@ -79,7 +79,7 @@ func (s *scaleSet) checkFirstSize() {
 // whose delete failed, which then makes up the number for one that was not listed yet.
 func (s *scaleSet) mayHaveMoreVMs(capacity int) bool {
 	doomed := func(vm cloudprovider.Instance) bool { return s.doomed[vm.ID] }
-	unsure := s.Engine.Now() < s.surplus.until || s.vmsAt < s.trustsListFrom && s.now() >= s.trustsListFrom
+	unsure := s.Engine.Now() < s.surplus.until || s.vmsListedAt < s.trustsListFrom && s.now() >= s.trustsListFrom
 	return capacity < len(s.vms) || unsure || len(s.doomed) > 0 && slices.ContainsFunc(s.vms, doomed)
 }
 

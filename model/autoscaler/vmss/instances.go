@@ -66,7 +66,7 @@ func (s *scaleSet) fetchVMs() error {
 		s.History.Reach(branchVMsListed)
 		s.replaceVMs(vms)
 		s.countParked()
-		s.vmsAt = at
+		s.vmsAt, s.vmsListedAt = at, at
 		return nil
 	}
 	failure := failureOf(err)
