@@ -74,7 +74,8 @@ func (c *client) Write(deadline time.Duration) error {
 	return kubeapi.ErrUnreachable
 }
 
-// SetTaint writes the informer's copy of the node back, so nothing repeats it after a reset. It fails if the node is gone.
+// SetTaint writes the informer's copy of the node back, so nothing repeats it after a reset.
+// It fails if the node is gone.
 func (c *client) SetTaint(pool int, id int32, taint kubeapi.Taint, on bool) error {
 	if err := c.Write(sim.Never); err != nil {
 		return err

@@ -28,7 +28,8 @@ func (r *delayedRead) giveUp(h *history.History) {
 // recordWaits records, as our model of the client does, the times in which a reply keeps a process
 // from reading or writing. The invariants do not hold those against it.
 func recordWaits(
-	alive context.Context, e *sim.Engine, h *history.History, api history.API, pool int, reply azureapi.Reply, polling bool,
+	alive context.Context, e *sim.Engine, h *history.History,
+	api history.API, pool int, reply azureapi.Reply, polling bool,
 ) *delayedRead {
 	record := func(kind history.SpanKind, cause history.Ref) {
 		span := h.OpenSpan(kind, history.NoPool, cause)

@@ -231,7 +231,8 @@ func TestAHangingReadBlindsForAsLongAsItsProcessWaits(t *testing.T) {
 	e.RunUntil(10 * time.Minute)
 	end()
 	e.RunUntil(time.Hour)
-	assert.Equal(t, []time.Duration{time.Minute, 10*time.Minute + time.Second}, []time.Duration{h.Spans[0].Until, h.Spans[1].Until})
+	assert.Equal(t, []time.Duration{time.Minute, 10*time.Minute + time.Second},
+		[]time.Duration{h.Spans[0].Until, h.Spans[1].Until})
 }
 
 func TestRealCodeIsNotBlamedForASpreadThatNoPoolCanServe(t *testing.T) {

@@ -34,7 +34,8 @@ type plainNode struct {
 
 // NewPlain returns an empty Plain. With the engine's luck, an Index has its nodes in any order, as upstream's lists do.
 func NewPlain(c Config, e *sim.Engine) *Plain {
-	p := &Plain{Config: c, engine: e, states: make([]GroupState, len(c.Groups)), pools: make([][]*plainNode, len(c.Groups))}
+	groups := len(c.Groups)
+	p := &Plain{Config: c, engine: e, states: make([]GroupState, groups), pools: make([][]*plainNode, groups)}
 	p.simulator = c.Rules.newSimulator(p)
 	return p
 }
