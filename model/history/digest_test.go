@@ -10,7 +10,7 @@ import (
 )
 
 // notInDigest are the fields that depend on who watches a run, and not on what it did.
-var notInDigest = []string{".Tracing", ".Notes", ".Reached", ".Listener", ".RealCode", ".Pools[0].HourlyCost"}
+var notInDigest = []string{".Tracing", ".Notes", ".Reached", ".Listener", ".RealCode", ".Pools[0].HourlyCost", ".Pools[0].GPUTime"}
 
 // changeEach sets each value under v in turn, and adds a row to each table. It calls
 // changed after every change.

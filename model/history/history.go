@@ -111,7 +111,7 @@ type Pool struct {
 	VMSize string
 	// HourlyCost is what one VM adds to the cost in an hour. It has no bearing on what happens.
 	HourlyCost float64 `digest:"-"`
-	// GPUTime is for how long a new node is Ready before it has its GPUs.
+	// GPUTime is for how long a new node is Ready before it has its GPUs. The digest sees what comes of that.
 	GPUTime time.Duration `digest:"-"`
 	// SizeLife is how long the provider keeps a size, as configured. It is zero
 	// for a provider that keeps none.
