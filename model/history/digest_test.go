@@ -9,8 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// notInDigest are the fields that depend on who watches a run, and not on what it did.
-var notInDigest = []string{".Tracing", ".Notes", ".Reached", ".Listener", ".RealCode", ".Pools[0].HourlyCost", ".Pools[0].GPUTime"}
+// notInDigest are the fields that serve whoever watches or explains a run, and are nothing that it did.
+var notInDigest = []string{
+	".Tracing", ".Notes", ".Reached", ".Listener", ".RealCode", ".Pools[0].HourlyCost", ".Pools[0].GPUTime",
+}
 
 // changeEach sets each value under v in turn, and adds a row to each table. It calls
 // changed after every change.
