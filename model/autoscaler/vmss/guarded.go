@@ -153,7 +153,7 @@ func (s *scaleSet) mayHideVMs(c count) bool {
 func (s *scaleSet) countAndIncrease(target int, cause history.Ref) error {
 	for try := 1; ; try++ {
 		c, err := s.count(increaseCountLimit)
-		if err == nil && s.mayHideVMs(c) {
+		if err == nil && c.least < target && s.mayHideVMs(c) {
 			s.note("the list may lack new VMs that no figure shows, so the scale-up waits for it")
 			s.Engine.Sleep(listLag)
 			c, err = s.count(increaseCountLimit)
